@@ -1,0 +1,42 @@
+import { errorBody } from '../contract/errors.ts';
+import { inert } from '../text/terminal.ts';
+
+export interface FormatFlags {
+  json?: boolean;
+  text?: boolean;
+}
+
+/** Readable text on a terminal and JSON in a pipe, unless a flag says which. */
+export const wantsText = ({ json, text }: FormatFlags): boolean => !json && (text || process.stdout.isTTY === true);
+
+/** The format flags of a command line that may not parse. */
+export function formatFlagsOf(argv: string[]): FormatFlags {
+  const options = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
+  return { json: options.includes('--json'), text: options.includes('--text') };
+}
+
+// JSON may hold these raw, but a terminal would obey them. Escaped, they parse to the same text.
+const toJson = (value: unknown): string =>
+  JSON.stringify(value).replace(/[\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g, (char) =>
+    char === '\u007f' ? '\\u007f' : inert(char),
+  );
+
+/** Writes a line. A reader that has gone away, as `head` does, is no failure. */
+export function print(line: string, stream: NodeJS.WriteStream = process.stdout): void {
+  if (stream.listenerCount('error') === 0) {
+    stream.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code !== 'EPIPE') process.exitCode = 1;
+    });
+  }
+  stream.write(`${line}\n`);
+}
+
+export function printSuccess<T>(data: T, flags: FormatFlags, asText: (data: T) => string): void {
+  print(wantsText(flags) ? asText(data) : toJson({ ok: true, data }));
+}
+
+export function printFailure(error: unknown, flags: FormatFlags): void {
+  const body = errorBody(error);
+  print(wantsText(flags) ? `${body.code}: ${inert(body.message)}` : toJson({ ok: false, error: body }), process.stderr);
+  process.exitCode = 1;
+}

@@ -1,0 +1,31 @@
+import { Command, CommanderError, Option } from 'commander';
+import { RecallError } from '../contract/errors.ts';
+import { VERSION } from '../contract/version.ts';
+import { formatFlagsOf, print, printFailure } from './output.ts';
+
+/** A command with what all three programs share: `--version`, `--json`, `--text`, and errors that are thrown. */
+export const createProgram = (name: string, description: string): Command =>
+  new Command(name)
+    .description(description)
+    .version(VERSION)
+    .addOption(new Option('--json', 'print JSON (the default in a pipe)').conflicts('text'))
+    .option('--text', 'print readable text (the default on a terminal)')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ writeOut: (text) => print(text.trimEnd()), writeErr: () => {} })
+    .exitOverride();
+
+/** Runs a program, and turns whatever goes wrong into one error on stderr and exit code 1. */
+export async function runProgram(program: Command, argv: string[]): Promise<void> {
+  try {
+    await program.parseAsync(argv, { from: 'user' });
+  } catch (error) {
+    if (error instanceof CommanderError && error.exitCode === 0) return;
+    printFailure(error instanceof CommanderError ? usageError(program, error) : error, formatFlagsOf(argv));
+  }
+}
+
+function usageError(program: Command, { code, message }: CommanderError): RecallError {
+  const cause = code === 'commander.help' ? 'a command is missing' : message.replace(/^error: |\.$/g, '');
+  const dashes = code === 'commander.unknownOption' ? ' Put -- before text that starts with a hyphen.' : '';
+  return new RecallError('VALIDATION_ERROR', `${cause.replace('\n', ' ')}.${dashes} See ${program.name()} --help.`);
+}

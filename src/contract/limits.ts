@@ -1,0 +1,13 @@
+const MB = 1024 * 1024;
+
+/** Past these an input is refused or an item is skipped, by name. */
+export const LIMITS = {
+  requestBytes: MB,
+  queryCharacters: 2000,
+  markdownBytes: 16 * MB,
+  lineBytes: 64 * MB,
+  folderDepth: 32,
+} as const;
+
+/** A longer file or message is cut into pieces. */
+export const PIECE_CHARACTERS = 3000;

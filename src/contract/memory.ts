@@ -1,0 +1,81 @@
+import type { ErrorCode } from './errors.ts';
+
+export const SOURCE_NAMES = [
+  'notes',
+  'adr',
+  'happy-memory',
+  'kilo',
+  'mimo',
+  'dsh',
+  'claude-code',
+  'codex',
+  'opencode',
+] as const;
+export const KINDS = ['memory', 'digest', 'turn'] as const;
+export const SCOPES = ['global', 'project', 'session'] as const;
+export const NOTE_TYPES = ['fact', 'decision', 'constraint', 'preference', 'procedure', 'lesson'] as const;
+
+export type SourceName = (typeof SOURCE_NAMES)[number];
+export type Kind = (typeof KINDS)[number];
+export type Scope = (typeof SCOPES)[number];
+
+/** Where to go and look. Lines count from 1. */
+export interface Origin {
+  path: string;
+  line?: number;
+  end_line?: number;
+}
+
+export type Notice =
+  | { code: 'superseded'; message: string; by: string | null; partly?: true }
+  | { code: 'path_missing' | 'path_changed'; message: string; path: string }
+  | { code: 'redacted'; message: string };
+
+export interface Memory {
+  id: string;
+  kind: Kind;
+  type: string;
+  title: string;
+  /** One unbroken span of the stored text. */
+  content: string;
+  tags: string[];
+  importance: number | null;
+  confidence: number | null;
+  source: SourceName;
+  scope: Scope;
+  session: string | null;
+  updated_at: string | null;
+  origin: Origin;
+  notices: Notice[];
+  /** The files and folders that the memory declares itself to be about. */
+  paths?: string[];
+  /** The other stores that keep the same text. */
+  also_in?: { id: string; source: SourceName; origin: Origin }[];
+  /** With `--all-projects`: the project's folder, or `null` for a memory of no project. */
+  project?: string | null;
+}
+
+/** A store or file that could not be read. */
+export interface StoreError {
+  code: ErrorCode;
+  message: string;
+  source: SourceName;
+  path: string;
+}
+
+/** Something skipped, guessed or withheld, which leaves the answer usable. */
+export interface Warning {
+  code: string;
+  message: string;
+  source?: SourceName;
+  path?: string;
+  count?: number;
+}
+
+/** What every answer says about the stores behind it. */
+export interface Health {
+  sources: { source: SourceName; count: number }[];
+  coverage: 'complete' | 'partial';
+  errors: StoreError[];
+  warnings: Warning[];
+}

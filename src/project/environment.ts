@@ -1,0 +1,48 @@
+import { homedir } from 'node:os';
+import { isAbsolute, join } from 'node:path';
+
+export type Variables = Readonly<Record<string, string | undefined>>;
+
+/** All that the product knows of its surroundings. Nothing below the front doors reads `process.env`. */
+export interface Environment {
+  variables: Variables;
+  home: string;
+}
+
+export function environmentOf(variables: Variables): Environment {
+  const home = process.platform === 'win32' ? variables.USERPROFILE || variables.HOME : variables.HOME;
+  return { variables, home: home || homedir() };
+}
+
+// The XDG specification says to ignore a relative value.
+function xdg({ variables }: Environment, name: string): string | undefined {
+  const value = variables[name];
+  return value && isAbsolute(value) ? value : undefined;
+}
+
+export const dataHome = (environment: Environment): string =>
+  xdg(environment, 'XDG_DATA_HOME') ?? join(environment.home, '.local', 'share');
+
+export const configHome = (environment: Environment): string =>
+  xdg(environment, 'XDG_CONFIG_HOME') ?? join(environment.home, '.config');
+
+export function cacheHome(environment: Environment): string {
+  const { home, variables } = environment;
+  const named = xdg(environment, 'XDG_CACHE_HOME');
+  if (named) return named;
+  if (process.platform === 'darwin') return join(home, 'Library', 'Caches');
+  if (process.platform === 'win32') return variables.LOCALAPPDATA || join(home, 'AppData', 'Local');
+  return join(home, '.cache');
+}
+
+export function tempHome({ variables, home }: Environment): string {
+  const fallback = process.platform === 'win32' ? join(home, 'AppData', 'Local', 'Temp') : '/tmp';
+  return variables.TMPDIR || variables.TMP || variables.TEMP || fallback;
+}
+
+export const globalNotesFolder = (environment: Environment): string =>
+  join(dataHome(environment), 'memory-recall', 'memory');
+
+/** Puts the home folder in place of a leading `~`. */
+export const expandHome = (path: string, { home }: Environment): string =>
+  /^~(?:[/\\]|$)/.test(path) ? join(home, path.slice(1)) : path;

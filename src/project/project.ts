@@ -1,0 +1,71 @@
+import { statSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
+import { messageOf, RecallError } from '../contract/errors.ts';
+import type { Environment } from './environment.ts';
+import { isInside, realPath } from './paths.ts';
+import { findRepository, linkedWorktrees, mainRootOf, type Repository } from './repository.ts';
+
+/** `inside` the project, in another `repository`, or `outside` both. */
+export type Whereabouts = 'inside' | 'repository' | 'outside';
+
+/** A repository with its subdirectories, submodules and worktrees; outside git, one folder. All paths are real. */
+export interface Project {
+  /** The top of the current worktree. */
+  root: string;
+  mainRoot: string;
+  /** The tops of all worktrees. */
+  roots: string[];
+  repository: Repository | undefined;
+  /** Where a working directory that a store recorded lies. It may be a symlink, or deleted. */
+  locate(directory: string): Whereabouts;
+}
+
+export function openProject(directory: string, environment: Environment): Project {
+  const start = realPath(directory);
+  requireFolder(start);
+  const repository = findRepository(start);
+  const root = repository?.root ?? start;
+  const mainRoot = repository ? mainRootOf(repository) : root;
+  const roots = [...new Set([root, mainRoot, ...(repository ? linkedWorktrees(repository) : [])])];
+  // Without git, the home folder or a drive would take in every loose project under it.
+  const standsAlone = !repository && (root === realPath(environment.home) || root === dirname(root));
+  const known = new Map<string, Whereabouts>();
+
+  function whereabouts(path: string): Whereabouts {
+    const around = findRepository(path);
+    if (around && repository && isRelated(around, repository)) return 'inside';
+    const top = roots.find((folder) => (standsAlone ? folder === path : isInside(folder, path)));
+    if (top && (!around || isInside(around.root, top))) return 'inside';
+    return around ? 'repository' : 'outside';
+  }
+
+  function locate(recorded: string): Whereabouts {
+    const found = known.get(recorded) ?? (isAbsolute(recorded) ? whereabouts(realPath(recorded)) : 'outside');
+    known.set(recorded, found);
+    return found;
+  }
+
+  return { root, mainRoot, roots, repository, locate };
+}
+
+/** The folder that names the project to which a recorded working directory belongs. */
+export function projectRootOf(directory: string): string {
+  if (!isAbsolute(directory)) return directory;
+  const path = realPath(directory);
+  const repository = findRepository(path);
+  return repository ? mainRootOf(repository) : path;
+}
+
+// The same repository, or a submodule of one of its worktrees.
+const isRelated = (other: Repository, { commonDir }: Repository): boolean =>
+  other.commonDir === commonDir ||
+  ['modules', 'worktrees'].some((name) => isInside(join(commonDir, name), other.commonDir));
+
+function requireFolder(path: string): void {
+  try {
+    if (!statSync(path).isDirectory()) throw new Error('it is a file');
+  } catch (error) {
+    const message = `The project ${path} is not a folder that can be opened (${messageOf(error)}). Check --project.`;
+    throw new RecallError('VALIDATION_ERROR', message, { path });
+  }
+}

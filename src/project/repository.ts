@@ -1,0 +1,70 @@
+import { readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { realPath } from './paths.ts';
+
+/** A git checkout, found by reading `.git`: starting git would cost more than a whole search. */
+export interface Repository {
+  /** The top of this worktree. */
+  root: string;
+  gitDir: string;
+  /** The git folder that all worktrees share. */
+  commonDir: string;
+}
+
+const LARGEST_POINTER = 8192;
+
+function statOrNothing(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** The trimmed text of one of git's one-line files, if it is there. */
+export function readPointer(path: string): string | undefined {
+  const stats = statOrNothing(path);
+  if (!stats?.isFile() || stats.size > LARGEST_POINTER) return undefined;
+  try {
+    return readFileSync(path, 'utf8').trim();
+  } catch {
+    return undefined;
+  }
+}
+
+function repositoryAt(root: string): Repository | undefined {
+  const marker = join(root, '.git');
+  const stats = statOrNothing(marker);
+  if (!stats) return undefined;
+  const target = stats.isDirectory() ? marker : readPointer(marker)?.match(/^gitdir:\s*(.+)/)?.[1];
+  if (!target) return undefined;
+  const gitDir = realPath(resolve(root, target));
+  const shared = readPointer(join(gitDir, 'commondir'));
+  // A folder joins a repository only if that repository lists it; else any `.git` file could claim another's memory.
+  const isWorktree = shared !== undefined && worktreeOf(gitDir) === root;
+  return { root, gitDir, commonDir: isWorktree ? realPath(resolve(gitDir, shared)) : gitDir };
+}
+
+function worktreeOf(gitDir: string): string | undefined {
+  const marker = readPointer(join(gitDir, 'gitdir'));
+  return marker ? realPath(dirname(resolve(gitDir, marker))) : undefined;
+}
+
+/** The innermost repository around a real path. */
+export function findRepository(folder: string): Repository | undefined {
+  for (let at = folder; ; at = dirname(at)) {
+    const repository = repositoryAt(at);
+    if (repository || dirname(at) === at) return repository;
+  }
+}
+
+/** The main checkout. A submodule, or a worktree of a bare repository, stands for itself. */
+export const mainRootOf = ({ root, gitDir, commonDir }: Repository): string =>
+  gitDir !== commonDir && basename(commonDir) === '.git' ? dirname(commonDir) : root;
+
+/** Every linked worktree that git still lists, deleted ones included. */
+export function linkedWorktrees({ commonDir }: Repository): string[] {
+  const folder = join(commonDir, 'worktrees');
+  if (!statOrNothing(folder)?.isDirectory()) return [];
+  return readdirSync(folder).flatMap((name) => worktreeOf(join(folder, name)) ?? []);
+}

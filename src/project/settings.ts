@@ -1,0 +1,14 @@
+import type { SourceName } from '../contract/memory.ts';
+
+export interface Settings {
+  /** Sources that are turned off. */
+  off: SourceName[];
+  /** More folders or files of notes, absolute. A `confined` one may not lead out of the repository. */
+  paths: { path: string; confined: boolean }[];
+  /** Lower case. */
+  excludeTypes: string[];
+  personal: boolean;
+  redact: boolean;
+}
+
+export const DEFAULT_SETTINGS: Settings = { off: [], paths: [], excludeTypes: [], personal: false, redact: true };

@@ -1,0 +1,120 @@
+import type { Kind, Scope, SourceName, Warning } from '../contract/memory.ts';
+import type { Environment } from '../project/environment.ts';
+import type { Project } from '../project/project.ts';
+import type { Settings } from '../project/settings.ts';
+
+/** One store. It says which units hold a project's memory, and knows nothing of ranking or caching. */
+export interface Source {
+  name: SourceName;
+  /** The store is kept in or beside the repository, so `--all-projects` scans it once for each known project. */
+  perProject?: boolean;
+  /** Runs on every call: it lists and stats, and reads content only through `scan.peek`. */
+  discover(scan: Scan): void | Promise<void>;
+}
+
+/** What a source is told, and how it answers. */
+export interface Scan {
+  environment: Environment;
+  project: Project;
+  settings: Settings;
+  allProjects: boolean;
+  /** Whether memory recorded in this working directory is asked for. */
+  wants(directory: string): boolean;
+  /** What `read` gives, without calling it if it was called before with this key and stamp. Plain JSON, no secrets. */
+  peek<T>(key: string, stamp: string, read: () => T): T;
+  peekAsync<T>(key: string, stamp: string, read: () => Promise<T>): Promise<T>;
+  add(unit: Unit): void;
+  /** Names a session from which this very call comes. */
+  asking(session: string): void;
+  /** Records a place that was looked in, for `doctor`. `detail` says what was there, or why it was passed over. */
+  looked(path: string, status: PlaceStatus, detail?: string): void;
+  warn(warning: Warning): void;
+  /** Reports a store or file that exists and cannot be read. A `RecallError` keeps its code. */
+  fail(path: string, error: unknown): void;
+}
+
+export type PlaceStatus = 'found' | 'absent' | 'skipped';
+
+/** What is read as one: a file, or one session of a database. */
+export interface Unit {
+  /** Unique within the source. Default: `path`. */
+  key?: string;
+  /** Absolute. It becomes each memory's `origin.path`. */
+  path: string;
+  /** Differs whenever `read` would give something else. */
+  stamp: string;
+  /** Tells apart the stores of one source, such as two folders of notes. Equal text in two stores comes back once. */
+  store?: string;
+  /** The working directory or repository that it belongs to. Global memory has none. */
+  directory?: string;
+  /** The session's title, where it is kept outside the unit. */
+  title?: string;
+  /** When it began, in epoch milliseconds. Of two units that hold one message, the older owns it. */
+  created?: number;
+  /** Whether all that was read up to `cursor` is unchanged. */
+  canResume?(cursor: unknown): boolean;
+  /** Reads from the start, or on from a cursor that `canResume` accepted. Throws if it cannot. */
+  read(cursor?: unknown): Iterable<Batch> | AsyncIterable<Batch>;
+}
+
+/** A stretch of a unit. All but `entries` describe the whole unit up to here, and replace what was said before. */
+export interface Batch {
+  entries: Entry[];
+  warnings?: Warning[];
+  /** The title of entries that have none. */
+  title?: string;
+  /** The position of the session's last compaction. */
+  compactedAt?: number;
+  /** Ranges of positions, ends included, that the user took back. */
+  withdrawn?: [number, number][];
+  /** Where reading can go on after this batch. Plain JSON that holds no stored text. */
+  cursor?: unknown;
+}
+
+/** One whole note or message. The index masks it, cuts it into pieces and gives it a title. */
+export interface Entry {
+  /** Copies of one message share an id, and come back once. */
+  id: string;
+  kind: Kind;
+  type: string;
+  scope: Scope;
+  content: string;
+  /** The store's own title. Left out, the nearest heading, the unit's title or the opening words stand in. */
+  title?: string;
+  /** More words to find it by, which are not shown: a description, a file name, the headings above it. */
+  keywords?: string;
+  tags?: string[];
+  importance?: number;
+  confidence?: number;
+  session?: string;
+  /** Epoch milliseconds. */
+  time?: number;
+  /** The line on which `content` starts, from 1. */
+  line?: number;
+  /** `content` stands in the file as it is, from `line` on, and not inside a record on that one line. */
+  spansLines?: boolean;
+  /** Its place in the unit, for `compactedAt` and `withdrawn`. Default: `line`. */
+  position?: number;
+  /** The working directory at this turn. A turn made inside another repository is left out. */
+  directory?: string;
+  /** Files and folders that it declares itself to be about. */
+  paths?: string[];
+  succession?: Succession;
+  /** Withheld until the user sets `personal: true`. */
+  personal?: boolean;
+  /** Never cut, however long. */
+  uncut?: boolean;
+}
+
+/** Another memory, named by its id, its file (relative to this one, with or without `.md`) or its record number. */
+export interface Reference {
+  to: string;
+  partly?: boolean;
+}
+
+export interface Succession {
+  supersedes?: Reference[];
+  supersededBy?: Reference[];
+  /** What the memory says of itself, whether or not it names a successor. */
+  status?: 'superseded' | 'partly superseded' | 'deprecated' | 'rejected';
+}

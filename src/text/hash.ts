@@ -1,0 +1,32 @@
+/** A 53-bit hash of a string: fast, stable, and not for secrets. Ids depend on it, so it must never change. */
+export function hashText(text: string): number {
+  let low = 0x9e3779b9;
+  let high = 0x7f4a7c15;
+  for (let at = 0; at < text.length; at++) {
+    const unit = text.charCodeAt(at);
+    low = Math.imul(low ^ unit, 0x85ebca6b);
+    low ^= low >>> 15;
+    high = Math.imul(high + unit, 0xc2b2ae35);
+    high ^= high >>> 13;
+  }
+  low = Math.imul(low ^ (high >>> 16), 0x27d4eb2f);
+  high = Math.imul(high ^ (low >>> 15), 0x165667b1);
+  return (high >>> 11) * 2 ** 32 + ((low ^ (low >>> 16)) >>> 0);
+}
+
+/** Ten letters and digits that stand for `parts`. */
+export const shortHash = (...parts: (string | number)[]): string =>
+  hashText(parts.join('\0')).toString(36).padStart(10, '0').slice(-10);
+
+/** A 32-bit checksum that any change to one word alters. Pass an earlier checksum as `seed` to continue it. */
+export function checksum(bytes: Uint8Array, seed = 0): number {
+  const aligned = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
+  const words = new Int32Array(aligned.buffer, aligned.byteOffset, aligned.length >>> 2);
+  let sum = seed ^ bytes.length;
+  for (let at = 0; at < words.length; at++) {
+    sum = Math.imul(sum ^ (words[at] as number), 0x9e3779b1);
+    sum ^= sum >>> 15;
+  }
+  for (let at = words.length * 4; at < bytes.length; at++) sum = Math.imul(sum ^ (bytes[at] as number), 0x9e3779b1);
+  return sum >>> 0;
+}

@@ -1,0 +1,9 @@
+// Control characters but tab and line feed, the Unicode line separators, and the marks that reorder text.
+const ACTIVE = /[^\P{Cc}\t\n]|[\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Text that a terminal shows and does not obey: each active character is spelled out, as in `\u001b`. */
+export const inert = (text: string): string =>
+  text.replaceAll('\r\n', '\n').replace(ACTIVE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+/** Inert text on one line, so that it cannot pass for another field. */
+export const oneLine = (text: string): string => inert(text.replace(/\s+/g, ' ').trim());

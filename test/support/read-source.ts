@@ -1,0 +1,42 @@
+import { errorBody } from '../../src/contract/errors.ts';
+import { environmentOf } from '../../src/project/environment.ts';
+import { openProject } from '../../src/project/project.ts';
+import { DEFAULT_SETTINGS } from '../../src/project/settings.ts';
+
+/** Discovers and reads one source in a scratch box, with no index in between. */
+export async function readSource(
+  source,
+  box,
+  { env = {}, cwd = box.project, settings = {}, allProjects = false } = {},
+) {
+  const environment = environmentOf({ ...box.env, ...env });
+  const project = openProject(cwd, environment);
+  const found = { units: [], entries: [], warnings: [], errors: [], places: [], asking: [] };
+  const fail = (path, error) => found.errors.push({ ...errorBody(error), path });
+  await source.discover({
+    environment,
+    project,
+    settings: { ...DEFAULT_SETTINGS, ...settings },
+    allProjects,
+    wants: (directory) => allProjects || project.locate(directory) === 'inside',
+    peek: (_key, _stamp, read) => read(),
+    peekAsync: (_key, _stamp, read) => read(),
+    add: (unit) => found.units.push(unit),
+    asking: (session) => found.asking.push(session),
+    looked: (path, status, detail) => found.places.push({ path, status, detail }),
+    warn: (warning) => found.warnings.push(warning),
+    fail,
+  });
+  for (const unit of found.units) {
+    try {
+      for await (const batch of unit.read()) {
+        for (const entry of batch.entries) found.entries.push(entry);
+        unit.last = batch;
+      }
+      found.warnings.push(...(unit.last?.warnings ?? []));
+    } catch (error) {
+      fail(unit.path, error);
+    }
+  }
+  return found;
+}
