@@ -1,0 +1,35 @@
+import type { TurnType } from '../history.ts';
+import { elementText, withoutElement } from '../jsonl/elements.ts';
+import { textsOf } from '../jsonl/fields.ts';
+
+const ADDED_ELEMENTS = ['system-reminder', 'ide_opened_file', 'ide_selection', 'ide_diagnostics'];
+const MACHINE_OPENINGS = [
+  '<local-command-',
+  '<task-notification>',
+  '<teammate-message',
+  '<session-start-hook>',
+  '<user-prompt-submit-hook>',
+  '<system-reminder>',
+  '<tick>',
+  '<goal>',
+  '<bash-stdout>',
+  '<bash-stderr>',
+  '[Request interrupted by user',
+  'Stop hook feedback:',
+  'Caveat: The messages below were generated',
+];
+
+/** What a person typed in a `user` message, without all that Claude Code put there. */
+export function promptOf(content: unknown): { type: TurnType; text: string } {
+  const text = textsOf(content).map(typedPart).filter(Boolean).join('\n\n');
+  if (text.startsWith('<bash-input>')) return { type: 'command', text: elementText(text, 'bash-input') ?? '' };
+  return { type: 'user', text };
+}
+
+function typedPart(block: string): string {
+  const text = (block.includes('</') ? ADDED_ELEMENTS.reduce(withoutElement, block) : block).trim();
+  if (MACHINE_OPENINGS.some((opening) => text.startsWith(opening))) return '';
+  if (!text.startsWith('<command-name>') && !text.startsWith('<command-message>')) return text;
+  const isRecall = elementText(text, 'command-name')?.endsWith('memory-recall');
+  return isRecall ? '' : (elementText(text, 'command-args') ?? '');
+}

@@ -1,0 +1,59 @@
+import { readSync } from 'node:fs';
+
+/** A stretch of a file's text in UTF-8. The next chunk may overwrite its bytes. */
+export interface Chunk {
+  bytes: Buffer;
+  /** Where the bytes stand in the file, if they stand there as they are. */
+  start?: number;
+  /** The offset from which a later read could go on after this chunk. */
+  end?: number;
+}
+
+/** Reads an open file between two offsets. Its last word, if any, says why it stopped short. */
+export type Chunker = (file: number, start: number, end: number) => Generator<Chunk, Stop | undefined>;
+
+export interface Stop {
+  reason: string;
+  /** The file only lacks its end, as one does that is being written. */
+  unfinished?: boolean;
+}
+
+// Small at first, since a caller may want the first line only.
+const FIRST_CHUNK_BYTES = 32 * 1024;
+const CHUNK_BYTES = 512 * 1024;
+
+/** Fills `buffer` from `offset`, and gives the part that the file could fill. */
+export function readAt(file: number, buffer: Buffer, offset: number): Buffer {
+  let filled = 0;
+  while (filled < buffer.length) {
+    const count = readSync(file, buffer, filled, buffer.length - filled, offset + filled);
+    if (count === 0) return buffer.subarray(0, filled);
+    filled += count;
+  }
+  return buffer;
+}
+
+/** The chunks of a file that is not compressed. */
+export function* plainChunks(file: number, start: number, end: number): Generator<Chunk, undefined> {
+  let buffer = Buffer.allocUnsafe(Math.min(FIRST_CHUNK_BYTES, end - start));
+  let utf16: InstanceType<typeof TextDecoder> | undefined;
+  for (let offset = start; offset < end; ) {
+    const bytes = readAt(file, buffer.subarray(0, end - offset), offset);
+    if (bytes.length === 0) return;
+    if (offset === 0) utf16 = utf16Decoder(bytes);
+    yield utf16 ? { bytes: Buffer.from(utf16.decode(bytes, { stream: true })) } : { bytes, start: offset };
+    if (offset === start) buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, end - offset - bytes.length));
+    offset += bytes.length;
+  }
+}
+
+// JSON begins with ASCII, so without a byte order mark every second byte is zero.
+function utf16Decoder([a, b, c, d]: Buffer): InstanceType<typeof TextDecoder> | undefined {
+  if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return new TextDecoder('utf-16le');
+  if ((a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d)) return new TextDecoder('utf-16be');
+  return undefined;
+}
+
+/** The reader that a file's name calls for. The zstd decoder is loaded only when a file needs it. */
+export const chunkerFor = async (path: string): Promise<Chunker> =>
+  /\.zstd?$/.test(path) ? (await import('./zstd.ts')).zstdChunks : plainChunks;

@@ -1,0 +1,53 @@
+/** A JSON object of unknown shape. Its accessors never throw, and cost far less than a schema on every line. */
+export type Fields = Readonly<Record<string, unknown>>;
+
+const NO_FIELDS: Fields = {};
+const LATEST_TIME = 8.64e15;
+// As milliseconds this is early 1973, so a smaller number counts seconds.
+const LARGEST_SECONDS = 1e11;
+
+export const isFields = (value: unknown): value is Fields =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : NO_FIELDS);
+
+export const listOf = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : []);
+
+/** A string that is not empty. */
+export const stringOf = (value: unknown): string | undefined => (typeof value === 'string' && value) || undefined;
+
+/** Epoch milliseconds, from an ISO date or an epoch number. */
+export function timeOf(value: unknown): number | undefined {
+  if (typeof value === 'string') return /^\d{9,16}$/.test(value) ? timeOf(Number(value)) : isoTime(value);
+  if (typeof value !== 'number' || !(value > 0 && value <= LATEST_TIME)) return undefined;
+  return Math.round(value < LARGEST_SECONDS ? value * 1000 : value);
+}
+
+const isoTime = (text: string): number | undefined => (text[4] === '-' && Date.parse(text)) || undefined;
+
+/** The object that a JSON text holds, if it holds one. */
+export function parseFields(text: string): Fields | undefined {
+  const json = text.trim();
+  // A thrown syntax error is slow, and most damage shows at the ends.
+  if (!json.startsWith('{') || !json.endsWith('}')) return undefined;
+  try {
+    return JSON.parse(json) as Fields;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The prose of a message's content, which is a string or a list of typed blocks. */
+export function textsOf(content: unknown): string[] {
+  if (typeof content === 'string') return [content];
+  const texts: string[] = [];
+  for (const block of listOf(content)) {
+    const { type, text } = fieldsOf(block);
+    const isProse = type === 'text' || type === 'Text' || type === 'input_text' || type === 'output_text';
+    if (isProse && typeof text === 'string') texts.push(text);
+  }
+  return texts;
+}
+
+/** The prose of a message's content as one text. */
+export const proseOf = (content: unknown): string => textsOf(content).join('\n\n');

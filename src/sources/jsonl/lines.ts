@@ -1,0 +1,76 @@
+import { isUtf8 } from 'node:buffer';
+import { LIMITS } from '../../contract/limits.ts';
+import type { Chunk } from './chunks.ts';
+
+/** A place between two lines from which a file can be read. `line` counts the lines before it. */
+export interface Place {
+  offset: number;
+  line: number;
+}
+
+const LINE_FEED = 10;
+
+/** Cuts chunks into lines. A line over the limit comes as `undefined`, and is never held whole. */
+export class LineSplitter {
+  /** The number of the line given last. */
+  line: number;
+  /** The latest place before the line being given, or after the chunk once that is used up. */
+  place: Place;
+  #parts: Buffer[] = [];
+  #pending = 0;
+
+  constructor(from: Place) {
+    this.line = from.line;
+    this.place = { offset: from.offset, line: from.line };
+  }
+
+  /** The lines that end in this chunk. */
+  *split({ bytes, start, end }: Chunk): Generator<string | undefined> {
+    let from = 0;
+    for (let feed = bytes.indexOf(LINE_FEED); feed >= 0; feed = bytes.indexOf(LINE_FEED, from)) {
+      this.line++;
+      yield this.#pending === 0 ? decode(bytes, from, feed) : this.#finish(bytes.subarray(from, feed));
+      from = feed + 1;
+      if (start !== undefined) this.place = { offset: start + from, line: this.line };
+    }
+    this.#keep(bytes.subarray(from));
+    if (end !== undefined && this.#pending === 0) this.place = { offset: end, line: this.line };
+  }
+
+  /** The last line, if no line feed ends it. */
+  *rest(): Generator<string | undefined> {
+    if (this.#pending === 0) return;
+    this.line++;
+    yield this.#finish(Buffer.alloc(0));
+  }
+
+  #keep(bytes: Buffer): void {
+    this.#pending += bytes.length;
+    if (this.#pending > LIMITS.lineBytes) this.#parts = [];
+    else if (bytes.length > 0) this.#parts.push(Buffer.from(bytes));
+  }
+
+  #finish(last: Buffer): string | undefined {
+    const whole = this.#pending + last.length > LIMITS.lineBytes ? undefined : Buffer.concat([...this.#parts, last]);
+    this.#parts = [];
+    this.#pending = 0;
+    return whole && decode(whole, 0, whole.length);
+  }
+}
+
+function decode(bytes: Buffer, from: number, to: number): string {
+  const text = bytes.toString('utf8', from, to);
+  if (!text.includes('\ufffd')) return text;
+  // A line with no valid UTF-8 beyond ASCII was saved by an editor in a Windows code page.
+  const line = bytes.subarray(from, to);
+  if (isUtf8(line) || /[\u0080-\ufffc]/.test(text)) return text;
+  // Streaming avoids a shortcut in some Node versions that takes this encoding for Latin-1.
+  return new TextDecoder('windows-1252').decode(line, { stream: true });
+}
+
+/** Every line from a place on, with its number. */
+export function* linesOf(chunks: Iterable<Chunk>, from: Place): Generator<[string | undefined, number]> {
+  const splitter = new LineSplitter(from);
+  for (const chunk of chunks) for (const text of splitter.split(chunk)) yield [text, splitter.line];
+  for (const text of splitter.rest()) yield [text, splitter.line];
+}

@@ -1,0 +1,54 @@
+import { readdirSync, type Stats, statSync } from 'node:fs';
+import { stampOf } from '../files.ts';
+import type { Scan } from '../source.ts';
+import { counted } from './tally.ts';
+
+/** The stats of whatever is at `path`. Trouble with another project's folder is not this project's to report. */
+export function quietStat(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** The sorted names in a folder, or none if it cannot be listed. */
+export function quietList(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch {
+    return [];
+  }
+}
+
+/** A stamp that changes when a folder gains or loses an entry, or nothing if `path` is no folder. */
+export function folderStamp(path: string): string | undefined {
+  const stats = quietStat(path);
+  return stats?.isDirectory() ? stampOf(stats) : undefined;
+}
+
+/** What a history store held: sessions taken, and what was left out. */
+export interface Census {
+  taken: number;
+  subagents: number;
+  others: number;
+  /** Whole folders of other projects, whose sessions were not counted. */
+  otherFolders: number;
+  unplaced: number;
+}
+
+export const emptyCensus = (): Census => ({ taken: 0, subagents: 0, others: 0, otherFolders: 0, unplaced: 0 });
+
+/** Tells `doctor` what a history folder held. `noun` is the tool's word for one session's file. */
+export function reportCensus(scan: Scan, folder: string, noun: string, census: Census): void {
+  const left = [
+    census.subagents > 0 && `${census.subagents} of subagents`,
+    census.others > 0 && `${census.others} of other projects`,
+    census.otherFolders > 0 && `${counted(census.otherFolders, 'folder')} of other projects`,
+    census.unplaced > 0 && `${census.unplaced} with no working directory (--all-projects reads those)`,
+  ].filter(Boolean);
+  const taken = census.taken > 0 ? counted(census.taken, noun) : `no ${noun}s of this project`;
+  const detail = left.length > 0 ? `${taken}; left out: ${left.join(', ')}` : taken;
+  if (census.taken > 0) scan.looked(folder, 'found', detail);
+  else scan.looked(folder, 'absent', quietStat(folder) ? detail : undefined);
+}

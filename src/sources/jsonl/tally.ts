@@ -1,0 +1,49 @@
+import { RecallError } from '../../contract/errors.ts';
+import { LIMITS } from '../../contract/limits.ts';
+import type { Warning } from '../../contract/memory.ts';
+import type { Stop } from './chunks.ts';
+
+/** How a file's lines fared. Blank ones are not counted. */
+export interface Tally {
+  read: number;
+  broken: number;
+  long: number;
+  /** The number of the first line that was skipped. */
+  first?: number;
+}
+
+const LINE_LIMIT = `${LIMITS.lineBytes / 2 ** 20} MB`;
+
+/** A count with its noun, as in "3 lines". */
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+/** Counts a line that holds no record. `text` is missing for one over the limit. */
+export function skipLine(tally: Tally, text: string | undefined, line: number): void {
+  if (text?.trim() === '') return;
+  tally[text === undefined ? 'long' : 'broken']++;
+  tally.first ??= line;
+}
+
+function causes({ broken, long }: Tally): string {
+  const found = [broken > 0 && `${broken} cut short or not a JSON object`, long > 0 && `${long} over ${LINE_LIMIT}`];
+  return found.filter(Boolean).join(', ');
+}
+
+/** The one warning for all that was skipped in a file. */
+export function warningsOf(path: string, tally: Tally, stop?: Stop): Warning[] {
+  const count = tally.broken + tally.long;
+  if (count === 0 && !stop) return [];
+  const lines = count > 0 && `${counted(count, 'line')} (${causes(tally)}; first at line ${tally.first})`;
+  const skipped = [lines, stop && `the end (${stop.reason})`].filter(Boolean).join(' and ');
+  const message = `Skipped ${skipped} of ${path}. The other lines were read.`;
+  return [{ code: 'lines_skipped', message, path, count: Math.max(count, 1) }];
+}
+
+/** Throws if a file has content and not one record. */
+export function requireRecords(path: string, tally: Tally, stop?: Stop): void {
+  const damage = stop && !stop.unfinished ? stop.reason : causes(tally);
+  if (tally.read > 0 || !damage) return;
+  const code = tally.long > 0 && tally.broken === 0 ? 'LIMIT_EXCEEDED' : 'STORE_ERROR';
+  const message = `No line of ${path} can be read (${damage}). Restore the file from a backup, or move it away.`;
+  throw new RecallError(code, message, { path });
+}
