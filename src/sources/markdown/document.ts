@@ -1,0 +1,42 @@
+import { readFrontmatter } from './frontmatter.ts';
+import { countLines } from './lines.ts';
+import { withLineFeeds } from './read.ts';
+
+export type Warn = (code: string, message: string) => void;
+
+/** A Markdown file, taken apart. */
+export interface Document {
+  /** The frontmatter, with its keys in lower case. Numbers, dates and booleans stay the text that was written. */
+  fields: Record<string, unknown>;
+  /** The trimmed span after the frontmatter. */
+  body: string;
+  /** The line on which `body` starts, from 1. */
+  line: number;
+  /** The whole file, with LF line ends. */
+  text: string;
+  /** The heading that opens the body. */
+  heading: string | undefined;
+}
+
+const OPENING_HEADING = /^#{1,6}[ \t]+(\S.*)|^(\S.*)\n(?:={2,}|-{3,})[ \t]*(?:\n|$)/;
+const LONGEST_HEADING = 1000;
+
+/** Separates frontmatter from body. It never fails: what cannot be told apart stays in the body, with a warning. */
+export function parseDocument(stored: string, warn: Warn): Document {
+  const text = withLineFeeds(stored);
+  const { fields, end } = readFrontmatter(text, warn);
+  if (fields.verbatim === 'true') {
+    // Carriage returns belong to the body, unless the frontmatter shows that the whole file was given them.
+    const exact = stored.startsWith(text.slice(0, end)) ? stored : text;
+    const body = exact.slice(end, exact.endsWith('\n') ? -1 : undefined);
+    return { fields, body, line: countLines(text, 0, end) + 1, text: exact, heading: headingOf(body.trim()) };
+  }
+  const rest = text.slice(end).trimStart();
+  const body = rest.trimEnd();
+  return { fields, body, line: countLines(text, 0, text.length - rest.length) + 1, text, heading: headingOf(body) };
+}
+
+function headingOf(body: string): string | undefined {
+  const match = OPENING_HEADING.exec(body.slice(0, LONGEST_HEADING));
+  return (match?.[1] ?? match?.[2])?.replace(/[ \t]#+[ \t]*$/, '').trim();
+}

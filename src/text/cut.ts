@@ -1,0 +1,54 @@
+import { fill, type Span } from './fill.ts';
+import { type Block, outline } from './outline.ts';
+import { sectionsOf } from './sections.ts';
+import { slugOf } from './slug.ts';
+
+/** A trimmed span of a text. Only white space lies between one piece and the next. */
+export interface Piece extends Span {
+  /** Its name, unique in the text: the `part` of `id#part`. */
+  part: string;
+  /** The headings over it, verbatim, outermost first. */
+  headings: string[];
+}
+
+const LONGEST_SLUG = 32;
+
+/** Cuts a long text into pieces: a note by its sections or, with `pack`, a message into as few as possible. */
+export function cut(text: string, { pack }: { pack: boolean }): Piece[] {
+  const blocks = outline(text);
+  return pack ? numberedPieces(text, blocks) : namedPieces(text, blocks);
+}
+
+function numberedPieces(text: string, blocks: Block[]): Piece[] {
+  let ahead = 0;
+  return fill(text, { start: 0, end: text.length, blocks }).map((span, at) => {
+    while ((blocks[ahead]?.start ?? text.length) <= span.start) ahead++;
+    return { ...span, part: String(at + 1), headings: blocks[ahead - 1]?.headings ?? [] };
+  });
+}
+
+function namedPieces(text: string, blocks: Block[]): Piece[] {
+  const counts = new Map<string, number>();
+  return sectionsOf(text, blocks).flatMap((section) => {
+    const headings = section.heading?.headings ?? [];
+    const stem = stemOf(headings, counts);
+    return fill(text, section).map((span) => ({ ...span, part: nextName(stem, counts), headings }));
+  });
+}
+
+// A repeated heading is told apart by the one above it, which holds better than a number when other sections grow.
+function stemOf(headings: string[], counts: Map<string, number>): string {
+  const own = slugOf(headings.at(-1) ?? '', LONGEST_SLUG);
+  const parent = own && counts.has(own) ? slugOf(headings.at(-2) ?? '', LONGEST_SLUG) : '';
+  return parent ? `${parent}-${own}` : own;
+}
+
+// `decision`, `decision-2`, and so on; without a stem, `1`, `2`. `counts` holds every name and stem in use.
+function nextName(stem: string, counts: Map<string, number>): string {
+  for (let count = (counts.get(stem) ?? 0) + 1; ; count++) {
+    const name = stem && count === 1 ? stem : [stem, count].filter(Boolean).join('-');
+    if (counts.has(name)) continue;
+    counts.set(name, 1).set(stem, count);
+    return name;
+  }
+}

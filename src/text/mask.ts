@@ -1,0 +1,17 @@
+import { assignedSecrets } from './secrets/assignments.ts';
+import { privateKeys, shapedSecrets } from './secrets/shapes.ts';
+
+const REDACTED = '[redacted]';
+
+/** The text with `[redacted]` in place of each credential, and nothing else changed. */
+export function mask(text: string): string {
+  const spans = [...privateKeys(text), ...shapedSecrets(text), ...assignedSecrets(text)];
+  if (spans.length === 0) return text;
+  let masked = '';
+  let copied = 0;
+  for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
+    if (start >= copied) masked += text.slice(copied, start) + REDACTED;
+    copied = Math.max(copied, end);
+  }
+  return masked + text.slice(copied);
+}
