@@ -1,0 +1,88 @@
+import type { Document } from '../markdown/document.ts';
+import { textOf } from '../markdown/fields.ts';
+import { PARTLY, referencesIn, statusOf, storedSuccession, tidySuccession } from '../markdown/succession.ts';
+import type { Reference, Succession } from '../source.ts';
+import { labelled } from './labels.ts';
+
+/** One statement that a record supersedes others, or is superseded by them. */
+interface Claim {
+  direction: 'supersedes' | 'supersededBy';
+  references: Reference[];
+}
+
+const VERB =
+  /\b(?:((?:super[sc]eded|replaced|obsoleted|deprecated)(?: in part| partly| partially)?(?: on [\w ,-]{6,20}?)?[ -](?:by|in favou?r of))|super[sc]edes|replaces)\b/gi;
+const NOT_A_FACT = /\b(?:not|never|may|might|could|would|will|should|if|when|until|unless)\b|n't/i;
+const WHOLE_RECORD =
+  /^(?:it|this(?: (?:adr|record|decision|document|proposal|rfc|one))?)(?: (?:is|was|has|been|now|also|since|fully|hereby))*$/i;
+const LEAD_IN = /^(?:status|note|update|warning|important|accepted|approved|deprecated|now|and|but)\b/i;
+const NOT_IN_FORCE = /^[^a-z]*(?:proposed|draft)\b/i;
+
+/** What a record says of its place in a succession: in its frontmatter, its status, or a sentence about itself. */
+export function successionOf(document: Document, lines: string[]): Succession | undefined {
+  const stored = storedSuccession(document);
+  const statusLines = labelled(lines, /status/);
+  const written = [textOf(document.fields.status) ?? '', ...statusLines].filter(Boolean);
+  const status = stored.status ?? statusLines.map(statusOf).findLast(Boolean);
+  const claims = [...written, ...statementsOf(lines)].flatMap(claimsIn);
+  const named = (direction: Claim['direction']): Reference[] => [
+    ...(stored[direction] ?? []),
+    ...claims.filter((claim) => claim.direction === direction).flatMap((claim) => claim.references),
+  ];
+  // A record that was never adopted displaces nothing.
+  const isAdopted = status !== 'rejected' && !(written.length > 0 && isProposal(written));
+  return tidySuccession({
+    supersedes: isAdopted ? named('supersedes') : [],
+    supersededBy: named('supersededBy').map((to) => (status === 'partly superseded' ? { ...to, partly: true } : to)),
+    status,
+  });
+}
+
+const isProposal = (written: string[]): boolean =>
+  NOT_IN_FORCE.test(written[0] ?? '') && !written.some((line) => /\b(?:accepted|approved)\b/i.test(line));
+
+// Each sentence. A line that ends before its reference, as a wrapped line or a heading does, takes the next.
+function statementsOf(lines: string[]): string[] {
+  const filled = lines.filter((line) => line.trim());
+  return filled.flatMap((line, at) => {
+    const whole = /(?:by|edes|replaces)[:*_]{0,3}$/i.test(line) ? `${line} ${filled[at + 1] ?? ''}` : line;
+    return whole.split(/(?<=[a-z)\]][.!?;][*_]{0,2}) (?=[*_]{0,2}[A-Z])/);
+  });
+}
+
+function claimsIn(statement: string): Claim[] {
+  const verbs = [...statement.matchAll(VERB)].slice(0, 4);
+  const subject = statement.slice(0, verbs[0]?.index ?? 0);
+  const extent = verbs.length > 0 ? extentOf(subject) : undefined;
+  if (!extent) return [];
+  return verbs.map((verb, at) => {
+    const object = statement.slice(verb.index + verb[0].length, verbs[at + 1]?.index);
+    const direction = verb[1] ? 'supersededBy' : 'supersedes';
+    const saysPartly = PARTLY.test(subject + verb[0] + object.replace(/\[[^\]]{0,200}\]\([^)]{0,400}\)/g, ' '));
+    const partly = saysPartly || (extent === 'part' && direction === 'supersededBy') ? { partly: true } : {};
+    return { direction, references: objectsOf(object).map((to) => ({ to, ...partly })) };
+  });
+}
+
+// Whether the words before the verb speak of this record, of something in it, or of neither.
+function extentOf(subject: string): 'whole' | 'part' | undefined {
+  if (NOT_A_FACT.test(subject) || referencesIn(subject).length > 0 || subject.includes('~~')) return undefined;
+  let words = subject
+    .replace(new RegExp(PARTLY, 'gi'), ' ')
+    .replace(/[^\p{L}]+/gu, ' ')
+    .trim();
+  while (LEAD_IN.test(words)) words = words.replace(LEAD_IN, '').trim();
+  if (words === '' || WHOLE_RECORD.test(words)) return 'whole';
+  return /\b(?:this|these|above|below)\b/i.test(words) ? 'part' : undefined;
+}
+
+// The references must follow the verb closely: `replaces cron, as [the guide](guide.md) says` names no record.
+function objectsOf(object: string): string[] {
+  const rest = object.replace(new RegExp(PARTLY, 'gi'), '').replace(/^[\s:*_|`#()-]+/, '');
+  const number = /^\d{1,5}(?![\d-]| [a-z])/.exec(rest)?.[0];
+  const opensWithOne = /^(?:(?:the|our|earlier|previous|decision|record|in|of) ){0,4}(?:\[|ADR|\d|\S+\.md)/i.test(rest);
+  const found = opensWithOne
+    ? referencesIn(rest.split(/\b(?:see|which|because|but)\b(?![^[(]{0,200}[\])])/)[0] ?? '')
+    : [];
+  return found.length === 0 && number ? [number] : found;
+}

@@ -1,0 +1,87 @@
+import { basename, extname } from 'node:path';
+import type { Entry } from '../source.ts';
+import { readDate } from './dates.ts';
+import type { Document, Warn } from './document.ts';
+import type { Fields } from './yaml-fields.ts';
+
+const DATE_KEYS = ['updated', 'updatedat', 'lastupdated', 'modified', 'lastmodified', 'date', 'created', 'createdat'];
+const LONGEST_ID = 200;
+
+/** Fields under keys of letters alone, so that `updated_at`, `updated-at` and `updatedAt` are one key. */
+export const plainKeys = (fields: Fields): Fields =>
+  Object.fromEntries(Object.entries(fields).map(([key, value]) => [key.replace(/[\s_-]/g, ''), value]));
+
+/** A field's text, unless it is blank. YAML reads `[WIP]` as a list, so a list is joined again. */
+export function textOf(value: unknown): string | undefined {
+  const text = Array.isArray(value) ? listOf(value).join(', ') : value;
+  return typeof text === 'string' && text.trim() ? text.trim() : undefined;
+}
+
+/** The values of a list, written as YAML or as `a, b`. */
+export function listOf(value: unknown): string[] {
+  const items = typeof value === 'string' ? splitList(value) : Array.isArray(value) ? value.flat(3) : [];
+  return [...new Set(items.flatMap((item) => (typeof item === 'string' && item.trim()) || []))];
+}
+
+const splitList = (text: string): string[] =>
+  (text.includes('](') ? text : text.replace(/^\[|\]$/g, ''))
+    .split(/[,;，、\n]| (?=#)/)
+    .map((item) => item.trim().replace(/^["'“]|["'”]$/g, ''));
+
+/** What notes and decision records have in common: their text, and what their frontmatter says of it. */
+export function commonFields(document: Document, path: string, warn: Warn): Partial<Entry> & { content: string } {
+  const fields = plainKeys(document.fields);
+  const tags = fields.tags ?? fields.tag;
+  return {
+    ...contentOf(document),
+    spansLines: true,
+    title: textOf(fields.title) ?? textOf(fields.name),
+    keywords: keywordsOf(fields, path),
+    tags: listOf(tags).map((tag) => (typeof tags === 'string' ? tag.replace(/^#(?=.)/, '') : tag)),
+    importance: gradeOf(fields, 'importance', warn),
+    confidence: gradeOf(fields, 'confidence', warn),
+    paths: listOf(fields.paths ?? fields.path),
+  };
+}
+
+/** The id that the frontmatter gives. */
+export function storedId({ fields }: Document, warn: Warn): string | undefined {
+  const id = textOf(fields.id);
+  if (!id || (id.length <= LONGEST_ID && !/[#\p{Cc}]/u.test(id))) return id;
+  warn('unclear_value', `the id was not used. Write one of at most ${LONGEST_ID} characters, on one line, without #.`);
+  return undefined;
+}
+
+/** The date that the frontmatter gives: that of the last change, if it has one. */
+export async function storedTime(document: Document, warn: Warn): Promise<number | undefined> {
+  const fields = plainKeys(document.fields);
+  for (const key of DATE_KEYS) {
+    const written = textOf(fields[key]);
+    const time = written ? await readDate(written, warn) : undefined;
+    if (time !== undefined) return time;
+  }
+  return undefined;
+}
+
+// A file of frontmatter alone still says something.
+function contentOf({ body, line, text, fields }: Document): { content: string; line: number } {
+  if (body.trim() || Object.keys(fields).length === 0) return { content: body, line };
+  return { content: text.trim(), line: text.slice(0, text.search(/\S/)).split('\n').length };
+}
+
+// The file's name, a description, other names for it, and any prose under a key that is not otherwise read.
+function keywordsOf({ title, name, description, summary, aliases, keywords, ...others }: Fields, path: string): string {
+  const prose = Object.entries(others).flatMap(([key, value]) =>
+    typeof value === 'string' && !DATE_KEYS.includes(key) && /\S \S+ \S/.test(value.slice(0, 200)) ? [value] : [],
+  );
+  const named = [description, summary, aliases, keywords, title && name].flatMap((value) => textOf(value) ?? []);
+  return [basename(path, extname(path)).replace(/[-_.]+/g, ' '), ...named, ...prose].join('\n');
+}
+
+function gradeOf(fields: Fields, key: 'importance' | 'confidence', warn: Warn): number | undefined {
+  const written = textOf(fields[key]);
+  if (!written) return undefined;
+  const grade = /^["'“]?([1-5])(?:[.,]0+)?["'”]?(?: ?\/ ?5)?$/.exec(written)?.[1];
+  if (!grade) warn('unclear_value', `${key} "${written.slice(0, 40)}" was not used. Write a whole number from 1 to 5.`);
+  return grade ? Number(grade) : undefined;
+}

@@ -1,0 +1,34 @@
+import { basename } from 'node:path';
+import { idOf } from '../files.ts';
+import { dateInName } from '../markdown/dates.ts';
+import type { Document, Warn } from '../markdown/document.ts';
+import { commonFields, storedId, storedTime, textOf } from '../markdown/fields.ts';
+import { storedSuccession, tidySuccession } from '../markdown/succession.ts';
+import type { Entry } from '../source.ts';
+
+interface NoteFile {
+  /** Its path from the repository or the global folder, with forward slashes. */
+  name: string;
+  scope: 'project' | 'global';
+  /** Given only outside the repository, since a clone makes every file new. */
+  fileTime?: number;
+}
+
+/** The entry of one note, or none if it is blank. */
+export async function noteOf(document: Document, { name, scope, fileTime }: NoteFile, warn: Warn): Promise<Entry[]> {
+  const common = commonFields(document, name, warn);
+  if (!common.content) return [];
+  const { type, metadata } = document.fields;
+  const stored = (await storedTime(document, warn)) ?? dateInName(basename(name));
+  return [
+    {
+      ...common,
+      id: storedId(document, warn) ?? (scope === 'global' ? idOf('notes', scope, name) : idOf('notes', name)),
+      kind: 'memory',
+      type: textOf(type ?? (metadata as { type?: unknown } | undefined)?.type)?.toLowerCase() ?? 'fact',
+      scope,
+      time: stored ?? (fileTime === undefined ? undefined : Math.floor(fileTime)),
+      succession: tidySuccession(storedSuccession(document)),
+    },
+  ];
+}

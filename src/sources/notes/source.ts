@@ -1,0 +1,68 @@
+import { sep } from 'node:path';
+import { globalNotesFolder } from '../../project/environment.ts';
+import { isInside, realPath } from '../../project/paths.ts';
+import { searchPlace, spellingsOf } from '../markdown/places.ts';
+import { markdownUnit } from '../markdown/unit.ts';
+import type { MarkdownFile } from '../markdown/walk.ts';
+import type { Scan, Source, Unit } from '../source.ts';
+
+/** The product's own store in a repository. */
+export const NOTES_FOLDER = '.memory';
+
+const USUAL_PLACES = [
+  NOTES_FOLDER,
+  'MEMORY.md',
+  'memory',
+  'memory-bank',
+  '.claude/memory',
+  '.kilocode/rules/memory-bank',
+  '.mimocode/MEMORY.md',
+  '.serena/memories',
+];
+
+/** A folder or file of notes. */
+interface Place {
+  path: string;
+  /** The repository, or `undefined` for a place outside it. */
+  root: string | undefined;
+  confined: boolean;
+  /** The folder from which its notes are named in their ids, if that is not the top of the disk. */
+  base: string | undefined;
+}
+
+/** Markdown notes in the repository, in the global folder, and wherever the settings say. */
+export const notes: Source = {
+  name: 'notes',
+  perProject: true,
+  discover(scan) {
+    const seen = new Set<string>();
+    for (const place of placesOf(scan)) {
+      const options = place.confined ? { confinedTo: scan.project.root } : {};
+      for (const file of searchPlace(scan, place.path, options, seen)) scan.add(unitOf(scan, place, file));
+    }
+  },
+};
+
+function placesOf({ project: { root }, environment, settings }: Scan): Place[] {
+  const global = globalNotesFolder(environment);
+  const named = settings.paths.map(({ path, confined }) => {
+    const inside = isInside(root, path) ? path : realPath(path);
+    if (isInside(root, inside)) return { path: inside, confined, root, base: root };
+    return { path, confined, root: undefined, base: undefined };
+  });
+  return [
+    ...spellingsOf(root, USUAL_PLACES).map((path) => ({ path, root, confined: true, base: root })),
+    { path: global, root: undefined, confined: false, base: global },
+    ...named,
+  ];
+}
+
+function unitOf(scan: Scan, { path: store, root, base }: Place, file: MarkdownFile): Unit {
+  const { path, stats } = file;
+  return markdownUnit(scan, file, { store, directory: root }, async (document, warn) => {
+    const { noteOf } = await import('./note.ts');
+    const name = (base ? path.slice(base.length) : path).split(sep).filter(Boolean).join('/');
+    const where = root ? ({ scope: 'project' } as const) : ({ scope: 'global', fileTime: stats.mtimeMs } as const);
+    return noteOf(document, { name, ...where }, warn);
+  });
+}
