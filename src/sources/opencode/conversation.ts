@@ -1,0 +1,45 @@
+import type { TurnType } from '../history.ts';
+import type { Row } from '../sqlite/sql.ts';
+
+/** Something said or run, a compaction's summary, or a compaction that left none. */
+export interface Utterance {
+  type: TurnType | 'summary' | 'compaction';
+  text: string;
+  /** The id of its part, in the tables that have parts. */
+  part?: string;
+}
+
+export interface StoredMessage {
+  id: string;
+  time: number;
+  utterances: Utterance[];
+}
+
+/** A session's messages in order, whichever tables they came from. */
+export interface Transcript {
+  messages: StoredMessage[];
+  /** How many rows hold broken JSON. */
+  broken: number;
+}
+
+export interface Conversation extends Transcript {
+  title: string;
+  /** Where the user's undo begins: at a message, or at one of its parts. */
+  revert: { message: string; part: string };
+  /** Whether MiMo copied a message from another tool. */
+  isImported(message: StoredMessage): boolean;
+}
+
+/** The tools that run a shell command, in lower case. Imported sessions keep the names of their own hosts. */
+export const SHELL_TOOLS = ['bash', 'shell'];
+
+/** Rows by the value of one column. */
+export function groupRows(rows: Row[], column: number): Map<unknown, Row[]> {
+  const groups = new Map<unknown, Row[]>();
+  for (const row of rows) {
+    const group = groups.get(row[column]);
+    if (group) group.push(row);
+    else groups.set(row[column], [row]);
+  }
+  return groups;
+}

@@ -1,0 +1,61 @@
+import type { Database } from '../sqlite/database.ts';
+import { optionalColumn, type Tables } from '../sqlite/schema.ts';
+import { asList, asNumber, asText, fieldsOf, literals, type Row } from '../sqlite/sql.ts';
+import { type Generation, SESSION_TABLE, type Session } from './catalog.ts';
+import { type Conversation, groupRows } from './conversation.ts';
+import * as v1 from './tables-v1.ts';
+import * as v2 from './tables-v2.ts';
+
+const READERS = { 1: v1, 2: v2 };
+
+function headQuery(tables: Tables, generation: Generation, ids: string): string {
+  const table = SESSION_TABLE[generation];
+  const revert = fieldsOf(optionalColumn(tables, table, 'revert'), 'messageID', 'partID');
+  const imported = tables.external_import
+    ? `(SELECT json_array(${optionalColumn(tables, 'external_import', 'time_imported')},
+         ${jsonOrNull(optionalColumn(tables, 'external_import', 'message_ids'))})
+       FROM external_import WHERE session_id = ${table}.id)`
+    : 'NULL';
+  return `SELECT json_array(id, CAST(${optionalColumn(tables, table, 'title')} AS TEXT), ${revert}, json(${imported}))
+    FROM ${table} WHERE id IN ${ids}`;
+}
+
+const jsonOrNull = (column: string): string => `json(CASE WHEN json_valid(${column}) THEN ${column} END)`;
+
+// An import can be continued in MiMo. Early versions did not list the messages that they had copied.
+function importTest(imported: unknown): Conversation['isImported'] {
+  if (!imported) return () => false;
+  const [time, listed] = asList(imported);
+  const ids = new Set(asList(listed));
+  return (message) => (ids.size > 0 ? ids.has(message.id) : message.time <= asNumber(time));
+}
+
+function headOf([, title, revert, imported]: Row): Pick<Conversation, 'title' | 'revert' | 'isImported'> {
+  const [message, part] = asList(revert);
+  return {
+    title: asText(title),
+    revert: { message: asText(message), part: asText(part) },
+    isImported: importTest(imported),
+  };
+}
+
+/** The conversations of sessions of one generation, by id, in one query. A deleted session has none. */
+export async function fetchConversations(
+  database: Database,
+  tables: Tables,
+  sessions: [Session, ...Session[]],
+): Promise<Map<string, Conversation>> {
+  const [{ generation }] = sessions;
+  const reader = READERS[generation];
+  const ids = literals(sessions.map(({ id }) => id));
+  const [heads = [], ...results] = await database.query(
+    headQuery(tables, generation, ids),
+    ...reader.queries(tables, ids),
+  );
+  const grouped = results.map((rows) => groupRows(rows, 0));
+  const conversationOf = (head: Row): Conversation => ({
+    ...headOf(head),
+    ...reader.transcriptOf(grouped.map((rows) => rows.get(head[0]) ?? [])),
+  });
+  return new Map(heads.map((head) => [asText(head[0]), conversationOf(head)]));
+}

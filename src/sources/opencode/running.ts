@@ -1,0 +1,32 @@
+import { isRecallCommand } from '../history.ts';
+import { asNumber, asText, type Row } from '../sqlite/sql.ts';
+
+/** A recall call that the host has started and not finished, with the time of its last sign of life. */
+export interface RunningCall {
+  session: string;
+  time: number;
+}
+
+// No index leads to a running call, but it is always among the latest rows.
+const latest = (table: string, count: number): string =>
+  `${table}.rowid > (SELECT max(rowid) FROM ${table}) - ${count} AND instr(${table}.data, '"running"')`;
+
+const runningTool = (json: string): string =>
+  `json_extract(${json}, '$.type') = 'tool' AND json_extract(${json}, '$.state.status') = 'running'`;
+
+/** By generation of the tables: the session, time, tool and command of each running tool call. */
+export const runningCallQueries = {
+  1: `SELECT json_array(session_id, time_updated, json_extract(data, '$.tool'), json_extract(data, '$.state.input.command'))
+      FROM part WHERE ${latest('part', 500)} AND CASE WHEN json_valid(data) THEN ${runningTool('data')} END`,
+  2: `SELECT json_array(session_id, time_updated, json_extract(value, '$.name'), json_extract(value, '$.state.input.command'))
+      FROM session_message, json_each(CASE WHEN json_valid(data) THEN data ELSE '{}' END, '$.content') item
+      WHERE ${latest('session_message', 200)} AND CASE item.type WHEN 'object' THEN ${runningTool('value')} END`,
+};
+
+// A tool of the MCP server is named after the server, then after itself.
+const isRecallTool = (tool: string): boolean => /^(?:memory[-_])?recall[-_]/.test(tool);
+
+export const callsIn = (rows: Row[]): RunningCall[] =>
+  rows
+    .filter(([, , tool, command]) => isRecallTool(asText(tool)) || isRecallCommand(asText(command)))
+    .map(([session, time]) => ({ session: asText(session), time: asNumber(time) }));

@@ -1,0 +1,73 @@
+import { optionalColumn, type Tables } from '../sqlite/schema.ts';
+import { asList, asNumber, asText, fieldsOf, literals, type Row } from '../sqlite/sql.ts';
+import { groupRows, SHELL_TOOLS, type StoredMessage, type Transcript, type Utterance } from './conversation.ts';
+
+type Speaker = 'user' | 'assistant' | 'summary';
+
+const MESSAGE_FIELDS = fieldsOf('data', 'role', 'time.created', 'error.name', 'provenance');
+const PART_FIELDS = fieldsOf(
+  'data',
+  'type',
+  'text',
+  'synthetic',
+  'ignored',
+  'state.input.command',
+  'projection.summary',
+);
+// A user message has a `summary` too: an object that holds whole diffs.
+const IS_SUMMARY = `CASE WHEN json_valid(data) THEN json_type(data, '$.summary') = 'true' END`;
+const IS_WANTED_PART = `CASE WHEN NOT json_valid(data) THEN 1
+  WHEN json_extract(data, '$.type') = 'tool' THEN lower(json_extract(data, '$.tool')) IN ${literals(SHELL_TOOLS)}
+  ELSE json_extract(data, '$.type') IN ('text', 'compaction', 'checkpoint') END`;
+
+/** The statements for the messages and the parts of some sessions. Tool output never leaves SQLite. */
+export const queries = (tables: Tables, ids: string): string[] => [
+  `SELECT json_array(session_id, id, time_created, ${MESSAGE_FIELDS}, ${IS_SUMMARY},
+     ${optionalColumn(tables, 'message', 'agent_id')}) FROM message WHERE session_id IN ${ids}`,
+  `SELECT json_array(session_id, id, message_id, ${PART_FIELDS}) FROM part
+     WHERE session_id IN ${ids} AND ${IS_WANTED_PART}`,
+];
+
+const byId = (a: Row, b: Row): number => (asText(a[1]) < asText(b[1]) ? -1 : 1);
+
+// Nobody speaks in a subagent's message, in one sent by a hook, or in a summary that failed.
+function speakerOf([, , , fields, isSummary, agent]: Row): Speaker | undefined {
+  const [role, , error, provenance] = asList(fields);
+  if (agent && agent !== 'main') return undefined;
+  if (role === 'user') return provenance ? undefined : 'user';
+  if (role !== 'assistant') return undefined;
+  if (!isSummary) return 'assistant';
+  return error ? undefined : 'summary';
+}
+
+function utteranceOf([, id, , fields]: Row, speaker: Speaker | undefined, isMain: boolean): Utterance | [] {
+  const [type, text, synthetic, ignored, command, summary] = asList(fields);
+  const part = asText(id);
+  if (isMain && type === 'checkpoint') return { type: 'compaction', text: '', part };
+  if (isMain && type === 'compaction' && summary) return { type: 'summary', text: asText(summary), part };
+  if (!speaker) return [];
+  if (type === 'tool') return { type: 'command', text: asText(command), part };
+  return type === 'text' && !synthetic && !ignored ? { type: speaker, text: asText(text), part } : [];
+}
+
+function messageOf(row: Row, parts: Row[]): StoredMessage {
+  const [, id, created, fields, , agent] = row;
+  const speaker = speakerOf(row);
+  return {
+    id: asText(id),
+    // A fork gives its copies new ids, but leaves this time as it was.
+    time: asNumber(asList(fields)[1]) || asNumber(created),
+    utterances: parts.sort(byId).flatMap((part) => utteranceOf(part, speaker, !agent || agent === 'main')),
+  };
+}
+
+/** One session, from its rows of each of `queries`. */
+export function transcriptOf([messages = [], parts = []]: Row[][]): Transcript {
+  const partsOf = groupRows(parts, 2);
+  return {
+    messages: messages
+      .sort((a, b) => asNumber(a[2]) - asNumber(b[2]) || byId(a, b))
+      .map((row) => messageOf(row, partsOf.get(row[1]) ?? [])),
+    broken: [...messages, ...parts].filter((row) => row[3] === null).length,
+  };
+}

@@ -1,0 +1,39 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import type { Scan } from '../source.ts';
+import { type Access, chooseAccess } from './access.ts';
+import { builtinBackend } from './builtin.ts';
+import { busyError, mayPass, noBackendError, type Store, storeError } from './failure.ts';
+import { programBackend } from './program.ts';
+import type { Backend, Row } from './sql.ts';
+
+const ATTEMPTS = 4;
+const PAUSE_MS = 25;
+// Sorting must need no temp file, and the schema, which may be a stranger's, must call no function with effects.
+const SETUP = 'PRAGMA busy_timeout=500; PRAGMA temp_store=MEMORY; PRAGMA trusted_schema=OFF; BEGIN;';
+
+// Gives nothing if a writer spoiled the read, which can also look like a damaged file.
+async function readOnce(backend: Backend, access: Access, statements: string[]): Promise<Row[][] | undefined> {
+  try {
+    const results = await backend(access.uri, access.pragmas + SETUP, statements);
+    return access.held() ? results : undefined;
+  } catch (error) {
+    if (access.held()) throw error;
+    return undefined;
+  }
+}
+
+/** Runs statements in one read transaction, and again if the owner opened or closed the database meanwhile. */
+export async function query(scan: Scan, store: Store, statements: string[]): Promise<Row[][]> {
+  const backend = builtinBackend() ?? (await programBackend(scan));
+  if (!backend) throw noBackendError(store);
+  for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
+    try {
+      const results = await readOnce(backend, chooseAccess(store.file, scan.environment), statements);
+      if (results) return results;
+    } catch (error) {
+      if (attempt === ATTEMPTS || !mayPass(error)) throw storeError(store, error);
+    }
+    await pause(PAUSE_MS);
+  }
+  throw busyError(store);
+}
