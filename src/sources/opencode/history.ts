@@ -1,4 +1,5 @@
 import { shortHash } from '../../text/hash.ts';
+import { type Census, emptyCensus, reportCensus } from '../jsonl/places.ts';
 import type { Scan, Unit } from '../source.ts';
 import { type Database, findDatabase } from '../sqlite/database.ts';
 import { askingSessions } from './asking.ts';
@@ -40,12 +41,9 @@ async function unitsOf(scan: Scan, host: Host, database: Database, catalog: Cata
   });
 }
 
-function describe({ sessions }: Catalog, read: number): string {
+function censusOf({ sessions }: Catalog, taken: number): Census {
   const subagents = sessions.filter(({ parent }) => parent).length;
-  const others = sessions.length - subagents - read;
-  const leftOut = [others > 0 && `${others} of other projects`, subagents > 0 && `${subagents} of subagents`];
-  const rest = leftOut.filter(Boolean).join(', ');
-  return `${read} ${read === 1 ? 'session' : 'sessions'}${rest && `; left out: ${rest}`}`;
+  return { ...emptyCensus(), taken, subagents, others: sessions.length - subagents - taken };
 }
 
 async function addDatabase(scan: Scan, host: Host, path: string): Promise<Catalog | undefined> {
@@ -57,7 +55,7 @@ async function addDatabase(scan: Scan, host: Host, path: string): Promise<Catalo
   const units = await unitsOf(scan, host, database, catalog);
   for (const unit of units) scan.add(unit);
   for (const session of askingSessions(catalog, host, scan.environment.variables)) scan.asking(session);
-  scan.looked(path, units.length > 0 ? 'found' : 'skipped', describe(catalog, units.length));
+  reportCensus(scan, path, 'session', censusOf(catalog, units.length));
   return catalog;
 }
 

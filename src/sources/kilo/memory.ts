@@ -1,0 +1,32 @@
+import { join } from 'node:path';
+import { listFolder } from '../files.ts';
+import { counted } from '../jsonl/tally.ts';
+import { markdownUnit } from '../markdown/unit.ts';
+import { findFile, type MarkdownFile } from '../markdown/walk.ts';
+import type { Scan } from '../source.ts';
+import { digestOf } from './digest.ts';
+import { type MemoryFolder, peekField } from './folders.ts';
+import { typedEntries } from './typed.ts';
+
+const TYPED_FILES = ['project.md', 'environment.md', 'corrections.md'];
+
+// A name is a time, `_`, and the session. A rewritten digest has two files for a moment, and the later one counts.
+function digestFiles(scan: Scan, folder: string): MarkdownFile[] {
+  const names = listFolder(scan, folder).flatMap(({ name }) => (name.endsWith('.md') ? name : []));
+  const latest = new Map(names.map((name) => [name.slice(name.indexOf('_') + 1), name]));
+  return [...latest.values()].flatMap((name) => findFile(scan, join(folder, name)) ?? []);
+}
+
+/** Adds the typed entries and the digests of one project's folder. */
+export function addMemory(scan: Scan, { path, directory }: MemoryFolder): void {
+  if (peekField(scan, join(path, 'state.json'), 'enabled') === false) {
+    scan.looked(path, 'skipped', 'memory is turned off for this project in Kilo (`enabled` in state.json)');
+    return;
+  }
+  const fields = { directory, store: path };
+  const typed = TYPED_FILES.flatMap((name) => findFile(scan, join(path, name)) ?? []);
+  const digests = digestFiles(scan, join(path, 'sessions'));
+  for (const file of typed) scan.add(markdownUnit(scan, file, fields, ({ text }) => typedEntries(text, file)));
+  for (const file of digests) scan.add(markdownUnit(scan, file, fields, ({ text }) => digestOf(text, file)));
+  scan.looked(path, 'found', `${counted(typed.length, 'file')} of typed entries, ${counted(digests.length, 'digest')}`);
+}
