@@ -1,6 +1,6 @@
 import type { Document } from '../markdown/document.ts';
 import { textOf } from '../markdown/fields.ts';
-import { PARTLY, referencesIn, statusOf, storedSuccession, tidySuccession } from '../markdown/succession.ts';
+import { PARTLY, referencesIn, STRUCK, statusOf, storedSuccession, tidySuccession } from '../markdown/succession.ts';
 import type { Reference, Succession } from '../source.ts';
 import { labelled } from './labels.ts';
 
@@ -24,9 +24,9 @@ export function successionOf(document: Document, lines: string[]): Succession | 
   const statusLines = labelled(lines, /status/);
   const written = [textOf(document.fields.status) ?? '', ...statusLines].filter(Boolean);
   const status = stored.status ?? statusLines.map(statusOf).findLast(Boolean);
-  const claims = [...written, ...statementsOf(lines)].flatMap(claimsIn);
+  const claims = [...written, ...statementsOf(lines)].flatMap((text) => claimsIn(text.replace(STRUCK, '')));
   const named = (direction: Claim['direction']): Reference[] => [
-    ...(stored[direction] ?? []),
+    ...(stored[direction] ?? []).map((named) => ({ ...named, to: named.to.replace(/^ADR[-_]?(?=\d+$)/i, '') })),
     ...claims.filter((claim) => claim.direction === direction).flatMap((claim) => claim.references),
   ];
   // A record that was never adopted displaces nothing.
@@ -66,7 +66,7 @@ function claimsIn(statement: string): Claim[] {
 
 // Whether the words before the verb speak of this record, of something in it, or of neither.
 function extentOf(subject: string): 'whole' | 'part' | undefined {
-  if (NOT_A_FACT.test(subject) || referencesIn(subject).length > 0 || subject.includes('~~')) return undefined;
+  if (NOT_A_FACT.test(subject) || referencesIn(subject).length > 0) return undefined;
   let words = subject
     .replace(new RegExp(PARTLY, 'gi'), ' ')
     .replace(/[^\p{L}]+/gu, ' ')

@@ -3,6 +3,7 @@ import type { Document } from './document.ts';
 import { listOf, plainKeys, textOf } from './fields.ts';
 
 export const PARTLY = /\b(?:part(?:ly|ial(?:ly)?)|in part|parts? of)\b/i;
+export const STRUCK = /~~[^~]*~~/g;
 
 const LINK = /\[\[([^\]|#\n]{1,200})[^\]\n]{0,200}\]\]|\[([^\]\n]{0,200})\]\(<?([^)>#\n]{0,400})[^)\n]{0,200}\)/;
 const FILE = /((?<![\w./-])[\w./-]{1,200}\.(?:md|markdown))\b/;
@@ -31,7 +32,7 @@ function linkedFile(link: string): string | undefined {
 
 /** What a status such as `Superseded by ADR-12` says of the memory that bears it. */
 export function statusOf(written: string): Succession['status'] {
-  const words = written.replace(/~~[^~]*~~/g, '').replace(/^[^\p{L}]+/u, '');
+  const words = written.replace(STRUCK, '').replace(/^[^\p{L}]+/u, '');
   const lead =
     /^(?:(?:accepted|approved|now|part(?:ly|ially)|in part)\b[^\p{L}]*(?:(?:but|then|later) )?){0,3}(\p{L}+)/iu;
   const word = lead.exec(words)?.[1] ?? '';

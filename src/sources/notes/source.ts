@@ -1,6 +1,7 @@
 import { sep } from 'node:path';
 import { globalNotesFolder } from '../../project/environment.ts';
 import { isInside, realPath } from '../../project/paths.ts';
+import { stampOf } from '../files.ts';
 import { searchPlace, spellingsOf } from '../markdown/places.ts';
 import { markdownUnit } from '../markdown/unit.ts';
 import type { MarkdownFile } from '../markdown/walk.ts';
@@ -59,7 +60,9 @@ function placesOf({ project: { root }, environment, settings }: Scan): Place[] {
 
 function unitOf(scan: Scan, { path: store, root, base }: Place, file: MarkdownFile): Unit {
   const { path, stats } = file;
-  return markdownUnit(scan, file, { store, directory: root }, async (document, warn) => {
+  // Seen from another project, the same file has another id and scope.
+  const stamp = `${stampOf(stats)}:${base?.length ?? ''}`;
+  return markdownUnit(scan, file, { store, stamp, directory: root }, async (document, warn) => {
     const { noteOf } = await import('./note.ts');
     const name = (base ? path.slice(base.length) : path).split(sep).filter(Boolean).join('/');
     const where = root ? ({ scope: 'project' } as const) : ({ scope: 'global', fileTime: stats.mtimeMs } as const);

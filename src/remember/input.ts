@@ -1,0 +1,71 @@
+import * as z from 'zod/mini';
+import { RecallError } from '../contract/errors.ts';
+import { NOTE_TYPES } from '../contract/memory.ts';
+import { mask } from '../text/mask.ts';
+
+const LONGEST_VALUE = 300;
+const MOST_VALUES = 30;
+const HALF_A_PAIR = /\p{Surrogate}/u;
+
+const line = (error: string) =>
+  z.string({ error }).check(
+    z.trim(),
+    z.refine((text) => text.length > 0 && text.length <= LONGEST_VALUE && !/[\p{Cc}\p{Cs}]/u.test(text), { error }),
+  );
+const ONE_LINE = `one line of 1 to ${LONGEST_VALUE} characters`;
+const LIST = `a list of at most ${MOST_VALUES} values`;
+const list = z.optional(z.array(line(ONE_LINE), { error: LIST }).check(z.maxLength(MOST_VALUES, { error: LIST })));
+const grade = z.optional(z.literal([1, 2, 3, 4, 5], { error: 'a whole number from 1 to 5' }));
+const flag = z.optional(z.boolean({ error: 'true or false' }));
+
+const schema = z.strictObject({
+  text: z.string({ error: 'the text to remember' }).check(
+    z.refine((text) => text.trim() !== '', { error: 'the text to remember, which may not be blank' }),
+    z.refine((text) => !HALF_A_PAIR.test(text), { error: 'valid Unicode, without half of a surrogate pair' }),
+  ),
+  title: z.optional(line(ONE_LINE)),
+  type: z.optional(
+    z
+      .string({ error: 'a word' })
+      .check(z.trim(), z.toLowerCase())
+      .check(
+        z.refine((type) => (NOTE_TYPES as readonly string[]).includes(type), {
+          error: `one of ${NOTE_TYPES.join(', ')}`,
+        }),
+      ),
+  ),
+  tags: list,
+  importance: grade,
+  confidence: grade,
+  paths: list,
+  supersedes: list,
+  /** Saves it for every project, in the user's own folder. */
+  global: flag,
+  /** Saves it even if it looks like a credential. */
+  force: flag,
+});
+
+export type RememberInput = z.infer<typeof schema>;
+
+/** The input of `remember`, checked. An error never repeats the text, which may hold a secret. */
+export function parseInput(input: unknown): RememberInput {
+  const { data, error } = schema.safeParse(input);
+  if (!data) throw inputError(error.issues[0]);
+  const texts = [data.text, data.title ?? '', ...(data.tags ?? []), ...(data.paths ?? []), ...(data.supersedes ?? [])];
+  if (!data.force && texts.some((text) => mask(text) !== text)) {
+    const message =
+      'This looks like it holds a credential, and notes are stored in plain text. ' +
+      'Say where the secret is kept instead, or pass --force to save it as it is.';
+    throw new RecallError('VALIDATION_ERROR', message, { reason: 'credential' });
+  }
+  return data;
+}
+
+function inputError(issue: z.core.$ZodIssue | undefined): RecallError {
+  const key = issue?.path[0];
+  if (key !== undefined) {
+    return new RecallError('VALIDATION_ERROR', `Expected ${String(key)} to be ${issue?.message}.`, { key });
+  }
+  const cause = issue?.code === 'unrecognized_keys' ? `Unknown key ${issue.keys.join(', ')}` : 'Expected an object';
+  return new RecallError('VALIDATION_ERROR', `${cause}. The keys are ${Object.keys(schema.shape).join(', ')}.`);
+}

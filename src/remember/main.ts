@@ -1,0 +1,76 @@
+import { isUtf8 } from 'node:buffer';
+import { type FormatFlags, printSuccess } from '../cli/output.ts';
+import { createProgram, runProgram } from '../cli/program.ts';
+import { RecallError } from '../contract/errors.ts';
+import { LIMITS } from '../contract/limits.ts';
+import { NOTE_TYPES } from '../contract/memory.ts';
+import { environmentOf } from '../project/environment.ts';
+import { openProject } from '../project/project.ts';
+import { decodeText } from '../text/decode.ts';
+import { oneLine } from '../text/terminal.ts';
+import { type Remembered, type RememberInput, remember, tooLarge } from './remember.ts';
+
+interface Flags extends FormatFlags, Omit<RememberInput, 'text' | 'tags' | 'paths'> {
+  tag?: string[];
+  path?: string[];
+  project?: string;
+}
+
+const EXAMPLES = `
+Examples:
+  remember "Jobs go through Postgres, so that they commit with the order" --type decision --tag queue
+  remember "Deploys need two approvals" --supersedes deploy-approvals --path deploy/
+  remember --global --type preference < style.md`;
+
+const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+const listed = (value: string, earlier: string[] = []): string[] => [...earlier, ...value.split(',')];
+
+export async function main(argv: string[]): Promise<void> {
+  const program = createProgram('remember', 'Saves one note that recall will find, as a Markdown file in .memory/.')
+    .argument('[text]', 'what to remember; read from stdin if it is left out or is -')
+    .option('--title <title>', 'a one-line title (default: the opening words)')
+    .option('--type <type>', `${NOTE_TYPES.join(', ')} (default: fact)`)
+    .option('--tag <tag>', 'a tag; repeat it, or separate tags with commas', listed)
+    .option('--importance <1-5>', 'how much it matters', Number)
+    .option('--confidence <1-5>', 'how sure it is', Number)
+    .option('--path <path>', 'a file or folder that it is about, from the top of the repository; repeatable', repeated)
+    .option('--supersedes <id>', 'a memory that it replaces; repeatable', listed)
+    .option('--global', 'save it for every project, outside the repository')
+    .option('--force', 'save it even if it looks like a credential')
+    .option('--project <dir>', 'the project (default: the one around the working directory)')
+    .addHelpText('after', EXAMPLES)
+    .action(run);
+  await runProgram(program, argv);
+}
+
+async function run(argument: string | undefined, flags: Flags): Promise<void> {
+  const { json, text: asText, project: directory = '.', tag: tags, path: paths, ...fields } = flags;
+  const environment = environmentOf(process.env);
+  const project = openProject(directory, environment);
+  const text = argument === undefined || argument === '-' ? await readStdin() : argument;
+  const remembered = await remember({ ...fields, text, tags, paths }, { project, environment });
+  printSuccess(remembered, { json, text: asText }, describe);
+}
+
+async function readStdin(): Promise<string> {
+  if (process.stdin.isTTY) {
+    throw new RecallError('VALIDATION_ERROR', 'There is nothing to remember. Give the text in quotes, or pipe it in.');
+  }
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    if (size > LIMITS.markdownBytes) throw tooLarge();
+    chunks.push(chunk);
+  }
+  const bytes = Buffer.concat(chunks);
+  return isUtf8(bytes) ? bytes.toString('utf8') : decodeText(bytes);
+}
+
+const describe = ({ memory, duplicate, warnings = [] }: Remembered): string =>
+  [
+    `${duplicate ? 'Already remembered' : 'Remembered'} as ${memory.id}, in ${memory.origin.path}`,
+    ...warnings.map(({ message }) => `Warning: ${message}`),
+  ]
+    .map(oneLine)
+    .join('\n');

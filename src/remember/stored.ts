@@ -1,0 +1,39 @@
+import { DEFAULT_SETTINGS } from '../project/settings.ts';
+import type { Entry, Scan, Source, Unit } from '../sources/source.ts';
+import type { Surroundings } from './remember.ts';
+
+/** An entry and the file that holds it. */
+export interface Stored {
+  entry: Entry;
+  path: string;
+}
+
+/** What a source holds now, read without the cache. A file that cannot be read is passed over. */
+export async function storedIn(source: Source, { project, environment }: Surroundings): Promise<Stored[]> {
+  const units: Unit[] = [];
+  const ignore = (): void => {};
+  const scan: Scan = {
+    project,
+    environment,
+    settings: DEFAULT_SETTINGS,
+    allProjects: false,
+    wants: () => true,
+    peek: (_key, _stamp, read) => read(),
+    peekAsync: (_key, _stamp, read) => read(),
+    add: (unit) => units.push(unit),
+    asking: ignore,
+    looked: ignore,
+    warn: ignore,
+    fail: ignore,
+  };
+  await source.discover(scan);
+  const stored: Stored[] = [];
+  for (const unit of units) stored.push(...(await entriesOf(unit).catch(() => [])));
+  return stored;
+}
+
+async function entriesOf(unit: Unit): Promise<Stored[]> {
+  const stored: Stored[] = [];
+  for await (const { entries } of unit.read()) stored.push(...entries.map((entry) => ({ entry, path: unit.path })));
+  return stored;
+}

@@ -1,0 +1,38 @@
+import { randomUUID } from 'node:crypto';
+import { constants, copyFileSync, linkSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { messageOf, RecallError, systemCodeOf } from '../contract/errors.ts';
+
+/** Creates a file whole or not at all. It gives `false`, and changes nothing, if the name is taken. */
+export function createFile(path: string, content: string, { isPrivate }: { isPrivate: boolean }): boolean {
+  const folder = dirname(path);
+  const draft = join(folder, `.${randomUUID()}.tmp`);
+  try {
+    mkdirSync(folder, { recursive: true, mode: isPrivate ? 0o700 : 0o777 });
+    try {
+      writeFileSync(draft, content, { flag: 'wx', flush: true, mode: isPrivate ? 0o600 : 0o666 });
+      return publish(draft, path);
+    } finally {
+      rmSync(draft, { force: true });
+    }
+  } catch (error) {
+    const message = `Cannot save a note in ${folder}: ${messageOf(error)}. Check that it is a folder you may write to.`;
+    throw new RecallError('STORE_ERROR', message, { path: folder });
+  }
+}
+
+// A rename would replace a file of that name; a hard link fails instead. Without hard links, a copy has to do.
+function publish(draft: string, path: string): boolean {
+  try {
+    try {
+      linkSync(draft, path);
+    } catch (error) {
+      if (systemCodeOf(error) === 'EEXIST') throw error;
+      copyFileSync(draft, path, constants.COPYFILE_EXCL);
+    }
+    return true;
+  } catch (error) {
+    if (systemCodeOf(error) === 'EEXIST') return false;
+    throw error;
+  }
+}

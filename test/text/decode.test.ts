@@ -1,0 +1,29 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { decodeText, isBinary } from '../../src/text/decode.ts';
+
+const TEXT = '# Café\r\n“Quoted” – €5\n';
+const wide = (text) => Buffer.from(text, 'utf16le');
+
+for (const [name, bytes] of Object.entries({
+  'UTF-8': Buffer.from(TEXT),
+  'UTF-8 with a mark': Buffer.from(`\ufeff${TEXT}`),
+  'UTF-16LE': wide(TEXT),
+  'UTF-16BE': wide(TEXT).swap16(),
+  'UTF-16LE with a mark': wide(`\ufeff${TEXT}`),
+  'UTF-16BE with a mark': wide(`\ufeff${TEXT}`).swap16(),
+  'Windows-1252': Buffer.from('# Caf\xe9\r\n\x93Quoted\x94 \x96 \x805\n', 'latin1'),
+})) {
+  test(`${name} is read as text`, () => {
+    assert.equal(decodeText(bytes), TEXT);
+    assert.equal(isBinary(bytes), false);
+  });
+}
+
+test('one stray byte leaves the rest of a UTF-8 file alone', () => {
+  assert.equal(decodeText(Buffer.concat([Buffer.from('déjà vu '), Buffer.of(0xff)])), 'déjà vu \ufffd');
+});
+
+test('an image is binary', () => {
+  assert.equal(isBinary(Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex')), true);
+});
