@@ -1,0 +1,45 @@
+import { join, sep } from 'node:path';
+import { realPath } from '../../project/paths.ts';
+import type { ListItem } from '../change.ts';
+
+const forward = (path: string): string => path.split(sep).join('/');
+const isBare = (text: string): boolean => /^[\p{L}\p{M}\p{N}_./:@+,=~-]+$/u.test(text);
+const singleQuoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
+
+export const scriptIn = (skill: string): string => forward(join(skill, 'scripts', 'recall.mjs'));
+
+/** A path as one word for the shell. */
+export function shellWord(text: string): string {
+  if (isBare(text)) return text;
+  return process.platform === 'win32' ? `"${text}"` : singleQuoted(text);
+}
+
+/** The names by which an agent may know these folders. One that a rule would read as a pattern is left out. */
+export function ruleFolders(skills: string[]): string[] {
+  const names = skills.flatMap((skill) => [skill, realPath(skill)]).map(forward);
+  return [...new Set(names)].filter((name) => !/[*?\\\p{Cc}]/u.test(name));
+}
+
+/** Each correct way to start `recall` from these folders. Agents match a rule against the text, quotes and all. */
+export function recallCommands(skills: string[]): string[] {
+  return ruleFolders(skills)
+    .map(scriptIn)
+    .flatMap((script) => [
+      ...(isBare(script) ? [script] : []),
+      ...(/["$`]/.test(script) ? [] : [`"${script}"`]),
+      singleQuoted(script),
+    ])
+    .map((word) => `node ${word}`);
+}
+
+/** The command of a session-start hook. */
+export const briefCommand = (skill: string, shape?: 'copilot' | 'cursor'): string =>
+  `node ${shellWord(scriptIn(skill))} brief --hook${shape ? ` ${shape}` : ''}`;
+
+/** The session-start hook in the form that Claude Code, Codex and Gemini CLI share. */
+export const sessionStartHook = (skill: string): ListItem => ({
+  keys: ['hooks', 'SessionStart'],
+  item: { hooks: [{ type: 'command', command: briefCommand(skill) }] },
+});
+
+export const HOOK_PURPOSE = 'recall brief at session start';

@@ -1,0 +1,31 @@
+import { join, resolve } from 'node:path';
+import type { Change } from '../change.ts';
+import { SKILL_NAME } from '../skill-files.ts';
+import type { Agent } from './agent.ts';
+import { briefCommand, HOOK_PURPOSE, shellWord } from './commands.ts';
+import { WORKER_NAME, workerFile } from './worker.ts';
+
+/** Copilot gets no rule: the narrowest that it matches allows every `node` command. */
+export const copilot: Agent = {
+  name: 'copilot',
+  programs: ['copilot'],
+  userFolder: ({ variables, home }) => resolve(variables.COPILOT_HOME || join(home, '.copilot')),
+  projectFolder: '.github',
+  changes({ folder, skill, hooks }) {
+    const command = briefCommand(skill, 'copilot');
+    const hook: Change = {
+      kind: 'json',
+      path: join(folder, 'hooks', `${SKILL_NAME}.json`),
+      purpose: HOOK_PURPOSE,
+      seed: '{\n  "version": 1\n}\n',
+      items: [{ keys: ['hooks', 'sessionStart'], item: { type: 'command', bash: command, powershell: command } }],
+    };
+    return [
+      workerFile(join(folder, 'agents', `${WORKER_NAME}.agent.md`), { name: WORKER_NAME, tools: ['execute', 'read'] }),
+      ...(hooks ? [hook] : []),
+    ];
+  },
+  notes: ({ skill }) => [
+    `Copilot will ask before recall runs, unless started with --allow-tool 'shell(node:*)' --add-dir ${shellWord(skill)}, which allows any node command.`,
+  ],
+};

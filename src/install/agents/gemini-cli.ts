@@ -1,0 +1,51 @@
+import { join } from 'node:path';
+import { type Change, MARK } from '../change.ts';
+import { SKILL_NAME } from '../skill-files.ts';
+import type { Agent, Target } from './agent.ts';
+import { HOOK_PURPOSE, recallCommands, sessionStartHook } from './commands.ts';
+import { tomlPairs } from './toml.ts';
+import { WORKER_NAME, workerFile } from './worker.ts';
+
+export const geminiCli: Agent = {
+  name: 'gemini-cli',
+  programs: ['gemini'],
+  userFolder: ({ home }) => join(home, '.gemini'),
+  projectFolder: '.gemini',
+  changes(target) {
+    const { folder, project, skill, hooks } = target;
+    const hook: Change = {
+      kind: 'json',
+      path: join(folder, 'settings.json'),
+      purpose: HOOK_PURPOSE,
+      items: [sessionStartHook(skill)],
+    };
+    return [
+      workerFile(join(folder, 'agents', `${WORKER_NAME}.md`), {
+        name: WORKER_NAME,
+        tools: ['run_shell_command', 'read_file'],
+      }),
+      ...(project ? [] : [policy(target)]),
+      ...(hooks ? [hook] : []),
+    ];
+  },
+  notes: ({ project }) => [
+    project !== undefined &&
+      'Gemini CLI will ask before recall runs. Install without --project to allow it once for all.',
+  ],
+};
+
+function policy({ folder, skill }: Target): Change {
+  const commandPrefix = recallCommands([skill]);
+  const rules: Record<string, string | string[]>[] = [
+    { toolName: 'activate_skill', argsPattern: `"name":"${SKILL_NAME}"` },
+    ...(commandPrefix.length ? [{ toolName: 'run_shell_command', commandPrefix }] : []),
+  ];
+  const tables = rules.map((rule) => `\n[[rule]]\n${tomlPairs({ ...rule, decision: 'allow', priority: 100 })}`);
+  const path = join(folder, 'policies', `${SKILL_NAME}.toml`);
+  return {
+    kind: 'file',
+    path,
+    purpose: 'leave to load the skill and run recall.mjs',
+    content: `# ${MARK}\n${tables.join('')}`,
+  };
+}

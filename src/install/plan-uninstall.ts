@@ -1,0 +1,77 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Environment } from '../project/environment.ts';
+import { realPath } from '../project/paths.ts';
+import { cacheFolder } from './cache.ts';
+import { createDraft, type Draft, type Revision } from './draft.ts';
+import { revert } from './edits/apply.ts';
+import { requireInProject, type Step, stepFor } from './plan.ts';
+import { type Install, readReceipt, receiptPath, writeReceipt } from './receipt.ts';
+import { SKILL_NAME } from './skill-files.ts';
+
+export interface UninstallRequest {
+  environment: Environment;
+  /** The root of the current project. */
+  project: string;
+  /** Leave the user's own install. */
+  projectOnly: boolean;
+}
+
+export interface UninstallPlan {
+  steps: Step[];
+  notes: string[];
+}
+
+interface Removal {
+  plan: UninstallPlan;
+  revisions: Revision[];
+  /** Folders that the installer made, to remove where they are left empty. */
+  folders: string[];
+  /** The cache, if the installer made it and no install is left to use it. */
+  cache: string | undefined;
+}
+
+/** Works out how to take back the user's install and the current project's, without writing anything. */
+export function planUninstall({ environment, project, projectOnly }: UninstallRequest): Removal {
+  const draft = createDraft();
+  const receipt = readReceipt(draft, environment);
+  const isTaken = (install: Install): boolean =>
+    install.project === null ? !projectOnly : install.project === project || !existsSync(install.project);
+  const taken = receipt.installs.filter(isTaken);
+  const left = receipt.installs.filter((install) => !isTaken(install));
+  for (const install of taken.toReversed()) takeBack(draft, install);
+  writeReceipt(draft, environment, { ...receipt, installs: left });
+
+  const listed = [...taken.flatMap(({ traces }) => traces), { path: receiptPath(environment), purpose: 'the receipt' }];
+  const steps = listed.map((trace) => stepFor(draft, trace)).filter(({ action }) => action !== 'keep');
+  const cache = realPath(cacheFolder(environment));
+  const dropsCache = left.length === 0 && receipt.folders.includes(cache) && existsSync(cache);
+  if (dropsCache) steps.push({ action: 'remove', path: cache, purpose: 'the cache' });
+
+  const roots = [project, ...(projectOnly ? [] : [environment.home])];
+  const notes = [
+    ...draft.notes,
+    ...left.flatMap((install) =>
+      install.project ? `Still installed in ${install.project}: uninstall from there.` : [],
+    ),
+    ...strayCopies(draft, roots).map((path) => `Left ${path}, which is on no receipt. Remove it the way you got it.`),
+  ];
+  const folders = taken.length ? receipt.folders : [];
+  return { plan: { steps, notes }, revisions: draft.revisions(), folders, cache: dropsCache ? cache : undefined };
+}
+
+function takeBack(draft: Draft, { project, traces }: Install): void {
+  for (const trace of traces.toReversed()) {
+    requireInProject(project, trace);
+    revert(draft, trace);
+  }
+}
+
+function strayCopies(draft: Draft, roots: string[]): string[] {
+  return [...new Set(roots)]
+    .flatMap((root) => ['.agents', '.claude'].map((name) => join(root, name, 'skills', SKILL_NAME)))
+    .filter(
+      (folder) =>
+        existsSync(join(folder, 'SKILL.md')) && stepFor(draft, { path: folder, purpose: '' }).action === 'keep',
+    );
+}

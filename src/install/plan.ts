@@ -1,0 +1,36 @@
+import { join } from 'node:path';
+import { RecallError } from '../contract/errors.ts';
+import { isInside, realPath, relativePath } from '../project/paths.ts';
+import type { Change } from './change.ts';
+import type { Draft, Revision } from './draft.ts';
+
+/** One line of a plan. */
+export interface Step {
+  action: 'create' | 'edit' | 'remove' | 'keep';
+  path: string;
+  purpose: string;
+}
+
+/** What a draft does to one file or to the files of one folder. */
+export function stepFor(draft: Draft, { path, purpose }: Pick<Change, 'path' | 'purpose'>): Step {
+  const real = realPath(path);
+  return { action: actionOf(draft.revisions().filter((revision) => isInside(real, revision.path))), path, purpose };
+}
+
+function actionOf(revisions: Revision[]): Step['action'] {
+  if (revisions.length === 0) return 'keep';
+  if (revisions.every(({ before }) => !before)) return 'create';
+  return revisions.every(({ after }) => !after) ? 'remove' : 'edit';
+}
+
+/** A cloned repository could otherwise aim a write at any file, with a symlink. */
+export function requireInProject(
+  project: string | null | undefined,
+  { kind, path }: Pick<Change, 'kind' | 'path'>,
+): void {
+  if (!project || kind === 'personal') return;
+  const real = realPath(path);
+  if (isInside(project, real) && !isInside(join(project, '.git'), real)) return;
+  const message = `${relativePath(project, path)} leads out of the project's files, to ${real}. Nothing was changed. Remove the symlink and run again.`;
+  throw new RecallError('VALIDATION_ERROR', message, { path });
+}

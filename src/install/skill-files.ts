@@ -1,0 +1,40 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { RecallError } from '../contract/errors.ts';
+import { VERSION } from '../contract/version.ts';
+import { MARK } from './change.ts';
+
+export const SKILL_NAME = 'memory-recall';
+/** The file that marks a copy as the installer's. */
+export const MANIFEST = 'package.json';
+
+const PACKAGE_ROOT = fileURLToPath(new URL('../..', import.meta.url));
+const REQUIRED = ['SKILL.md', 'LICENSE', 'references/worker.md', 'scripts/recall.mjs', 'dist/recall/main.mjs'];
+const LIBRARY_ONLY = /^dist\/(?:library|types)\//;
+
+/** The files of a self-contained skill by relative name, read from the copy that is running. */
+export function readSkillFiles(): Map<string, Buffer> {
+  const missing = REQUIRED.find((name) => !existsSync(join(PACKAGE_ROOT, name)));
+  if (missing) {
+    const message = `The copy of memory-recall in ${PACKAGE_ROOT} lacks ${missing}. Build it as references/install-cli.md says, or fetch it again.`;
+    throw new RecallError('CLI_NOT_BUILT', message, { missing });
+  }
+  const nested = ['references', 'scripts', 'dist'].flatMap((folder) => filesUnder(PACKAGE_ROOT, folder));
+  const names = ['SKILL.md', 'LICENSE', ...nested.filter((name) => !LIBRARY_ONLY.test(name))];
+  const manifest = { name: SKILL_NAME, version: VERSION, private: true, description: `A built copy, ${MARK}` };
+  return new Map([
+    [MANIFEST, Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`)],
+    ...names.map((name): [string, Buffer] => [name, readFileSync(join(PACKAGE_ROOT, name))]),
+  ]);
+}
+
+/** The regular files in one folder of `root` at any depth, named from `root`. */
+export function filesUnder(root: string, folder: string): string[] {
+  if (!existsSync(join(root, folder))) return [];
+  return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
+    const name = `${folder}/${entry.name}`;
+    if (entry.isDirectory()) return filesUnder(root, name);
+    return entry.isFile() ? [name] : [];
+  });
+}

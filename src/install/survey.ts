@@ -1,0 +1,54 @@
+import { spawnSync } from 'node:child_process';
+import * as z from 'zod/mini';
+import { scriptIn } from './agents/commands.ts';
+
+const problems = z.array(z.object({ message: z.string() }));
+const failure = z.object({ error: z.object({ message: z.string() }) });
+const stats = z.object({
+  total: z.number(),
+  sources: z.array(z.object({ source: z.string(), count: z.number() })),
+  errors: problems,
+  warnings: problems,
+});
+const listing = z.object({ memories: z.array(z.object({ title: z.string() })) });
+
+/** What the installed copy finds in the current project. */
+export interface Survey {
+  total: number;
+  sources: { source: string; count: number }[];
+  /** The title of the newest memory. */
+  newest: string | null;
+  problems: string[];
+}
+
+/** Runs the installed copy, which shows that it works and warms its cache. A failure here does not undo the install. */
+export function survey(skill: string): Survey {
+  const counts = recall(skill, ['stats'], stats);
+  if (typeof counts === 'string') return { total: 0, sources: [], newest: null, problems: [counts] };
+  const list = counts.total ? recall(skill, ['list', '--limit', '1'], listing) : undefined;
+  return {
+    total: counts.total,
+    sources: counts.sources,
+    newest: (typeof list === 'object' && list.memories[0]?.title) || null,
+    problems: [...counts.errors, ...counts.warnings].map(({ message }) => message),
+  };
+}
+
+// The data of one call, or why there is none.
+function recall<T extends object>(skill: string, args: string[], schema: z.ZodMiniType<T>): T | string {
+  const { stdout, stderr } = spawnSync(process.execPath, [scriptIn(skill), ...args, '--json'], {
+    encoding: 'utf8',
+    maxBuffer: 2 ** 26,
+  });
+  const answer = z.object({ data: schema }).safeParse(fromJson(stdout)).data;
+  const cause = failure.safeParse(fromJson(stderr)).data?.error.message;
+  return answer?.data ?? cause ?? `recall ${args[0]} gave no answer. Run ${scriptIn(skill)} doctor to see why.`;
+}
+
+function fromJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,55 @@
+import { sep } from 'node:path';
+import { inert, oneLine } from '../text/terminal.ts';
+import { scriptIn, shellWord } from './agents/commands.ts';
+import type { Step } from './plan.ts';
+import type { InstallPlan } from './plan-install.ts';
+import type { UninstallPlan } from './plan-uninstall.ts';
+import type { Survey } from './survey.ts';
+
+const paragraphs = (...parts: string[]): string => inert(parts.filter(Boolean).join('\n\n'));
+const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join('\n');
+
+function stepTable(steps: Step[], home: string): string {
+  const names = steps.map(({ path }) => (path.startsWith(home + sep) ? `~${path.slice(home.length)}` : path));
+  const width = Math.max(...names.map((name) => name.length));
+  return steps
+    .map(({ action, purpose }, at) => `  ${action.padEnd(6)}  ${names[at]?.padEnd(width)}  ${purpose}`)
+    .join('\n');
+}
+
+function sharing({ stores, personal }: InstallPlan): string {
+  return [
+    'Any agent with the skill can then recall these for the project that it works in, and send what it reads to its model:',
+    '  notes and decision records in the repository, your global notes, and happy-memory',
+    ...stores.map(({ agent, holds }) => `  ${agent}'s ${holds}`),
+    `Personal memories are ${personal ? 'included' : 'left out unless you opt in (--personal)'}. To leave out a store, set sources: {NAME: false} in the settings.`,
+  ].join('\n');
+}
+
+export const installPlanText = (plan: InstallPlan, home: string): string =>
+  paragraphs(
+    `Agents: ${plan.agents.join(', ') || 'none'}`,
+    stepTable(plan.steps, home),
+    sharing(plan),
+    bullets(plan.notes),
+  );
+
+export const uninstallPlanText = ({ steps, notes }: UninstallPlan, home: string): string =>
+  paragraphs(stepTable(steps, home), bullets(notes));
+
+/** The question to try first: about the newest memory if there is one, and otherwise one that makes a memory. */
+export function firstQuestion({ newest, total }: Survey): string {
+  if (newest) return `Recall what we know about: ${oneLine(newest)}`;
+  return total ? 'Recall what we last worked on in this project' : 'Remember that we run the tests before every commit';
+}
+
+export function surveyText(memory: Survey, skill: string): string {
+  const counts = memory.sources.map(({ source, count }) => `${source} ${count}`).join(', ');
+  const none = memory.problems.length ? 'No memory could be read here.' : 'No memory was found for this folder yet.';
+  return paragraphs(
+    `Installed. ${memory.total ? `Memories found for this project: ${memory.total} (${counts}).` : none}`,
+    bullets(memory.problems),
+    `Start a new session of your agent and say:\n  ${firstQuestion(memory)}`,
+    `To see every place that is searched:\n  node ${shellWord(scriptIn(skill))} doctor`,
+  );
+}

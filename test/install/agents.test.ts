@@ -1,0 +1,86 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { parse } from 'yaml';
+import { CLAUDE_COPY, EVERY_AGENT, installerBox, SHARED_COPY } from './box.ts';
+
+const frontmatter = (text) => parse(text.split(/^---$/m)[1]);
+
+function boxWithHome(name) {
+  const env = {};
+  const box = installerBox({ '.memory/queue.md': 'We dropped Redis.\n' }, env);
+  env.HOME = join(box.base, name);
+  mkdirSync(env.HOME);
+  return { box, home: env.HOME };
+}
+
+test('Claude Code may run recall.mjs, quoted or not, and read the references, and nothing more', () => {
+  const box = installerBox();
+  box.install('--agent', 'claude-code');
+  const script = box.path(`${CLAUDE_COPY}/scripts/recall.mjs`);
+  const commands = [script, `"${script}"`, `'${script}'`].map((word) => `Bash(node ${word} *)`);
+  const allow = [...commands, `Read(/${box.path(CLAUDE_COPY)}/references/**)`];
+  assert.deepEqual(box.json('~/.claude/settings.json'), { permissions: { allow } });
+  assert.equal(frontmatter(box.text('~/.claude/agents/recall-worker.md')).name, 'recall-worker');
+});
+
+test('the worker of opencode and Kilo is denied all but recall.mjs from either copy', () => {
+  const box = installerBox();
+  box.install('--agent', 'claude-code', 'opencode', 'kilo');
+  for (const name of ['opencode', 'kilo']) {
+    const { mode, permission } = frontmatter(box.text(`~/.config/${name}/agents/recall-worker.md`));
+    assert.equal(mode, 'subagent');
+    for (const rules of [permission, permission.bash, permission.read])
+      assert.deepEqual(Object.entries(rules)[0], ['*', 'deny']);
+    for (const copy of [SHARED_COPY, CLAUDE_COPY])
+      assert.equal(permission.bash[`node ${box.path(copy)}/scripts/recall.mjs *`], 'allow');
+  }
+});
+
+test('Codex gets one marked line, in the file that it reads, and no rule', () => {
+  const box = installerBox({ '~/.codex/AGENTS.md': 'Be brief.', '~/.codex/AGENTS.override.md': 'Be kind.\r\n' });
+  box.install();
+  box.install();
+  assert.match(box.text('~/.codex/AGENTS.override.md'), /^Be kind\.\r\n.*memory-recall skill.*-->\r\n$/);
+  assert.equal(box.text('~/.codex/AGENTS.md'), 'Be brief.');
+  assert.ok(box.has('~/.codex/agents/recall-worker.toml') && !box.has('~/.codex/rules'));
+});
+
+test('hooks are added only when asked for', () => {
+  const box = installerBox();
+  const isHook = ({ purpose }) => purpose.includes('session start');
+  assert.equal(box.install('--agent', ...EVERY_AGENT).steps.filter(isHook).length, 0);
+  assert.equal(box.install('--hooks').steps.filter(isHook).length, 7);
+  assert.equal(box.json('~/.cursor/hooks.json').version, 1);
+});
+
+test('a home with shell characters stays text in hooks and rules', { skip: process.platform === 'win32' }, () => {
+  const { box, home } = boxWithHome(`Ann's "$(touch made)" #1: é`);
+  box.install('--agent', ...EVERY_AGENT, '--hooks');
+  const shell = (command) =>
+    execFileSync('sh', ['-c', command], { cwd: box.project, env: box.env, input: '{}', encoding: 'utf8' });
+
+  assert.match(
+    shell(box.json(`${home}/.codex/hooks.json`).hooks.SessionStart[0].hooks[0].command),
+    /hookSpecificOutput/,
+  );
+  assert.match(shell(box.json(`${home}/.cursor/hooks.json`).hooks.sessionStart[0].command), /additional_context/);
+  assert.match(
+    shell(box.json(`${home}/.copilot/hooks/memory-recall.json`).hooks.sessionStart[0].bash),
+    /additionalContext/,
+  );
+  const [, ...allowed] = Object.keys(
+    frontmatter(box.text(`${home}/.config/opencode/agents/recall-worker.md`)).permission.bash,
+  );
+  assert.equal(allowed.length, 2);
+  for (const rule of allowed) assert.match(shell(rule.replace(/\*$/, 'search redis')), /We dropped Redis/);
+  assert.ok(!box.has('made'));
+});
+
+test('a folder that a rule would read as a wildcard gets no rule', { skip: process.platform === 'win32' }, () => {
+  const { box, home } = boxWithHome('any*');
+  assert.match(box.install('--agent', 'claude-code').notes.join(), /No rule can name/);
+  assert.ok(!box.has(`${home}/.claude/settings.json`));
+});
