@@ -19,7 +19,7 @@ function movedTo(path: string, folder: string): string | undefined {
   try {
     return withFile(path, (file, { size }) => {
       const offset = Math.max(0, size - TAIL_BYTES);
-      for (const [text] of linesOf(plainChunks(file, offset, size), { offset, line: 0 })) {
+      for (const [text] of linesOf(plainChunks(file, offset, size))) {
         const record = parseFields(text ?? '');
         const directory = stringOf(record?.cwd) ?? stringOf(record?.relocatedCwd);
         if (directory && isNamedFor(folder, directory)) return directory;

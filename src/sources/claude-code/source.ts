@@ -4,6 +4,8 @@ import { type Census, emptyCensus, reportCensus } from '../jsonl/places.ts';
 import { jsonlUnit } from '../jsonl/unit.ts';
 import type { Scan, Source } from '../source.ts';
 import { claimOn, type Folder, findFolders } from './folders.ts';
+import { addMemories } from './memories.ts';
+import { findMemoryStores } from './memory-stores.ts';
 import { transcriptFormat } from './transcript.ts';
 
 /** Claude Code's transcripts and auto-memory. */
@@ -18,6 +20,7 @@ export const claudeCode: Source = {
     const folders = findFolders(scan, projects, census);
     for (const folder of folders) addTranscripts(scan, folder, census);
     reportCensus(scan, projects, 'transcript', census);
+    for (const store of findMemoryStores(scan, config, folders)) addMemories(scan, store);
   },
 };
 

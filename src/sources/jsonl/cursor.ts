@@ -8,8 +8,8 @@ import type { Tally } from './tally.ts';
 export interface Progress<State> {
   state: State;
   tally: Tally;
-  /** Where the title can be read again, since its text may not be kept. */
-  title?: { from: Place; line: number; rank: number };
+  /** The rank of the title so far. The index has its text, which a resumed read gives only if it changes. */
+  titleRank: number;
 }
 
 export interface Cursor<State = unknown> extends Place, Progress<State> {

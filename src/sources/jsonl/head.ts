@@ -16,7 +16,7 @@ export function pickFromHead<T>(
 ): T | undefined {
   try {
     return withFile(path, (file, { size }) => {
-      for (const [text, line] of linesOf(chunker(file, 0, size), { offset: 0, line: 0 })) {
+      for (const [text, line] of linesOf(chunker(file, 0, size))) {
         const record = text === undefined ? undefined : parseFields(text);
         const picked = record && pick(record);
         if (picked !== undefined || line >= MOST_LINES) return picked;

@@ -1,5 +1,5 @@
-import { isUtf8 } from 'node:buffer';
 import { LIMITS } from '../../contract/limits.ts';
+import { decodeText } from '../../text/decode.ts';
 import type { Chunk } from './chunks.ts';
 
 /** A place between two lines from which a file can be read. `line` counts the lines before it. */
@@ -14,7 +14,7 @@ const LINE_FEED = 10;
 export class LineSplitter {
   /** The number of the line given last. */
   line: number;
-  /** The latest place before the line being given, or after the chunk once that is used up. */
+  /** The latest place that has been passed. */
   place: Place;
   #parts: Buffer[] = [];
   #pending = 0;
@@ -60,17 +60,13 @@ export class LineSplitter {
 
 function decode(bytes: Buffer, from: number, to: number): string {
   const text = bytes.toString('utf8', from, to);
-  if (!text.includes('\ufffd')) return text;
-  // A line with no valid UTF-8 beyond ASCII was saved by an editor in a Windows code page.
-  const line = bytes.subarray(from, to);
-  if (isUtf8(line) || /[\u0080-\ufffc]/.test(text)) return text;
-  // Streaming avoids a shortcut in some Node versions that takes this encoding for Latin-1.
-  return new TextDecoder('windows-1252').decode(line, { stream: true });
+  // A hand edit may have been saved in a Windows code page.
+  return text.includes('\ufffd') ? decodeText(bytes.subarray(from, to)) : text;
 }
 
-/** Every line from a place on, with its number. */
-export function* linesOf(chunks: Iterable<Chunk>, from: Place): Generator<[string | undefined, number]> {
-  const splitter = new LineSplitter(from);
+/** Every line of these chunks, with its number. */
+export function* linesOf(chunks: Iterable<Chunk>): Generator<[string | undefined, number]> {
+  const splitter = new LineSplitter({ offset: 0, line: 0 });
   for (const chunk of chunks) for (const text of splitter.split(chunk)) yield [text, splitter.line];
   for (const text of splitter.rest()) yield [text, splitter.line];
 }

@@ -1,11 +1,11 @@
 import { closeSync, fstatSync, openSync } from 'node:fs';
 import { isAbsent, messageOf, RecallError } from '../../contract/errors.ts';
 import type { Batch, Entry } from '../source.ts';
-import { type Chunk, type Chunker, chunkerFor, type Stop } from './chunks.ts';
+import { type Chunker, chunkerFor, type Stop } from './chunks.ts';
 import { type Cursor, cursorAt, type Progress } from './cursor.ts';
 import { type Fields, parseFields } from './fields.ts';
 import type { Format, Marks } from './format.ts';
-import { LineSplitter, linesOf } from './lines.ts';
+import { LineSplitter } from './lines.ts';
 import { requireRecords, skipLine, warningsOf } from './tally.ts';
 
 const BATCH_BYTES = 8 * 1024 * 1024;
@@ -44,8 +44,8 @@ export async function* readJsonl<State extends Marks>(
 
 function startReading<State extends Marks>(path: string, format: Format<State>, from?: Cursor<State>): Reading<State> {
   const progress = from
-    ? structuredClone({ state: from.state, tally: from.tally, title: from.title })
-    : { state: format.start(), tally: { read: 0, broken: 0, long: 0 } };
+    ? structuredClone({ state: from.state, tally: from.tally, titleRank: from.titleRank })
+    : { state: format.start(), tally: { read: 0, broken: 0, long: 0 }, titleRank: 0 };
   return { path, format, progress, splitter: new LineSplitter(from ?? { offset: 0, line: 0 }), entries: [] };
 }
 
@@ -54,7 +54,6 @@ function* batchesOf<State extends Marks>(file: number, chunker: Chunker, reading
   const stats = fstatSync(file);
   const canPause = (): boolean => splitter.place.line === splitter.line;
   const cursor = (): unknown => (canPause() ? cursorAt(file, stats, splitter.place, progress) : undefined);
-  if (progress.title) reading.title = titleAgain(chunker(file, progress.title.from.offset, stats.size), reading);
 
   const chunks = chunker(file, splitter.place.offset, stats.size);
   let next = chunks.next();
@@ -93,18 +92,9 @@ function takeRecord<State extends Marks>(reading: Reading<State>, record: Fields
   progress.tally.read++;
   for (const entry of format.entriesOf(record, splitter.line, progress.state)) if (entry) reading.entries.push(entry);
   const title = format.titleOf?.(record);
-  if (!title || title.rank < (progress.title?.rank ?? 0)) return;
+  if (!title || title.rank < progress.titleRank) return;
   reading.title = title.text;
-  progress.title = { from: splitter.place, line: splitter.line, rank: title.rank };
-}
-
-function titleAgain<State extends Marks>(chunks: Iterable<Chunk>, reading: Reading<State>): string | undefined {
-  const { title } = reading.progress;
-  if (!title) return undefined;
-  for (const [text, line] of linesOf(chunks, title.from)) {
-    if (line === title.line) return reading.format.titleOf?.(parseFields(text ?? '') ?? {})?.text;
-  }
-  return undefined;
+  progress.titleRank = title.rank;
 }
 
 function takeBatch<State extends Marks>(reading: Reading<State>, cursor: unknown, stop?: Stop): Batch {

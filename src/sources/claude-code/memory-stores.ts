@@ -1,0 +1,47 @@
+import { dirname, join } from 'node:path';
+import { projectRootOf } from '../../project/project.ts';
+import { quietList } from '../jsonl/places.ts';
+import type { Scan } from '../source.ts';
+import { claimOn, type Folder } from './folders.ts';
+import { type NamedFolder, namedMemoryFolder } from './memory-setting.ts';
+import { isNamedFor, likelyFolderOf } from './slug.ts';
+
+/** A folder of auto-memory. */
+export interface MemoryStore extends NamedFolder {
+  /** Missing for a folder that every project shares. */
+  directory?: string;
+  /** Sessions of another project that has the same folder name. What they saved is not this project's. */
+  strangers: string[];
+}
+
+/** The auto-memory folders that are asked for. */
+export function findMemoryStores(scan: Scan, config: string, folders: Folder[]): MemoryStore[] {
+  const stores = folders.flatMap((folder) => (folder.hasMemory && storeIn(scan, folder)) || []);
+  if (!folders.some(({ root, hasMemory }) => root && hasMemory)) {
+    scan.looked(join(config, 'projects', likelyFolderOf(scan.project.mainRoot), 'memory'), 'absent');
+  }
+  const named = namedMemoryFolder(scan, config);
+  return named ? [...stores, { ...named, directory: named.confinedTo, strangers: [] }] : stores;
+}
+
+function storeIn(scan: Scan, folder: Folder): MemoryStore | undefined {
+  const path = join(folder.path, 'memory');
+  const recorded = folder.transcripts.find(({ wanted }) => wanted)?.directory;
+  // Once its transcripts have expired, only the folder's name is left to name the project.
+  if (scan.allProjects) return { path, directory: recorded ?? folder.root ?? folder.name, strangers: [] };
+  const directory = claimOn(folder);
+  if (!directory) return undefined;
+  const strangers = folder.transcripts.filter((each) => !each.wanted && isNamedFor(folder.name, each.directory));
+  const rival = strangers[0]?.directory ?? (folder.root ? undefined : neighbourNamed(scan, folder.name));
+  if (rival && !(folder.root && recorded)) {
+    scan.looked(path, 'skipped', `it is the memory of ${rival}, whose folder has the same name`);
+    return undefined;
+  }
+  return { path, directory, strangers: strangers.map(({ stem }) => stem) };
+}
+
+// Memory is kept by repository, so in the folder of `shop/two` it is that of a neighbour `shop-two`, if there is one.
+function neighbourNamed({ project }: Scan, name: string): string | undefined {
+  const neighbours = project.roots.flatMap((root) => quietList(dirname(root)).map((each) => join(dirname(root), each)));
+  return neighbours.find((path) => isNamedFor(name, path) && project.locate(projectRootOf(path)) !== 'inside');
+}

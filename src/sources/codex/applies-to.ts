@@ -1,0 +1,43 @@
+import { basename } from 'node:path';
+import { expandHome } from '../../project/environment.ts';
+import { quietStat } from '../jsonl/places.ts';
+import type { Wanted } from '../jsonl/wanted.ts';
+import type { Scan } from '../source.ts';
+
+/** Stands for the directory of a memory that holds in every project. */
+export const EVERYWHERE = '';
+
+const PATH = /^(?:\/|[A-Za-z]:[/\\]|\\\\)/;
+const SEPARATOR = /`|"|\bcwd=|[,|] ?| (?:and|or|plus|\+) | \(/;
+const GENERAL = /^(?:any|all|every|global|general|cross|none|n\/a|\*)(?![a-z])/i;
+
+/**
+ * The directory for which a memory is asked for, `EVERYWHERE`, or nothing if it is another project's.
+ * A model writes `cwd`: it is a path, several, or a description.
+ */
+export function directoryFor(scan: Scan, cwd: string, wanted: Wanted): string | undefined {
+  const parts = SEPARATOR.test(cwd) && !quietStat(cwd) ? cwd.split(SEPARATOR) : [cwd];
+  const paths = parts.map((part) => pathIn(scan, part)).filter((path) => PATH.test(path));
+  if (paths.length > 0) return paths.find(wanted);
+  if (!cwd || GENERAL.test(cwd)) return EVERYWHERE;
+  const { mainRoot } = scan.project;
+  if (
+    cwd
+      .toLowerCase()
+      .split(/[\s`",()]+/)
+      .includes(basename(mainRoot).toLowerCase())
+  )
+    return mainRoot;
+  return scan.allProjects ? cwd : undefined;
+}
+
+// Words may follow a path, and a path may hold spaces: the longest reading that exists is taken.
+function pathIn({ environment }: Scan, part: string): string {
+  const spelled = part.trim().replace(/^(?:\$HOME|\$\{HOME\}|%USERPROFILE%)(?=[/\\]|$)/, '~');
+  const path = expandHome(spelled, environment).replace(/(?<=.)[/\\]\*{0,2}$/, '');
+  if (!PATH.test(path) || !path.includes(' ')) return path;
+  for (let end = path.length; end > 0; end = path.lastIndexOf(' ', end - 1)) {
+    if (quietStat(path.slice(0, end))) return path.slice(0, end);
+  }
+  return path;
+}

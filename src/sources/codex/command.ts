@@ -1,0 +1,27 @@
+import { type Fields, fieldsOf, listOf, parseFields, stringOf } from '../jsonl/fields.ts';
+
+const SHELL_TOOLS = new Set<unknown>(['shell', 'shell_command', 'exec_command', 'container.exec', 'local_shell']);
+const SHELL = /(?:^|[/\\])(?:(?:ba|z|da|k|fi)?sh|pwsh|powershell|cmd)(?:\.exe)?$/i;
+const SCRIPT_FLAG = /^(?:-l?c|-command|\/c)$/i;
+
+/** The shell command that an item of either stream ran, if it ran one. A patch is an edit, and no command. */
+export function commandOf(item: Fields): string | undefined {
+  const command = commandLine(wordsOf(item));
+  return command.startsWith('apply_patch') ? undefined : stringOf(command);
+}
+
+function wordsOf(item: Fields): unknown {
+  if (item.type === 'CommandExecution') return item.command;
+  if (item.type === 'local_shell_call') return fieldsOf(item.action).command;
+  if (item.type !== 'function_call' || !SHELL_TOOLS.has(item.name)) return undefined;
+  const call = parseFields(stringOf(item.arguments) ?? '');
+  return call?.cmd ?? call?.command;
+}
+
+// `bash -lc SCRIPT` is how Codex runs things; the script is what the agent wrote.
+function commandLine(command: unknown): string {
+  if (typeof command === 'string') return command;
+  const words = listOf(command).filter((word) => typeof word === 'string');
+  const isWrapped = SHELL.test(words[0] ?? '') && SCRIPT_FLAG.test(words.at(-2) ?? '');
+  return (isWrapped ? words.slice(-1) : words).join(' ');
+}

@@ -1,0 +1,46 @@
+import { chunkerFor } from '../jsonl/chunks.ts';
+import { elementText } from '../jsonl/elements.ts';
+import { type Fields, fieldsOf, stringOf, textsOf, timeOf } from '../jsonl/fields.ts';
+import { pickFromHead } from '../jsonl/head.ts';
+import type { Thread } from './rollout.ts';
+
+/** What stands in place of a working directory for a rollout that has none to go by. */
+export const SUBAGENT = 1;
+export const UNPLACED = 2;
+export const UNREADABLE = 3;
+
+export type Placement = string | typeof SUBAGENT | typeof UNPLACED | typeof UNREADABLE;
+
+const THREAD_IN_NAME = /^rollout-(?:\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-)?([^_.]+)/;
+
+/** The working directory of a rollout, or why it has none. */
+export async function placementOf(path: string): Promise<Placement> {
+  let hasRecords = false;
+  const placement = pickFromHead(path, await chunkerFor(path), (record) => {
+    hasRecords = true;
+    return record.type === 'session_meta' && isSubagent(fieldsOf(record.payload)) ? SUBAGENT : directoryIn(record);
+  });
+  return placement ?? (hasRecords ? UNPLACED : UNREADABLE);
+}
+
+function isSubagent({ source, thread_source }: Fields): boolean {
+  const { subagent, internal } = fieldsOf(source);
+  return subagent !== undefined || internal !== undefined || thread_source === 'subagent';
+}
+
+// The oldest rollouts name their directory only in the context that they gave the model.
+function directoryIn(record: Fields): string | undefined {
+  const item = fieldsOf(record.payload ?? record);
+  const context = textsOf(item.content).find((text) => text.trimStart().startsWith('<environment_context>'));
+  if (!context) return stringOf(item.cwd);
+  return stringOf((elementText(context, 'cwd') ?? /working directory: (.+)/.exec(context)?.[1])?.trim());
+}
+
+/** The thread that a rollout records. Its first header is its own; if that is lost, the file's name tells. */
+export async function threadOf(path: string, name: string): Promise<Thread> {
+  const first = pickFromHead(path, await chunkerFor(path), (record) => record) ?? {};
+  const header = first.type === undefined ? first : fieldsOf(first.type === 'session_meta' && first.payload);
+  const id = stringOf(header.id) ?? THREAD_IN_NAME.exec(name)?.[1] ?? name;
+  // A reverted thread's new file may repeat the thread's time in its header, but the line has the file's own.
+  return { id, created: timeOf(first.timestamp) ?? timeOf(header.timestamp) };
+}

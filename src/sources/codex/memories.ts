@@ -1,0 +1,69 @@
+import { basename, dirname, join } from 'node:path';
+import { idOf } from '../files.ts';
+import { stringOf } from '../jsonl/fields.ts';
+import { quietStat } from '../jsonl/places.ts';
+import { counted } from '../jsonl/tally.ts';
+import type { Wanted } from '../jsonl/wanted.ts';
+import { markdownUnit } from '../markdown/unit.ts';
+import { findFile, findMarkdown, type MarkdownFile } from '../markdown/walk.ts';
+import type { Entry, Scan } from '../source.ts';
+import { EVERYWHERE } from './applies-to.ts';
+import { addHandbook, addSummary, type Handbook, openHandbook } from './fact-lists.ts';
+import { addThreadSummary } from './thread-summaries.ts';
+
+/** Adds the memories that apply here. `raw_memories.md` is only the input from which the others were made. */
+export function addMemories(scan: Scan, home: string, wanted: Wanted): void {
+  const usual = join(home, 'memories');
+  const folders = [usual, join(home, 'memories_v2')].filter((folder) => quietStat(folder));
+  if (folders.length === 0) scan.looked(usual, 'absent');
+  for (const folder of folders) addFolder(scan, folder, wanted);
+}
+
+function addFolder(scan: Scan, folder: string, wanted: Wanted): void {
+  const handbook = openHandbook(scan, folder, wanted);
+  if (handbook) addHandbook(scan, handbook);
+  const summary = findFile(scan, join(folder, 'memory_summary.md'));
+  if (summary) addSummary(scan, summary, handbook);
+  const threads = findMarkdown(scan, join(folder, 'rollout_summaries')).map((file) =>
+    addThreadSummary(scan, file, wanted),
+  );
+  const skills = findMarkdown(scan, join(folder, 'skills'))
+    .filter(({ path }) => basename(path) === 'SKILL.md')
+    .map((file) => addWhole(scan, file, 'procedure', skillDirectory(file, handbook)));
+  const notes = findMarkdown(scan, join(folder, 'extensions', 'ad_hoc', 'notes')).map((file) =>
+    addWhole(scan, file, 'fact', EVERYWHERE),
+  );
+  const groups = handbook?.groups.map(({ directory }) => directory !== undefined) ?? [];
+  const shares = [
+    share(groups, 'task group'),
+    share(threads, 'thread summary file'),
+    share(skills, 'skill'),
+    share(notes, 'note'),
+  ];
+  const detail = [...shares, summary && 'the summary'].filter(Boolean).join(', ');
+  scan.looked(folder, detail ? 'found' : 'absent', detail && `for this project: ${detail}`);
+}
+
+const share = (taken: boolean[], noun: string): string =>
+  taken.length > 0 ? `${taken.filter(Boolean).length} of ${counted(taken.length, noun)}` : '';
+
+// A skill names no directory, so it goes with the task groups that point to it, if any does.
+function skillDirectory({ path }: MarkdownFile, handbook: Handbook | undefined): string | undefined {
+  const groups = handbook?.groups.filter(({ skills }) => skills.includes(basename(dirname(path)))) ?? [];
+  return groups.length === 0 ? EVERYWHERE : groups.find(({ directory }) => directory !== undefined)?.directory;
+}
+
+function addWhole(scan: Scan, file: MarkdownFile, type: string, directory: string | undefined): boolean {
+  if (directory === undefined) return false;
+  const scope = directory === EVERYWHERE ? 'global' : 'project';
+  const details = { key: `${file.path} ${scope}`, store: dirname(file.path), directory: directory || undefined };
+  const unit = markdownUnit(scan, file, details, ({ body, line, fields }): Entry[] => {
+    const names = { title: stringOf(fields.name), keywords: stringOf(fields.description) };
+    const place = { line, spansLines: true, time: Math.floor(file.stats.mtimeMs) };
+    return body
+      ? [{ id: idOf('codex', file.path), kind: 'memory', type, scope, content: body, ...names, ...place }]
+      : [];
+  });
+  scan.add(unit);
+  return true;
+}

@@ -1,0 +1,53 @@
+import { basename } from 'node:path';
+import { shortHash } from '../../text/hash.ts';
+import { idOf, stampOf } from '../files.ts';
+import { summaryOf } from '../history.ts';
+import { timeOf } from '../jsonl/fields.ts';
+import type { Wanted } from '../jsonl/wanted.ts';
+import { countLines } from '../markdown/lines.ts';
+import { readText } from '../markdown/read.ts';
+import { markdownUnit } from '../markdown/unit.ts';
+import type { MarkdownFile } from '../markdown/walk.ts';
+import type { Entry, Scan } from '../source.ts';
+
+const HEADER = /^\s*(?:[a-z_]{1,40}:.*(?:\n|$)){0,20}\s*/;
+
+/** Adds the summary of one thread as a digest, if its directory is asked for. Says whether it was. */
+export function addThreadSummary(scan: Scan, file: MarkdownFile, wanted: Wanted): boolean {
+  try {
+    const cwd = scan.peek(
+      shortHash(file.path),
+      stampOf(file.stats),
+      () => headerValue(readText(file.path), 'cwd') ?? '',
+    );
+    if (!(cwd ? wanted(cwd) : scan.allProjects)) return false;
+    scan.add(markdownUnit(scan, file, { directory: cwd || undefined }, ({ text }) => digestsOf(file, text)));
+  } catch (error) {
+    scan.fail(file.path, error);
+  }
+  return true;
+}
+
+// The file opens with bare `key: value` lines, with no fence around them.
+const headerOf = (text: string): string => HEADER.exec(text)?.[0] ?? '';
+
+function headerValue(text: string, key: string): string | undefined {
+  const lines = headerOf(text).split('\n');
+  return (
+    lines
+      .find((line) => line.startsWith(`${key}:`))
+      ?.slice(key.length + 1)
+      .trim() || undefined
+  );
+}
+
+function digestsOf({ path, stats }: MarkdownFile, text: string): Entry[] {
+  const start = headerOf(text).length;
+  const digest = summaryOf(text.slice(start), {
+    id: idOf('codex', 'thread', basename(path)),
+    session: headerValue(text, 'thread_id'),
+    time: timeOf(headerValue(text, 'updated_at')) ?? Math.floor(stats.mtimeMs),
+    line: countLines(text, 0, start) + 1,
+  });
+  return digest ? [{ ...digest, spansLines: true }] : [];
+}

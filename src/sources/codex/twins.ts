@@ -1,0 +1,28 @@
+import { hashText } from '../../text/hash.ts';
+import { withoutElement } from '../jsonl/elements.ts';
+import type { Utterance } from './utterances.ts';
+
+export type Stream = 'items' | 'events';
+
+/** For each stream, the fingerprints of its latest utterances that the other has not yet repeated. */
+export type Unpaired = Record<Stream, number[]>;
+
+const MOST_UNPAIRED = 32;
+
+/** What both copies of an utterance share. The streams join parts differently, and only one keeps a plan inline. */
+export function fingerprintOf({ type, text }: Utterance): number {
+  const words = withoutElement(text, 'proposed_plan').trim() || text;
+  return hashText(type + words.replace(/\s+/g, ''));
+}
+
+/**
+ * Whether the other stream already had this utterance. Pairing them, and not choosing a stream, keeps what
+ * only one has, and keeps words that were truly said twice.
+ */
+export function isTwin(unpaired: Unpaired, stream: Stream, fingerprint: number): boolean {
+  const others = unpaired[stream === 'items' ? 'events' : 'items'];
+  const at = others.lastIndexOf(fingerprint);
+  if (at >= 0) others.splice(at, 1);
+  else if (unpaired[stream].push(fingerprint) > MOST_UNPAIRED) unpaired[stream].shift();
+  return at >= 0;
+}

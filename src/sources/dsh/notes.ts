@@ -1,0 +1,24 @@
+import { shortHash } from '../../text/hash.ts';
+import { idOf } from '../files.ts';
+import { type Fields, listOf, stringOf, timeOf } from '../jsonl/fields.ts';
+import type { Format, Marks } from '../jsonl/format.ts';
+import type { Entry } from '../source.ts';
+
+interface State extends Marks {
+  /** The hashes of the notes so far. As in dsh-memo, case and outer spaces make no new note. */
+  seen: Record<string, 1>;
+}
+
+function entriesOf(record: Fields, line: number, state: State): Entry[] {
+  const content = stringOf(record.text) ?? '';
+  const key = content.trim().toLowerCase();
+  const hash = shortHash(key);
+  if (!key || state.seen[hash]) return [];
+  state.seen[hash] = 1;
+  const tags = listOf(record.tags).flatMap((tag) => stringOf(tag)?.trim() || []);
+  const time = timeOf(record.time);
+  return [{ id: idOf('dsh', 'note', key), kind: 'memory', type: 'fact', scope: 'global', content, tags, time, line }];
+}
+
+/** The format of dsh-memo's `notes.jsonl`. */
+export const notesFormat = (): Format<State> => ({ start: () => ({ seen: {} }), entriesOf });

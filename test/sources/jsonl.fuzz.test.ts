@@ -1,0 +1,140 @@
+import assert from 'node:assert/strict';
+import { appendFileSync, writeFileSync } from 'node:fs';
+import { test } from 'node:test';
+import fc from 'fast-check';
+import { transcriptFormat } from '../../src/sources/claude-code/transcript.ts';
+import { rolloutFormat } from '../../src/sources/codex/rollout.ts';
+import { logFormat } from '../../src/sources/dsh/log.ts';
+import { notesFormat } from '../../src/sources/dsh/notes.ts';
+import { canResume } from '../../src/sources/jsonl/cursor.ts';
+import { claudeLine } from '../support/claude-code.ts';
+import { codexLine } from '../support/codex.ts';
+import { dshEvent } from '../support/dsh.ts';
+import { contents, readAll } from '../support/jsonl.ts';
+import { check } from '../support/property.ts';
+import { jsonl, scratch } from '../support/scratch.ts';
+import { COMPRESSED, zstdFrame } from '../support/zstd.ts';
+
+const box = scratch({}, { git: false });
+const MARK = 'spoken';
+const words = fc.constantFrom('yes', 'café', '队列 😀', 'two\nlines').map((text) => `${MARK} ${text}`);
+
+const STORES = {
+  'claude-code': {
+    format: transcriptFormat('session'),
+    makers: [
+      ...Object.values(claudeLine),
+      (text) => ({ type: 'ai-title', aiTitle: text }),
+      (text) => ({ type: 'custom-title', customTitle: text }),
+      (text) => ({ type: 'attachment', attachment: { type: 'queued_command', prompt: text } }),
+    ],
+  },
+  codex: {
+    format: rolloutFormat({ id: 'thread' }),
+    makers: [
+      codexLine.user,
+      codexLine.assistant,
+      codexLine.command,
+      codexLine.compaction,
+      (text) => codexLine.item('user', text),
+      (text) => codexLine.event('thread_name_updated', { thread_name: text }),
+      () => codexLine.turn(),
+      () => codexLine.event('thread_rolled_back', { num_turns: 1 }),
+    ],
+  },
+  dsh: {
+    format: logFormat('session', 1),
+    makers: [dshEvent.user, dshEvent.assistant, dshEvent.bash, dshEvent.title, dshEvent.compaction],
+  },
+  'dsh-memo': { format: notesFormat(), makers: [(text) => ({ time: 1790000000000, text, tags: ['a'] })] },
+};
+
+const outcome = ({ entries, warnings, title, compactedAt, withdrawn }) => ({
+  entries,
+  warnings,
+  title,
+  compactedAt,
+  withdrawn,
+});
+
+// Every way to a value inside a record.
+const waysIn = (value) =>
+  value && typeof value === 'object'
+    ? Object.keys(value).flatMap((key) => [[key], ...waysIn(value[key]).map((way) => [key, ...way])])
+    : [];
+
+for (const [name, { format, makers }] of Object.entries(STORES)) {
+  const records = fc.tuple(fc.constantFrom(...makers), words).map(([make, text]) => [make(text)].flat());
+  const stretch = fc.oneof({ weight: 6, arbitrary: records.map(jsonl) }, fc.constantFrom('\n', '{"cut\n', '7\r\n'));
+
+  test(`${name}: reading a file as it grows gives what one read gives, and no cursor holds its text`, () =>
+    check(
+      fc.asyncProperty(
+        fc.array(stretch, { maxLength: 20, size: 'max' }),
+        fc.array(fc.nat(), { maxLength: 5 }),
+        fc.boolean(),
+        async (stretches, cuts, compressed) => {
+          const path = box.path(compressed ? 'grows.zstd' : 'grows.jsonl');
+          const bytes = Buffer.concat(
+            ['{}\n', ...stretches].map((text) => (compressed ? zstdFrame(text, 90) : Buffer.from(text))),
+          );
+          const ends = [...cuts.map((cut) => cut % bytes.length), bytes.length].sort((a, b) => a - b);
+          writeFileSync(path, '');
+          let known = await readAll(path, format);
+          for (const [at, end] of ends.entries()) {
+            appendFileSync(path, bytes.subarray(ends[at - 1] ?? 0, end));
+            known = await readAll(path, format, known.cursor && canResume(path, known.cursor) ? known : undefined);
+            assert.deepEqual(outcome(known), outcome(await readAll(path, format)));
+            assert.ok(!JSON.stringify(known.cursor ?? '').includes(MARK));
+          }
+        },
+      ),
+      50,
+    ));
+
+  test(`${name}: a record with any value in any place never throws`, () =>
+    check(
+      fc.property(
+        records,
+        fc.nat(),
+        fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constant({ toString: 1, valueOf: 1 })),
+        ([whole], pick, value) => {
+          const record = structuredClone(whole);
+          const ways = waysIn(record);
+          const way = ways[pick % ways.length];
+          way.slice(0, -1).reduce((inner, key) => inner[key], record)[way.at(-1)] = value;
+          format.titleOf?.(record);
+          for (const entry of format.entriesOf(record, 1, format.start())) assert.ok(!entry || entry.content.trim());
+        },
+      ),
+      1000,
+    ));
+}
+
+test('zstd: frames and blocks may end anywhere in the text', () =>
+  check(
+    fc.asyncProperty(
+      fc.array(words),
+      fc.integer({ min: 1, max: 80 }),
+      fc.integer({ min: 1, max: 40 }),
+      async (texts, frameBytes, blockBytes) => {
+        const bytes = Buffer.from(jsonl(texts.map((text) => ({ text }))));
+        const frames = [];
+        for (let at = 0; at < bytes.length; at += frameBytes)
+          frames.push(zstdFrame(bytes.subarray(at, at + frameBytes), blockBytes));
+        writeFileSync(box.path('framed.zstd'), Buffer.concat(frames));
+        assert.deepEqual(contents(await readAll(box.path('framed.zstd'))), texts);
+      },
+    ),
+  ));
+
+test('zstd: damage to a frame never costs the frames before it', () =>
+  check(
+    fc.asyncProperty(fc.array(fc.tuple(fc.nat(), fc.nat(255)), { minLength: 1, maxLength: 4 }), async (changes) => {
+      const frame = Buffer.from(COMPRESSED.frame);
+      for (const [at, byte] of changes) frame[at % frame.length] = byte;
+      writeFileSync(box.path('damaged.zstd'), Buffer.concat([COMPRESSED.frame, frame]));
+      assert.deepEqual(contents(await readAll(box.path('damaged.zstd'))).slice(0, 60), COMPRESSED.texts);
+    }),
+    200,
+  ));
