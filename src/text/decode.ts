@@ -15,8 +15,11 @@ export function decodeText(bytes: Uint8Array): string {
     .replace(/[\x80-\x9f]/g, (char) => WINDOWS_1252.charAt(char.charCodeAt(0) - 0x80));
 }
 
-/** Whether a file is not text: near its start is a zero byte that UTF-16 does not explain. */
-export const isBinary = (bytes: Uint8Array): boolean => bytes.subarray(0, SAMPLE_BYTES).includes(0) && !utf16Of(bytes);
+/** Whether a file is not text: near its start are a zero byte and other control bytes that UTF-16 does not explain. */
+export function isBinary(bytes: Uint8Array): boolean {
+  const sample = bytes.subarray(0, SAMPLE_BYTES);
+  return sample.includes(0) && !utf16Of(bytes) && sample.filter((byte) => byte < 9).length > 1;
+}
 
 // Without a byte order mark, UTF-16 shows in the zero half of its spaces, line ends and Latin letters.
 function utf16Of(bytes: Uint8Array): 'utf-16le' | 'utf-16be' | undefined {

@@ -20,6 +20,7 @@ for (const [name, text, fields, body, warnings = 0] of [
   ['a hash in a title', '---\ntitle: Fix #12\n---\nText', { title: 'Fix #12' }, 'Text'],
   ['tabs and no space', '---\ntype:lesson\ntags:\n\t- a\n---\nText', { type: 'lesson', tags: ['a'] }, 'Text'],
   ['a comment', '---\n# ours\ntype: fact # usual\n---\nText', { type: 'fact' }, 'Text'],
+  ['no-break spaces', '---\nid:\u00a0a\ntags:\n\u00a0\u00a0-\u00a0b\n---\nText', { id: 'a', tags: ['b'] }, 'Text'],
   ['no keys', '---\n---\nText', {}, 'Text'],
   ['no closing line', '---\ntitle: A\nWarning: hot\n\nText', { title: 'A' }, 'Warning: hot\n\nText', 1],
   [

@@ -24,6 +24,7 @@ test('one stray byte leaves the rest of a UTF-8 file alone', () => {
   assert.equal(decodeText(Buffer.concat([Buffer.from('déjà vu '), Buffer.of(0xff)])), 'déjà vu \ufffd');
 });
 
-test('an image is binary', () => {
+test('an image is binary, and text with one stray zero byte is not', () => {
+  assert.equal(isBinary(Buffer.from('# Queue\0\n')), false);
   assert.equal(isBinary(Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex')), true);
 });

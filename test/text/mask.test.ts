@@ -22,6 +22,7 @@ const SECRETS = [
   ['curl -u app:@@ api.example', 'swordfish'],
   ['mysql -u app -p@@ shop', 'swordfish'],
   ['export DB_PASSWORD=@@ && make', 'swordfish'],
+  ['PASSWORD_ADMIN=@@', 'hunter22'],
   ['DB_PASS=@@', 'Tr0ub&dor(3)'],
   ['AWS_SECRET_ACCESS_KEY=@@', `/${RANDOM}+x`],
   ['SECRET_KEY_BASE=@@', 'a1'.repeat(200)],
@@ -39,6 +40,7 @@ const SECRETS = [
 
 const HARMLESS = [
   'token: string',
+  'secretKeyName: "shop-tls-2026"',
   'password: string;',
   'password = os.environ["DB_PASSWORD"]',
   'const token = await fetchToken();',

@@ -39,7 +39,7 @@ function proseOf(body: string): string[] {
     const mark = /^\s*(`{3,}(?!.*`)|~{3,})/.exec(line.slice(0, 100))?.[1];
     const isCode = fence !== undefined || mark !== undefined;
     if (mark) fence = fence === undefined ? mark : mark.startsWith(fence) ? undefined : fence;
-    return isCode ? [] : [line.slice(0, LONGEST_LINE).trimEnd()];
+    return isCode ? [] : [line.slice(0, LONGEST_LINE).replaceAll('\u00a0', ' ').trimEnd()];
   });
 }
 

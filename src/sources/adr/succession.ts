@@ -24,9 +24,11 @@ export function successionOf(document: Document, lines: string[]): Succession | 
   const statusLines = labelled(lines, /status/);
   const written = [textOf(document.fields.status) ?? '', ...statusLines].filter(Boolean);
   const status = stored.status ?? statusLines.map(statusOf).findLast(Boolean);
-  const claims = [...written, ...statementsOf(lines)].flatMap((text) => claimsIn(text.replace(STRUCK, '')));
+  const claims = [...(stored.status ? statusLines : written), ...statementsOf(lines)].flatMap((text) =>
+    claimsIn(text.replace(STRUCK, '')),
+  );
   const named = (direction: Claim['direction']): Reference[] => [
-    ...(stored[direction] ?? []).map((named) => ({ ...named, to: named.to.replace(/^ADR[-_]?(?=\d+$)/i, '') })),
+    ...(stored[direction] ?? []),
     ...claims.filter((claim) => claim.direction === direction).flatMap((claim) => claim.references),
   ];
   // A record that was never adopted displaces nothing.

@@ -18,7 +18,7 @@ export interface Document {
   heading: string | undefined;
 }
 
-const OPENING_HEADING = /^#{1,6}[ \t]+(\S.*)|^(\S.*)\n(?:={2,}|-{3,})[ \t]*(?:\n|$)/;
+const OPENING_HEADING = /^#{1,6}[ \t\u00a0]+(\S.*)|^(\S.*)\n(?:={2,}|-{3,})[ \t]*(?:\n|$)/;
 const LONGEST_HEADING = 1000;
 
 /** Separates frontmatter from body. It never fails: what cannot be told apart stays in the body, with a warning. */

@@ -11,7 +11,7 @@ interface Frontmatter {
 const LONGEST_FRONTMATTER = 32 * 1024;
 const OPENING = /^-{3,}[ \t]*\n/;
 const CLOSING = /^(?:-{3,}|\.{3})[ \t]*(?:\n|$)/m;
-const CONTINUATION = /^(?:[ \t]|- |[\]}]\s*$)/;
+const CONTINUATION = /^(?:\s|-\s|[\]}]\s*$)/;
 // Where nothing closes the frontmatter, these keys tell it from a body that opens with `Warning: …`.
 const USUAL_KEY =
   /^(?:id|type|title|name|description|tags?|importance|confidence|paths?|supersede[\w -]{1,5}|status|updated(?:_at)?|date|modified|created(?:_at)?)[ \t]*:/i;

@@ -7,12 +7,15 @@ export const KEY_LINE = /^([\p{L}_][\p{L}\p{N}_.-]{0,40}(?: [\p{L}\p{N}_-]{1,20}
 
 // YAML would drop the end of `title: Fix #12`, and all of `tags: #queue`, as a comment.
 const HASH_IN_TEXT = /^(?:title|name|description|tags?):(?! *["'[|>]).* #\S/im;
+// Pasted text brings no-break spaces, which YAML does not take for space.
+const FALSE_SPACE = /^ *-?\u00a0|^\w+:\u00a0/m;
 const MOST_ALIASES = 20;
 const MOST_BRACKETS = 200;
 
 /** The fields of a block of YAML, or nothing if it is not a valid mapping that means what it seems to. */
 export function parseFields(block: string): Fields | undefined {
-  if (HASH_IN_TEXT.test(block) || block.split(/[[{]|[-?] (?=[-?] )/).length > MOST_BRACKETS) return undefined;
+  if (HASH_IN_TEXT.test(block) || FALSE_SPACE.test(block)) return undefined;
+  if (block.split(/[[{]|[-?] (?=[-?] )/).length > MOST_BRACKETS) return undefined;
   try {
     // The failsafe schema keeps `id: 007` and `title: 1.10` as they are written.
     const options = { schema: 'failsafe', prettyErrors: false, uniqueKeys: false, logLevel: 'silent' } as const;
@@ -36,7 +39,7 @@ export function recoverFields(lines: string[], warn: Warn): Fields {
   for (const line of lines) {
     const key = KEY_LINE.exec(line);
     if (key) entries.push({ key: (key[1] as string).toLowerCase(), lines: [line.slice(key[0].length).trim()] });
-    else if (/^[ \t\]}-]/.test(line)) entries.at(-1)?.lines.push(line.replace(/^\t+/, '  '));
+    else if (/^[\s\]}-]/.test(line)) entries.at(-1)?.lines.push(line.replace(/^[\t\u00a0]+/, '  '));
   }
   if (lines.some((line) => /[:[,-] ?\*\w+ ?(?:[,\]]|$)/.test(line))) {
     warn('frontmatter', 'the YAML aliases in the frontmatter were not expanded. Write their values out.');

@@ -17,7 +17,7 @@ const SEPARATOR =
   /((?:[_A-Z\d-][\w-]{0,40})?)(?:\\?["'`]|\*\*)?\]?([ \t]{0,8}(?:=>|:=|=(?![=>~])|:(?!:)(?:\*\*(?= ))?|：)[ \t]{0,8}| (?:is|was|to):? | )/y;
 // A name that goes on like this holds something about a secret, and not the secret.
 const ABOUT_A_SECRET =
-  /(?:file|path|dir|ur[li]|endpoint|name|id|arn|ref|type|kind|count|limit|len|length|size|ttl|at|in|ms|time|timeout|expiry|seconds|env|var|header|field|label|prefix|policy|mode|method|provider|host|port|user|usage|budget|rate|version|regex|pattern|error|message|enabled|required|commit|sha)s?$/i;
+  /(?:^|[_-])(?:file|filename|path|dir|ur[li]|endpoint|name|id|arn|ref|type|kind|count|limit|len|length|size|ttl|at|in|ms|time|timeout|expiry|seconds|env|var|header|field|label|prefix|policy|mode|method|provider|host|port|user|usage|budget|rate|version|regex|pattern|error|message|enabled|required|commit|sha)s?$/i;
 const QUOTED = /(\\?["'`]|[“‘])((?:[^"'`”’\\\n]|(?!\1)["'`\\]){1,200}?)(?:\1|[”’])/y;
 const BARE = /(\\?["'`])?([^\s"'`,;&<>()[\]{}\\|，。]{1,200})/y;
 const REST_OF_VALUE = /[^\s"'`,;]*/y;
@@ -51,7 +51,8 @@ export function assignedSecrets(text: string): SecretSpan[] {
 
 function isSecretName(before: string, word: string, suffix: string, separator: string): boolean {
   if (separator === ' ' && !/(?:^|\s)--[\w-]*$/.test(before)) return false;
-  if (/^S(?:_|$)|^(?:IZ|OR)/.test(suffix) || ABOUT_A_SECRET.test(suffix)) return false;
+  if (/^S(?:_|$)|^(?:IZ|OR)/.test(suffix) || ABOUT_A_SECRET.test(suffix.replace(/([a-z])(?=[A-Z])/g, '$1_')))
+    return false;
   // `pass` and `pwd` are everyday words, unless they end a longer name.
   if (/^(?:pass|pwd)$/i.test(word)) return suffix === '' && /[A-Za-z]_$/.test(before);
   // `/etc/passwd: …` is a path, but npm's `//host/:_authToken=` and a URL's `?token=` are not.
@@ -94,7 +95,7 @@ function isBareSecret({ word, separator, value, next }: Assignment): boolean {
 const looksRandom = (value: string): boolean =>
   /^[!-~]+$/.test(value) &&
   ((value.length >= 6 && /\d/.test(value) && /[A-Za-z]/.test(value)) ||
-    (/^[A-Za-z\d+/=]{16,}$/.test(value) && !namesSecret(value) && !/^[a-z]+(?:[A-Z][a-z]{2,})+$/.test(value)));
+    (/^[A-Za-z\d+/=]{16,}$/.test(value) && !namesSecret(value) && !/^[a-z]+(?:[A-Z][a-z]+)+$/.test(value)));
 
 // A long value was judged by its opening, and a password may hold the marks that end other values.
 const goesOn = ({ word, value, next }: Assignment, text: string, end: number): boolean =>

@@ -32,17 +32,17 @@ const HYPHENATED_WORDS = /^sk(?:-[a-z]{1,14}){3,12}(?:-\d{1,4})?$/;
 // In each of these, which run only on a text that has the clue, the first group is the secret.
 const IN_CONTEXT: [clue: string, pattern: RegExp][] = [
   [
-    '://',
+    '@',
     /:\/\/[^\s:/@[]{0,100}:(?!\d{1,5}[/?#,)\]|])((?:(?!:\/\/)[^\s"'`<>@]){1,300}(?:@[^\s"'`<>@/,]{0,100}|@\w{1,20}\/\w{1,20}){0,3})@(?=[\w[$<{])/dg,
   ],
-  ['://', /:\/\/((?=[a-zA-Z]{0,40}\d)[a-zA-Z\d]{24,200})@/dg],
+  ['@', /:\/\/((?=[a-zA-Z]{0,40}\d)[a-zA-Z\d]{24,200})@/dg],
   [
     'hooks',
     /(?:hooks\.slack\.com\/services\/\w{1,20}\/\w{1,20}|discord\.com\/api\/webhooks\/\d{1,30})\/([\w-]{20,200})/dg,
   ],
   ['earer ', /\b[Bb]earer +(?![a-z/-]{1,30}(?![\w/+~-])|[A-Z_]{1,40}\b)([\w~+/-][\w.~+/-]{14}[\w.~+/-]*[\w~+/-]=*)/dg],
   [
-    'ation',
+    'uthorization',
     /[Aa]uthorization["']?[:=] ?["']?(?:[Bb]asic|[Tt]oken|Bot) +(?![a-z]{1,20}\b|[A-Z_]{1,40}\b)([\w+/.-]{8}[\w+/.-]*=*)/dg,
   ],
   ['curl ', / (?:-u|--user)[ =]["']?[\w.@-]{1,100}:(?!\d{1,5}\s)([^\s"']{3,300})/dg],
