@@ -136,6 +136,12 @@ describe('reading a database', NEEDS_SQLITE, () => {
     assert.deepEqual(await open(box, path).query(`SELECT json_array(${literal(text)})`), [[[text]]]);
   });
 
+  test("an index on a JSON function, such as Kilo's, is no obstacle", async () => {
+    const box = scratch();
+    const index = "CREATE TABLE m (data TEXT); CREATE INDEX i ON m (json_extract(data, '$.role'));";
+    await readsUntouched(box, runSql(box.path('~/store/a.db'), WAL + index), ['old']);
+  });
+
   test('a damaged file is an error that says how to mend it', async () => {
     const box = scratch({ '~/store/text.db': 'not a database at all' });
     const cut = runSql(box.path('~/store/cut.db'), WAL);

@@ -1,4 +1,4 @@
-import { accessSync, closeSync, constants, openSync, readSync, type Stats, statSync } from 'node:fs';
+import { accessSync, closeSync, constants, existsSync, openSync, readSync, type Stats, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Environment } from '../../project/environment.ts';
@@ -70,6 +70,8 @@ function withoutIndex(file: string, environment: Environment): Access {
   }
   return { uri: uriOf(file, `vfs=${UNLOCKED_VFS}`), pragmas: 'PRAGMA locking_mode=EXCLUSIVE;', held };
 }
+
+export const lacksIndex = (file: string): boolean => existsSync(`${file}-wal`) && !existsSync(`${file}-shm`);
 
 /** Chooses by the files that lie beside the database now. A plain read-only open would create the missing ones. */
 export function chooseAccess(file: string, environment: Environment): Access {

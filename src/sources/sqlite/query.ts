@@ -1,6 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Scan } from '../source.ts';
-import { type Access, chooseAccess } from './access.ts';
+import { type Access, chooseAccess, lacksIndex } from './access.ts';
 import { builtinBackend } from './builtin.ts';
 import { busyError, mayPass, noBackendError, type Store, storeError } from './failure.ts';
 import { programBackend } from './program.ts';
@@ -8,8 +8,8 @@ import type { Backend, Row } from './sql.ts';
 
 const ATTEMPTS = 4;
 const PAUSE_MS = 25;
-// Sorting must need no temp file, and the schema, which may be a stranger's, must call no function with effects.
-const SETUP = 'PRAGMA busy_timeout=500; PRAGMA temp_store=MEMORY; PRAGMA trusted_schema=OFF; BEGIN;';
+// `trusted_schema` must stay on: Kilo indexes `json_extract`, and without it an older SQLite calls that file malformed.
+const SETUP = 'PRAGMA busy_timeout=500; PRAGMA temp_store=MEMORY; BEGIN;';
 
 // Gives nothing if a writer spoiled the read, which can also look like a damaged file.
 async function readOnce(backend: Backend, access: Access, statements: string[]): Promise<Row[][] | undefined> {
@@ -28,6 +28,8 @@ export async function query(scan: Scan, store: Store, statements: string[]): Pro
   if (!backend) throw noBackendError(store);
   for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
     try {
+      // An owner that is closing removes the index just before the log. Waiting saves a copy of the database.
+      if (lacksIndex(store.file)) await pause(PAUSE_MS);
       const results = await readOnce(backend, chooseAccess(store.file, scan.environment), statements);
       if (results) return results;
     } catch (error) {
