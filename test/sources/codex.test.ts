@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
-import { readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { appendFileSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { codex } from '../../src/sources/codex/source.ts';
 import { codexLine, codexRollout, codexTaskGroup } from '../support/codex.ts';
 import { contents, turns } from '../support/jsonl.ts';
@@ -86,10 +87,10 @@ test('archived and compressed rollouts are read, and those of subagents and othe
   codexRollout(box, [user('plain')], { id: 'both', cwd: box.path('../alias/gone') });
   codexRollout(box, [user('stale')], { id: 'both', compressed: true });
   codexRollout(box, [user('subagent')], { header: { source: { subagent: 'review' } } });
-  for (let n = 0; n < 40; n++) codexRollout(box, [user('neighbour')], { cwd: box.path('../shop-two') });
+  for (let n = 0; n < 300; n++) codexRollout(box, [user('neighbour')], { cwd: box.path('../shop-two') });
   const found = await read(box);
   assert.deepEqual(contents(found), ['plain', 'archived']);
-  assert.equal(found.places[0].detail, '1 rollout; left out: 1 of subagents, 40 of other projects');
+  assert.equal(found.places[0].detail, '1 rollout; left out: 1 of subagents, 300 of other projects');
 });
 
 for (const [name, opening] of Object.entries({ 'with turn ids': () => [turn()], 'without turn ids': () => [] })) {
@@ -200,4 +201,25 @@ test('memories give each fact once, typed by its section, with the profile marke
   );
   assert.equal(files['MEMORY.md'].split('\n')[found.entries[0].line - 1], '- Jobs use Postgres');
   assert.deepEqual([found.entries[5].session, found.entries[5].line], ['t1', 5]);
+});
+
+test('among very many rollouts, an old one that is replaced or appended to is noticed', async () => {
+  const box = scratch();
+  for (let n = 0; n < 300; n++) codexRollout(box, [], { cwd: '/else' });
+  const old = { folder: '~/.codex/sessions/2025/01/01' };
+  const [ours, moved] = [
+    codexRollout(box, [user('first')], old),
+    codexRollout(box, [user('moved')], { ...old, cwd: '/old' }),
+  ];
+  const memo = new Map();
+  const peekAsync = (key, stamp, peek) => memo.get(key + stamp) ?? memo.set(key + stamp, peek()).get(key + stamp);
+  const remembering = { discover: (scan) => codex.discover({ ...scan, peekAsync }) };
+  const said = async () => contents(await readSource(remembering, box)).sort();
+  await setTimeout(50);
+  assert.deepEqual(await said(), ['first']);
+  appendFileSync(ours, jsonl(user('second')));
+  assert.deepEqual(await said(), ['first', 'second']);
+  box.write({ [`${moved}.tmp`]: readFileSync(moved, 'utf8').replace('"/old"', JSON.stringify(box.project)) });
+  renameSync(`${moved}.tmp`, moved);
+  assert.deepEqual(await said(), ['first', 'moved', 'second']);
 });

@@ -74,6 +74,8 @@ test('files as editors save them read the same', async () => {
   const text = lines('café €5', 'two');
   const saved = {
     bom: `\ufeff${text}`,
+    cr: text.replaceAll('\n', '\r'),
+    commas: text.replace('}', '},').replace('two"', 'two",'),
     crlf: text.replaceAll('\n', '\r\n'),
     utf16le: Buffer.from(`\ufeff${text}`, 'utf16le'),
     utf16be: Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),

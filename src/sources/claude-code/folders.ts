@@ -1,8 +1,7 @@
 import { sep } from 'node:path';
-import { shortHash } from '../../text/hash.ts';
-import { listFolder, stampOf, statFile } from '../files.ts';
-import { type Census, folderStamp, quietList, quietStat } from '../jsonl/places.ts';
-import { wantedBy } from '../jsonl/wanted.ts';
+import { stampOf, statFile } from '../files.ts';
+import { type Census, namesIn, peekKey, quietList, quietStat } from '../jsonl/places.ts';
+import { type Wanted, wantedBy } from '../jsonl/wanted.ts';
 import type { Scan } from '../source.ts';
 import { directoryOf } from './directory.ts';
 import { isNamedFor, likelyFolderOf, namedUnder } from './slug.ts';
@@ -37,7 +36,7 @@ const isOfSubagent = (name: string): boolean => name.startsWith('agent-');
 export function findFolders(scan: Scan, projects: string, census: Census): Folder[] {
   const wanted = wantedBy(scan);
   const mayBeOurs = namedUnder(scan.project.roots);
-  const names = listFolder(scan, projects).flatMap((entry) => (entry.isFile() ? [] : entry.name));
+  const names = namesIn(scan, projects).filter((name) => !name.startsWith('.'));
   const folders: Folder[] = [];
   for (const name of names) {
     const path = projects + sep + name;
@@ -63,9 +62,10 @@ function rootNaming(scan: Scan, name: string, names: string[]): string | undefin
 }
 
 // A folder with a foreign name is ours if it was named for a symlink. One transcript tells, for one stat a call.
-function isWorthOpening(scan: Scan, path: string, name: string, wanted: (directory: string) => boolean): boolean {
-  const stamp = folderStamp(path);
-  const sample = stamp === undefined ? null : scan.peek(shortHash(path), stamp, () => sampleDirectory(path, name));
+function isWorthOpening(scan: Scan, path: string, name: string, wanted: Wanted): boolean {
+  const stats = quietStat(path);
+  if (!stats) return false;
+  const sample = scan.peek(peekKey(path, stats), stampOf(stats), () => sampleDirectory(path, name));
   return sample !== null && (sample === '' || wanted(sample));
 }
 
@@ -82,10 +82,10 @@ function sampleDirectory(path: string, name: string): string | null {
 function openFolder(
   scan: Scan,
   folder: Pick<Folder, 'name' | 'path' | 'root'>,
-  wanted: (directory: string) => boolean,
+  wanted: Wanted,
   census: Census,
 ): Folder {
-  const names = listFolder(scan, folder.path).map((entry) => entry.name);
+  const names = namesIn(scan, folder.path);
   const transcripts: Transcript[] = [];
   for (const name of names.filter(isTranscript)) {
     if (isOfSubagent(name)) {
@@ -96,7 +96,7 @@ function openFolder(
     const stats = statFile(scan, path);
     if (!stats) continue;
     const stamp = stampOf(stats);
-    const directory = scan.peek(shortHash(path), stamp, () => directoryOf(path, folder.name));
+    const directory = scan.peek(peekKey(path, stats), stamp, () => directoryOf(path, folder.name));
     const created = Math.floor(stats.birthtimeMs || stats.mtimeMs);
     const stem = name.slice(0, -EXTENSION.length);
     transcripts.push({ path, stem, stamp, created, directory, wanted: directory !== '' && wanted(directory) });

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { shortHash } from '../../text/hash.ts';
 import { stampOf } from '../files.ts';
+import { peekKey } from '../jsonl/places.ts';
 import type { Wanted } from '../jsonl/wanted.ts';
 import { readText } from '../markdown/read.ts';
 import { markdownUnit } from '../markdown/unit.ts';
@@ -20,7 +21,7 @@ export function openHandbook(scan: Scan, folder: string, wanted: Wanted): Handbo
   const file = findFile(scan, join(folder, 'MEMORY.md'));
   if (!file) return undefined;
   try {
-    const outline = scan.peek(shortHash(file.path), stampOf(file.stats), () =>
+    const outline = scan.peek(peekKey(file.path, file.stats), stampOf(file.stats), () =>
       taskGroupsOf(readText(file.path)).map(({ cwd, skills }) => ({ cwd, skills })),
     );
     return { file, groups: outline.map(({ cwd, skills }) => ({ directory: directoryFor(scan, cwd, wanted), skills })) };

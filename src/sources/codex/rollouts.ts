@@ -1,9 +1,6 @@
-import { readdirSync, type Stats } from 'node:fs';
 import { sep } from 'node:path';
-import { isAbsent } from '../../contract/errors.ts';
-import { checksum, shortHash } from '../../text/hash.ts';
 import { stampOf, statFile } from '../files.ts';
-import type { Census } from '../jsonl/places.ts';
+import { type Census, namesIn, peekKey, quietStat } from '../jsonl/places.ts';
 import type { Wanted } from '../jsonl/wanted.ts';
 import type { Scan } from '../source.ts';
 import { type Placement, placementOf, SUBAGENT, threadOf, UNPLACED, UNREADABLE } from './header.ts';
@@ -16,33 +13,89 @@ export interface Rollout {
   directory: string | undefined;
 }
 
-interface File {
-  path: string;
-  name: string;
-  stats: Stats;
+interface Search {
+  scan: Scan;
+  wanted: Wanted;
+  census: Census;
+  rollouts: Rollout[];
+  /** How many more rollouts get a stat whoever's they are. */
+  budget: number;
 }
 
-// Thousands of rollouts may be other projects'. They are placed in groups, which keeps the memo small and
-// has a change read only its own group's headers again.
-const GROUP_SIZE = 32;
+/** A folder's entries, newest first. */
+interface Listing<File> {
+  files: File[];
+  folders: string[];
+}
+
+/**
+ * A stat for each of thousands of other projects' rollouts would double the time of a call. Past this many, a
+ * folder's own stamp vouches for those: Codex only appends to them, and editors replace a file, which changes it.
+ */
+const ALWAYS_CHECKED = 256;
 // Year, month and day.
 const DEPTH = 3;
-const SETTLED_MS = 2000;
 
-/** The rollouts under `folder` that are asked for. The others are counted. */
+/** The rollouts under `folder` that are asked for, oldest first. All are counted. */
 export async function findRollouts(scan: Scan, folder: string, wanted: Wanted, census: Census): Promise<Rollout[]> {
-  const rollouts: Rollout[] = [];
-  for (const group of groupsUnder(scan, folder, DEPTH)) {
-    const key = shortHash(group[0]?.path ?? '');
-    const placements = await scan.peekAsync(key, groupStamp(group), () => placeAll(group));
-    for (const [index, file] of group.entries()) {
-      const placement = placements[index] ?? UNREADABLE;
-      const verdict = judge(scan, placement, wanted);
-      census[verdict]++;
-      if (verdict === 'taken') rollouts.push(await rolloutOf(scan, file, placement));
-    }
+  const search: Search = { scan, wanted, census, rollouts: [], budget: ALWAYS_CHECKED };
+  await visit(search, folder, DEPTH);
+  return search.rollouts.reverse();
+}
+
+async function visit(search: Search, folder: string, depth: number): Promise<void> {
+  const listing = search.budget > 0 ? list(search.scan, folder) : undefined;
+  search.budget -= listing?.files.length ?? 0;
+  const { files, folders } = listing && search.budget >= 0 ? listing : await sift(search, folder);
+  for (const name of files) await inspect(search, folder + sep + name, name);
+  if (depth > 0) for (const name of folders) await visit(search, folder + sep + name, depth - 1);
+}
+
+// Where a rollout is there both plain and compressed, the plain one is the live one.
+function list(scan: Scan, folder: string): Listing<string> {
+  const names = namesIn(scan, folder).reverse();
+  const plain = new Set(names.filter((name) => name.endsWith('.jsonl')));
+  const isRollout = (name: string): boolean =>
+    plain.has(name) || (name.endsWith('.jsonl.zst') && !plain.has(name.slice(0, -'.zst'.length)));
+  return { files: names.filter(isRollout), folders: names.filter((name) => !name.includes('.')) };
+}
+
+// A folder's listing without the rollouts that are known to be someone else's.
+async function sift({ scan, wanted, census }: Search, folder: string): Promise<Listing<string>> {
+  const stats = quietStat(folder);
+  if (!stats) return list(scan, folder);
+  const known = await scan.peekAsync(peekKey(folder, stats), stampOf(stats), () => placeAll(scan, folder));
+  const doubtful = new Set<number>();
+  known.files.forEach((placement, at) => {
+    if (placement === SUBAGENT) census.subagents++;
+    else if (typeof placement === 'string' && !wanted(placement)) census.others++;
+    else doubtful.add(at);
+  });
+  // An empty listing may be one that failed, which has to be reported again.
+  if (known.files.length + known.folders.length === 0) return list(scan, folder);
+  const files = doubtful.size > 0 ? list(scan, folder).files.filter((_, at) => doubtful.has(at)) : [];
+  return { files, folders: known.folders };
+}
+
+async function placeAll(scan: Scan, folder: string): Promise<Listing<Placement>> {
+  const { files, folders } = list({ ...scan, fail: () => {} }, folder);
+  const placements: Placement[] = [];
+  for (const path of files.map((name) => folder + sep + name)) {
+    placements.push(quietStat(path)?.isFile() ? await placementOf(path) : UNREADABLE);
   }
-  return rollouts;
+  return { files: placements, folders };
+}
+
+async function inspect({ scan, wanted, census, rollouts }: Search, path: string, name: string): Promise<void> {
+  const stats = statFile(scan, path);
+  if (!stats) return;
+  const [key, stamp] = [peekKey(path, stats), stampOf(stats)];
+  const placement = await scan.peekAsync(key, stamp, () => placementOf(path));
+  const verdict = judge(scan, placement, wanted);
+  census[verdict]++;
+  if (verdict !== 'taken') return;
+  const thread = await scan.peekAsync(`${key}t`, stamp, () => threadOf(path, name));
+  rollouts.push({ path, stamp, thread, directory: typeof placement === 'string' ? placement : undefined });
 }
 
 // An unreadable rollout may be this project's, so it is taken and its error shows.
@@ -50,56 +103,4 @@ function judge(scan: Scan, placement: Placement, wanted: Wanted): keyof Census {
   if (placement === SUBAGENT) return 'subagents';
   if (placement === UNPLACED) return scan.allProjects ? 'taken' : 'unplaced';
   return placement === UNREADABLE || wanted(placement) ? 'taken' : 'others';
-}
-
-async function placeAll(group: File[]): Promise<Placement[]> {
-  const placements: Placement[] = [];
-  for (const { path } of group) placements.push(await placementOf(path));
-  return placements;
-}
-
-async function rolloutOf(scan: Scan, { path, name, stats }: File, placement: Placement): Promise<Rollout> {
-  const stamp = stampOf(stats);
-  const thread = await scan.peekAsync(shortHash(path, 'thread'), stamp, () => threadOf(path, name));
-  return { path, stamp, thread, directory: typeof placement === 'string' ? placement : undefined };
-}
-
-function* groupsUnder(scan: Scan, folder: string, depth: number): Generator<File[]> {
-  const names = namesIn(scan, folder);
-  let group: File[] = [];
-  for (const name of names) {
-    const path = folder + sep + name;
-    if (name.endsWith('.jsonl') || (name.endsWith('.jsonl.zst') && !names.has(name.slice(0, -4)))) {
-      const stats = statFile(scan, path);
-      if (stats) group.push({ path, name, stats });
-    } else if (depth > 0 && !name.includes('.')) yield* groupsUnder(scan, path, depth - 1);
-    if (group.length < GROUP_SIZE) continue;
-    yield group;
-    group = [];
-  }
-  if (group.length > 0) yield group;
-}
-
-function namesIn(scan: Scan, folder: string): Set<string> {
-  try {
-    return new Set(readdirSync(folder).sort());
-  } catch (error) {
-    if (!isAbsent(error)) scan.fail(folder, error);
-    return new Set();
-  }
-}
-
-// Mixes the numbers as they are: a string for each file would cost a good part of its stat.
-function groupStamp(group: File[]): string {
-  const settled = Date.now() - SETTLED_MS;
-  const numbers = new Float64Array(group.length * 3);
-  let recent = '';
-  for (const [index, { stats }] of group.entries()) {
-    numbers[index * 3] = stats.size;
-    numbers[index * 3 + 1] = stats.ctimeMs;
-    numbers[index * 3 + 2] = stats.ino;
-    // A fresh file could change again within the clock's tick, which `stampOf` allows for.
-    if (stats.ctimeMs > settled) recent += stampOf(stats);
-  }
-  return checksum(new Uint8Array(numbers.buffer)).toString(36) + (recent && shortHash(recent));
 }

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import { shortHash } from '../../text/hash.ts';
 import { idOf, stampOf } from '../files.ts';
 import { summaryOf } from '../history.ts';
 import { timeOf } from '../jsonl/fields.ts';
+import { peekKey } from '../jsonl/places.ts';
 import type { Wanted } from '../jsonl/wanted.ts';
 import { countLines } from '../markdown/lines.ts';
 import { readText } from '../markdown/read.ts';
@@ -16,7 +16,7 @@ const HEADER = /^\s*(?:[a-z_]{1,40}:.*(?:\n|$)){0,20}\s*/;
 export function addThreadSummary(scan: Scan, file: MarkdownFile, wanted: Wanted): boolean {
   try {
     const cwd = scan.peek(
-      shortHash(file.path),
+      peekKey(file.path, file.stats),
       stampOf(file.stats),
       () => headerValue(readText(file.path), 'cwd') ?? '',
     );

@@ -1,7 +1,6 @@
 import { sep } from 'node:path';
-import { shortHash } from '../../text/hash.ts';
-import { listFolder, stampOf, statFile } from '../files.ts';
-import { type Census, folderStamp, quietList, quietStat } from '../jsonl/places.ts';
+import { stampOf, statFile } from '../files.ts';
+import { type Census, namesIn, peekKey, quietList, quietStat } from '../jsonl/places.ts';
 import { type Wanted, wantedBy } from '../jsonl/wanted.ts';
 import type { Scan } from '../source.ts';
 import { type Header, headerOf } from './header.ts';
@@ -21,12 +20,12 @@ export async function findSessions(scan: Scan, store: string, census: Census): P
   const wanted = wantedBy(scan);
   const openings = scan.project.roots.map((root) => projectKeyOf(root).slice(0, -2));
   const sessions: Session[] = [];
-  for (const entry of listFolder(scan, store)) {
-    if (entry.isFile()) continue;
-    const folder = store + sep + entry.name;
-    const mayBeOurs = scan.allProjects || openings.some((opening) => entry.name.startsWith(opening));
+  for (const name of namesIn(scan, store)) {
+    if (name.startsWith('.')) continue;
+    const folder = store + sep + name;
+    const mayBeOurs = scan.allProjects || openings.some((opening) => name.startsWith(opening));
     if (mayBeOurs || (await isWorthOpening(scan, folder, wanted))) {
-      const root = scan.project.roots.find((path) => projectKeyOf(path) === entry.name);
+      const root = scan.project.roots.find((path) => projectKeyOf(path) === name);
       for (const session of await sessionsIn(scan, folder, root, wanted)) sessions.push(session);
     } else census.otherFolders++;
   }
@@ -36,9 +35,9 @@ export async function findSessions(scan: Scan, store: string, census: Census): P
 
 // A folder with a foreign name is ours if it was named for a symlink. One header tells, for one stat a call.
 async function isWorthOpening(scan: Scan, folder: string, wanted: Wanted): Promise<boolean> {
-  const stamp = folderStamp(folder);
-  if (stamp === undefined) return false;
-  const sample = await scan.peekAsync(shortHash(folder), stamp, () => sampleDirectory(folder));
+  const stats = quietStat(folder);
+  if (!stats) return false;
+  const sample = await scan.peekAsync(peekKey(folder, stats), stampOf(stats), () => sampleDirectory(folder));
   return sample === '' || wanted(sample);
 }
 
@@ -53,15 +52,15 @@ async function sampleDirectory(folder: string): Promise<string> {
 
 async function sessionsIn(scan: Scan, folder: string, root: string | undefined, wanted: Wanted): Promise<Session[]> {
   const found: Omit<Session, 'verdict'>[] = [];
-  for (const entry of listFolder(scan, folder)) {
-    const home = folder + sep + entry.name;
-    const log = newestLog(listFolder(scan, home).map(({ name }) => name));
+  for (const name of namesIn(scan, folder)) {
+    const home = folder + sep + name;
+    const log = newestLog(namesIn(scan, home));
     const path = home + sep + log;
     const stats = log && statFile(scan, path);
     if (!stats) continue;
     const stamp = stampOf(stats);
-    const header = await scan.peekAsync(shortHash(path), stamp, () => headerOf(path));
-    found.push({ ...header, id: header.id ?? unescaped(entry.name), path, stamp });
+    const header = await scan.peekAsync(peekKey(path, stats), stamp, () => headerOf(path));
+    found.push({ ...header, id: header.id ?? unescaped(name), path, stamp });
   }
   // A log that names no directory goes with its folder, so that a damaged one is reported.
   const claim = root ?? found.find(({ cwd }) => cwd && wanted(cwd))?.cwd;

@@ -1,5 +1,5 @@
 import { readdirSync, type Stats, statSync } from 'node:fs';
-import { stampOf } from '../files.ts';
+import { isAbsent } from '../../contract/errors.ts';
 import type { Scan } from '../source.ts';
 import { counted } from './tally.ts';
 
@@ -21,11 +21,19 @@ export function quietList(folder: string): string[] {
   }
 }
 
-/** A stamp that changes when a folder gains or loses an entry, or nothing if `path` is no folder. */
-export function folderStamp(path: string): string | undefined {
-  const stats = quietStat(path);
-  return stats?.isDirectory() ? stampOf(stats) : undefined;
+/** The sorted names in a folder, which come faster than its entries. One that cannot be listed is reported. */
+export function namesIn(scan: Scan, folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch (error) {
+    if (!isAbsent(error)) scan.fail(folder, error);
+    return [];
+  }
 }
+
+/** A short key for a peek into a file or folder. Hashing its path would cost half as much as its stat. */
+export const peekKey = (path: string, { ino }: Stats): string =>
+  ino > 0 && Number.isSafeInteger(ino) ? `${ino}` : path;
 
 /** What a history store held: sessions taken, and what was left out. */
 export interface Census {

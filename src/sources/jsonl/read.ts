@@ -3,12 +3,13 @@ import { isAbsent, messageOf, RecallError } from '../../contract/errors.ts';
 import type { Batch, Entry } from '../source.ts';
 import { type Chunker, chunkerFor, type Stop } from './chunks.ts';
 import { type Cursor, cursorAt, type Progress } from './cursor.ts';
-import { type Fields, parseFields } from './fields.ts';
+import { type Fields, isFields, parseFields } from './fields.ts';
 import type { Format, Marks } from './format.ts';
 import { LineSplitter } from './lines.ts';
 import { requireRecords, skipLine, warningsOf } from './tally.ts';
 
 const BATCH_BYTES = 8 * 1024 * 1024;
+const LONGEST_MENDED = 1024 * 1024;
 
 /** One pass over a file. */
 interface Reading<State extends Marks> {
@@ -75,7 +76,7 @@ function lastBatch<State extends Marks>(reading: Reading<State>, cursor: unknown
   let isBeingWritten = false;
   for (const text of reading.splitter.rest()) {
     takeLine(reading, text);
-    isBeingWritten = tally.read === before.read && text?.startsWith('{') === true;
+    isBeingWritten = tally.read === before.read && text?.startsWith('{') === true && !text.includes('\r');
   }
   requireRecords(reading.path, isBeingWritten ? before : tally, stop);
   return takeBatch(reading, tally.read === before.read ? cursor : undefined, stop);
@@ -84,7 +85,17 @@ function lastBatch<State extends Marks>(reading: Reading<State>, cursor: unknown
 function takeLine<State extends Marks>(reading: Reading<State>, text: string | undefined): void {
   const record = text === undefined ? undefined : parseFields(text);
   if (record) takeRecord(reading, record);
-  else skipLine(reading.progress.tally, text, reading.splitter.line);
+  else if (!takeMended(reading, text ?? '')) skipLine(reading.progress.tally, text, reading.splitter.line);
+}
+
+// Hand edits leave a comma after a record or its last field, and some editors end lines with a carriage return alone.
+function takeMended<State extends Marks>(reading: Reading<State>, text: string): boolean {
+  if (text.length > LONGEST_MENDED) return false;
+  const parts = text.trim().split('\r').filter(Boolean);
+  const records = parts.map((part) => parseFields(part.replace(/, ?\}$|\},$/, '}')));
+  if (records.length === 0 || !records.every(isFields)) return false;
+  for (const record of records) takeRecord(reading, record);
+  return true;
 }
 
 function takeRecord<State extends Marks>(reading: Reading<State>, record: Fields): void {

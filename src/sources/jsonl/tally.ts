@@ -44,6 +44,6 @@ export function requireRecords(path: string, tally: Tally, stop?: Stop): void {
   const damage = stop && !stop.unfinished ? stop.reason : causes(tally);
   if (tally.read > 0 || !damage) return;
   const code = tally.long > 0 && tally.broken === 0 ? 'LIMIT_EXCEEDED' : 'STORE_ERROR';
-  const message = `No line of ${path} can be read (${damage}). Restore the file from a backup, or move it away.`;
-  throw new RecallError(code, message, { path });
+  const remedy = 'Mend it to hold one JSON object a line, restore it from a backup, or move it away.';
+  throw new RecallError(code, `No line of ${path} can be read (${damage}). ${remedy}`, { path });
 }
