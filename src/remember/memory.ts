@@ -1,6 +1,6 @@
 import type { Memory } from '../contract/memory.ts';
 import { countLines } from '../sources/markdown/lines.ts';
-import { openingWords } from '../text/snippet.ts';
+import { openingHeading, openingWords } from '../text/snippet.ts';
 import type { Stored } from './stored.ts';
 
 /** A stored note as `recall get` gives it, but for the notices, which take the whole index. */
@@ -10,7 +10,7 @@ export function memoryOf({ entry, path }: Stored): Memory {
     id,
     kind,
     type,
-    title: entry.title ?? /^#{1,6}[ \t]+(\S.*)/.exec(content)?.[1]?.trimEnd() ?? openingWords(content),
+    title: entry.title ?? openingHeading(content) ?? openingWords(content),
     content,
     tags: entry.tags ?? [],
     importance: entry.importance ?? null,

@@ -57,7 +57,10 @@ export interface Unit {
   read(cursor?: unknown): Iterable<Batch> | AsyncIterable<Batch>;
 }
 
-/** A stretch of a unit. All but `entries` describe the whole unit up to here, and replace what was said before. */
+/**
+ * A stretch of a unit. All but `entries` describe the whole unit up to here. A `title`, `compactedAt` or `withdrawn`
+ * that is left out keeps its earlier value.
+ */
 export interface Batch {
   entries: Entry[];
   warnings?: Warning[];

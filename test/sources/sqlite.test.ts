@@ -5,11 +5,12 @@ import { delimiter, dirname, join } from 'node:path';
 import { describe, test } from 'node:test';
 import { setTimeout as pause } from 'node:timers/promises';
 import { environmentOf } from '../../src/project/environment.ts';
+import { findProgram } from '../../src/project/programs.ts';
 import { openProject } from '../../src/project/project.ts';
 import { chooseAccess } from '../../src/sources/sqlite/access.ts';
 import { opensUris } from '../../src/sources/sqlite/builtin.ts';
 import { findDatabase } from '../../src/sources/sqlite/database.ts';
-import { findProgram, programBackend } from '../../src/sources/sqlite/program.ts';
+import { programBackend } from '../../src/sources/sqlite/program.ts';
 import { literal } from '../../src/sources/sqlite/sql.ts';
 import { ROOT, scratch } from '../support/scratch.ts';
 import { filesBeside, hasBuiltin, hasProgram, NEEDS_SQLITE, runSql, startWriter } from '../support/sqlite.ts';
@@ -191,7 +192,8 @@ describe('back ends', () => {
     for (const name of ['bin/sqlite3', '~/bin/sqlite3']) chmodSync(box.path(name), 0o755);
     symlinkSync(box.path('bin/sqlite3'), box.path('~/links/sqlite3'));
     const PATH = ['', '.', 'bin', box.path('bin'), box.path('~/links'), box.path('~/bin')].join(delimiter);
-    assert.equal(findProgram(scanOf(box, { PATH })), join(box.home, 'bin', 'sqlite3'));
+    const { environment, project } = scanOf(box, { PATH });
+    assert.equal(findProgram('sqlite3', environment, project), join(box.home, 'bin', 'sqlite3'));
   });
 
   test('with neither, the error says what to install', { skip: hasBuiltin && 'has node:sqlite' }, async () => {

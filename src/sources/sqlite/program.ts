@@ -1,43 +1,14 @@
-import { accessSync, constants, statSync } from 'node:fs';
 import { devNull } from 'node:os';
-import { delimiter, dirname, isAbsolute, join } from 'node:path';
-import { isInside, realPath } from '../../project/paths.ts';
+import { dirname } from 'node:path';
+import { findProgram } from '../../project/programs.ts';
 import type { Scan } from '../source.ts';
 import type { Backend, Row } from './sql.ts';
 
-const PROGRAM = process.platform === 'win32' ? 'sqlite3.exe' : 'sqlite3';
 const TIMEOUT_MS = 120_000;
 const LARGEST_OUTPUT = 500_000_000;
 const END_OF_ROWS = 'end';
 
 type Surroundings = Pick<Scan, 'environment' | 'project'>;
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-// The home folder or a drive, when it is the project, also holds the user's own programs.
-function untrustedFolders({ environment, project }: Surroundings): string[] {
-  const home = realPath(environment.home);
-  return project.roots.filter((root) => root !== home && root !== dirname(root));
-}
-
-/** The first `sqlite3` on the PATH that the project cannot have supplied. */
-export function findProgram(surroundings: Surroundings): string | undefined {
-  const { PATH, Path } = surroundings.environment.variables;
-  const untrusted = untrustedFolders(surroundings);
-  const isTrusted = (path: string): boolean => !untrusted.some((root) => isInside(root, realPath(path)));
-  return (PATH ?? Path ?? '')
-    .split(delimiter)
-    .filter((folder) => isAbsolute(folder))
-    .map((folder) => join(folder, PROGRAM))
-    .find((path) => isProgram(path) && isTrusted(dirname(path)) && isTrusted(path));
-}
 
 // Rows are JSON lists, one a line; any other line is the answer of a pragma.
 function parseOutput(output: string): Row[][] {
@@ -54,7 +25,7 @@ function parseOutput(output: string): Row[][] {
 
 /** The back end on the `sqlite3` program, which runs with no start-up file and none of the caller's environment. */
 export async function programBackend(surroundings: Surroundings): Promise<Backend | undefined> {
-  const program = findProgram(surroundings);
+  const program = findProgram('sqlite3', surroundings.environment, surroundings.project);
   if (!program) return undefined;
   const { execa } = await import('execa');
   const { SystemRoot } = surroundings.environment.variables;

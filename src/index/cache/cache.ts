@@ -1,0 +1,181 @@
+import { closeSync, openSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf } from '../../contract/errors.ts';
+import type { Warning } from '../../contract/memory.ts';
+import { type Bytes, bytesInFile, bytesInMemory } from '../segment/bytes.ts';
+import { Segment } from '../segment/reader.ts';
+import type { CacheFolder } from './folders.ts';
+import { attempt, type Lock, takeLock } from './lock.ts';
+import { emptyManifest, type Manifest, readManifest, type UnitRecord, uniqueName, writeManifest } from './manifest.ts';
+
+/** One project's segments and manifest, wherever they can be kept: the user's cache, the temp folder, or memory. */
+export class Cache {
+  readonly warnings: Warning[] = [];
+  /** The folder that takes writes. There is none before `beginWriting`, or if none can be written. */
+  target: CacheFolder | undefined;
+  private readonly folders: CacheFolder[];
+  private readonly version: string;
+  private readonly damaged: ReadonlySet<string>;
+  /** How many of `folders` are read: those up to the one that is written. */
+  private depth = 1;
+  private isForgotten = false;
+  private lock: Lock | undefined;
+  private readonly manifests = new Map<CacheFolder, Manifest>();
+  private readonly segments = new Map<string, Segment | undefined>();
+  private readonly homes = new Map<string, CacheFolder>();
+
+  constructor(folders: CacheFolder[], version: string, damaged: ReadonlySet<string>) {
+    this.folders = folders;
+    this.version = version;
+    this.damaged = damaged;
+  }
+
+  /** Whether the user's own cache holds just this many units, and nothing of another version. */
+  holds(unitCount: number): boolean {
+    const manifest = this.folders[0] ? this.manifestOf(this.folders[0]) : emptyManifest();
+    return manifest.units.size === unitCount && !manifest.isObsolete;
+  }
+
+  /** Disregards all that was cached, so that it is replaced. */
+  forget(): void {
+    this.isForgotten = true;
+  }
+
+  /** A value that was remembered under this key and stamp. */
+  peeked(key: string, stamp: string): { value: unknown } | undefined {
+    for (const folder of this.folders) {
+      const peek = this.manifestOf(folder).peeks.get(key);
+      if (peek?.[0] === stamp) return { value: peek[1] };
+    }
+    return undefined;
+  }
+
+  /** What is known of a unit, in each folder that is read, if its segments can still be opened. */
+  recordsOf(key: string): UnitRecord[] {
+    const records: UnitRecord[] = [];
+    for (let at = 0; at < this.depth && at < this.folders.length; at++) {
+      const record = this.manifestOf(this.folders[at] as CacheFolder).units.get(key);
+      if (record?.spans.every((span) => this.segment(span[0]))) records.push(record);
+    }
+    return records;
+  }
+
+  segment(name: string): Segment | undefined {
+    if (!this.segments.has(name)) this.segments.set(name, this.damaged.has(name) ? undefined : this.open(name));
+    return this.segments.get(name);
+  }
+
+  /** Whether a segment lies in the folder that takes writes. */
+  isOwn(name: string): boolean {
+    return this.target !== undefined && this.homes.get(name) === this.target;
+  }
+
+  /** Locks the first folder that can be written, and takes in what other calls have indexed in the meantime. */
+  async beginWriting(onWait: () => void): Promise<void> {
+    let cause: unknown;
+    for (const [at, folder] of this.folders.entries()) {
+      this.depth = at + 1;
+      try {
+        folder.create();
+        this.lock = await takeLock(folder.path, onWait);
+        this.target = folder;
+        this.manifests.delete(folder);
+        break;
+      } catch (error) {
+        cause ??= error;
+      }
+    }
+    for (const [name, segment] of this.segments) if (!segment) this.segments.delete(name);
+    if (cause) this.warnUnwritable(this.folders[0] as CacheFolder, cause);
+  }
+
+  keepAlive(): void {
+    this.lock?.touch();
+  }
+
+  addSegment(name: string, content: Buffer): void {
+    let bytes = bytesInMemory(content);
+    this.writing((folder) => {
+      bytes = writeSegment(join(folder.path, name), content);
+      this.homes.set(name, folder);
+    });
+    this.segments.set(name, new Segment(name, bytes));
+  }
+
+  save(manifest: Manifest): void {
+    this.writing(({ path }) => writeManifest(path, this.version, manifest));
+  }
+
+  /** Removes the files that a saved manifest does not name: merged segments, and what killed calls left behind. */
+  sweep({ units }: Manifest): void {
+    const used = new Set([...units.values()].flatMap(({ spans }) => spans.map(([name]) => name)));
+    this.writing(({ path }) => {
+      const unused = readdirSync(path).filter((name) => /\.(?:seg|tmp)$/.test(name) && !used.has(name));
+      for (const name of unused) attempt(() => rmSync(join(path, name)));
+    });
+  }
+
+  endWriting(): void {
+    this.lock?.release();
+    this.lock = undefined;
+  }
+
+  close(): void {
+    for (const segment of this.segments.values()) segment?.bytes.close();
+    this.segments.clear();
+  }
+
+  // After one failed write nothing more is written, so that no manifest names a segment that is only in memory.
+  private writing(write: (folder: CacheFolder) => void): void {
+    const folder = this.target;
+    try {
+      if (folder) write(folder);
+    } catch (error) {
+      this.target = undefined;
+      this.warnUnwritable(folder as CacheFolder, error);
+    }
+  }
+
+  private warnUnwritable({ path }: CacheFolder, cause: unknown): void {
+    const instead = this.target ? 'What is new is kept in the temp folder' : 'What is new is read again on each call';
+    const reason = messageOf(cause).replace(/, \w+(?: '.*)?$/, '');
+    const message = `The cache in ${path} cannot be written (${reason}). ${instead}; answers are the same.`;
+    this.warnings.push({ code: 'cache_unwritable', message, path });
+  }
+
+  private manifestOf(folder: CacheFolder): Manifest {
+    let manifest = this.manifests.get(folder);
+    manifest ??= folder.isTrusted() && !this.isForgotten ? readManifest(folder.path, this.version) : emptyManifest();
+    this.manifests.set(folder, manifest);
+    return manifest;
+  }
+
+  private open(name: string): Segment | undefined {
+    for (const folder of this.folders.slice(0, this.depth)) {
+      let descriptor: number | undefined;
+      try {
+        descriptor = openSync(join(folder.path, name), 'r');
+        const segment = new Segment(name, bytesInFile(descriptor));
+        this.homes.set(name, folder);
+        return segment;
+      } catch {
+        if (descriptor !== undefined) closeSync(descriptor);
+      }
+    }
+    return undefined;
+  }
+}
+
+export const newSegmentName = (): string => `${uniqueName()}.seg`;
+
+function writeSegment(path: string, content: Buffer): Bytes {
+  const descriptor = openSync(path, 'wx+', 0o600);
+  try {
+    writeFileSync(descriptor, content);
+    return bytesInFile(descriptor);
+  } catch (error) {
+    closeSync(descriptor);
+    attempt(() => rmSync(path));
+    throw error;
+  }
+}

@@ -1,0 +1,69 @@
+import { readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { systemCodeOf } from '../../contract/errors.ts';
+
+/** Lets one call index while the others wait for its work. It only saves effort: two writers do no harm. */
+export interface Lock {
+  /** Tells those who wait that the holder is still at work. */
+  touch(): void;
+  release(): void;
+}
+
+export const LOCK_NAME = 'lock';
+const POLL_MS = 30;
+const TOUCH_MS = 1000;
+const ABANDONED_MS = 10_000;
+
+/** Waits for the folder's lock. Throws if the folder cannot be written. */
+export async function takeLock(folder: string, onWait: () => void): Promise<Lock> {
+  const path = join(folder, LOCK_NAME);
+  while (!create(path)) {
+    if (isAbandoned(path)) rmSync(path, { force: true, recursive: true });
+    else await new Promise((wake) => setTimeout(wake, POLL_MS * (0.5 + Math.random())));
+    onWait();
+  }
+  let touched = Date.now();
+  return {
+    touch() {
+      if (Date.now() - touched < TOUCH_MS) return;
+      touched = Date.now();
+      attempt(() => utimesSync(path, new Date(), new Date()));
+    },
+    release: () => attempt(() => holderOf(path) === process.pid && rmSync(path)),
+  };
+}
+
+function create(path: string): boolean {
+  try {
+    writeFileSync(path, String(process.pid), { flag: 'wx', mode: 0o600 });
+    return true;
+  } catch (error) {
+    if (systemCodeOf(error) === 'EEXIST') return false;
+    // A full disk can leave the file behind, empty.
+    attempt(() => rmSync(path));
+    throw error;
+  }
+}
+
+const holderOf = (path: string): number => Number(readFileSync(path, 'utf8'));
+
+function isAbandoned(path: string): boolean {
+  try {
+    if (Math.abs(Date.now() - statSync(path).mtimeMs) > ABANDONED_MS) return true;
+    const holder = holderOf(path);
+    // Signal 0 only asks whether the process exists.
+    if (holder > 0) process.kill(holder, 0);
+    return false;
+  } catch (error) {
+    return systemCodeOf(error) === 'ESRCH';
+  }
+}
+
+/** Runs a step of housekeeping whose failure costs nothing. */
+export function attempt(step: () => unknown): void {
+  try {
+    step();
+  } catch {
+    // The next writer tidies up.
+  }
+}

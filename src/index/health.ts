@@ -1,0 +1,57 @@
+import { RecallError } from '../contract/errors.ts';
+import { type Health, SOURCE_NAMES, type SourceName, type StoreError, type Warning } from '../contract/memory.ts';
+import type { Environment } from '../project/environment.ts';
+import { userSettingsPath } from '../project/load-settings.ts';
+import { type Corpus, VISIBLE } from './corpus.ts';
+
+/** What an answer says about the stores behind it. */
+export function healthOf(corpus: Corpus, errors: StoreError[], warnings: Warning[], environment: Environment): Health {
+  const counts = new Map<SourceName, number>();
+  const ofUnits: Warning[] = [];
+  let withheld = 0;
+  for (const { source, record, first, end } of corpus.units) {
+    let count = counts.get(source) ?? 0;
+    for (let at = first; at < end; at++) if (corpus.visibility[corpus.sequence[at] as number] === VISIBLE) count++;
+    counts.set(source, count);
+    withheld += record.withheld ?? 0;
+    if (record.warnings) for (const warning of record.warnings) ofUnits.push({ ...warning, source });
+  }
+  return {
+    sources: SOURCE_NAMES.filter((source) => counts.has(source)).map((source) => ({
+      source,
+      count: counts.get(source) ?? 0,
+    })),
+    coverage: errors.length ? 'partial' : 'complete',
+    errors: distinct(errors),
+    warnings: distinct([...(withheld ? [withheldWarning(withheld, environment)] : []), ...warnings, ...ofUnits]),
+  };
+}
+
+// A database that fails does so once for each of its sessions.
+const distinct = <T extends Warning>(problems: T[]): T[] => [
+  ...new Map(problems.map((problem) => [`${problem.source} ${problem.message}`, problem])).values(),
+];
+
+function withheldWarning(count: number, environment: Environment): Warning {
+  const subject = count === 1 ? '1 personal memory is' : `${count} personal memories are`;
+  const message = `${subject} withheld. The user can allow them with "personal: true" in ${userSettingsPath(environment)}.`;
+  return { code: 'personal_withheld', message, count };
+}
+
+/** Fails the call if stores exist and none could be read. An item that is merely too large is no such store. */
+export function requireReadable({ sources, errors }: Health): void {
+  const [first, ...others] = errors.filter(({ code }) => code !== 'LIMIT_EXCEEDED');
+  if (!first || sources.length) return;
+  const code = others.every((error) => error.code === first.code) ? first.code : 'STORE_ERROR';
+  const more = others.length ? ` (${others.length} more; run recall doctor.)` : '';
+  throw new RecallError(code, `No store could be read. ${first.message}${more}`, { errors });
+}
+
+/** The same with at most `most` errors and warnings each, and a count of the others. `doctor` lists them all. */
+export function condensed(health: Health, most: number): Health {
+  const [errors, warnings] = [health.errors.slice(0, most), health.warnings.slice(0, most)];
+  const [moreErrors, moreWarnings] = [health.errors.length - errors.length, health.warnings.length - warnings.length];
+  if (!moreErrors && !moreWarnings) return health;
+  const message = `Not shown: ${moreErrors} errors and ${moreWarnings} warnings. Run recall doctor to see them.`;
+  return { ...health, errors, warnings: [...warnings, { code: 'more', message, count: moreErrors + moreWarnings }] };
+}

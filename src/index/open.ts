@@ -1,0 +1,105 @@
+import { readdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Health } from '../contract/memory.ts';
+import { environmentOf, type Variables } from '../project/environment.ts';
+import { loadSettings } from '../project/load-settings.ts';
+import { openProject } from '../project/project.ts';
+import type { Settings } from '../project/settings.ts';
+import { Cache } from './cache/cache.ts';
+import { type CacheFolder, cacheFolders } from './cache/folders.ts';
+import type { UnitRecord } from './cache/manifest.ts';
+import { Corpus } from './corpus.ts';
+import { type Context, type Discovery, discover } from './discover.ts';
+import { healthOf } from './health.ts';
+import type { Progress, Refreshed } from './refresh.ts';
+import { DamagedSegment } from './segment/format.ts';
+import type { Segment } from './segment/reader.ts';
+import { applyVisibility } from './visibility.ts';
+
+/** Set by the build: a hash of the code that decides what the cache holds. */
+declare const BUILD_ID: string | undefined;
+
+export interface RecallOptions {
+  /** A folder of the project. Default: the working directory. */
+  project?: string | undefined;
+  /** Read every project's memory. */
+  allProjects?: boolean | undefined;
+  /** The variables that locate the home, the stores and the cache. Default: `process.env`. */
+  env?: Variables | undefined;
+  /** Called while files are indexed. `total` is 0 while another call does the indexing. */
+  onProgress?: Progress | undefined;
+}
+
+/** A project's memory, as it is at this moment. */
+export interface Index extends Context {
+  corpus: Corpus;
+  health: Health;
+  discovery: Discovery;
+  settingsFiles: string[];
+  cacheFolders: CacheFolder[];
+  /** The units that this call had to read. */
+  read: number;
+}
+
+/** Brings the index up to date and lends it to `use`. If the cache proves damaged, it is mended and `use` runs again. */
+export async function withIndex<T>(
+  options: RecallOptions & { rebuild?: boolean },
+  use: (index: Index) => T | Promise<T>,
+): Promise<T> {
+  const environment = environmentOf(options.env ?? process.env);
+  const project = openProject(resolve(options.project ?? '.'), environment);
+  const { settings, files, warnings } = await loadSettings(project, environment, memoryFolders(project.root));
+  const context = { environment, project, settings, allProjects: options.allProjects ?? false };
+  const folders = cacheFolders(environment, project, context.allProjects);
+
+  for (const damaged = new Set<string>(); ; ) {
+    // A disk that keeps damaging segments is given up for memory.
+    const cache = new Cache(damaged.size > 8 ? [] : folders, versionOf(settings), damaged);
+    if (options.rebuild) cache.forget();
+    try {
+      const discovery = await discover(context, cache);
+      const { records, errors, read } = cached(discovery, cache) ?? (await reread(discovery, cache, context, options));
+      const corpus = new Corpus(discovery.units, records, (name) => cache.segment(name) as Segment);
+      const clashes = applyVisibility(corpus, discovery.asking, context);
+      const allWarnings = [...warnings, ...cache.warnings, ...discovery.warnings, ...clashes];
+      const health = healthOf(corpus, [...discovery.errors, ...errors], allWarnings, environment);
+      return await use({ ...context, corpus, health, discovery, settingsFiles: files, cacheFolders: folders, read });
+    } catch (error) {
+      if (!(error instanceof DamagedSegment) || damaged.size > 9) throw error;
+      damaged.add(error.segment);
+    } finally {
+      cache.close();
+    }
+  }
+}
+
+// The cached records, if nothing at all has changed. This is the usual call, and it takes no lock.
+function cached({ units, hasNewPeeks }: Discovery, cache: Cache): Refreshed | undefined {
+  if (hasNewPeeks || !cache.holds(units.length)) return undefined;
+  const records = new Map<string, UnitRecord>();
+  for (const { key, unit } of units) {
+    const record = cache.recordsOf(key)[0];
+    if (record?.stamp !== unit.stamp) return undefined;
+    records.set(key, record);
+  }
+  return { records, errors: [], read: 0 };
+}
+
+async function reread(found: Discovery, cache: Cache, context: Context, options: RecallOptions): Promise<Refreshed> {
+  const { refresh } = await import('./refresh.ts');
+  return refresh(found, cache, context, options.onProgress ?? (() => {}));
+}
+
+// Settings that change what is stored make a cache obsolete, so that no unmasked or personal text outlives them.
+const versionOf = ({ redact, personal }: Settings): string =>
+  `${typeof BUILD_ID === 'string' ? BUILD_ID : 'source'}-${Number(redact)}${Number(personal)}`;
+
+function memoryFolders(root: string): string[] {
+  try {
+    const names = readdirSync(root).filter((name) => name.toLowerCase() === '.memory');
+    return names.sort().map((name) => join(root, name));
+  } catch {
+    // The notes source reports a root that cannot be listed.
+    return [];
+  }
+}

@@ -1,0 +1,110 @@
+import type { StoreError } from '../contract/memory.ts';
+import type { Settings } from '../project/settings.ts';
+import type { Batch } from '../sources/source.ts';
+import { mask } from '../text/mask.ts';
+import { Appender, LARGEST_SEGMENT } from './appender.ts';
+import type { Cache } from './cache/cache.ts';
+import { rowCountOf, type UnitRecord } from './cache/manifest.ts';
+import { type Context, type Discovery, type FoundUnit, storeError } from './discover.ts';
+import { merge } from './merge.ts';
+import { rowsOf } from './rows-of.ts';
+
+export type Progress = (done: number, total: number) => void;
+
+export interface Refreshed {
+  records: Map<string, UnitRecord>;
+  errors: StoreError[];
+  /** The units that had to be read. */
+  read: number;
+}
+
+/** The first checkpoint comes early, so that even a call that is soon killed leaves work behind. Later ones double. */
+const FIRST_CHECKPOINT = 1_500_000;
+
+/** Reads the units that are new or changed into the cache. The only writer. */
+export async function refresh(
+  found: Discovery,
+  cache: Cache,
+  context: Context,
+  progress: Progress,
+): Promise<Refreshed> {
+  await cache.beginWriting(() => progress(0, 0));
+  try {
+    const records = knownRecords(found, cache);
+    const stale = found.units.filter(({ key, unit }) => records.get(key)?.stamp !== unit.stamp);
+    const manifest = { units: records, peeks: found.peeks };
+    const errors: StoreError[] = [];
+    const appender = new Appender(cache);
+    let checkpoint = FIRST_CHECKPOINT;
+
+    for (const [done, each] of stale.entries()) {
+      try {
+        for await (const record of readUnit(each, records.get(each.key), appender, context.settings)) {
+          records.set(each.key, record);
+          cache.keepAlive();
+          progress(done, stale.length);
+          if (appender.weight < checkpoint) continue;
+          appender.flush();
+          cache.save(manifest);
+          checkpoint = Math.min(checkpoint * 2, LARGEST_SEGMENT);
+        }
+      } catch (error) {
+        records.delete(each.key);
+        errors.push(storeError(each.source, each.unit.path, error, context.environment));
+      }
+    }
+    appender.flush();
+    merge(records, cache);
+    cache.save(manifest);
+    cache.sweep(manifest);
+    return { records, errors, read: stale.length };
+  } finally {
+    cache.endWriting();
+  }
+}
+
+// For each unit, its current record or else the one that leaves the least to read.
+function knownRecords({ units }: Discovery, cache: Cache): Map<string, UnitRecord> {
+  const records = new Map<string, UnitRecord>();
+  for (const { key, unit } of units) {
+    const known = cache.recordsOf(key).sort((a, b) => rowCountOf(b) - rowCountOf(a));
+    const best = known.find(({ stamp }) => stamp === unit.stamp) ?? known[0];
+    if (best) records.set(key, best);
+  }
+  return records;
+}
+
+// Gives the unit's record after each batch, and at last with its stamp.
+async function* readUnit(
+  { unit }: FoundUnit,
+  earlier: UnitRecord | undefined,
+  appender: Appender,
+  settings: Settings,
+): AsyncGenerator<UnitRecord> {
+  const resumes = earlier?.cursor !== undefined && unit.canResume?.(earlier.cursor) === true;
+  let record: UnitRecord = resumes ? earlier : { stamp: '', spans: [] };
+  for await (const batch of unit.read(record.cursor)) {
+    record = await addBatch(record, batch, appender, settings);
+    yield record;
+  }
+  yield { ...record, stamp: unit.stamp };
+}
+
+async function addBatch(record: UnitRecord, batch: Batch, appender: Appender, settings: Settings): Promise<UnitRecord> {
+  const { entries, title, warnings, cursor, compactedAt = record.compactedAt, withdrawn = record.withdrawn } = batch;
+  const next: UnitRecord = {
+    stamp: '',
+    spans: [...record.spans],
+    title: (title && settings.redact ? mask(title) : title) ?? record.title,
+    warnings: warnings?.length ? warnings : undefined,
+    withdrawn: withdrawn?.length ? withdrawn : undefined,
+    withheld: record.withheld,
+    compactedAt,
+    cursor,
+  };
+  for (const entry of entries) {
+    if (entry.personal && !settings.personal) next.withheld = (next.withheld ?? 0) + 1;
+    else for (const row of await rowsOf(entry, settings.redact)) appender.add(row, next.spans);
+  }
+  return next;
+}

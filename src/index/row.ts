@@ -1,0 +1,47 @@
+import type { Kind, Scope } from '../contract/memory.ts';
+import type { Succession } from '../sources/source.ts';
+
+/** What filters look at. Many rows share one facet, so a filter is tried once for each and not for each row. */
+export interface Facet {
+  kind: Kind;
+  type: string;
+  scope: Scope;
+  session?: string | undefined;
+  directory?: string | undefined;
+  tags?: string[] | undefined;
+  importance?: number | undefined;
+  confidence?: number | undefined;
+  paths?: string[] | undefined;
+  succession?: Succession | undefined;
+}
+
+/** What is read back only for the rows that are shown. */
+export interface Stored {
+  /** The id of the whole entry. */
+  id: string;
+  part?: string | undefined;
+  content: string;
+  /** The white space between this piece and the next, and before the first: `get` puts the whole together from them. */
+  before?: string | undefined;
+  after?: string | undefined;
+  title?: string | undefined;
+  /** Indexed beside the content, with more weight: title, tags, headings and keywords. */
+  label?: string | undefined;
+  line?: number | undefined;
+  endLine?: number | undefined;
+  redacted?: true | undefined;
+}
+
+/** One memory as the index keeps it: a whole entry, or a piece of a long one. */
+export interface Row {
+  facet: Facet;
+  stored: Stored;
+  /** Epoch milliseconds, or `NaN`. */
+  time: number;
+  position: number;
+  /** 0 for a whole entry; pieces count from 1. */
+  piece: number;
+  /** Of the whole entry's id and text. */
+  idHash: number;
+  textHash: number;
+}

@@ -1,0 +1,69 @@
+import { PIECE_CHARACTERS } from '../contract/limits.ts';
+import type { Entry } from '../sources/source.ts';
+import type { Piece } from '../text/cut.ts';
+import { hashText } from '../text/hash.ts';
+import { mask } from '../text/mask.ts';
+import { openingHeading } from '../text/snippet.ts';
+import type { Row } from './row.ts';
+
+const LATEST_TIME = 8.64e15;
+
+/** An entry as rows: masked if it is history, and cut if it is long. */
+export async function rowsOf(entry: Entry, redact: boolean): Promise<Row[]> {
+  const { id, kind, type, scope, session, directory, importance, confidence, succession } = entry;
+  const hide = redact && kind !== 'memory' ? mask : (text: string): string => text;
+  const text = hide(entry.content);
+  const title = entry.title ? hide(entry.title) : undefined;
+  const [tags, paths] = [entry.tags, entry.paths].map((list) => (list?.length ? list : undefined));
+  const facet = { kind, type, scope, session, directory, tags, importance, confidence, paths, succession };
+  const names = [title, entry.keywords && hide(entry.keywords), ...(tags ?? [])];
+  const shared = {
+    facet,
+    time: entry.time !== undefined && Math.abs(entry.time) <= LATEST_TIME ? entry.time : Number.NaN,
+    position: entry.position ?? entry.line ?? 0,
+    idHash: hashText(id),
+    textHash: hashText(text.trim()),
+  };
+  const wasMasked = text !== entry.content || title !== (entry.title || undefined);
+  const pieces = await piecesOf(text, entry);
+  const lineAt = lineCounter(text, entry);
+
+  return pieces.map(({ start, end, part, headings }, at): Row => {
+    const content = text.slice(start, end);
+    const isCut = pieces.length > 1;
+    const ownHeadings = kind === 'turn' ? [] : headings;
+    const stored = {
+      id,
+      part: isCut ? part : undefined,
+      content,
+      before: (at === 0 && text.slice(0, start)) || undefined,
+      after: text.slice(end, pieces[at + 1]?.start) || undefined,
+      title: title ?? ownHeadings.at(-1),
+      label: [...new Set([...names, ...ownHeadings])].filter(Boolean).join('\n') || undefined,
+      line: lineAt(start),
+      endLine: entry.spansLines ? lineAt(Math.max(start, end - 1)) : undefined,
+      redacted: (wasMasked && (!isCut || `${title}${content}`.includes('[redacted]'))) || undefined,
+    };
+    return { ...shared, stored, piece: isCut ? at + 1 : 0 };
+  });
+}
+
+async function piecesOf(text: string, { kind, uncut }: Entry): Promise<Piece[]> {
+  if (text.length > PIECE_CHARACTERS && !uncut) {
+    const { cut } = await import('../text/cut.ts');
+    return cut(text, { pack: kind === 'turn' });
+  }
+  const heading = openingHeading(text);
+  return [{ start: 0, end: text.length, part: '', headings: heading ? [heading] : [] }];
+}
+
+// Gives the line of each offset, for offsets that come in order.
+function lineCounter(text: string, { line, spansLines }: Entry): (offset: number) => number | undefined {
+  if (line === undefined || !spansLines) return () => line;
+  let current = line;
+  let next = text.indexOf('\n');
+  return (offset) => {
+    for (; next >= 0 && next < offset; next = text.indexOf('\n', next + 1)) current++;
+    return current;
+  };
+}

@@ -1,0 +1,91 @@
+import { stemOf } from './stem.ts';
+import { tokenize, wordsOf } from './tokens.ts';
+
+/** What a search looked for: stems with their weights, or an exact string. */
+export interface Sought {
+  stems: ReadonlyMap<string, number>;
+  literal?: string;
+}
+
+export interface Spot {
+  start: number;
+  end: number;
+  key: string;
+  weight: number;
+}
+
+const MOST_SPOTS = 400;
+
+/** The places in a text that a search matched, in order. */
+export function spotsOf(text: string, { stems, literal }: Sought): Spot[] {
+  const spots: Spot[] = [];
+  if (literal) {
+    for (let at = text.indexOf(literal); at >= 0 && spots.length < MOST_SPOTS; ) {
+      spots.push({ start: at, end: at + literal.length, key: literal, weight: 1 });
+      at = text.indexOf(literal, at + literal.length);
+    }
+    return spots;
+  }
+  for (const token of stems.size ? tokenize(text) : []) {
+    const key = wordsOf(token)
+      .map(stemOf)
+      .find((stem) => stems.has(stem));
+    if (key !== undefined) spots.push({ start: token.start, end: token.end, key, weight: stems.get(key) ?? 0 });
+  }
+  return spots;
+}
+
+/** About `size` characters of a text on one line, from the place that holds the most of what was sought. */
+export function snippetOf(text: string, spots: Spot[], size: number): string {
+  if (size <= 0) return '';
+  if (text.length <= size) return flatten(text);
+  const [first, last] = bestStretch(spots, size * 0.8);
+  const lead = Math.max(0, Math.floor((size - (last - first)) / 3));
+  let start = Math.max(0, Math.min(first - lead, text.length - size));
+  let end = start + size;
+  if (start > 0) start += text.slice(start, first).search(/\s/) + 1;
+  if (end < text.length) end = Math.max(last, end - 20, text.lastIndexOf(' ', end));
+  end = Math.min(end, start + size);
+  return `${start > 0 ? '…' : ''}${flatten(sliceWhole(text, start, end))}${end < text.length ? '…' : ''}`;
+}
+
+// The stretch of at most `size` characters whose distinct matches weigh most; of equal ones, the tightest.
+function bestStretch(spots: Spot[], size: number): [number, number] {
+  let best = { weight: 0, start: 0, end: 0 };
+  spots.forEach(({ start }, from) => {
+    const seen = new Set<string>();
+    let weight = 0;
+    for (let at = from; at < spots.length; at++) {
+      const spot = spots[at] as Spot;
+      if (at > from && spot.end - start > size) break;
+      if (seen.has(spot.key)) continue;
+      seen.add(spot.key);
+      weight += spot.weight;
+      const gain = weight - best.weight;
+      if (gain > 1e-9 || (gain > -1e-9 && spot.end - start < best.end - best.start))
+        best = { weight, start, end: spot.end };
+    }
+  });
+  return [best.start, best.end];
+}
+
+const flatten = (text: string): string => text.replace(/\s+/g, ' ').trim();
+
+// A slice that splits no surrogate pair.
+const sliceWhole = (text: string, start: number, end: number): string =>
+  text.slice(start, end).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, '');
+
+/** A text of at most `size` characters, with an ellipsis if it was cut. */
+export const clip = (text: string, size: number): string =>
+  text.length <= size ? text : size <= 0 ? '' : `${sliceWhole(text, 0, size - 1)}…`;
+
+/** The start of a text's first line, verbatim, to stand in for a title. */
+export function openingWords(text: string, size = 80): string {
+  const line = /\S.*/.exec(text)?.[0].trimEnd() ?? '';
+  if (line.length <= size) return line;
+  const space = line.lastIndexOf(' ', size);
+  return sliceWhole(line, 0, space > size / 2 ? space : size);
+}
+
+/** The words of the Markdown heading that opens a text. */
+export const openingHeading = (text: string): string | undefined => /^#{1,6}[ \t]+(\S.*)/.exec(text)?.[1]?.trimEnd();

@@ -1,0 +1,83 @@
+import { fold, isAscii } from './fold.ts';
+
+/** A word, or one character of a script that is written without spaces. */
+export interface Token {
+  /** Folded. */
+  word: string;
+  /** The folded parts of `parseHTTPBody`. */
+  parts: string[];
+  /** The word with the dots or hyphens that lead it, as in `.env` and `--force`. */
+  marked: string | undefined;
+  /** It continues the token before it, as `json` does in `write_json`. */
+  joined: boolean;
+  unspaced: boolean;
+  start: number;
+  end: number;
+}
+
+const LONGEST_WORD = 80;
+const MOST_PARTS = 10;
+
+// A word may end in `#` or `++` (C#, C++), or in an English contraction.
+const ENDING = String.raw`(?:(?:\+\+|(?<=\b[a-zA-Z])#)(?![a-zA-Z])|['’](?:[sdmtSDMT]|re|ve|ll)\b)?`;
+const ASCII_WORDS = new RegExp(`[a-zA-Z0-9]+${ENDING}`, 'g');
+const UNSPACED_SCRIPTS = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer', 'Myanmar'];
+const UNSPACED = `${UNSPACED_SCRIPTS.map((name) => String.raw`\p{sc=${name}}`).join('')}ーｰﾞﾟ`;
+let unicodeWords: RegExp | undefined;
+
+// The Unicode pattern takes milliseconds to compile, and most text can do without it.
+function wordPattern(text: string): RegExp {
+  if (isAscii(text.replace(/[\u2010-\u2027\u2190-\u21ff]/g, ''))) return ASCII_WORDS;
+  const spaced = String.raw`[[\p{L}\p{N}]--[${UNSPACED}]]`;
+  unicodeWords ??= new RegExp(
+    String.raw`([${UNSPACED}][${UNSPACED}\p{M}]{0,999})|${spaced}[${spaced}\p{M}]{0,999}${ENDING}`,
+    'gv',
+  );
+  return unicodeWords;
+}
+
+/** The tokens of a text, in order. Each takes one position. */
+export function tokenize(text: string): Token[] {
+  const tokens: Token[] = [];
+  let last = 0;
+  for (const match of text.matchAll(wordPattern(text))) {
+    if (match[1]) addCharacters(tokens, match[1], match.index);
+    else addWord(tokens, match[0], match.index, text.slice(last, match.index));
+    last = match.index + match[0].length;
+  }
+  return tokens;
+}
+
+function addCharacters(tokens: Token[], run: string, start: number): void {
+  const end = start + run.length;
+  let at = start;
+  for (const word of fold(run)) {
+    const next = Math.min(at + word.length, end);
+    tokens.push({ word, parts: [], marked: undefined, joined: at > start, unspaced: true, start: at, end: next });
+    at = next;
+  }
+}
+
+function addWord(tokens: Token[], written: string, start: number, gap: string): void {
+  const bare = written.replace(/['’]t$/i, 't').replace(/['’].*/, '');
+  const word = fold(bare.slice(0, LONGEST_WORD));
+  if (!word) return;
+  const joined = tokens.at(-1)?.unspaced === false && /^[-_./:@\\#=\u2010\u2011]{1,3}$/.test(gap) && gap !== '...';
+  const mark = joined && !/[/\\]\.$/.test(gap) ? undefined : /(?:^|[^.-])(\.|--?)$/.exec(gap.slice(-3))?.[1];
+  const marked = mark && mark + word;
+  tokens.push({ word, parts: partsOf(bare), marked, joined, unspaced: false, start, end: start + written.length });
+}
+
+function partsOf(word: string): string[] {
+  if (word.length > LONGEST_WORD || !/.[A-Z]/.test(word) || !/[a-z]/.test(word)) return [];
+  // A lone `s` after capitals is a plural (URLs), not the start of a part.
+  const parts = word.split(/(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])(?![A-Z]s(?![a-z]))/);
+  return parts.length > 1 && parts.length <= MOST_PARTS ? parts.map(fold) : [];
+}
+
+/** Every word under which a token can be found: itself, its parts, and the halves of `v2` or `30s`. */
+export function wordsOf({ word, parts, marked }: Token): string[] {
+  const halves = /^([a-z]+)(\d+)$|^(\d+)([a-z]+)$/.exec(word)?.slice(1) ?? [];
+  if (!parts.length && !marked && !halves.length) return [word];
+  return [...new Set([word, ...parts, marked, ...halves])].filter((each) => each !== undefined);
+}
