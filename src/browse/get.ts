@@ -1,0 +1,48 @@
+import { RecallError } from '../contract/errors.ts';
+import { HIDDEN, VISIBLE } from '../index/corpus.ts';
+import type { Index } from '../index/open.ts';
+import { piecesFrom } from '../index/visibility.ts';
+import { failureBehind, findRow } from '../search/lookup.ts';
+import { memoryOf, wholeOf } from '../search/memory-of.ts';
+import { withPathNotices } from '../search/notices/path-notices.ts';
+import type { GetData } from './types.ts';
+
+/** Memories by id, whole, each between up to `context` neighbours on either side in its session or file. */
+export async function getMemories(index: Index, ids: string[], context: number): Promise<GetData['memories']> {
+  const memories = new Map<string, GetData['memories'][number]>();
+  for (const id of ids) {
+    const { row, isWhole } = findRow(index.corpus, id) ?? notFound(index, id);
+    const own = isWhole ? piecesFrom(index.corpus, row) : [row];
+    const [before, after] = neighbours(index, own, context).map((rows) =>
+      rows.map((other) => ({ ...memoryOf(index, other), context: true as const })),
+    );
+    for (const memory of [...(before ?? []), isWhole ? wholeOf(index, row) : memoryOf(index, row), ...(after ?? [])]) {
+      if (!('context' in memory && memories.has(memory.id))) memories.set(memory.id, memory);
+    }
+  }
+  return withPathNotices([...memories.values()], index);
+}
+
+function neighbours({ corpus }: Index, own: number[], count: number): [number[], number[]] {
+  const [first = 0] = own;
+  if (!count) return [[], []];
+  const rows = [...corpus.rowsOf(corpus.unit(first))];
+  const at = rows.indexOf(first);
+  // Before it may stand a fork's copies; after it, the asking session's turns, which only one of their own brings along.
+  const before = rows.slice(0, at).filter((row) => corpus.visibility[row] !== HIDDEN);
+  const after = rows
+    .slice(at + own.length)
+    .filter((row) => [VISIBLE, corpus.visibility[first]].includes(corpus.visibility[row]));
+  return [before.slice(-count), after.slice(0, count)];
+}
+
+function notFound({ health }: Index, id: string): never {
+  const failure = failureBehind(id, health.errors);
+  if (failure)
+    throw new RecallError(failure.code, `${id} may be in a store that fails. ${failure.message}`, {
+      id,
+      errors: health.errors,
+    });
+  const message = `No memory has the id ${id}. Take an id from recall search or recall list, with the same --project and --all-projects.`;
+  throw new RecallError('MEMORY_NOT_FOUND', message, { id });
+}

@@ -1,0 +1,50 @@
+import type { Kind } from '../contract/memory.ts';
+import { VISIBLE } from '../index/corpus.ts';
+import type { Index } from '../index/open.ts';
+import { memoryOf } from '../search/memory-of.ts';
+import type { SessionSummary, StatsData } from './types.ts';
+
+const RECENT_SESSIONS = 5;
+
+interface Session {
+  id: string;
+  firstRow: number;
+  turns: number;
+  time: number;
+}
+
+const noKinds = (): Record<Kind, number> => ({ memory: 0, digest: 0, turn: 0 });
+
+export function statsOf(index: Index): Omit<StatsData, 'coverage' | 'errors' | 'warnings'> {
+  const { corpus, health } = index;
+  const kinds = noKinds();
+  const sources = health.sources.map((each) => ({ ...each, kinds: noKinds() }));
+  const sessions = new Map<string, Session>();
+  for (const unit of corpus.units) {
+    const ofSource = sources.find(({ source }) => source === unit.source)?.kinds ?? noKinds();
+    for (const row of corpus.rowsOf(unit)) {
+      if (corpus.visibility[row] !== VISIBLE) continue;
+      const { kind, session: id } = corpus.facet(row);
+      kinds[kind]++;
+      ofSource[kind]++;
+      if (id === undefined || kind === 'memory') continue;
+      const session = sessions.get(id) ?? { id, firstRow: row, turns: 0, time: 0 };
+      if (kind === 'turn' && session.turns++ === 0) session.firstRow = row;
+      session.time = Math.max(session.time, corpus.columns.time[row] || 0);
+      sessions.set(id, session);
+    }
+  }
+  const recent = [...sessions.values()].sort((a, b) => b.time - a.time).slice(0, RECENT_SESSIONS);
+  return {
+    total: kinds.memory + kinds.digest + kinds.turn,
+    sources,
+    kinds,
+    sessions: sessions.size,
+    recent_sessions: recent.map((session) => summaryOf(index, session)),
+  };
+}
+
+function summaryOf(index: Index, { id, firstRow, turns, time }: Session): SessionSummary {
+  const { source, title } = memoryOf(index, firstRow);
+  return { id, source, title, turns, updated_at: time ? new Date(time).toISOString() : null };
+}

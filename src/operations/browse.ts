@@ -1,0 +1,56 @@
+import { findDigests } from '../browse/digest.ts';
+import { getMemories } from '../browse/get.ts';
+import { listMemories } from '../browse/list.ts';
+import { statsOf } from '../browse/stats.ts';
+import { listTags, searchTags } from '../browse/tags.ts';
+import type { DigestData, GetData, ListData, StatsData, TagsData } from '../browse/types.ts';
+import type { RecallOptions } from '../index/open.ts';
+import { checkListing, searchSchema } from '../search/request.ts';
+import { invalid, parseShape, wholeNumber } from '../search/shape.ts';
+import type { SearchInput } from '../search/types.ts';
+import { withHealth } from './answer.ts';
+
+const PAGE = 50;
+const DIGESTS = 5;
+const MOST = 100;
+
+/** Memories by id, whole, with `context` neighbours on either side in the session or file. */
+export async function get(
+  { ids, context = 0 }: { ids: string[]; context?: number },
+  options: RecallOptions = {},
+): Promise<GetData> {
+  wholeNumber('The number of ids', ids.length, 1, MOST);
+  wholeNumber('context', context, 0, MOST);
+  return withHealth(options, async (index) => ({ memories: await getMemories(index, ids, context) }));
+}
+
+/** One page of the catalog: memories without content, newest first. */
+export async function list(
+  { offset = 0, ...input }: SearchInput & { offset?: number } = {},
+  options: RecallOptions = {},
+): Promise<ListData> {
+  const search = checkListing({ limit: PAGE, ...parseShape(searchSchema, input, 'listing') });
+  wholeNumber('offset', offset, 0);
+  return withHealth(options, (index) => listMemories(index, search, offset));
+}
+
+/** All tags by name or, with a query, the most used of those that hold it. */
+export async function tags(
+  { query, limit = 10 }: { query?: string; limit?: number } = {},
+  options: RecallOptions = {},
+): Promise<TagsData> {
+  if (query?.trim() === '') throw invalid('The query is blank. Give a part of a tag, or use recall tags list.');
+  wholeNumber('limit', limit, 1, MOST);
+  return withHealth(options, (index) => ({
+    tags: query === undefined ? listTags(index) : searchTags(index, query, limit),
+  }));
+}
+
+/** Summaries of past sessions: one session's, the best for a query, or the newest. */
+export async function digest(input: SearchInput = {}, options: RecallOptions = {}): Promise<DigestData> {
+  const search = checkListing({ limit: DIGESTS, ...parseShape(searchSchema, input, 'search') });
+  return withHealth(options, (index) => findDigests(index, search));
+}
+
+/** Counts by source and kind, and the latest sessions. */
+export const stats = (options: RecallOptions = {}): Promise<StatsData> => withHealth(options, statsOf);

@@ -1,0 +1,20 @@
+import { briefOf } from '../browse/brief.ts';
+import { type CacheReport, cacheReport, type DoctorData, diagnose } from '../browse/doctor.ts';
+import type { Health } from '../contract/memory.ts';
+import { type RecallOptions, withIndex } from '../index/open.ts';
+import { withHealth } from './answer.ts';
+
+export interface IndexData extends Health {
+  /** The files and database sessions that hold memory, and how many of them had to be read. */
+  units: number;
+  read: number;
+  cache: CacheReport;
+}
+
+export const brief = (options: RecallOptions): Promise<{ brief: string; coverage: Health['coverage'] }> =>
+  withIndex(options, (index) => ({ brief: briefOf(index), coverage: index.health.coverage }));
+
+export const doctor = (options: RecallOptions): Promise<DoctorData> => withIndex(options, diagnose);
+
+export const warm = (options: RecallOptions & { rebuild?: boolean }): Promise<IndexData> =>
+  withHealth(options, (index) => ({ units: index.corpus.units.length, read: index.read, cache: cacheReport(index) }));

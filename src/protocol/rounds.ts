@@ -1,0 +1,48 @@
+import type { Index } from '../index/open.ts';
+import { checkSearch, type Search } from '../search/request.ts';
+import { type Hit, type Ranked, rank, settle } from '../search/search.ts';
+import { clip } from '../text/snippet.ts';
+import type { RecallRequest, SearchMatch, SearchSummary } from './types.ts';
+
+/** One search of a request, as it ran. */
+export interface Run {
+  summary: SearchSummary;
+  /** Both are absent if it failed. */
+  search?: Search;
+  ranked?: Ranked;
+}
+
+/** Runs a request's searches. Nothing is kept between the steps, so each step runs them all again. */
+export async function replay(
+  index: Index,
+  { explore, validate }: Pick<RecallRequest, 'explore' | 'validate'>,
+): Promise<Run[]> {
+  const runs: Run[] = [];
+  for (const [at, input] of [...explore, ...(validate ? [validate] : [])].entries()) {
+    const { query = '', ...filters } = input;
+    const outcome = await settle(async () => {
+      const search = checkSearch(input);
+      return { search, ranked: await rank(index, search) };
+    });
+    const round = at < explore.length ? 'explore' : 'validate';
+    const named = { search: at + 1, round, query, filters } as const;
+    if (outcome.ok)
+      runs.push({ summary: { ...named, ok: true, result_count: outcome.data.ranked.hits.length }, ...outcome.data });
+    else
+      runs.push({ summary: { ...named, query: clip(query, 200), ok: false, result_count: 0, error: outcome.error } });
+  }
+  return runs;
+}
+
+/** Each row that any list holds, with its rank and score in every one. Rows that rank high in many come first. */
+export function mergeHits(lists: Pick<Hit, 'row' | 'rank' | 'score'>[][]): Map<number, SearchMatch[]> {
+  const merged = new Map<number, SearchMatch[]>();
+  lists.forEach((hits, at) => {
+    for (const { row, rank, score } of hits)
+      merged.set(row, [...(merged.get(row) ?? []), { search: at + 1, rank, score }]);
+  });
+  const fused = (matches: SearchMatch[]): number => matches.reduce((sum, match) => sum + 1 / (1 + match.rank), 0);
+  return new Map([...merged].sort((a, b) => fused(b[1]) - fused(a[1])));
+}
+
+export const hitsOf = (runs: Run[]): Hit[][] => runs.map(({ ranked }) => ranked?.hits ?? []);

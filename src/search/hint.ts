@@ -1,0 +1,34 @@
+import type { Index } from '../index/open.ts';
+import { tokenize } from '../text/tokens.ts';
+import { filterOf } from './filter.ts';
+import type { Matches } from './matches.ts';
+import { checkListing, type Filters, type Search } from './request.ts';
+
+/** The next step for a search that found nothing. */
+export function hintFor(index: Index, search: Search, matches: Matches): string {
+  const { errors, sources } = index.health;
+  const unread = errors.length ? 'Some memory could not be read (see errors), so the answer may be there. ' : '';
+  if (sources.every(({ count }) => !count)) {
+    return `${unread}No memory was found for this project. Run recall doctor to see where it was looked for.`;
+  }
+  return unread + (matches.rows.length ? filterHint(index, search.filters, matches.rows) : queryHint(search));
+}
+
+function filterHint(index: Index, filters: Filters, rows: number[]): string {
+  const unset = checkListing({}).filters;
+  const names = (Object.keys(filters) as (keyof Filters)[]).filter((name) => `${filters[name]}` !== `${unset[name]}`);
+  const options = names
+    .map((name) => ({ name, count: rows.filter(filterOf(index, { ...filters, [name]: unset[name] })).length }))
+    .sort((a, b) => b.count - a.count);
+  const [best] = options;
+  if (!best?.count) return `The query matches, but not with these filters together. Drop ${names.join(' and ')}.`;
+  const lookUp = best.name.endsWith('tags') ? ', or look the tag up with recall tags list' : '';
+  return `The ${best.name} filter emptied the list: ${best.count} would match without it. Drop it${lookUp}.`;
+}
+
+function queryHint({ query, literal }: Search): string {
+  if (!query) return 'No memory declares or names these paths. Try a parent folder, or words about the code.';
+  if (literal) return 'No text holds exactly this, case and punctuation included. Shorten it, or drop literal.';
+  if (!tokenize(query).length) return 'The query has no words. To find punctuation, set literal.';
+  return 'None of these words is stored. Try other, rarer words that the memory itself would use (a name, a file, an error message), or browse with recall list.';
+}

@@ -1,0 +1,28 @@
+import { invalid, quote } from './shape.ts';
+
+export const DAY_MS = 86_400_000;
+const UNIT_DAYS: Record<string, number> = { min: 1 / 1440, h: 1 / 24, d: 1, w: 7, mo: 30, y: 365 };
+const ISO = /^(\d{4})(?:-(\d\d)(?:-(\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)\s?(Z|[+-]\d\d:?\d\d)?)?)?)?$/i;
+
+/** The epoch milliseconds of a `since` or `until`. A day, month or year counts whole; without a zone it is UTC. */
+export function parseMoment(bound: 'since' | 'until', value: string | number): number {
+  const written = String(value).trim();
+  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?(min|h|d|w|mo|y)$/.exec(written.toLowerCase()) ?? [];
+  if (amount) return Date.now() - Number(amount) * (UNIT_DAYS[unit] ?? 0) * DAY_MS;
+  const time = ISO.test(written) ? isoMoment(written, bound) : /^\d+$/.test(written) ? Number(written) : Number.NaN;
+  if (!Number.isNaN(time)) return time;
+  const forms = 'an ISO date or time (2026-03-04), epoch milliseconds, or an age (30min, 12h, 14d, 6w, 3mo, 1y)';
+  throw invalid(`${bound} must be ${forms}, but is ${quote(value)}.`);
+}
+
+function isoMoment(written: string, bound: 'since' | 'until'): number {
+  const [, year, month, day, clock, zone = 'Z'] = ISO.exec(written) ?? [];
+  const date = `${year}-${month ?? '01'}-${day ?? '01'}`;
+  const start = new Date(`${date}T00:00:00Z`);
+  // `Date` turns 30 February into March.
+  if (Number.isNaN(start.getTime()) || !start.toISOString().startsWith(date)) return Number.NaN;
+  if (clock) return Date.parse(`${date}T${clock}${zone.toUpperCase()}`);
+  if (bound === 'since') return start.getTime();
+  if (day) return start.getTime() + DAY_MS - 1;
+  return Date.UTC(Number(year), Number(month ?? 12)) - 1;
+}

@@ -1,0 +1,52 @@
+import { casual, type ParsedResult } from 'chrono-node/en';
+import { DAY_MS } from '../moment.ts';
+import type { Period } from './period.ts';
+
+type Range = [from: number, to: number];
+
+/** The first date or stretch of time that an English text names, read in the local time zone. */
+export function parsePeriod(query: string, now: Date): Period | undefined {
+  // `May` and `sat` are more often words than dates, and `2026.4.10` is a version.
+  const results = casual
+    .parse(query, now)
+    .filter(({ text }) => !/^(?:[a-z]{3}|[\d.]+)$/i.test(text) || isLedIn(query, text));
+  for (const result of results) {
+    const range = rangeOf(result, now);
+    if (!range) continue;
+    const isYearly = result.start.isCertain('month') && !result.start.isCertain('year');
+    return { from: range[0], to: range[1], isYearly, span: [result.index, result.index + result.text.length] };
+  }
+  return bareYear(query);
+}
+
+const isLedIn = (query: string, text: string): boolean => /^[A-Z]/.test(text) && query.includes(`in ${text}`);
+
+function rangeOf({ text, start, end }: ParsedResult, now: Date): Range | undefined {
+  const unit = /\b(week|month|year)s?\b/i.exec(text)?.[1]?.toLowerCase();
+  // "The last 3 days" runs up to now; "last month" and "2 months ago" are the month around that date.
+  if (/\b(?:past|last \d+)\b/i.test(text)) return [start.date().getTime(), now.getTime()];
+  if (unit) return calendarRange(start.date(), unit);
+  const [first, last] = [start, end ?? start].map(ownRange);
+  return first && last && [first[0], last[1]];
+}
+
+function ownRange(components: ParsedResult['start']): Range | undefined {
+  if (components.isCertain('day') || components.isCertain('weekday')) return calendarRange(components.date(), 'day');
+  return components.isCertain('month') ? calendarRange(components.date(), 'month') : undefined;
+}
+
+function calendarRange(date: Date, unit: string): Range {
+  const [year, month] = [date.getFullYear(), date.getMonth()];
+  if (unit === 'year') return [new Date(year, 0).getTime(), new Date(year + 1, 0).getTime()];
+  if (unit === 'month') return [new Date(year, month).getTime(), new Date(year, month + 1).getTime()];
+  const sinceMonday = unit === 'week' ? (date.getDay() + 6) % 7 : 0;
+  const from = new Date(year, month, date.getDate() - sinceMonday).getTime();
+  return [from, from + (unit === 'week' ? 7 : 1) * DAY_MS];
+}
+
+function bareYear(query: string): Period | undefined {
+  const match = /\b(?:in|during|of) ((?:19|20)\d\d)(?![\w-]|\.\d)/i.exec(query);
+  if (!match) return undefined;
+  const [from, to] = calendarRange(new Date(Number(match[1]), 0), 'year');
+  return { from, to, isYearly: false, span: [match.index, match.index + match[0].length] };
+}

@@ -1,0 +1,97 @@
+import { KINDS } from '../../contract/memory.ts';
+import type { Corpus } from '../../index/corpus.ts';
+import { type RowTest, ratingOf } from '../filter.ts';
+import type { Matches } from '../matches.ts';
+import type { Score } from '../types.ts';
+import { statisticsOf, TURN } from './statistics.ts';
+import { WEIGHTS } from './weights.ts';
+
+const MEMORY = KINDS.indexOf('memory');
+/** The margin by which a rule puts one row above another. */
+const JUST_ABOVE = 1.001;
+
+/** The rows that pass the filters and the floor, and how they compare. */
+export interface Standing {
+  rows: number[];
+  /** Below 0 if `a` ranks before `b`. It is never 0 for two rows. */
+  compare(a: number, b: number): number;
+  scoreOf(row: number): Score;
+}
+
+const share = (rating: number | undefined): number => (ratingOf(rating) - 1) / 4;
+const rounded = (value: number): number => Math.round(value * 1e4) / 1e4;
+
+export function standingOf(corpus: Corpus, matches: Matches, passes: RowTest): Standing {
+  const { kind } = statisticsOf(corpus);
+  const { facet, time } = corpus.columns;
+  const rating = Float64Array.from(corpus.facets, ({ importance, confidence }) => {
+    const lost = WEIGHTS.importance * (1 - share(importance)) + WEIGHTS.confidence * (1 - share(confidence));
+    return 1 - lost;
+  });
+  const ratingAt = (row: number): number => rating[facet[row] as number] as number;
+  const passing = matches.rows.filter(passes);
+  const final = new Float64Array(corpus.size);
+  for (let at = 0; at < passing.length; at++) {
+    const row = passing[at] as number;
+    final[row] = (matches.score[row] as number) * (kind[row] === TURN ? 1 : 1 + WEIGHTS.saved) * ratingAt(row);
+  }
+  liftPhrases(passing, final, kind, matches.phrases);
+  liftSaved(passing, final, kind, matches);
+
+  let bestText = 0;
+  for (let at = 0; at < passing.length; at++) {
+    const row = passing[at] as number;
+    bestText = Math.max(bestText, (final[row] as number) / ratingAt(row));
+  }
+  const textOf = (row: number): number => (final[row] as number) / ratingAt(row) / bestText;
+  const recency = (row: number): number => (time[row] as number) || 0;
+  return {
+    rows: passing.filter((row) => textOf(row) >= WEIGHTS.floor || matches.phrases.has(row)),
+    compare: (a, b) =>
+      (final[b] as number) - (final[a] as number) ||
+      recency(b) - recency(a) ||
+      (corpus.order[a] as number) - (corpus.order[b] as number),
+    scoreOf: (row) => ({
+      final: rounded((final[row] as number) / bestText),
+      text: rounded(textOf(row)),
+      importance: share(corpus.facet(row).importance),
+      confidence: share(corpus.facet(row).confidence),
+    }),
+  };
+}
+
+// Within a kind, each row that holds the query as a phrase goes just above the best row that does not.
+function liftPhrases(rows: number[], final: Float64Array, kind: Uint8Array, phrases: Set<number>): void {
+  if (!phrases.size) return;
+  const bestOther = new Float64Array(KINDS.length);
+  for (const row of rows) {
+    const own = kind[row] as number;
+    if (!phrases.has(row)) bestOther[own] = Math.max(bestOther[own] as number, final[row] as number);
+  }
+  for (const row of phrases) liftOver(final, row, bestOther[kind[row] as number] as number);
+}
+
+// Rows that are lifted over the same mark keep their order among themselves.
+function liftOver(final: Float64Array, row: number, mark: number): void {
+  const own = final[row] as number;
+  if (own > 0) final[row] = Math.max(own, mark * JUST_ABOVE + Math.min(own, mark * 2) * (JUST_ABOVE - 1));
+}
+
+// Talk that only repeats a saved memory's words does not outrank it: the best memory that holds as much of the
+// query as the best turn goes above that turn, and takes the memories that were above it along.
+function liftSaved(rows: number[], final: Float64Array, kind: Uint8Array, { covered }: Matches): void {
+  let best = { score: 0, covered: 0 };
+  const memories: number[] = [];
+  for (let at = 0; at < rows.length; at++) {
+    const row = rows[at] as number;
+    const score = final[row] as number;
+    if (kind[row] === MEMORY) memories.push(row);
+    if (kind[row] !== TURN || score < best.score) continue;
+    if (score > best.score || (covered[row] as number) > best.covered)
+      best = { score, covered: covered[row] as number };
+  }
+  const equals = memories.filter((row) => (covered[row] as number) >= best.covered / JUST_ABOVE);
+  const mark = equals.reduce((most, row) => Math.max(most, final[row] as number), 0);
+  if (!mark || mark > best.score) return;
+  for (const row of memories) if ((final[row] as number) >= mark) liftOver(final, row, best.score);
+}

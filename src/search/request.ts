@@ -1,0 +1,129 @@
+import * as z from 'zod/mini';
+import { RecallError } from '../contract/errors.ts';
+import { LIMITS } from '../contract/limits.ts';
+import { KINDS, SCOPES, SOURCE_NAMES } from '../contract/memory.ts';
+import { normalizeTag } from '../text/tags.ts';
+import { parseMoment } from './moment.ts';
+import { invalid, mapping, quote, text, wholeNumber } from './shape.ts';
+import type { SearchInput } from './types.ts';
+
+export const DEFAULT_LIMIT = 10;
+export const LARGEST_LIMIT = 100;
+const DEFAULT_PER_SESSION = 3;
+const MOST_VALUES = 100;
+
+const texts = z.optional(z.union([z.string(), z.array(z.string())], { error: 'must be text or a list of texts' }));
+const number = z.optional(z.number({ error: 'must be a number' }));
+const moment = z.optional(z.union([z.string(), z.number()], { error: 'must be a date, an age or epoch milliseconds' }));
+
+/** The keys and types of a search. A fault here fails the whole request; a bad value fails its search alone. */
+export const searchSchema = mapping({
+  query: z.optional(text()),
+  literal: z.optional(z.boolean({ error: 'must be true or false' })),
+  tags: texts,
+  specific_tags: texts,
+  type: texts,
+  kind: texts,
+  source: texts,
+  scope: texts,
+  min_importance: number,
+  min_confidence: number,
+  session: z.optional(text()),
+  since: moment,
+  until: moment,
+  paths: texts,
+  per_session: number,
+  limit: number,
+});
+
+export const batchSchema = mapping({ searches: z.array(searchSchema, { error: 'must be a list of searches' }) });
+
+/** The conditions of a search, under the names that requests use. An empty list or a 0 is unset. */
+export interface Filters {
+  tags: string[];
+  specific_tags: string[];
+  type: string[];
+  kind: string[];
+  source: string[];
+  scope: string[];
+  min_importance: number;
+  min_confidence: number;
+  session: string | undefined;
+  since: number | undefined;
+  until: number | undefined;
+  paths: string[];
+}
+
+/** A search whose values are checked. */
+export interface Search {
+  /** Empty if there is none. */
+  query: string;
+  literal: boolean;
+  filters: Filters;
+  perSession: number;
+  limit: number;
+}
+
+/** Checks the values of a search that needs a query or paths. */
+export function checkSearch(input: SearchInput): Search {
+  const search = checkListing(input);
+  if (search.query || search.filters.paths.length) return search;
+  throw invalid('The query is blank. Give words to look for, or paths; to browse, use recall list.');
+}
+
+/** Checks the values of a search that may have filters alone. */
+export function checkListing(input: SearchInput): Search {
+  const { query = '', literal = false, session, per_session: perSession, limit = DEFAULT_LIMIT } = input;
+  if (query.length > LIMITS.queryCharacters && [...query].length > LIMITS.queryCharacters) {
+    const message = `The query is longer than the limit of ${LIMITS.queryCharacters} characters. Keep its key words.`;
+    throw new RecallError('LIMIT_EXCEEDED', message, { limit: LIMITS.queryCharacters });
+  }
+  if (session?.trim() === '') throw invalid('session is blank. Give a session id, or leave it out.');
+  const defaultCap = session ? Number.POSITIVE_INFINITY : DEFAULT_PER_SESSION;
+  return {
+    query: query.trim() ? query : '',
+    literal,
+    filters: checkFilters(input),
+    perSession: perSession === undefined ? defaultCap : wholeNumber('per_session', perSession, 1),
+    limit: wholeNumber('limit', limit, 1, LARGEST_LIMIT),
+  };
+}
+
+function checkFilters(input: SearchInput): Filters {
+  const since = input.since === undefined ? undefined : parseMoment('since', input.since);
+  const until = input.until === undefined ? undefined : parseMoment('until', input.until);
+  if (since !== undefined && until !== undefined && since > until) {
+    throw invalid(`since (${input.since}) is later than until (${input.until}). Swap them.`);
+  }
+  return {
+    tags: valuesOf('tags', input.tags).map(normalizeTag),
+    specific_tags: valuesOf('specific_tags', input.specific_tags).map(normalizeTag),
+    type: valuesOf('type', input.type).map((type) => type.toLowerCase()),
+    kind: choicesOf('kind', input.kind, KINDS),
+    source: choicesOf('source', input.source, SOURCE_NAMES),
+    scope: choicesOf('scope', input.scope, SCOPES),
+    min_importance: wholeNumber('min_importance', input.min_importance ?? 0, 0, 5),
+    min_confidence: wholeNumber('min_confidence', input.min_confidence ?? 0, 0, 5),
+    session: input.session?.trim(),
+    since,
+    until,
+    paths: valuesOf('paths', input.paths),
+  };
+}
+
+function valuesOf(name: string, given: string | string[] = []): string[] {
+  const values = [...new Set([given].flat().map((value) => value.trim()))];
+  if (values.includes('')) throw invalid(`${name} holds a blank value. Remove it.`);
+  if (values.length > MOST_VALUES || values.some((value) => value.length > LIMITS.queryCharacters)) {
+    const message = `${name} may hold ${MOST_VALUES} values of ${LIMITS.queryCharacters} characters at most.`;
+    throw new RecallError('LIMIT_EXCEEDED', message);
+  }
+  return values;
+}
+
+function choicesOf(name: string, given: string | string[] | undefined, choices: readonly string[]): string[] {
+  const values = valuesOf(name, given).map((value) => value.toLowerCase());
+  const stranger = values.find((value) => !choices.includes(value));
+  if (stranger) throw invalid(`${name} must be one of ${choices.join(', ')}, but is ${quote(stranger)}.`);
+  return values;
+}

@@ -1,0 +1,68 @@
+import type { ErrorBody } from '../contract/errors.ts';
+import type { Health, Memory } from '../contract/memory.ts';
+
+type OneOrMore = string | string[];
+
+/** One search, as a request spells it. Every key may be left out, but it needs `query` or `paths`. */
+export interface SearchInput {
+  query?: string;
+  /** The query is an exact substring, case and punctuation included. */
+  literal?: boolean;
+  /** Has every one of these tags. */
+  tags?: OneOrMore;
+  /** Each of these occurs as words within one tag. */
+  specific_tags?: OneOrMore;
+  type?: OneOrMore;
+  kind?: OneOrMore;
+  source?: OneOrMore;
+  scope?: OneOrMore;
+  min_importance?: number;
+  min_confidence?: number;
+  session?: string;
+  /** An ISO date or time, epoch milliseconds, or an age such as `14d`. */
+  since?: string | number;
+  until?: string | number;
+  /** Declares or names one of these files or folders. */
+  paths?: OneOrMore;
+  per_session?: number;
+  limit?: number;
+}
+
+/** Each from 0 to 1, and comparable within one search only. */
+export interface Score {
+  final: number;
+  text: number;
+  importance: number;
+  confidence: number;
+}
+
+export type Match = 'phrase' | 'terms' | 'literal' | 'related';
+
+export interface Result extends Memory {
+  rank: number;
+  score: Score;
+  match: Match;
+  snippet: string;
+}
+
+/** What a search says about its query. */
+export interface Advice {
+  /** The query's words that are stored nowhere. */
+  missing_terms: string[];
+  /** The stored words that stood in for missing ones. */
+  respelled?: Record<string, string[]>;
+  /** What to try, when nothing was found. */
+  hint?: string;
+}
+
+export interface Answer extends Advice {
+  ranking_version: number;
+  results: Result[];
+}
+
+export interface SearchData extends Answer, Health {}
+
+export interface BatchData extends Health {
+  summary: { total: number; succeeded: number; failed: number };
+  results: ({ index: number; ok: true; data: Answer } | { index: number; ok: false; error: ErrorBody })[];
+}
