@@ -31,8 +31,11 @@ export function print(line: string, stream: NodeJS.WriteStream = process.stdout)
   stream.write(`${line}\n`);
 }
 
+export const successText = <T>(data: T, flags: FormatFlags, asText: (data: T) => string): string =>
+  wantsText(flags) ? asText(data) : toJson({ ok: true, data });
+
 export function printSuccess<T>(data: T, flags: FormatFlags, asText: (data: T) => string): void {
-  print(wantsText(flags) ? asText(data) : toJson({ ok: true, data }));
+  print(successText(data, flags, asText));
 }
 
 export function printFailure(error: unknown, flags: FormatFlags): void {

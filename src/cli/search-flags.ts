@@ -1,0 +1,46 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { SearchInput } from '../search/types.ts';
+
+/** A flag's value as a number. Its range is checked with the rest of the request. */
+export function toNumber(value: string): number {
+  if (!/^-?\d+(?:\.\d+)?$/.test(value.trim())) throw new InvalidArgumentError('It must be a number');
+  return Number(value);
+}
+
+const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+const listed = (value: string, earlier: string[] = []): string[] => [...earlier, ...value.split(',')];
+
+/** Adds a flag for each filter of a search. */
+export const withFilterFlags = (command: Command): Command =>
+  command
+    .option('--literal', 'the query is an exact substring, case and punctuation included')
+    .option('--tag <tag>', 'has this tag (repeatable)', repeated)
+    .option('--tags <tags>', 'has all of these tags (comma-separated)', listed)
+    .option('--specific-tags <words>', 'each occurs as words within one tag (comma-separated)', listed)
+    .option(
+      '--type <types>',
+      'fact, decision, constraint, preference, procedure, lesson, user, assistant, command…',
+      listed,
+    )
+    .option('--kind <kinds>', 'memory, digest, turn', listed)
+    .option('--source <sources>', 'notes, adr, happy-memory, kilo, mimo, dsh, claude-code, codex, opencode', listed)
+    .option('--scope <scopes>', 'global, project, session', listed)
+    .option('--min-importance <1-5>', 'at least this important; unrated counts as 3', toNumber)
+    .option('--min-confidence <1-5>', 'at least this certain; unrated counts as 3', toNumber)
+    .option('--session <id>', 'from this session')
+    .option('--since <when>', 'an ISO date or time, epoch milliseconds, or an age such as 14d')
+    .option('--until <when>', 'the same')
+    .option('--path <path>', 'declares or names this file or folder (repeatable)', repeated)
+    .option('--paths <paths>', 'the same, comma-separated', listed);
+
+const KEYS: Record<string, string> = { tag: 'tags', path: 'paths' };
+
+/** The search that a command's words and flags spell. */
+export function searchFrom(words: string[], flags: Record<string, unknown>): SearchInput {
+  const search: Record<string, unknown> = words.length ? { query: words.join(' ') } : {};
+  for (const [flag, value] of Object.entries(flags)) {
+    const key = KEYS[flag] ?? flag.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+    search[key] = key in search ? [search[key], value].flat() : value;
+  }
+  return search;
+}

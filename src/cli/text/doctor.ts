@@ -1,0 +1,81 @@
+import type { CacheReport, DoctorData, StoreReport } from '../../browse/doctor.ts';
+import type { SourceName } from '../../contract/memory.ts';
+import type { IndexData } from '../../operations/upkeep.ts';
+import { plural } from '../../text/plural.ts';
+import { oneLine } from '../../text/terminal.ts';
+import { paragraphs, problemLines, sourcesLine } from './memory.ts';
+import type { Style } from './style.ts';
+
+function cacheLine({ path, bytes, segments }: CacheReport): string {
+  if (!path) return 'none; everything is read on each call';
+  const size = bytes < 2 ** 20 ? `${Math.ceil(bytes / 1024)} KB` : `${(bytes / 2 ** 20).toFixed(1)} MB`;
+  return `${oneLine(path)} (${size} in ${plural(segments, 'segment')}; safe to delete)`;
+}
+
+export const indexText = (data: IndexData, style: Style): string =>
+  paragraphs(
+    [`Read ${data.read} of ${data.units} files and sessions.`, sourcesLine(data), `Cache: ${cacheLine(data.cache)}`],
+    problemLines(data, style),
+  );
+
+export function doctorText(data: DoctorData, style: Style): string {
+  const { project, settings, asking_sessions: asking, errors, warnings } = data;
+  const fields = {
+    Project: `${project.root}${project.git ? '' : ' (not a git repository)'}`,
+    Worktrees: project.worktrees.join(', '),
+    Settings: settings.files.join(', ') || `defaults (there is no ${settings.path})`,
+    Privacy: `personal memories ${settings.personal ? 'shown' : 'withheld'}; credentials in history ${settings.redact ? 'masked' : 'NOT masked'}`,
+    Excluded: settings.exclude_types.join(', '),
+    'Asked by': asking.map((session) => `session ${session}`).join(', '),
+    Cache: cacheLine(data.cache),
+  };
+  const problemsOf = (source: SourceName | undefined): string[] =>
+    problemLines(
+      {
+        errors: errors.filter((each) => each.source === source),
+        warnings: warnings.filter((each) => each.source === source),
+      },
+      style,
+    );
+  return paragraphs(
+    [
+      style.bold(`memory-recall ${data.version} on Node ${data.node}`),
+      ...Object.entries(fields).flatMap(([name, value]) => (value ? `  ${name.padEnd(11)}${oneLine(value)}` : [])),
+      ...problemsOf(undefined).map((line) => `  ${line}`),
+    ],
+    ...data.stores.map((store) => storeLines(store, problemsOf(store.source), project.root, style)),
+    [
+      errors.length
+        ? style.bad(`${plural(errors.length, 'fault')}: answers are partial.`)
+        : 'Everything that was found can be read.',
+    ],
+  );
+}
+
+function storeLines(
+  { source, status, count, places, left_out }: StoreReport,
+  problems: string[],
+  root: string,
+  style: Style,
+): string[] {
+  const verdict = {
+    ok: plural(count, 'memory'),
+    partial: `${plural(count, 'memory')}, but not all could be read`,
+    failed: 'cannot be read',
+    absent: 'nothing for this project',
+    off: 'turned off in the settings',
+  }[status];
+  const shown = ({ path, detail }: StoreReport['places'][number]): string =>
+    oneLine(
+      (path.startsWith(root) && /^[/\\]./.test(path.slice(root.length)) ? path.slice(root.length + 1) : path) +
+        (detail ? ` (${detail})` : ''),
+    );
+  const absent = places.filter((place) => place.status === 'absent');
+  const lines = [
+    ...places.filter((place) => place.status !== 'absent').map((place) => `${place.status.padEnd(10)}${shown(place)}`),
+    ...left_out.map((reason) => `left out  ${oneLine(reason)}`),
+    ...(absent.length ? [style.dim(`not there ${absent.map(shown).join(', ')}`)] : []),
+    ...problems,
+  ];
+  return [`${style.bold(source)}: ${verdict}`, ...lines.map((line) => `  ${line}`)];
+}

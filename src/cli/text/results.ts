@@ -1,0 +1,57 @@
+import type { Answer, BatchData, Result, SearchData, SearchInput } from '../../search/types.ts';
+import { type Sought, spotsOf } from '../../text/snippet.ts';
+import { stemOf } from '../../text/stem.ts';
+import { isStopWord } from '../../text/stop-words.ts';
+import { oneLine } from '../../text/terminal.ts';
+import { tokenize } from '../../text/tokens.ts';
+import { factsOf, noticeLines, paragraphs, placeOf, problemLines } from './memory.ts';
+import { adviceLines } from './round.ts';
+import type { Style } from './style.ts';
+
+function soughtIn({ query = '', literal }: SearchInput, { respelled = {} }: Answer): Sought {
+  const words = [...tokenize(query).flatMap(({ word, parts }) => [word, ...parts]), ...Object.values(respelled).flat()];
+  const telling = words.filter((word) => !isStopWord(word));
+  return {
+    stems: new Map((telling.length ? telling : words).map((word) => [stemOf(word), 1])),
+    literal: literal ? query : undefined,
+  };
+}
+
+function highlighted(text: string, sought: Sought, style: Style): string {
+  let painted = '';
+  let done = 0;
+  for (const { start, end } of spotsOf(text, sought)) {
+    painted += text.slice(done, start) + style.match(text.slice(start, end));
+    done = end;
+  }
+  return painted + text.slice(done);
+}
+
+function resultLines(result: Result, sought: Sought, style: Style): string[] {
+  const details = [
+    style.dim(`${oneLine(result.id)} | ${factsOf(result, [result.match === 'related' && 'supersedes a match'])}`),
+    ...[result, ...(result.also_in ?? [])].map(({ origin }) => style.dim(placeOf(origin))),
+    ...noticeLines(result).map(style.bad),
+    `> ${highlighted(oneLine(result.snippet), sought, style)}`,
+  ];
+  return [style.bold(`${result.rank}. ${oneLine(result.title)}`), ...details.map((line) => `   ${line}`)];
+}
+
+function answerGroups(answer: Answer, input: SearchInput, style: Style): string[][] {
+  const sought = soughtIn(input, answer);
+  const results = answer.results.map((result) => resultLines(result, sought, style));
+  return [...results, [...(results.length ? [] : ['No results.']), ...adviceLines(answer)]];
+}
+
+export const searchText = (data: SearchData, input: SearchInput, style: Style): string =>
+  paragraphs(...answerGroups(data, input, style), problemLines(data, style));
+
+export function batchText(data: BatchData, inputs: SearchInput[], style: Style): string {
+  const groups = data.results.flatMap((entry) => {
+    const input = { query: inputs[entry.index]?.query ?? '', literal: inputs[entry.index]?.literal };
+    const heading = style.bold(oneLine(`Search ${entry.index + 1}: ${input.query.slice(0, 200)}`));
+    if (entry.ok) return [[heading], ...answerGroups(entry.data, input, style)];
+    return [[heading, style.bad(oneLine(`${entry.error.code}: ${entry.error.message}`))]];
+  });
+  return paragraphs(...groups, problemLines(data, style));
+}

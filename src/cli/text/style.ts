@@ -1,0 +1,21 @@
+export type Paint = (text: string) => string;
+
+export interface Style {
+  bold: Paint;
+  dim: Paint;
+  match: Paint;
+  bad: Paint;
+}
+
+const unpainted: Paint = (text) => text;
+const painted =
+  (code: string): Paint =>
+  (text) =>
+    `\x1b[${code}m${text}\x1b[0m`;
+
+export const PLAIN: Style = { bold: unpainted, dim: unpainted, match: unpainted, bad: unpainted };
+const COLOURED: Style = { bold: painted('1'), dim: painted('2'), match: painted('1;33'), bad: painted('31') };
+
+/** Colour on a terminal, unless NO_COLOR is set. A pipe never gets any: a model may be reading it. */
+export const terminalStyle = (): Style =>
+  process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb' ? COLOURED : PLAIN;

@@ -1,0 +1,33 @@
+// The public entry of the library. Each function gives the `data` of the command of its name, or throws a RecallError.
+export type { DigestData, GetData, ListData, SessionSummary, StatsData, Tag, TagsData } from './browse/types.ts';
+export { reportText } from './cli/text/report.ts';
+export { type ErrorBody, type ErrorCode, RecallError } from './contract/errors.ts';
+export type {
+  Health,
+  Kind,
+  Memory,
+  Notice,
+  Origin,
+  Scope,
+  SourceName,
+  StoreError,
+  Warning,
+} from './contract/memory.ts';
+export type { RecallOptions } from './index/open.ts';
+export { digest, get, list, stats, tags } from './operations/browse.ts';
+export { explore, type RoundOptions, select, validate } from './operations/rounds.ts';
+export { search, searchBatch } from './operations/search.ts';
+export type {
+  Candidate,
+  Classification,
+  RecallRequest,
+  Report,
+  RoundData,
+  SearchMatch,
+  SearchSummary,
+  SelectedMemory,
+  Selection,
+} from './protocol/types.ts';
+export { remember } from './remember/library.ts';
+export type { Remembered, RememberInput } from './remember/remember.ts';
+export type { Answer, BatchData, Match, Result, Score, SearchData, SearchInput } from './search/types.ts';

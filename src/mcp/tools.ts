@@ -1,0 +1,80 @@
+import * as z from 'zod/mini';
+import { memoriesText, tagsText } from '../cli/text/browse.ts';
+import { reportText } from '../cli/text/report.ts';
+import { searchText } from '../cli/text/results.ts';
+import { roundText } from '../cli/text/round.ts';
+import { PLAIN } from '../cli/text/style.ts';
+import type { RecallOptions } from '../index/open.ts';
+import { get, tags } from '../operations/browse.ts';
+import { explore, select, validate } from '../operations/rounds.ts';
+import { search } from '../operations/search.ts';
+import { requestSchema } from '../protocol/request.ts';
+import type { RecallRequest } from '../protocol/types.ts';
+import { searchSchema } from '../search/request.ts';
+import { mapping, parseShape, text } from '../search/shape.ts';
+
+export interface Tool {
+  name: string;
+  description: string;
+  schema: z.ZodMiniType;
+  /** Gives the command's `data` and its text form. The operation checks the input. */
+  run(input: unknown, options: RecallOptions): Promise<{ data: object; text: string }>;
+}
+
+const number = z.optional(z.number({ error: 'must be a number' }));
+const getSchema = mapping({ ids: z.array(text(), { error: 'must be a list of ids' }), context: number });
+const tagsSchema = mapping({ query: z.optional(text()), limit: number });
+
+const reply = <T extends object>(data: T, asText: (data: T) => string): { data: T; text: string } => ({
+  data,
+  text: asText(data),
+});
+
+export const TOOLS: Tool[] = [
+  {
+    name: 'explore',
+    description:
+      "Step 1 of a recall. Give an objective and 2 or 3 searches of the project's memory; get merged candidates.",
+    schema: requestSchema,
+    run: async (input, options) =>
+      reply(await explore(input as RecallRequest, { ...options, render: roundText }), roundText),
+  },
+  {
+    name: 'validate',
+    description:
+      'Step 2, only if evidence is absent, incomplete or conflicting. Send the same request with one search under "validate".',
+    schema: requestSchema,
+    run: async (input, options) =>
+      reply(await validate(input as RecallRequest, { ...options, render: roundText }), roundText),
+  },
+  {
+    name: 'select',
+    description: 'Step 3. Send the same request with 0 to 5 candidates under "select". Hand back the report unchanged.',
+    schema: requestSchema,
+    run: async (input, options) => reply(await select(input as RecallRequest, options), reportText),
+  },
+  {
+    name: 'search',
+    description:
+      "One search of the project's notes, decision records, and coding agents' memory and history. Any word may match.",
+    schema: searchSchema,
+    async run(input, options) {
+      const given = parseShape(searchSchema, input, 'search');
+      return reply(await search(given, options), (data) => searchText(data, given, PLAIN));
+    },
+  },
+  {
+    name: 'get',
+    description: 'Memories by id, whole. "context" adds that many neighbours on either side in the session or file.',
+    schema: getSchema,
+    run: async (input, options) =>
+      reply(await get(parseShape(getSchema, input, 'request'), options), (data) => memoriesText(data, PLAIN)),
+  },
+  {
+    name: 'tags',
+    description: 'The tags in use, or those that hold "query".',
+    schema: tagsSchema,
+    run: async (input, options) =>
+      reply(await tags(parseShape(tagsSchema, input, 'request'), options), (data) => tagsText(data, PLAIN)),
+  },
+];

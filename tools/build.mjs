@@ -1,0 +1,85 @@
+// Builds dist/. Each program gets a folder of its own, so that none holds another's code.
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+import { noticesFor } from './notices.mjs';
+
+const PROGRAMS = { recall: 'src/cli/main.ts', remember: 'src/remember/main.ts', install: 'src/install/main.ts' };
+
+// Large libraries that most calls never need. Each becomes a file that is parsed only when it is first used.
+const ON_DEMAND = /^(?:yaml|execa|markdown-it|fzstd|chrono-node\/en|\.\/sdk\.ts)$/;
+
+// A program is CommonJS inside, where an import costs nothing until its module runs, and an ES module outside.
+const PRELUDE = "import{createRequire}from'node:module';const __url=import.meta.url,require=createRequire(__url);";
+const WRAPPER = {
+  banner: { js: `${PRELUDE}const module={exports:{}};(()=>{` },
+  footer: { js: '})();export const{main}=module.exports;' },
+};
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+const BUILD_ID = buildId();
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : [...Object.keys(PROGRAMS), 'library'];
+await Promise.all(wanted.map((name) => (name === 'library' ? buildLibrary() : buildProgram(name))));
+
+// A cache is rebuilt whenever the code that fills it has changed.
+function buildId() {
+  const hash = createHash('sha256').update(JSON.stringify(JSON.parse(readFileSync('package.json')).devDependencies));
+  for (const folder of ['src/contract', 'src/text', 'src/sources', 'src/index']) {
+    const files = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.ts'));
+    for (const name of files.sort()) hash.update(readFileSync(join(folder, name)));
+  }
+  return hash.digest('hex').slice(0, 12);
+}
+
+function bundle({ define, ...options }) {
+  const defined = { BUILD_ID: JSON.stringify(BUILD_ID), ...define };
+  const common = { bundle: true, minify: true, write: false, metafile: true, platform: 'node', target: 'node20' };
+  return build({ ...common, format: 'cjs', mainFields: ['module', 'main'], define: defined, ...options });
+}
+
+async function buildProgram(name) {
+  const libraries = new Map();
+  const setup = (hooks) =>
+    hooks.onResolve({ filter: ON_DEMAND }, ({ path, resolveDir }) => {
+      const file = `${path.match(/[\w-]+/)[0]}.cjs`;
+      libraries.set(file, { contents: `module.exports = require('${path}');`, resolveDir });
+      return { path: `./${file}`, external: true };
+    });
+  const main = await bundle({
+    ...WRAPPER,
+    entryPoints: [PROGRAMS[name]],
+    outfile: 'main.mjs',
+    define: { 'import.meta.url': '__url' },
+    supported: { 'dynamic-import': false },
+    plugins: [{ name: 'on-demand', setup }],
+  });
+  publish(name, [main, ...(await Promise.all([...libraries].map(([outfile, stdin]) => bundle({ stdin, outfile }))))]);
+}
+
+async function buildLibrary() {
+  const options = { entryPoints: ['src/index.ts'], outfile: 'index.mjs', format: 'esm', banner: { js: PRELUDE } };
+  publish('library', [await bundle(options)]);
+  rmSync('dist/types', { recursive: true, force: true });
+  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tools/tsconfig.types.json'], {
+    stdio: 'inherit',
+  });
+}
+
+// Each file is swapped in by rename, so that a program can be run while it is rebuilt.
+function publish(name, results) {
+  const folder = join('dist', name);
+  const files = new Map(
+    results.flatMap(({ outputFiles }) => outputFiles.map((file) => [basename(file.path), file.contents])),
+  );
+  files.set('THIRD-PARTY-NOTICES.txt', noticesFor(results.map(({ metafile }) => metafile)));
+  mkdirSync(folder, { recursive: true });
+  for (const [file, contents] of files) {
+    const draft = join(dirname(folder), `${name}-${process.pid}.tmp`);
+    writeFileSync(draft, contents);
+    renameSync(draft, join(folder, file));
+  }
+  for (const file of readdirSync(folder)) if (!files.has(file)) rmSync(join(folder, file), { force: true });
+}
