@@ -53,6 +53,15 @@ test('a message in both streams comes once, one said twice comes twice, and inje
   assert.equal(new Set(found.entries.map(({ id }) => id)).size, 8);
 });
 
+test('the command that loads this skill is no turn', async () => {
+  const box = scratch();
+  const skill = '/home/ann lee/.agents/skills/memory-recall/SKILL.md';
+  const kept = ['cat skills/deploy/SKILL.md', `git add '${skill}'`];
+  const run = [`cat '${skill}'`, `sed -n '1,200p' "${skill}"`, ...kept];
+  codexRollout(box, [user('go'), ...run.map((text) => command(text))]);
+  assert.deepEqual(turns(await read(box)), ['user: go', ...kept.map((text) => `command: ${text}`)]);
+});
+
 test('paginated and bare rollouts are read', async () => {
   const box = scratch();
   const lines = [

@@ -38,7 +38,11 @@ function requests(parts: string[]): Utterance[] {
 
 const replies = (parts: string[]): Utterance[] => parts.map((part) => ({ type: 'assistant', text: replyOf(part) }));
 
+// Codex has no tool that loads a skill, so every recall opens with a command that reads it.
+const LOADS_SKILL = /^(?:cat|sed|head|Get-Content) [^;&|\n]{0,1000}[/\\]memory-recall[/\\]SKILL\.md["']?$/;
+
 function commands(item: Fields): Utterance[] {
   const text = commandOf(item);
-  return text ? [{ type: 'command', text, call: stringOf(item.call_id) ?? stringOf(item.id) }] : [];
+  if (!text || LOADS_SKILL.test(text)) return [];
+  return [{ type: 'command', text, call: stringOf(item.call_id) ?? stringOf(item.id) }];
 }
