@@ -29,7 +29,9 @@ for (const [command, args, advice] of NEEDS) {
   console.error(`Cannot run "${command} ${args.join(' ')}". ${advice}`);
   process.exit(1);
 }
-if (!Object.entries(manifestIn(HERE).dependencies).every(isInstalled)) {
+const { dependencies, optionalDependencies } = manifestIn(HERE);
+const opencode = `opencode-linux-${process.arch}`;
+if (!Object.entries({ ...dependencies, [opencode]: optionalDependencies[opencode] }).every(isInstalled)) {
   run('npm', ['ci', '--ignore-scripts', '--no-audit', '--no-fund'], HERE);
 }
 
