@@ -18,6 +18,8 @@ export interface Matches extends Omit<Relevance, 'stems'> {
   /** How a row that is no phrase matched. */
   match: Match;
   phrases: Set<number>;
+  /** The share of the best score under which a row is dropped. */
+  floor: number;
   sought: Sought;
   advice: Advice;
 }
@@ -35,7 +37,9 @@ async function byWords({ corpus }: Index, query: string, open: Uint8Array): Prom
   const { stems, ...relevance } = relevanceOf(corpus, concepts);
   if (period) liftPeriod(relevance, period, corpus.columns.time, isOnlyDate(query, period) ? open : undefined);
   const advice = { missing_terms: missing, ...(Object.keys(respelled).length ? { respelled } : {}) };
-  return { ...relevance, match: 'terms', phrases: new Set(rowsIn(phrase)), sought: { stems }, advice };
+  // What a date lifts must not push the rest under the floor: a date is no filter.
+  const floor = WEIGHTS.floor / (period ? 1 + WEIGHTS.date : 1);
+  return { ...relevance, floor, match: 'terms', phrases: new Set(rowsIn(phrase)), sought: { stems }, advice };
 }
 
 const isOnlyDate = (query: string, { span }: Period): boolean =>
@@ -77,5 +81,5 @@ function dense(scores: Map<number, number>, size: number): Omit<Matches, 'match'
   const score = new Float64Array(size);
   for (const [row, value] of scores) score[row] = value;
   const covered = new Float64Array(size).fill(1);
-  return { rows: [...scores.keys()], score, covered, phrases: new Set(), advice: { missing_terms: [] } };
+  return { rows: [...scores.keys()], score, covered, floor: 0, phrases: new Set(), advice: { missing_terms: [] } };
 }

@@ -1,4 +1,4 @@
-// The closed word classes of English. They are indexed, and count only in a phrase or in a query that has no others.
+// The closed word classes of English. They are indexed, but find a memory only in a query that has no other words.
 const FUNCTION_WORDS = [
   'a an the this that these those some any each every all both either neither such other another many much',
   'i me my mine myself we us our ours ourselves you your yours yourself he him his himself she her hers herself',

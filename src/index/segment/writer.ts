@@ -34,7 +34,8 @@ export class SegmentWriter {
   /** Adds a row and gives its number. */
   add({ facet, stored, time, idHash, textHash, position, piece }: Row): number {
     const length = this.postings.add(this.count, stored.content, stored.label);
-    this.values.push({ time, idHash, textHash, position, piece, length, facet: this.facetId(facet) });
+    const asks = Number(/[?？؟]/.test(stored.content.slice(-1)));
+    this.values.push({ time, idHash, textHash, position, piece, length, asks, facet: this.facetId(facet) });
     const json = JSON.stringify(stored);
     this.pending.push(json);
     this.pendingCharacters += json.length;

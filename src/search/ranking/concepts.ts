@@ -1,8 +1,9 @@
 import { stemOf } from '../../text/stem.ts';
 import { isStopWord } from '../../text/stop-words.ts';
 import { type Token, tokenize } from '../../text/tokens.ts';
+import { extrasOf } from './extras.ts';
 import type { Lexicon } from './lexicon.ts';
-import { near, type Occurrences, type Step, sequence, union } from './occurrences.ts';
+import { type Occurrences, type Step, sequence, union } from './occurrences.ts';
 import { WEIGHTS } from './weights.ts';
 
 /** One thing that a query asks for: a word, an identifier, two characters of an unspaced script, or a pair of words. */
@@ -12,8 +13,8 @@ export interface Concept {
   lists: { found: Occurrences; counts: number }[];
   /** The stems to show in a snippet. */
   stems: string[];
-  /** It adds to the score of rows that other concepts found. */
-  isPair?: boolean;
+  /** It finds no row by itself, and only adds to the score of rows that other concepts found. */
+  isExtra?: boolean;
 }
 
 export interface Reading {
@@ -25,8 +26,6 @@ export interface Reading {
 }
 
 const SHORTEST_PART_OF_CODE = 3;
-/** Two words of the query are a pair in a text that has them within this many positions, in either order. */
-const PAIR_REACH = 3;
 
 /** Turns a query into what to look for. Words within `optional`, a span of the query, are never called missing. */
 export async function readQuery(query: string, lexicon: Lexicon, optional?: [number, number]): Promise<Reading> {
@@ -53,7 +52,8 @@ export async function readQuery(query: string, lexicon: Lexicon, optional?: [num
     for (const [key, concept] of own) if (concept.weight > (concepts.get(key)?.weight ?? 0)) concepts.set(key, concept);
     wholes.push(whole.lists[0]?.found as Occurrences);
   }
-  const all = [...concepts.values(), ...pairsOf(wholes)].filter(isFound);
+  const stopWords = telling.length ? groups.filter(isFiller).map(([{ word }]) => word) : [];
+  const all = [...concepts.values(), ...extrasOf(tokens, wholes, stopWords, lexicon)].filter(isFound);
   return { concepts: all, phrase: phraseOf(tokens, lexicon), missing: [...missing], respelled };
 }
 
@@ -93,15 +93,27 @@ function conceptsOf(group: Group, lexicon: Lexicon): Map<string, Concept> {
   const parts = group.flatMap(({ word, parts }) => (parts.length ? parts : word));
   if (parts.length === 1 && !first.marked) return new Map([[stemOf(first.word), wordConcept(first.word, 1, lexicon)]]);
 
-  const concepts = new Map([[markOf(first) + parts.join(' '), identifierConcept(group, parts, lexicon)]]);
+  const whole = identifierConcept(group, parts, lexicon);
+  const concepts = new Map([[markOf(first) + parts.join(' '), whole]]);
   // The pieces of a version or a ticket number say nothing by themselves.
   const isCode = parts.some((part) => /\d/.test(part));
-  if (isCode && parts.length > 1 && parts.every((part) => /^v?\d+$/.test(part))) return concepts;
-  for (const part of [...parts, ...(group.length > 1 ? group.map(({ word }) => word) : [])]) {
+  const isVersion = parts.length > 1 && parts.every((part) => /^v?\d+$/.test(part));
+  for (const part of isVersion ? [] : parts) {
     if (isStopWord(part) || (isCode && part.length < SHORTEST_PART_OF_CODE)) continue;
-    concepts.set(stemOf(part), wordConcept(part, WEIGHTS.identifierPart, lexicon));
+    const concept = wordConcept(part, WEIGHTS.identifierPart, lexicon);
+    // `github` holds the parts of `GitHub`, though nothing in it shows where they meet.
+    const [own] = concept.lists as [Concept['lists'][number]];
+    own.found = union([own.found, ...runOnsOf(group, parts, part).map((word) => lexicon.forms(word))]);
+    concepts.set(stemOf(part), concept);
   }
+  if (concepts.size > 1) whole.weight = WEIGHTS.identifier;
   return concepts;
+}
+
+// The single words in which a part can stand unmarked: its own token, and the whole identifier run together.
+function runOnsOf(group: Group, parts: string[], part: string): string[] {
+  const tokens = group.filter((token) => token.parts.includes(part)).map(({ word }) => word);
+  return [...new Set([...tokens, parts.join('')])].filter((word) => word !== part);
 }
 
 function wordConcept(word: string, weight: number, lexicon: Lexicon): Concept {
@@ -123,7 +135,9 @@ function identifierConcept(group: Group, parts: string[], lexicon: Lexicon): Con
   const canRunOn = !group[0].marked && !/\d \d/.test(parts.join(' '));
   const spellings = group[0].marked ? [words] : [words, parts, ...(canRunOn ? [[runOn]] : [])];
   const found = union(spellings.map((spelling) => joinedWords(spelling, lexicon)));
-  return { weight: 1, lists: [{ found, counts: 1 }], stems: [...words, runOn].map(stemOf) };
+  const concept = { weight: 1, lists: [{ found, counts: 1 }], stems: [...words, runOn].map(stemOf) };
+  if (canRunOn && group.length === 1) addWords(concept, lexicon.otherEndings(runOn), WEIGHTS.otherEnding, lexicon);
+  return concept;
 }
 
 const joinedWords = (words: string[], lexicon: Lexicon): Occurrences =>
@@ -140,11 +154,3 @@ function characterPairs(group: Group, lexicon: Lexicon): Map<string, Concept> {
     ]),
   );
 }
-
-const pairsOf = (wholes: Occurrences[]): Concept[] =>
-  wholes.slice(1).flatMap((second, at) => {
-    const first = wholes[at] as Occurrences;
-    if (first === second) return [];
-    const found = near(first, second, { least: -PAIR_REACH, most: PAIR_REACH });
-    return { weight: WEIGHTS.adjacentPair, lists: [{ found, counts: 1 }], stems: [], isPair: true };
-  });

@@ -1,15 +1,15 @@
-import { casual, type ParsedResult } from 'chrono-node/en';
+import { casual, type ParsedResult, strict } from 'chrono-node/en';
 import { DAY_MS } from '../moment.ts';
 import type { Period } from './period.ts';
 
 type Range = [from: number, to: number];
 
-/** The first date or stretch of time that an English text names, read in the local time zone. */
+/** The time that an English text names, in the local time zone. A full date wins over a vaguer one beside it. */
 export function parsePeriod(query: string, now: Date): Period | undefined {
   // `May` and `sat` are more often words than dates, and `2026.4.10` is a version.
-  const results = casual
-    .parse(query, now)
-    .filter(({ text }) => !/^(?:[a-z]{3}|[\d.]+)$/i.test(text) || isLedIn(query, text));
+  const results = [...strict.parse(query, now), ...casual.parse(query, now)].filter(
+    ({ text }) => !/^(?:[a-z]{3}|[\d.]+)$/i.test(text) || isLedIn(query, text),
+  );
   for (const result of results) {
     const range = rangeOf(result, now);
     if (!range) continue;

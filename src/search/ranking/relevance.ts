@@ -1,5 +1,5 @@
 import type { Corpus } from '../../index/corpus.ts';
-import { IN_LABEL } from '../../index/segment/format.ts';
+import { IN_LABEL, POSITION_STEP, ROW_STEP } from '../../index/segment/format.ts';
 import type { Concept } from './concepts.ts';
 import { rowOf } from './occurrences.ts';
 import { type Statistics, statisticsOf, TURN } from './statistics.ts';
@@ -17,6 +17,9 @@ export interface Relevance {
   /** The stems that matched, each with the weight of its concept. */
   stems: Map<string, number>;
 }
+
+/** A text says in its first words what it is about. */
+const OPENING_WORDS = 3;
 
 const rarity = (holding: number, all: number): number =>
   Math.log(1 + (Math.max(0, all - holding) + 0.5) / (holding + 0.5));
@@ -41,6 +44,7 @@ class Scorer {
   private readonly result: Relevance;
   private readonly windowScore: Float64Array;
   private readonly sessionScore: Float64Array;
+  private readonly opens: Uint8Array;
   private readonly inRow: Tally;
   private readonly inWindow: Tally;
   private readonly inSession: Tally;
@@ -52,6 +56,7 @@ class Scorer {
     this.result = { rows: [], score: new Float64Array(size), covered: new Float64Array(size), stems: new Map() };
     this.windowScore = new Float64Array(size);
     this.sessionScore = new Float64Array(units.length);
+    this.opens = new Uint8Array(size);
     this.inRow = new Tally(size);
     this.inWindow = new Tally(size);
     this.inSession = new Tally(units.length);
@@ -62,7 +67,7 @@ class Scorer {
     const weight = concept.weight * rarity(this.inRow.size, this.statistics.rowCount);
     const { stems } = this.result;
     for (const stem of concept.stems) stems.set(stem, Math.max(weight, stems.get(stem) ?? 0));
-    this.scoreRows(weight, concept.isPair ? 0 : weight);
+    this.scoreRows(weight, concept.isExtra ? 0 : weight);
     this.spread();
     this.scoreWindows(weight);
     this.scoreSessions(concept.weight);
@@ -71,24 +76,29 @@ class Scorer {
 
   finish(): Relevance {
     const { rows, score } = this.result;
-    const { window, session } = WEIGHTS;
+    const { window, session, opening } = WEIGHTS;
     for (let at = 0; at < rows.length; at++) {
       const row = rows[at] as number;
-      if (this.statistics.kind[row] !== TURN) continue;
+      const lift = this.opens[row] ? 1 + opening : 1;
       const ofSession = this.sessionScore[this.corpus.unitIndex[row] as number] as number;
       const ofWindow = this.windowScore[row] as number;
-      score[row] = (1 - window - session) * (score[row] as number) + window * ofWindow + session * ofSession;
+      const own = score[row] as number;
+      const isTurn = this.statistics.kind[row] === TURN;
+      score[row] = lift * (isTurn ? (1 - window - session) * own + window * ofWindow + session * ofSession : own);
     }
     return this.result;
   }
 
-  private count({ lists }: Concept): void {
+  private count({ lists, isExtra }: Concept): void {
     for (const { found, counts } of lists) {
       const inContent = Math.round(counts / TALLY_STEP);
       const inLabel = Math.round((counts * WEIGHTS.label) / TALLY_STEP);
       for (let at = 0; at < found.length; at++) {
         const occurrence = found[at] as number;
-        this.inRow.add(rowOf(occurrence), occurrence & IN_LABEL ? inLabel : inContent);
+        const row = rowOf(occurrence);
+        const code = occurrence - row * ROW_STEP;
+        this.inRow.add(row, code & IN_LABEL ? inLabel : inContent);
+        if (code < OPENING_WORDS * POSITION_STEP && !isExtra) this.opens[row] = 1;
       }
     }
   }
@@ -100,6 +110,7 @@ class Scorer {
     const { length } = this.corpus.columns;
     for (let at = 0; at < size; at++) {
       const row = keys[at] as number;
+      if (score[row] === 0 && !covers) continue;
       if (score[row] === 0) rows.push(row);
       const relativeLength = (length[row] as number) / (averageLength[kind[row] as number] as number);
       (score[row] as number) += weight * saturate(counts[row] as number, relativeLength);
@@ -111,14 +122,17 @@ class Scorer {
   private spread(): void {
     const { keys, counts, size } = this.inRow;
     const { sequence, order, unitIndex } = this.corpus;
-    const { turnBefore, turnAfter } = WEIGHTS;
-    const shares = Float64Array.of(turnAfter / 2, turnAfter, 1, turnBefore, turnBefore / 2);
+    const { asks } = this.corpus.columns;
+    const { questionBefore, turnBefore, turnAfter } = WEIGHTS;
+    const ofStatement = Float64Array.of(turnAfter, turnAfter, 1, turnBefore, turnBefore);
+    const ofQuestion = ofStatement.with(3, questionBefore);
     for (let at = 0; at < size; at++) {
       const row = keys[at] as number;
       if (this.statistics.kind[row] !== TURN) continue;
       const unit = unitIndex[row] as number;
       const steps = counts[row] as number;
       const first = (order[row] as number) - 2;
+      const shares = asks[row] ? ofQuestion : ofStatement;
       this.inSession.add(unit, steps);
       for (let place = Math.max(0, first); place < first + 5 && place < sequence.length; place++) {
         const other = sequence[place] as number;

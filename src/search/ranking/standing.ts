@@ -46,7 +46,7 @@ export function standingOf(corpus: Corpus, matches: Matches, passes: RowTest): S
   const textOf = (row: number): number => (final[row] as number) / ratingAt(row) / bestText;
   const recency = (row: number): number => (time[row] as number) || 0;
   return {
-    rows: passing.filter((row) => textOf(row) >= WEIGHTS.floor || matches.phrases.has(row)),
+    rows: passing.filter((row) => textOf(row) >= matches.floor || matches.phrases.has(row)),
     compare: (a, b) =>
       (final[b] as number) - (final[a] as number) ||
       recency(b) - recency(a) ||

@@ -1,0 +1,75 @@
+import { appendFileSync } from 'node:fs';
+import { claudeLine, claudeTranscript } from '../../test/support/claude-code.ts';
+import { codexLine, codexRollout } from '../../test/support/codex.ts';
+import { stockLargeOpencode } from '../../test/support/opencode.ts';
+import { jsonl, scratch } from '../../test/support/scratch.ts';
+import { proseFrom } from './words.ts';
+
+export type Box = ReturnType<typeof scratch>;
+
+const TURN_CHARACTERS = 500;
+const TURNS_A_TRANSCRIPT = 100;
+/** Makes 100,000 turns about 400 MB. */
+const OUTPUT_CHARACTERS = 2950;
+const START = Date.UTC(2026, 0, 1);
+const MINUTE = 60_000;
+
+export function withNotes(count: number): Box {
+  const prose = proseFrom(1);
+  const note = (): string =>
+    `---\ntype: decision\ntitle: ${prose(40).replaceAll('?', '')}\ntags: [queue]\n---\n${prose(TURN_CHARACTERS)}\n`;
+  return scratch(Object.fromEntries(Array.from({ length: count }, (_, at) => [`.memory/note-${at}.md`, note()])));
+}
+
+/** Claude Code transcripts in which each turn is followed by a tool's output. */
+export function withTurns(count: number): { box: Box; files: string[] } {
+  const box = scratch();
+  const prose = proseFrom(2);
+  const outputs = Array.from({ length: 997 }, () => prose(OUTPUT_CHARACTERS));
+  const files = Array.from({ length: count / TURNS_A_TRANSCRIPT }, (_, file) => {
+    const lines = Array.from({ length: TURNS_A_TRANSCRIPT }, (_, at) => {
+      const turn = file * TURNS_A_TRANSCRIPT + at;
+      const extra = { uuid: uuidOf(turn), timestamp: new Date(START + turn * MINUTE).toISOString() };
+      return [
+        (at % 2 ? claudeLine.assistant : claudeLine.user)(prose(TURN_CHARACTERS), extra),
+        claudeLine.toolResult(outputs[turn % outputs.length]),
+      ];
+    });
+    return claudeTranscript(box, lines.flat(), { session: uuidOf(file) });
+  });
+  return { box, files };
+}
+
+const uuidOf = (number: number): string => `00000000-0000-4000-8000-${String(number).padStart(12, '0')}`;
+
+export const turnText = (
+  (prose) => (): string =>
+    prose(TURN_CHARACTERS)
+)(proseFrom(3));
+
+export function appendTo(box: Box, file: string): void {
+  appendFileSync(file, jsonl([claudeLine.user(turnText(), { cwd: box.project })]));
+}
+
+/** Codex rollouts of 50 other projects, 20 a day, each with a system prompt in its first line. */
+export function addForeignRollouts(box: Box, count: number): void {
+  const header = { base_instructions: { text: proseFrom(4)(10_000) } };
+  for (let at = 0; at < count; at++) {
+    const day = new Date(START + Math.floor(at / 20) * 1440 * MINUTE).toISOString();
+    const options = {
+      cwd: `${box.base}/other-${at % 50}`,
+      folder: `~/.codex/sessions/${day.slice(0, 10).replaceAll('-', '/')}`,
+      header,
+    };
+    codexRollout(box, [codexLine.event('user_message', { message: turnText() })], {
+      ...options,
+      id: uuidOf(at),
+      time: day,
+    });
+  }
+}
+
+export function withOpencode(turns: number): { box: Box; database: string } {
+  const box = scratch();
+  return { box, database: stockLargeOpencode(box, turnText, { sessions: turns / TURNS_A_TRANSCRIPT }) };
+}

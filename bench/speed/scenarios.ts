@@ -1,0 +1,100 @@
+import { rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { appendTurn } from '../../test/support/opencode.ts';
+import { ROOT } from '../../test/support/scratch.ts';
+import { addForeignRollouts, appendTo, type Box, turnText, withNotes, withOpencode, withTurns } from './corpora.ts';
+import { medians, megabytesIn, once, RECALL, type Timed } from './measure.ts';
+
+/** What was measured, its ratio, the figures behind the ratio, and the target if there is one. */
+export type Line = [what: string, ratio: string, figures: string, target: string];
+
+const QUESTIONS = [
+  'why did we change the retry policy for the job queue',
+  'what was the fix for the database connection pool timeout',
+  'how should a payment webhook fail after a deploy',
+];
+const EXPLORE = [
+  RECALL,
+  'explore',
+  '--text',
+  JSON.stringify({ objective: 'Choose a retry policy', explore: QUESTIONS.map((query) => ({ query })) }),
+];
+const LITERAL = [RECALL, 'search', '--literal', 'retry policy'];
+
+const bare = (box: Box): Timed => ({ box, args: ['-e', '0'] });
+const explore = (box: Box, before?: () => void): Timed => ({ box, args: EXPLORE, before });
+const time = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
+const size = (mb: number): string => `${Math.round(mb)} MB`;
+
+function ratioLine(what: string, [own = 0, base = 0]: number[], unit: string, target = '', peakMb?: number): Line {
+  const peak = peakMb ? `, ${size(peakMb)}` : '';
+  return [what, `${(own / base).toFixed(1)} × ${unit}${peak}`, `${time(own)} / ${time(base)}`, target];
+}
+
+function warmLine(what: string, box: Box, target = ''): Line {
+  once(box, EXPLORE);
+  const { stdout, peakMb } = once(box, EXPLORE);
+  if (/FAILED|Error \(|No candidates/.test(stdout)) throw new Error(`The timed call did not answer:\n${stdout}`);
+  return ratioLine(`Warm explore, ${what}`, medians(explore(box), bare(box)), 'node', target, peakMb);
+}
+
+function firstLine(what: string, box: Box, folder: string, target: string): Line {
+  const parsing = Math.min(...[1, 2].map(() => once(box, [join(ROOT, 'bench', 'speed', 'parse-only.mjs'), folder]).ms));
+  const { ms, peakMb } = once(box, EXPLORE);
+  return ratioLine(`First call, ${what}`, [ms, parsing], 'parsing', target, peakMb);
+}
+
+function cacheLine(what: string, box: Box, folder: string): Line {
+  const [cache = 0, input = 0] = [box.path('~/.cache'), folder].map(megabytesIn);
+  return [`Cache size, ${what}`, `${((100 * cache) / input).toFixed(1)}%`, `${size(cache)} / ${size(input)}`, '≤ 20%'];
+}
+
+function* history(turns: number, targets: { first: string; warm: string; appended: string }): Generator<Line> {
+  const what = `${turns.toLocaleString('en')} turns`;
+  const { box, files } = withTurns(turns);
+  const [file = ''] = files;
+  yield firstLine(what, box, dirname(file), targets.first);
+  yield warmLine(what, box, targets.warm);
+  yield cacheLine(what, box, dirname(file));
+  yield ratioLine(
+    `After one appended turn, ${what}`,
+    medians(
+      explore(box, () => appendTo(box, file)),
+      explore(box),
+    ),
+    'warm',
+    targets.appended,
+  );
+  yield ratioLine(`Literal search, ${what}`, medians({ box, args: LITERAL }, bare(box)), 'node');
+  rmSync(box.base, { recursive: true });
+}
+
+export const SCENARIOS: Record<string, () => Generator<Line>> = {
+  *notes() {
+    yield warmLine('1,000 notes', withNotes(1000), '≤ 5 ×');
+  },
+  '10k': () => history(10_000, { first: '', warm: '≤ 6 ×', appended: '≤ 1.5 ×' }),
+  '100k': () => history(100_000, { first: '≤ 8 ×, 400 MB', warm: '≤ 15 ×, 150 MB', appended: '≤ 1.5 ×' }),
+  '1m': () => history(1_000_000, { first: 'linear, 1 GB', warm: '', appended: '' }),
+  *rollouts() {
+    const [crowded, alone] = [withNotes(1000), withNotes(1000)] as [Box, Box];
+    addForeignRollouts(crowded, 5000);
+    for (const box of [crowded, alone]) once(box, EXPLORE);
+    yield ratioLine(
+      "1,000 notes beside 5,000 other projects' rollouts",
+      medians(explore(crowded), explore(alone)),
+      'without',
+      '≤ 1.5 ×',
+    );
+  },
+  *opencode() {
+    const { box, database } = withOpencode(100_000);
+    const what = `opencode database of ${size(megabytesIn(dirname(database)))}, 100,000 turns`;
+    const { ms, peakMb } = once(box, EXPLORE);
+    yield ratioLine(`First call, ${what}`, [ms, ...medians(bare(box))], 'node', '', peakMb);
+    yield warmLine('the same', box);
+    const append = (): void => appendTurn(database, 'ses_0', turnText());
+    yield ratioLine('After one new row, the same', medians(explore(box, append), explore(box)), 'warm');
+    rmSync(box.base, { recursive: true });
+  },
+};
