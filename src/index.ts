@@ -13,10 +13,10 @@ export type {
   StoreError,
   Warning,
 } from './contract/memory.ts';
-export type { RecallOptions } from './index/open.ts';
 export { digest, get, list, stats, tags } from './operations/browse.ts';
 export { explore, type RoundOptions, select, validate } from './operations/rounds.ts';
 export { search, searchBatch } from './operations/search.ts';
+export type { RecallOptions } from './project/options.ts';
 export type {
   Candidate,
   Classification,
@@ -29,5 +29,5 @@ export type {
   Selection,
 } from './protocol/types.ts';
 export { remember } from './remember/library.ts';
-export type { Remembered, RememberInput } from './remember/remember.ts';
+export type { Remembered, RememberInput } from './remember/types.ts';
 export type { Answer, BatchData, Match, Result, Score, SearchData, SearchInput } from './search/types.ts';

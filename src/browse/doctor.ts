@@ -20,6 +20,7 @@ export interface StoreReport {
 export interface DoctorData extends Health {
   version: string;
   node: string;
+  home: string;
   project: { root: string; git: boolean; worktrees: string[] };
   settings: { path: string; files: string[]; personal: boolean; redact: boolean; exclude_types: string[] };
   asking_sessions: string[];
@@ -41,6 +42,7 @@ export function diagnose(index: Index): DoctorData {
   return {
     version: VERSION,
     node: process.versions.node,
+    home: environment.home,
     project: { root: project.root, git: project.repository !== undefined, worktrees: project.roots.slice(1) },
     settings: {
       path: userSettingsPath(environment),

@@ -1,12 +1,13 @@
 import { createReadStream } from 'node:fs';
 import { messageOf, RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
+import { parseBoundedData } from '../project/bounded-data.ts';
 import { invalid, requestTooLarge } from '../search/shape.ts';
 import { decodeText } from '../text/decode.ts';
-import { parseData } from '../text/parse-data.ts';
 
 /** How long an open but silent pipe is waited for when no request was named. Some hosts leave one on stdin. */
 const SILENCE_MS = 3000;
+const FILE_NAME = /^[^\s{]{1,500}\.(?:json|ya?ml)$/i;
 
 const noRequest = (): RecallError =>
   invalid(
@@ -17,11 +18,14 @@ const noRequest = (): RecallError =>
 export async function readRequest(argument: string | undefined, input: string | undefined): Promise<unknown> {
   if (argument !== undefined && input !== undefined)
     throw invalid('Give the request as an argument or with --input, not both.');
+  if (argument === '-') return readRequest(undefined, argument);
+  if (argument !== undefined && FILE_NAME.test(argument))
+    throw invalid(`The argument is the request itself. To read a file, use --input ${argument}`);
   const text = argument ?? decodeText(await readBytes(input));
   if (Buffer.byteLength(argument ?? '') > LIMITS.requestBytes) throw requestTooLarge();
   if (!text.trim()) throw noRequest();
   try {
-    return await parseData(text);
+    return await parseBoundedData(text);
   } catch (error) {
     throw invalid(`The request is not valid JSON or YAML: ${messageOf(error)}. Mend it and send it again.`);
   }

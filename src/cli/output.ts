@@ -1,5 +1,5 @@
 import { errorBody } from '../contract/errors.ts';
-import { inert } from '../text/terminal.ts';
+import { inert, oneLine } from '../text/terminal.ts';
 
 export interface FormatFlags {
   json?: boolean;
@@ -40,6 +40,9 @@ export function printSuccess<T>(data: T, flags: FormatFlags, asText: (data: T) =
 
 export function printFailure(error: unknown, flags: FormatFlags): void {
   const body = errorBody(error);
-  print(wantsText(flags) ? `${body.code}: ${inert(body.message)}` : toJson({ ok: false, error: body }), process.stderr);
+  print(
+    wantsText(flags) ? `${body.code}: ${oneLine(body.message)}` : toJson({ ok: false, error: body }),
+    process.stderr,
+  );
   process.exitCode = 1;
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { RecallOptions } from '../index/open.ts';
+import type { RecallOptions } from '../project/options.ts';
 import { type FormatFlags, printSuccess } from './output.ts';
 import { progressLine } from './progress.ts';
 import { type Style, terminalStyle } from './text/style.ts';

@@ -1,14 +1,6 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import type { SearchInput } from '../search/types.ts';
-
-/** A flag's value as a number. Its range is checked with the rest of the request. */
-export function toNumber(value: string): number {
-  if (!/^-?\d+(?:\.\d+)?$/.test(value.trim())) throw new InvalidArgumentError('It must be a number');
-  return Number(value);
-}
-
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-const listed = (value: string, earlier: string[] = []): string[] => [...earlier, ...value.split(',')];
+import { listed, repeated, toNumber } from './flag-values.ts';
 
 /** Adds a flag for each filter of a search. */
 export const withFilterFlags = (command: Command): Command =>

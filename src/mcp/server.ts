@@ -1,7 +1,7 @@
 import { errorBody } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { VERSION } from '../contract/version.ts';
-import type { RecallOptions } from '../index/open.ts';
+import type { RecallOptions } from '../project/options.ts';
 import { invalid, requestTooLarge } from '../search/shape.ts';
 import {
   CallToolRequestSchema,

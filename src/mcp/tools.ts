@@ -1,17 +1,18 @@
 import * as z from 'zod/mini';
+import { getSchema, tagsSchema } from '../browse/request.ts';
 import { memoriesText, tagsText } from '../cli/text/browse.ts';
 import { reportText } from '../cli/text/report.ts';
 import { searchText } from '../cli/text/results.ts';
 import { roundText } from '../cli/text/round.ts';
 import { PLAIN } from '../cli/text/style.ts';
-import type { RecallOptions } from '../index/open.ts';
 import { get, tags } from '../operations/browse.ts';
 import { explore, select, validate } from '../operations/rounds.ts';
 import { search } from '../operations/search.ts';
+import type { RecallOptions } from '../project/options.ts';
 import { requestSchema } from '../protocol/request.ts';
 import type { RecallRequest } from '../protocol/types.ts';
 import { searchSchema } from '../search/request.ts';
-import { mapping, parseShape, text } from '../search/shape.ts';
+import { parseShape } from '../search/shape.ts';
 
 export interface Tool {
   name: string;
@@ -20,10 +21,6 @@ export interface Tool {
   /** Gives the command's `data` and its text form. The operation checks the input. */
   run(input: unknown, options: RecallOptions): Promise<{ data: object; text: string }>;
 }
-
-const number = z.optional(z.number({ error: 'must be a number' }));
-const getSchema = mapping({ ids: z.array(text(), { error: 'must be a list of ids' }), context: number });
-const tagsSchema = mapping({ query: z.optional(text()), limit: number });
 
 const reply = <T extends object>(data: T, asText: (data: T) => string): { data: T; text: string } => ({
   data,
@@ -43,14 +40,14 @@ export const TOOLS: Tool[] = [
     name: 'validate',
     description:
       'Step 2, only if evidence is absent, incomplete or conflicting. Send the same request with one search under "validate".',
-    schema: requestSchema,
+    schema: z.required(requestSchema, { validate: true }),
     run: async (input, options) =>
       reply(await validate(input as RecallRequest, { ...options, render: roundText }), roundText),
   },
   {
     name: 'select',
     description: 'Step 3. Send the same request with 0 to 5 candidates under "select". Hand back the report unchanged.',
-    schema: requestSchema,
+    schema: z.required(requestSchema, { select: true }),
     run: async (input, options) => reply(await select(input as RecallRequest, options), reportText),
   },
   {

@@ -1,6 +1,7 @@
 import type { Health } from '../contract/memory.ts';
 import { condensed, requireReadable } from '../index/health.ts';
-import { type Index, type RecallOptions, withIndex } from '../index/open.ts';
+import { type Index, withIndex } from '../index/open.ts';
+import type { RecallOptions } from '../project/options.ts';
 
 const MOST_PROBLEMS = 50;
 

@@ -1,5 +1,6 @@
 import { requireReadable } from '../index/health.ts';
-import { type RecallOptions, withIndex } from '../index/open.ts';
+import { withIndex } from '../index/open.ts';
+import type { RecallOptions } from '../project/options.ts';
 import { DEFAULT_MAX_BYTES, runRound } from '../protocol/candidates.ts';
 import { parseRequest } from '../protocol/request.ts';
 import type { RecallRequest, Report, RoundData } from '../protocol/types.ts';

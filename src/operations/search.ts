@@ -1,4 +1,4 @@
-import type { RecallOptions } from '../index/open.ts';
+import type { RecallOptions } from '../project/options.ts';
 import { batchSchema, checkSearch, searchSchema } from '../search/request.ts';
 import { answer, settle } from '../search/search.ts';
 import { invalid, parseShape } from '../search/shape.ts';

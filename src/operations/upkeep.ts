@@ -1,7 +1,8 @@
 import { briefOf } from '../browse/brief.ts';
 import { type CacheReport, cacheReport, type DoctorData, diagnose } from '../browse/doctor.ts';
 import type { Health } from '../contract/memory.ts';
-import { type RecallOptions, withIndex } from '../index/open.ts';
+import { withIndex } from '../index/open.ts';
+import type { RecallOptions } from '../project/options.ts';
 import { withHealth } from './answer.ts';
 
 export interface IndexData extends Health {

@@ -1,17 +1,29 @@
-import { realpathSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
 
 /** `path` with its symlinks resolved as far as it exists, so that a deleted folder still has a place. */
 export function realPath(path: string): string {
-  const gone: string[] = [];
-  for (let existing = resolve(path); ; existing = dirname(existing)) {
-    try {
-      return join(realpathSync.native(existing), ...gone);
-    } catch {
-      if (dirname(existing) === existing) return resolve(path);
-      gone.unshift(basename(existing));
-    }
+  const whole = resolve(path);
+  const existing = existingPart(whole);
+  try {
+    return join(realpathSync.native(existing), whole.slice(existing.length));
+  } catch {
+    return whole;
   }
+}
+
+/** The longest start of an absolute path that exists. It goes down from the top, since a stored path may be endless. */
+export function existingPart(path: string): string {
+  if (existsSync(path)) return path;
+  let known = parse(path).root.length;
+  for (
+    let end = path.indexOf(sep, known);
+    end > 0 && existsSync(path.slice(0, end));
+    end = path.indexOf(sep, end + 1)
+  ) {
+    known = end;
+  }
+  return path.slice(0, known);
 }
 
 /** Whether `path` is `folder` or lies under it, by the names alone. */

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { realPath } from './paths.ts';
+import { existingPart, realPath } from './paths.ts';
 
 /** A git checkout, found by reading `.git`: starting git would cost more than a whole search. */
 export interface Repository {
@@ -52,7 +52,7 @@ function worktreeOf(gitDir: string): string | undefined {
 
 /** The innermost repository around a real path. */
 export function findRepository(folder: string): Repository | undefined {
-  for (let at = folder; ; at = dirname(at)) {
+  for (let at = existingPart(folder); ; at = dirname(at)) {
     const repository = repositoryAt(at);
     if (repository || dirname(at) === at) return repository;
   }

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { SOURCE_NAMES, type SourceName } from '../contract/memory.ts';
+import { clip } from '../text/snippet.ts';
 
 /** One settings file, as far as it says anything. */
 export interface SettingsFile {
@@ -12,8 +13,16 @@ export interface SettingsFile {
   unknown: string[];
 }
 
+const MOST_VALUES = 100;
+const LONGEST_VALUE = 1000;
+// The file may be a stranger's, and what is said of it reaches a model.
+const MOST_NAMED = 5;
+const LONGEST_NAME = 40;
+
 const flag = z.union([z.boolean(), z.stringbool()], { error: 'must be true or false' });
-const list = z.union([z.array(z.string()), z.string()], { error: 'must be a list of strings' });
+const LIST = { error: `must be a list of at most ${MOST_VALUES} strings of ${LONGEST_VALUE} characters` };
+const word = z.string().check(z.maxLength(LONGEST_VALUE, LIST));
+const list = z.union([z.array(word).check(z.maxLength(MOST_VALUES, LIST)), word], LIST);
 const schema = z.object({
   sources: z.optional(z.record(z.string(), flag, { error: 'must map names to true or false, as in {codex: false}' })),
   paths: z.optional(list),
@@ -35,7 +44,13 @@ export function parseSettings(value: unknown): SettingsFile {
   if (typeof value !== 'object' || Array.isArray(value)) throw new Error('it must hold keys such as "personal: true"');
   const given = tidyKeys(value, '_');
   const { data, error } = schema.safeParse(given);
-  if (!data) throw new Error(error.issues.map(({ path, message }) => `${path.join('.')} ${message}`).join('; '));
+  if (!data)
+    throw new Error(
+      error.issues
+        .slice(0, MOST_NAMED)
+        .map(({ path, message }) => `${clip(path.join('.'), LONGEST_NAME)} ${message}`)
+        .join('; '),
+    );
   const sources = tidyKeys(data.sources ?? {}, '-');
   const types = data.exclude_types && [data.exclude_types].flat().flatMap((each) => each.split(','));
   return {
@@ -51,4 +66,5 @@ export function parseSettings(value: unknown): SettingsFile {
 const strangers = (given: object, known: readonly string[], noun: string): string[] =>
   Object.keys(given)
     .filter((key) => !known.includes(key))
-    .map((key) => `"${key}" is no ${noun} (there are ${known.join(', ')})`);
+    .slice(0, MOST_NAMED)
+    .map((key) => `"${clip(key, LONGEST_NAME)}" is no ${noun} (there are ${known.join(', ')})`);

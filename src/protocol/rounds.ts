@@ -4,6 +4,9 @@ import { type Hit, type Ranked, rank, settle } from '../search/search.ts';
 import { clip } from '../text/snippet.ts';
 import type { RecallRequest, SearchMatch, SearchSummary } from './types.ts';
 
+const ECHOED_CHARACTERS = 200;
+const ECHOED_VALUES = 10;
+
 /** One search of a request, as it ran. */
 export interface Run {
   summary: SearchSummary;
@@ -29,9 +32,21 @@ export async function replay(
     if (outcome.ok)
       runs.push({ summary: { ...named, ok: true, result_count: outcome.data.ranked.hits.length }, ...outcome.data });
     else
-      runs.push({ summary: { ...named, query: clip(query, 200), ok: false, result_count: 0, error: outcome.error } });
+      runs.push({
+        summary: { ...named, ...abridged(query, filters), ok: false, result_count: 0, error: outcome.error },
+      });
   }
   return runs;
+}
+
+// A search may have failed for its very size, so it is not repeated in full.
+function abridged(query: string, filters: SearchSummary['filters']): Pick<SearchSummary, 'query' | 'filters'> {
+  const short = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.slice(0, ECHOED_VALUES).map(short);
+    return typeof value === 'string' && value.length > ECHOED_CHARACTERS ? clip(value, ECHOED_CHARACTERS) : value;
+  };
+  const pairs = Object.entries(filters).map(([key, value]) => [key, short(value)]);
+  return { query: clip(query, ECHOED_CHARACTERS), filters: Object.fromEntries(pairs) };
 }
 
 /** Each row that any list holds, with its rank and score in every one. Rows that rank high in many come first. */

@@ -1,5 +1,5 @@
 import { Document, visit } from 'yaml';
-import type { RememberInput } from './input.ts';
+import type { RememberInput } from './types.ts';
 
 /** The file for a note, from which the reader gives back exactly its text. */
 export function formatNote(id: string, input: RememberInput, time: Date): string {

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { RecallError } from '../contract/errors.ts';
 import { NOTE_TYPES } from '../contract/memory.ts';
 import { mask } from '../text/mask.ts';
+import type { RememberInput } from './types.ts';
 
 const LONGEST_VALUE = 300;
 const MOST_VALUES = 30;
@@ -39,13 +40,9 @@ const schema = z.strictObject({
   confidence: grade,
   paths: list,
   supersedes: list,
-  /** Saves it for every project, in the user's own folder. */
   global: flag,
-  /** Saves it even if it looks like a credential. */
   force: flag,
 });
-
-export type RememberInput = z.infer<typeof schema>;
 
 /** The input of `remember`, checked. An error never repeats the text, which may hold a secret. */
 export function parseInput(input: unknown): RememberInput {

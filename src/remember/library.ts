@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
-import type { RecallOptions } from '../index/open.ts';
 import { environmentOf } from '../project/environment.ts';
+import type { RecallOptions } from '../project/options.ts';
 import { openProject } from '../project/project.ts';
-import { type Remembered, type RememberInput, remember as save } from './remember.ts';
+import { remember as save } from './remember.ts';
+import type { Remembered, RememberInput } from './types.ts';
 
 /** Saves one note in the project's `.memory/`, or the global folder. It is the only function that writes memory. */
 export async function remember(

@@ -1,14 +1,15 @@
 import { isUtf8 } from 'node:buffer';
+import { listed, repeated } from '../cli/flag-values.ts';
 import { type FormatFlags, printSuccess } from '../cli/output.ts';
 import { createProgram, runProgram } from '../cli/program.ts';
 import { RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { NOTE_TYPES } from '../contract/memory.ts';
-import { environmentOf } from '../project/environment.ts';
-import { openProject } from '../project/project.ts';
 import { decodeText } from '../text/decode.ts';
 import { oneLine } from '../text/terminal.ts';
-import { type Remembered, type RememberInput, remember, tooLarge } from './remember.ts';
+import { remember } from './library.ts';
+import { tooLarge } from './remember.ts';
+import type { Remembered, RememberInput } from './types.ts';
 
 interface Flags extends FormatFlags, Omit<RememberInput, 'text' | 'tags' | 'paths'> {
   tag?: string[];
@@ -21,9 +22,6 @@ Examples:
   remember "Jobs go through Postgres, so that they commit with the order" --type decision --tag queue
   remember "Deploys need two approvals" --supersedes deploy-approvals --path deploy/
   remember --global --type preference < style.md`;
-
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-const listed = (value: string, earlier: string[] = []): string[] => [...earlier, ...value.split(',')];
 
 export async function main(argv: string[]): Promise<void> {
   const program = createProgram('remember', 'Saves one note that recall will find, as a Markdown file in .memory/.')
@@ -44,11 +42,9 @@ export async function main(argv: string[]): Promise<void> {
 }
 
 async function run(argument: string | undefined, flags: Flags): Promise<void> {
-  const { json, text: asText, project: directory = '.', tag: tags, path: paths, ...fields } = flags;
-  const environment = environmentOf(process.env);
-  const project = openProject(directory, environment);
+  const { json, text: asText, project, tag: tags, path: paths, ...fields } = flags;
   const text = argument === undefined || argument === '-' ? await readStdin() : argument;
-  const remembered = await remember({ ...fields, text, tags, paths }, { project, environment });
+  const remembered = await remember({ ...fields, text, tags, paths }, { project });
   printSuccess(remembered, { json, text: asText }, describe);
 }
 

@@ -1,7 +1,7 @@
 import { basename, extname, isAbsolute, join } from 'node:path';
 import { RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
-import type { Memory, Warning } from '../contract/memory.ts';
+import type { Warning } from '../contract/memory.ts';
 import { type Environment, globalNotesFolder } from '../project/environment.ts';
 import { isInside, realPath, relativePath } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
@@ -14,24 +14,15 @@ import { NOTES_FOLDER, notes } from '../sources/notes/source.ts';
 import { shortHash } from '../text/hash.ts';
 import { slugOf } from '../text/slug.ts';
 import { formatNote } from './format.ts';
-import { parseInput, type RememberInput } from './input.ts';
+import { parseInput } from './input.ts';
 import { memoryOf } from './memory.ts';
 import { type Stored, storedIn } from './stored.ts';
+import type { Remembered, RememberInput } from './types.ts';
 import { createFile } from './write.ts';
-
-export type { RememberInput };
 
 export interface Surroundings {
   project: Project;
   environment: Environment;
-}
-
-export interface Remembered {
-  memory: Memory;
-  /** The text was there already, as `memory`, and nothing was written. */
-  duplicate: boolean;
-  /** Present only if there are any. */
-  warnings?: Warning[];
 }
 
 const LONGEST_SLUG = 36;

@@ -3,10 +3,16 @@ import { invalid, quote } from './shape.ts';
 export const DAY_MS = 86_400_000;
 const UNIT_DAYS: Record<string, number> = { min: 1 / 1440, h: 1 / 24, d: 1, w: 7, mo: 30, y: 365 };
 const ISO = /^(\d{4})(?:-(\d\d)(?:-(\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)\s?(Z|[+-]\d\d:?\d\d)?)?)?)?$/i;
+// As milliseconds, both of these would silently mean January 1970.
+const BASIC_DATE = /^(20\d\d)\/?(\d\d)\/?(\d\d)$/;
+const EPOCH_SECONDS = /^1\d{9}$/;
 
 /** The epoch milliseconds of a `since` or `until`. A day, month or year counts whole; without a zone it is UTC. */
 export function parseMoment(bound: 'since' | 'until', value: string | number): number {
-  const written = String(value).trim();
+  const written = String(value).trim().replace(BASIC_DATE, '$1-$2-$3');
+  if (EPOCH_SECONDS.test(written)) {
+    throw invalid(`${bound} is ${written}, which looks like epoch seconds. Give milliseconds: ${written}000.`);
+  }
   const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?(min|h|d|w|mo|y)$/.exec(written.toLowerCase()) ?? [];
   if (amount) return Date.now() - Number(amount) * (UNIT_DAYS[unit] ?? 0) * DAY_MS;
   const time = ISO.test(written) ? isoMoment(written, bound) : /^\d+$/.test(written) ? Number(written) : Number.NaN;

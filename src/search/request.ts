@@ -4,7 +4,7 @@ import { LIMITS } from '../contract/limits.ts';
 import { KINDS, SCOPES, SOURCE_NAMES } from '../contract/memory.ts';
 import { normalizeTag } from '../text/tags.ts';
 import { parseMoment } from './moment.ts';
-import { invalid, mapping, quote, text, wholeNumber } from './shape.ts';
+import { invalid, mapping, optionalNumber, quote, text, wholeNumber } from './shape.ts';
 import type { SearchInput } from './types.ts';
 
 export const DEFAULT_LIMIT = 10;
@@ -13,7 +13,6 @@ const DEFAULT_PER_SESSION = 3;
 const MOST_VALUES = 100;
 
 const texts = z.optional(z.union([z.string(), z.array(z.string())], { error: 'must be text or a list of texts' }));
-const number = z.optional(z.number({ error: 'must be a number' }));
 const moment = z.optional(z.union([z.string(), z.number()], { error: 'must be a date, an age or epoch milliseconds' }));
 
 /** The keys and types of a search. A fault here fails the whole request; a bad value fails its search alone. */
@@ -26,15 +25,17 @@ export const searchSchema = mapping({
   kind: texts,
   source: texts,
   scope: texts,
-  min_importance: number,
-  min_confidence: number,
+  min_importance: optionalNumber,
+  min_confidence: optionalNumber,
   session: z.optional(text()),
   since: moment,
   until: moment,
   paths: texts,
-  per_session: number,
-  limit: number,
+  per_session: optionalNumber,
+  limit: optionalNumber,
 });
+
+export const listingSchema = mapping({ ...searchSchema.shape, offset: optionalNumber });
 
 export const batchSchema = mapping({ searches: z.array(searchSchema, { error: 'must be a list of searches' }) });
 
@@ -104,7 +105,7 @@ function checkFilters(input: SearchInput): Filters {
     scope: choicesOf('scope', input.scope, SCOPES),
     min_importance: wholeNumber('min_importance', input.min_importance ?? 0, 0, 5),
     min_confidence: wholeNumber('min_confidence', input.min_confidence ?? 0, 0, 5),
-    session: input.session?.trim(),
+    session: valuesOf('session', input.session)[0],
     since,
     until,
     paths: valuesOf('paths', input.paths),

@@ -11,10 +11,17 @@ export function parseShape<T>(schema: z.ZodMiniType<T>, value: unknown, noun: st
 }
 
 const DEEPEST_KEY = 3;
+const LONGEST_LIST = 1000;
 
 // A key with no value, as YAML and models write it, is a key left out.
 function withoutNulls(value: unknown, depth: number): unknown {
   if (depth > DEEPEST_KEY || typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value) && value.length > LONGEST_LIST) {
+    throw new RecallError(
+      'LIMIT_EXCEEDED',
+      `A list holds ${value.length} values, past the limit of ${LONGEST_LIST}. Shorten it.`,
+    );
+  }
   if (Array.isArray(value)) return value.map((each) => withoutNulls(each, depth + 1));
   const pairs = Object.entries(value).filter(([, each]) => each !== null);
   return Object.fromEntries(pairs.map(([key, each]) => [key, withoutNulls(each, depth + 1)]));
@@ -39,6 +46,8 @@ export function quote(value: unknown): string {
 }
 
 export const text = (): z.ZodMiniString<string> => z.string({ error: 'must be text' });
+
+export const optionalNumber = z.optional(z.number({ error: 'must be a number' }));
 
 /** A mapping with these keys and no others. */
 export const mapping = <Shape extends z.core.$ZodLooseShape>(shape: Shape): z.ZodMiniObject<Shape, z.core.$strict> =>

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
+import { toNumber } from '../flag-values.ts';
 import { respond } from '../respond.ts';
-import { searchFrom, toNumber, withFilterFlags } from '../search-flags.ts';
+import { searchFrom, withFilterFlags } from '../search-flags.ts';
 
 type Browsing = typeof import('../../operations/browse.ts') & typeof import('../text/browse.ts');
 

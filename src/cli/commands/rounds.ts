@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { explore, select, validate } from '../../operations/rounds.ts';
 import type { RecallRequest, RoundData } from '../../protocol/types.ts';
+import { toNumber } from '../flag-values.ts';
 import { readRequest } from '../input.ts';
 import { successText } from '../output.ts';
 import { type GlobalFlags, respond } from '../respond.ts';
-import { toNumber } from '../search-flags.ts';
 import { reportText } from '../text/report.ts';
 import { roundText } from '../text/round.ts';
 

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import { invalid } from '../../search/shape.ts';
 import type { SearchInput } from '../../search/types.ts';
+import { toNumber } from '../flag-values.ts';
 import { readRequest } from '../input.ts';
 import { respond } from '../respond.ts';
-import { searchFrom, toNumber, withFilterFlags } from '../search-flags.ts';
+import { searchFrom, withFilterFlags } from '../search-flags.ts';
 
 const EXAMPLES = `
 Any word may match, and there is no operator syntax. Examples:

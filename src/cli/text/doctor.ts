@@ -1,6 +1,7 @@
 import type { CacheReport, DoctorData, StoreReport } from '../../browse/doctor.ts';
 import type { SourceName } from '../../contract/memory.ts';
 import type { IndexData } from '../../operations/upkeep.ts';
+import { isInside, relativePath } from '../../project/paths.ts';
 import { plural } from '../../text/plural.ts';
 import { oneLine } from '../../text/terminal.ts';
 import { paragraphs, problemLines, sourcesLine } from './memory.ts';
@@ -43,7 +44,7 @@ export function doctorText(data: DoctorData, style: Style): string {
       ...Object.entries(fields).flatMap(([name, value]) => (value ? `  ${name.padEnd(11)}${oneLine(value)}` : [])),
       ...problemsOf(undefined).map((line) => `  ${line}`),
     ],
-    ...data.stores.map((store) => storeLines(store, problemsOf(store.source), project.root, style)),
+    ...data.stores.map((store) => storeLines(store, problemsOf(store.source), data, style)),
     [
       errors.length
         ? style.bad(`${plural(errors.length, 'fault')}: answers are partial.`)
@@ -55,7 +56,7 @@ export function doctorText(data: DoctorData, style: Style): string {
 function storeLines(
   { source, status, count, places, left_out }: StoreReport,
   problems: string[],
-  root: string,
+  data: DoctorData,
   style: Style,
 ): string[] {
   const verdict = {
@@ -66,10 +67,7 @@ function storeLines(
     off: 'turned off in the settings',
   }[status];
   const shown = ({ path, detail }: StoreReport['places'][number]): string =>
-    oneLine(
-      (path.startsWith(root) && /^[/\\]./.test(path.slice(root.length)) ? path.slice(root.length + 1) : path) +
-        (detail ? ` (${detail})` : ''),
-    );
+    oneLine(shortPath(path, data) + (detail ? ` (${detail})` : ''));
   const absent = places.filter((place) => place.status === 'absent');
   const lines = [
     ...places.filter((place) => place.status !== 'absent').map((place) => `${place.status.padEnd(10)}${shown(place)}`),
@@ -78,4 +76,9 @@ function storeLines(
     ...problems,
   ];
   return [`${style.bold(source)}: ${verdict}`, ...lines.map((line) => `  ${line}`)];
+}
+
+function shortPath(path: string, { project, home }: DoctorData): string {
+  if (isInside(project.root, path)) return relativePath(project.root, path) || '.';
+  return isInside(home, path) ? `~/${relativePath(home, path)}` : path;
 }

@@ -17,7 +17,9 @@ const FILE_NAME = /[^./]{2}\.[a-z][a-z\d]{0,7}$/;
 
 /** The repository paths that a memory declares, or names in its text. None of them leads out of the repository. */
 export function citationsOf({ paths = [], content }: Memory, project: Project): Citation[] {
-  const declared = paths.filter((path) => !/[*?{]|:\/\//.test(path)).map((path) => ({ path, certain: true }));
+  const declared = paths
+    .filter((path) => path.length <= LONGEST_PATH && !/[*?{]|:\/\//.test(path))
+    .map((path) => ({ path, certain: true }));
   const cited = new Map<string, Citation>();
   for (const { path: written, certain } of [...declared, ...namedIn(content)]) {
     const path = projectPath(written, project);

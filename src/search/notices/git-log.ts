@@ -16,6 +16,8 @@ export class GitLog {
   private readonly answers = new Map<string, Promise<string | undefined>>();
   private last: Promise<unknown> = Promise.resolve();
   private deadline: number | undefined;
+  /** Git is not installed, or took too long. */
+  private hasGivenUp = false;
 
   constructor(context: Context) {
     this.context = context;
@@ -30,13 +32,11 @@ export class GitLog {
     return commit && !cutOff?.includes(commit) ? Number(seconds) * 1000 : undefined;
   }
 
-  /** Whether git ignores the path, or tracks a longer one that ends in it. */
+  /** Whether git ignores the path, or tracks a longer one that ends in it, or could not be asked. */
   async mayBeElsewhere(path: string): Promise<boolean> {
     if (await this.ask('check-ignore', '--no-index', '--', `./${path}`)) return true;
     const files = await this.ask('ls-tree', '-r', '-z', '--name-only', 'HEAD');
-    return (
-      [`/${path}\0`, `/${path}/`].some((ending) => files?.includes(ending)) || Date.now() > (this.deadline ?? Infinity)
-    );
+    return this.hasGivenUp || [`/${path}\0`, `/${path}/`].some((ending) => files?.includes(ending));
   }
 
   private ask(...args: string[]): Promise<string | undefined> {
@@ -49,16 +49,20 @@ export class GitLog {
 
   private async run(args: string[]): Promise<string | undefined> {
     const { environment, project } = this.context;
-    const git = project.repository && findProgram('git', environment, project);
+    if (!project.repository) return undefined;
+    const git = findProgram('git', environment, project);
+    this.hasGivenUp ||= !git;
     if (!git) return undefined;
     const { execa } = await import('execa');
     this.deadline ??= Date.now() + PATIENCE_MS;
     const timeout = this.deadline - Date.now();
-    if (timeout <= 0) return undefined;
+    this.hasGivenUp ||= timeout <= 0;
+    if (this.hasGivenUp) return undefined;
     const { PATH, SystemRoot, XDG_CONFIG_HOME } = environment.variables;
     const env = { PATH, SystemRoot, XDG_CONFIG_HOME, HOME: environment.home, ...SAFE_VARIABLES };
     const options = { cwd: dirname(git), env, extendEnv: false, stdin: 'ignore', reject: false, timeout } as const;
-    const { failed, stdout } = await execa(git, ['-C', project.root, ...SAFE_OPTIONS, ...args], options);
+    const { failed, timedOut, stdout } = await execa(git, ['-C', project.root, ...SAFE_OPTIONS, ...args], options);
+    this.hasGivenUp ||= timedOut;
     return failed ? undefined : stdout;
   }
 }

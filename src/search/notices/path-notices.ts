@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { isAbsent } from '../../contract/errors.ts';
 import type { Memory, Notice } from '../../contract/memory.ts';
 import type { Context } from '../../index/discover.ts';
-import { isInside, realPath, relativePath } from '../../project/paths.ts';
+import { isInside, relativePath } from '../../project/paths.ts';
 import { type Citation, citationsOf } from './cited-paths.ts';
 import { GitLog } from './git-log.ts';
 
@@ -50,10 +50,15 @@ async function changeNotice(path: string, memory: Memory, root: string, log: Git
   return { code: 'path_changed', message, path };
 }
 
+// No symlink on the way is looked through, so that a notice says nothing of what lies outside the repository.
 function stateOf(root: string, path: string): 'present' | 'absent' | 'unknown' {
-  if (!isInside(root, realPath(join(root, path)))) return 'unknown';
+  if (!isInside(root, join(root, path))) return 'unknown';
+  let place = root;
   try {
-    lstatSync(join(root, path));
+    for (const name of path.split('/')) {
+      place = join(place, name);
+      if (lstatSync(place).isSymbolicLink()) return 'unknown';
+    }
     return 'present';
   } catch (error) {
     return isAbsent(error) ? 'absent' : 'unknown';
