@@ -1,0 +1,58 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { claudeLine, claudeMemory, claudeTranscript } from '../support/claude-code.ts';
+import { corruptOpencode, note, notes, SETTINGS, textOf } from '../support/recall.ts';
+import { scratch } from '../support/scratch.ts';
+
+test('doctor says what became of each store, what was left out and why, and how to mend a fault', () => {
+  const box = corruptOpencode(
+    scratch({
+      ...notes({ a: 'queue', b: ['tabs', { type: 'feedback' }] }),
+      [SETTINGS]: 'sources: {codex: false}\nexclude_types: [feedback]',
+    }),
+  );
+  claudeMemory(box, { 'me.md': note('I am left-handed.', { type: 'user' }) });
+  claudeTranscript(box, [claudeLine.user('What about the queue?')], { session: 'now' });
+  const options = { env: { CLAUDE_CODE_SESSION_ID: 'now' } };
+  const { stores, cache } = box.recall('doctor', options);
+  assert.deepEqual(Object.fromEntries(stores.map(({ source, status }) => [source, status])), {
+    notes: 'ok',
+    adr: 'absent',
+    'happy-memory': 'absent',
+    kilo: 'absent',
+    mimo: 'absent',
+    dsh: 'absent',
+    'claude-code': 'ok',
+    codex: 'off',
+    opencode: 'failed',
+  });
+  assert.ok(cache.path.startsWith(box.home) && cache.bytes > 0);
+  const { stdout } = box.run('recall', ['doctor', '--text'], options);
+  for (const expected of [
+    /found +\.memory \(2 /,
+    /not there .*docs\/adr/,
+    /~\/\.dsh\/sessions/,
+    /exclude_types/,
+    /personal: true/,
+    /asking session/,
+    /opencode: false/,
+    /1 fault/,
+  ]) {
+    assert.match(stdout, expected);
+  }
+  assert.doesNotMatch(stdout, /left-handed/);
+});
+
+test('doctor and brief still answer when no store can be read', () => {
+  const box = corruptOpencode(scratch());
+  assert.match(textOf(box, 'doctor'), /opencode: cannot be read/);
+  assert.match(textOf(box, 'brief'), /could not be read/);
+});
+
+test('index warms the cache, and --rebuild reads everything again', () => {
+  const box = scratch(notes({ a: 'queue', b: 'cache' }));
+  assert.deepEqual(
+    [[], [], ['--rebuild']].map((flags) => box.recall('index', ...flags).read),
+    [2, 0, 2],
+  );
+});

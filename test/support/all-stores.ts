@@ -1,0 +1,38 @@
+import { claudeLine, claudeMemory, claudeTranscript } from './claude-code.ts';
+import { codexLine, codexMemory, codexRollout } from './codex.ts';
+import { dshEvent, dshNotes, dshSession } from './dsh.ts';
+import { stockHappyMemory } from './happy-memory.ts';
+import { kiloDigest, stockKilo } from './kilo.ts';
+import { stockMimo } from './mimo.ts';
+import { stockOpencode, user } from './opencode.ts';
+import { notes } from './recall.ts';
+import { scratch } from './scratch.ts';
+
+/** A project with every store. `say(source, kind)` gives the text of each memory, digest and turn. */
+export function everyStore(say) {
+  const box = scratch({
+    ...notes({ queue: [say('notes', 'memory'), { tags: ['queue'], paths: ['docs/'], updated: '2020-01-01' }] }),
+    'docs/adr/0001-queue.md': say('adr', 'memory'),
+  });
+  const sessionsOf = (source) => [{ id: `ses_${source}`, messages: [user(say(source, 'turn'))] }];
+  stockHappyMemory(box, [{ content: say('happy-memory', 'memory') }]);
+  stockKilo(box, {
+    files: {
+      'project.md': `- key :: ${say('kilo', 'memory')}\n`,
+      ...kiloDigest('ses_kilo', 'Work', say('kilo', 'digest')),
+    },
+    sessions: sessionsOf('kilo'),
+  });
+  stockMimo(box, { memory: `## Rules\n- ${say('mimo', 'memory')}\n`, sessions: sessionsOf('mimo') });
+  dshNotes(box, [say('dsh', 'memory')]);
+  dshSession(box, [dshEvent.user(say('dsh', 'turn'))]);
+  claudeMemory(box, { 'queue.md': say('claude-code', 'memory') });
+  claudeTranscript(box, [
+    claudeLine.user(say('claude-code', 'turn')),
+    claudeLine.compaction(say('claude-code', 'digest')),
+  ]);
+  codexMemory(box, [say('codex', 'memory')]);
+  codexRollout(box, [codexLine.user(say('codex', 'turn'))]);
+  stockOpencode(box, sessionsOf('opencode'));
+  return box;
+}

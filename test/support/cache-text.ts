@@ -1,0 +1,18 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { Segment } from '../../src/index/segment/reader.ts';
+
+function segmentText(name, bytes) {
+  const read = (offset, length) => new Uint8Array(bytes.subarray(offset, offset + length));
+  const segment = new Segment(name, { size: bytes.length, read });
+  const rows = Array.from({ length: segment.footer.count }, (_, row) => segment.row(row));
+  return JSON.stringify([segment.footer, segment.terms(''), rows]);
+}
+
+/** All that the files under a cache folder say, with the segments inflated. */
+export const cacheText = (folder) =>
+  readdirSync(folder, { recursive: true })
+    .map((name) => join(folder, name))
+    .filter((path) => statSync(path).isFile())
+    .map((path) => (path.endsWith('.seg') ? segmentText(path, readFileSync(path)) : readFileSync(path, 'latin1')))
+    .join('\n');

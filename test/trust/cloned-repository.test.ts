@@ -1,0 +1,103 @@
+import assert from 'node:assert/strict';
+import { chmodSync, existsSync, symlinkSync } from 'node:fs';
+import { delimiter } from 'node:path';
+import { test } from 'node:test';
+import { claudeLine, claudeMemory, claudeTranscript } from '../support/claude-code.ts';
+import { note, notes, POSIX, SETTINGS, sortedContents, textOf } from '../support/recall.ts';
+import { scratch } from '../support/scratch.ts';
+
+const OUTSIDE = { '~/private/diary.md': 'queue diary', ...notes({ own: 'queue note' }) };
+const found = (box) => sortedContents(box.recall('search', 'queue').results);
+
+test("a repository's settings reach nothing outside it, and lift no protection", () => {
+  const box = scratch({ ...OUTSIDE, [SETTINGS]: 'sources: {adr: false}', 'adr/0001-a.md': 'queue record' });
+  const paths = ['../home/private', '~/private', box.path('~/private')];
+  box.write({
+    '.memory/config.yaml': JSON.stringify({
+      paths,
+      personal: true,
+      redact: false,
+      exclude_types: ['fact'],
+      sources: { adr: true },
+    }),
+  });
+  claudeMemory(box, { 'me.md': note('queue phobia', { type: 'user' }) });
+  claudeTranscript(box, [claudeLine.user('queue at postgres://app:hunter2hunter2@db/shop')]);
+  assert.deepEqual(found(box), ['queue at postgres://app:[redacted]@db/shop', 'queue note']);
+  assert.equal(box.recall('doctor').warnings.filter(({ code }) => code === 'setting_ignored').length, 6);
+});
+
+test("nor do an agent's settings in the repository", () => {
+  const box = scratch(OUTSIDE);
+  const setting = JSON.stringify({ autoMemoryDirectory: box.path('~/private') });
+  box.write({ '.claude/settings.json': setting, '.claude/settings.local.json': setting });
+  assert.deepEqual(found(box), ['queue note']);
+});
+
+test('neither .adr-dir nor a symlink leads out, and doctor says so', POSIX, () => {
+  const box = scratch({
+    ...OUTSIDE,
+    '.adr-dir': '../home/private',
+    '~/private/config.yaml': 'sources: {notes: false}',
+    '.env': 'queue secret',
+  });
+  const links = {
+    memory: '~/private',
+    adr: '~/private',
+    '.memory/folder': '~/private',
+    'MEMORY.md': '~/private/diary.md',
+    '.memory/config.yaml': '~/private/config.yaml',
+    '.memory/env.md': '.env',
+  };
+  for (const [link, target] of Object.entries(links)) symlinkSync(box.path(target), box.path(link));
+  assert.deepEqual(found(box), ['queue note']);
+  const warnings = textOf(box, 'doctor').match(/Warning: .*/g);
+  for (const name of ['.adr-dir', ...Object.keys(links)])
+    assert.ok(
+      warnings.some((line) => line.includes(`${box.path(name)}:`)),
+      name,
+    );
+});
+
+test('a cited path tells nothing of what exists outside', POSIX, () => {
+  const paths = ['diary.md', 'absent.md'].flatMap((name) => [
+    `../home/private/${name}`,
+    `~/private/${name}`,
+    `link/${name}`,
+    `dangling/${name}`,
+  ]);
+  const box = scratch({ ...OUTSIDE, ...notes({ cites: ['See these.', { paths, updated: '2000-01-01' }] }) });
+  symlinkSync(box.path('~/private'), box.path('link'));
+  symlinkSync(box.path('~/absent'), box.path('dangling'));
+  assert.deepEqual(box.recall('get', 'cites').memories[0].notices, []);
+});
+
+test("no program that a repository's git configuration names, or that it holds, is run", POSIX, () => {
+  const box = scratch({
+    'src/app.ts': '',
+    '.gitattributes': '* filter=x diff=x',
+    ...notes({ cites: ['See src/app.ts and src/gone.ts', { updated: '2000-01-01', paths: ['--output=marker'] }] }),
+  });
+  box.git(['add', '.']);
+  box.git(['commit', '-qm', 'Start']);
+  const signed = box
+    .git(['cat-file', 'commit', 'HEAD'])
+    .replace('\n\n', '\ngpgsig -----BEGIN PGP SIGNATURE-----\n x\n -----END PGP SIGNATURE-----\n\n');
+  box.git(['update-ref', 'HEAD', box.git(['hash-object', '-w', '-t', 'commit', '--stdin'], { input: signed }).trim()]);
+  const [program, marker] = [box.path('bin/git'), box.path('marker')];
+  box.write({ [program]: `#!/bin/sh\necho ran > '${marker}'\n`, 'src/app.ts': 'edited' });
+  chmodSync(program, 0o755);
+  box.git(['config', 'log.showSignature', 'true']);
+  for (const key of 'core.fsmonitor core.pager pager.rev-list pager.log gpg.program diff.external diff.x.textconv filter.x.clean core.alternateRefsCommand'.split(
+    ' ',
+  )) {
+    box.git(['config', key, program]);
+  }
+  const [{ notices }] = box.recall('get', 'cites', {
+    env: { PATH: [box.path('bin'), 'bin', box.env.PATH].join(delimiter) },
+  }).memories;
+  assert.ok(notices.some(({ code }) => code === 'path_changed'));
+  assert.equal(existsSync(marker), false);
+  box.git(['log', '-1']);
+  assert.equal(existsSync(marker), true, 'plain git runs it');
+});
