@@ -12,12 +12,10 @@ const PROGRAMS = { recall: 'src/cli/main.ts', remember: 'src/remember/main.ts', 
 // Large libraries that most calls never need. Each becomes a file that is parsed only when it is first used.
 const ON_DEMAND = /^(?:yaml|execa|markdown-it|fzstd|chrono-node\/en|\.\/sdk\.ts)$/;
 
-// A program is CommonJS inside, where an import costs nothing until its module runs, and an ES module outside.
-const PRELUDE = "import{createRequire}from'node:module';const __url=import.meta.url,require=createRequire(__url);";
-const WRAPPER = {
-  banner: { js: `${PRELUDE}const module={exports:{}};(()=>{` },
-  footer: { js: '})();export const{main}=module.exports;' },
-};
+// commander loads child_process, and with it the network modules, for a feature that is not used here.
+const LAZY_CHILD_PROCESS = "module.exports = new Proxy({}, { get: (_, key) => require('child_process')[key] });";
+
+const ESM_PRELUDE = "import{createRequire}from'node:module';const require=createRequire(import.meta.url);";
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const BUILD_ID = buildId();
@@ -40,27 +38,37 @@ function bundle({ define, ...options }) {
   return build({ ...common, format: 'cjs', mainFields: ['module', 'main'], define: defined, ...options });
 }
 
+// A program is CommonJS, in which a module costs nothing until it first runs. scripts/launch.mjs starts it.
 async function buildProgram(name) {
   const libraries = new Map();
-  const setup = (hooks) =>
+  function setup(hooks) {
     hooks.onResolve({ filter: ON_DEMAND }, ({ path, resolveDir }) => {
       const file = `${path.match(/[\w-]+/)[0]}.cjs`;
       libraries.set(file, { contents: `module.exports = require('${path}');`, resolveDir });
       return { path: `./${file}`, external: true };
     });
+    hooks.onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
+      importer.includes('commander') ? { path, namespace: 'lazy' } : undefined,
+    );
+    hooks.onLoad({ filter: /./, namespace: 'lazy' }, () => ({ contents: LAZY_CHILD_PROCESS }));
+  }
   const main = await bundle({
-    ...WRAPPER,
     entryPoints: [PROGRAMS[name]],
-    outfile: 'main.mjs',
-    define: { 'import.meta.url': '__url' },
+    outfile: 'main.cjs',
+    define: { 'import.meta.url': 'bundleUrl' },
     supported: { 'dynamic-import': false },
     plugins: [{ name: 'on-demand', setup }],
   });
+  const [file] = main.outputFiles;
+  file.contents = Buffer.from(
+    `//${createHash('sha256').update(file.contents).digest('hex').slice(0, 12)}\n${file.text}`,
+  );
   publish(name, [main, ...(await Promise.all([...libraries].map(([outfile, stdin]) => bundle({ stdin, outfile }))))]);
+  if (name === 'recall') execFileSync(process.execPath, ['scripts/precompile.mjs'], { stdio: 'inherit' });
 }
 
 async function buildLibrary() {
-  const options = { entryPoints: ['src/index.ts'], outfile: 'index.mjs', format: 'esm', banner: { js: PRELUDE } };
+  const options = { entryPoints: ['src/index.ts'], outfile: 'index.mjs', format: 'esm', banner: { js: ESM_PRELUDE } };
   publish('library', [await bundle(options)]);
   rmSync('dist/types', { recursive: true, force: true });
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tools/tsconfig.types.json'], {

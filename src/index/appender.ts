@@ -1,15 +1,17 @@
 import { type Cache, newSegmentName } from './cache/cache.ts';
 import type { Span } from './cache/manifest.ts';
 import type { Row } from './row.ts';
+import { Vocabulary } from './segment/vocabulary.ts';
 import { SegmentWriter } from './segment/writer.ts';
 
 /** The most text in one segment, in characters. It bounds the memory that indexing takes. */
-export const LARGEST_SEGMENT = 12_000_000;
+export const LARGEST_SEGMENT = 10_000_000;
 
 /** Adds rows to new segments of a cache. */
 export class Appender {
   private readonly cache: Cache;
-  private writer = new SegmentWriter();
+  private vocabulary = new Vocabulary();
+  private writer = new SegmentWriter(this.vocabulary);
   private name = newSegmentName();
 
   constructor(cache: Cache) {
@@ -35,7 +37,8 @@ export class Appender {
   flush(): void {
     if (!this.writer.count) return;
     this.cache.addSegment(this.name, this.writer.finish());
-    this.writer = new SegmentWriter();
+    if (this.vocabulary.isFull) this.vocabulary = new Vocabulary();
+    this.writer = new SegmentWriter(this.vocabulary);
     this.name = newSegmentName();
   }
 }

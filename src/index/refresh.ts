@@ -18,7 +18,7 @@ export interface Refreshed {
   read: number;
 }
 
-/** The first checkpoint comes early, so that even a call that is soon killed leaves work behind. Later ones double. */
+/** The first checkpoint comes early, so that even a call that is soon killed leaves work behind. Later ones grow. */
 const FIRST_CHECKPOINT = 1_500_000;
 
 /** Reads the units that are new or changed into the cache. The only writer. */
@@ -46,7 +46,7 @@ export async function refresh(
           if (appender.weight < checkpoint) continue;
           appender.flush();
           cache.save(manifest);
-          checkpoint = Math.min(checkpoint * 2, LARGEST_SEGMENT);
+          checkpoint = Math.min(checkpoint * 4, LARGEST_SEGMENT);
         }
       } catch (error) {
         records.delete(each.key);

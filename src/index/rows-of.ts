@@ -17,13 +17,9 @@ export async function rowsOf(entry: Entry, redact: boolean): Promise<Row[]> {
   const [tags, paths] = [entry.tags, entry.paths].map((list) => (list?.length ? list : undefined));
   const facet = { kind, type, scope, session, directory, tags, importance, confidence, paths, succession };
   const names = [title, entry.keywords && hide(entry.keywords), ...(tags ?? [])];
-  const shared = {
-    facet,
-    time: entry.time !== undefined && Math.abs(entry.time) <= LATEST_TIME ? entry.time : Number.NaN,
-    position: entry.position ?? entry.line ?? 0,
-    idHash: hashText(id),
-    textHash: hashText(text.trim()),
-  };
+  const time = entry.time !== undefined && Math.abs(entry.time) <= LATEST_TIME ? entry.time : Number.NaN;
+  const position = entry.position ?? entry.line ?? 0;
+  const [idHash, textHash] = [hashText(id), hashText(text.trim())];
   const wasMasked = text !== entry.content || title !== (entry.title || undefined);
   const pieces = await piecesOf(text, entry);
   const lineAt = lineCounter(text, entry);
@@ -44,7 +40,7 @@ export async function rowsOf(entry: Entry, redact: boolean): Promise<Row[]> {
       endLine: entry.spansLines ? lineAt(Math.max(start, end - 1)) : undefined,
       redacted: (wasMasked && (!isCut || `${title}${content}`.includes('[redacted]'))) || undefined,
     };
-    return { ...shared, stored, piece: isCut ? at + 1 : 0 };
+    return { facet, stored, time, position, idHash, textHash, piece: isCut ? at + 1 : 0 };
   });
 }
 

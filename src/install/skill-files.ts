@@ -10,7 +10,7 @@ export const SKILL_NAME = 'memory-recall';
 export const MANIFEST = 'package.json';
 
 const PACKAGE_ROOT = fileURLToPath(new URL('../..', import.meta.url));
-const REQUIRED = ['SKILL.md', 'LICENSE', 'references/worker.md', 'scripts/recall.mjs', 'dist/recall/main.mjs'];
+const REQUIRED = ['SKILL.md', 'LICENSE', 'references/worker.md', 'scripts/recall.mjs', 'dist/recall/main.cjs'];
 const LIBRARY_ONLY = /^dist\/(?:library|types)\//;
 
 /** The files of a self-contained skill by relative name, read from the copy that is running. */

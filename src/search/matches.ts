@@ -14,7 +14,7 @@ import type { Search } from './request.ts';
 import type { Advice, Match } from './types.ts';
 
 /** The rows that match a query, before any filter. */
-export interface Matches extends Omit<Relevance, 'stems'> {
+export interface Matches extends Omit<Relevance, 'words'> {
   /** How a row that is no phrase matched. */
   match: Match;
   phrases: Set<number>;
@@ -32,14 +32,14 @@ export async function matchesOf(index: Index, search: Search): Promise<Matches> 
 
 async function byWords({ corpus }: Index, query: string, open: Uint8Array): Promise<Matches> {
   const period = await periodIn(query);
-  const lexicon = new Lexicon(corpus, open);
+  const lexicon = Lexicon.of(corpus, open);
   const { concepts, phrase, missing, respelled } = await readQuery(query, lexicon, period?.span);
-  const { stems, ...relevance } = relevanceOf(corpus, concepts);
+  const { words, ...relevance } = relevanceOf(corpus, concepts);
   if (period) liftPeriod(relevance, period, corpus.columns.time, isOnlyDate(query, period) ? open : undefined);
   const advice = { missing_terms: missing, ...(Object.keys(respelled).length ? { respelled } : {}) };
   // What a date lifts must not push the rest under the floor: a date is no filter.
   const floor = WEIGHTS.floor / (period ? 1 + WEIGHTS.date : 1);
-  return { ...relevance, floor, match: 'terms', phrases: new Set(rowsIn(phrase)), sought: { stems }, advice };
+  return { ...relevance, floor, match: 'terms', phrases: new Set(rowsIn(phrase)), sought: { words }, advice };
 }
 
 const isOnlyDate = (query: string, { span }: Period): boolean =>
@@ -47,7 +47,7 @@ const isOnlyDate = (query: string, { span }: Period): boolean =>
 
 // For a query that names nothing but a time ("what did we do last week"), every `open` row of that time matches.
 function liftPeriod(
-  { rows, score }: Omit<Relevance, 'stems'>,
+  { rows, score }: Omit<Relevance, 'words'>,
   period: Period,
   time: Float64Array,
   open?: Uint8Array,
@@ -69,11 +69,11 @@ function byLiteral({ corpus }: Index, literal: string, open: Uint8Array): Matche
     const count = content.split(literal).length - 1 + Number(title.includes(literal));
     if (count) scores.set(row, count / (count + WEIGHTS.saturation));
   }
-  return { ...dense(scores, corpus.size), match: 'literal', sought: { stems: new Map(), literal } };
+  return { ...dense(scores, corpus.size), match: 'literal', sought: { words: new Map(), literal } };
 }
 
 function byPath(index: Index, paths: string[], open: Uint8Array): Matches {
-  const sought = { stems: new Map(), literal: projectPath(paths[0] ?? '', index.project) };
+  const sought = { words: new Map(), literal: projectPath(paths[0] ?? '', index.project) };
   return { ...dense(rowsAbout(index, paths, open), index.corpus.size), match: 'terms', sought };
 }
 

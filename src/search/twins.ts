@@ -1,9 +1,10 @@
-import type { Corpus } from '../index/corpus.ts';
+import type { Corpus, IndexedUnit } from '../index/corpus.ts';
 import { piecesFrom } from '../index/visibility.ts';
 import type { RowTest } from './filter.ts';
 
 /** The same text in other stores: the first such entry of each, as the piece that corresponds to this row. */
 export function twinsOf(corpus: Corpus, row: number, passes: RowTest): number[] {
+  if (hasOneStore(corpus)) return [];
   const { piece, textHash } = corpus.columns;
   const isTurn = corpus.facet(row).kind === 'turn';
   const stores = new Set([storeOf(corpus, row)]);
@@ -25,7 +26,14 @@ export function speakerFor(corpus: Corpus, row: number, passes: RowTest): number
   return first !== undefined && (corpus.order[first] as number) < (corpus.order[row] as number) ? first : row;
 }
 
-export function storeOf(corpus: Corpus, row: number): string {
-  const { source, unit } = corpus.unit(row);
-  return `${source} ${unit.store ?? ''}`;
+const storeCounts = new WeakMap<Corpus, number>();
+
+function hasOneStore(corpus: Corpus): boolean {
+  const count = storeCounts.get(corpus) ?? new Set(corpus.units.map(nameOf)).size;
+  storeCounts.set(corpus, count);
+  return count === 1;
 }
+
+const nameOf = ({ source, unit }: IndexedUnit): string => `${source} ${unit.store ?? ''}`;
+
+export const storeOf = (corpus: Corpus, row: number): string => nameOf(corpus.unit(row));

@@ -17,16 +17,3 @@ export function hashText(text: string): number {
 /** Ten letters and digits that stand for `parts`. */
 export const shortHash = (...parts: (string | number)[]): string =>
   hashText(parts.join('\0')).toString(36).padStart(10, '0').slice(-10);
-
-/** A 32-bit checksum that any change to one word alters. Pass an earlier checksum as `seed` to continue it. */
-export function checksum(bytes: Uint8Array, seed = 0): number {
-  const aligned = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
-  const words = new Int32Array(aligned.buffer, aligned.byteOffset, aligned.length >>> 2);
-  let sum = seed ^ bytes.length;
-  for (let at = 0; at < words.length; at++) {
-    sum = Math.imul(sum ^ (words[at] as number), 0x9e3779b1);
-    sum ^= sum >>> 15;
-  }
-  for (let at = words.length * 4; at < bytes.length; at++) sum = Math.imul(sum ^ (bytes[at] as number), 0x9e3779b1);
-  return sum >>> 0;
-}

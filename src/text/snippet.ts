@@ -1,10 +1,9 @@
-import { stemOf } from './stem.ts';
 import { tokenize, wordsOf } from './tokens.ts';
 
-/** What a search looked for: stems with their weights, or an exact string. */
+/** What a search looked for: an exact string, or stored words. The forms of one word share a key. */
 export interface Sought {
-  stems: ReadonlyMap<string, number>;
-  literal?: string;
+  words: ReadonlyMap<string, { key: string; weight: number }>;
+  literal?: string | undefined;
 }
 
 export interface Spot {
@@ -14,10 +13,10 @@ export interface Spot {
   weight: number;
 }
 
-const MOST_SPOTS = 400;
+const MOST_SPOTS = 2000;
 
-/** The places in a text that a search matched, in order. */
-export function spotsOf(text: string, { stems, literal }: Sought): Spot[] {
+/** The places in a text that a search matched, in order. An identifier is there once for each part that did. */
+export function spotsOf(text: string, { words, literal }: Sought): Spot[] {
   const spots: Spot[] = [];
   if (literal) {
     for (let at = text.indexOf(literal); at >= 0 && spots.length < MOST_SPOTS; ) {
@@ -26,13 +25,25 @@ export function spotsOf(text: string, { stems, literal }: Sought): Spot[] {
     }
     return spots;
   }
-  for (const token of stems.size ? tokenize(text) : []) {
-    const key = wordsOf(token)
-      .map(stemOf)
-      .find((stem) => stems.has(stem));
-    if (key !== undefined) spots.push({ start: token.start, end: token.end, key, weight: stems.get(key) ?? 0 });
+  const mayMatch = sieveFor(words);
+  for (const { 0: chunk, index } of words.size ? text.matchAll(/\S+/g) : []) {
+    for (const token of spots.length < MOST_SPOTS && mayMatch.test(chunk) ? tokenize(chunk) : []) {
+      for (const { key, weight } of wordsOf(token).flatMap((word) => words.get(word) ?? [])) {
+        spots.push({ start: index + token.start, end: index + token.end, key, weight });
+      }
+    }
   }
   return spots;
+}
+
+const sieves = new WeakMap<Sought['words'], RegExp>();
+
+// Spares most of a text the tokenizer: a chunk of plain ASCII can only match a word whose letters it holds.
+function sieveFor(words: Sought['words']): RegExp {
+  const starts = (): string[] => [...words.keys()].flatMap((word) => /[a-z0-9]{1,5}/.exec(word)?.[0] ?? []);
+  const sieve = sieves.get(words) ?? new RegExp([...new Set(starts()), "'t", '[^ -~]'].join('|'), 'i');
+  sieves.set(words, sieve);
+  return sieve;
 }
 
 /** About `size` characters of a text on one line, from the place that holds the most of what was sought. */

@@ -38,6 +38,7 @@ function wordPattern(text: string): RegExp {
 
 /** The tokens of a text, in order. Each takes one position. */
 export function tokenize(text: string): Token[] {
+  if (/^[a-z]{1,40}[,.]?$/.test(text)) return [plainWord(text.replace(/[,.]/, ''))];
   const tokens: Token[] = [];
   let last = 0;
   for (const match of text.matchAll(wordPattern(text))) {
@@ -47,6 +48,17 @@ export function tokenize(text: string): Token[] {
   }
   return tokens;
 }
+
+// Most chunks of text are one such word, and need none of the rest.
+const plainWord = (word: string): Token => ({
+  word,
+  parts: [],
+  marked: undefined,
+  joined: false,
+  unspaced: false,
+  start: 0,
+  end: word.length,
+});
 
 function addCharacters(tokens: Token[], run: string, start: number): void {
   const end = start + run.length;
@@ -77,7 +89,7 @@ function partsOf(word: string): string[] {
 
 /** Every word under which a token can be found: itself, its parts, and the halves of `v2` or `30s`. */
 export function wordsOf({ word, parts, marked }: Token): string[] {
+  if (!parts.length && !marked && !/\d/.test(word)) return [word];
   const halves = /^([a-z]+)(\d+)$|^(\d+)([a-z]+)$/.exec(word)?.slice(1) ?? [];
-  if (!parts.length && !marked && !halves.length) return [word];
   return [...new Set([word, ...parts, marked, ...halves])].filter((each) => each !== undefined);
 }

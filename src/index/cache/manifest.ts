@@ -1,7 +1,7 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Batch } from '../../sources/source.ts';
-import { checksum } from '../../text/hash.ts';
+import { checksum } from '../../text/checksum.ts';
 
 /** A run of rows in one segment. */
 export type Span = [segment: string, start: number, count: number];

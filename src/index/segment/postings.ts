@@ -1,101 +1,90 @@
-import { termOf } from '../../text/stem.ts';
-import { tokenize, wordsOf } from '../../text/tokens.ts';
-import { IN_LABEL, JOINED, POSITION_STEP, ROW_STEP } from './format.ts';
+import { IN_LABEL, POSITION_STEP, ROW_STEP } from './format.ts';
+import { IntList } from './int-list.ts';
+import type { Vocabulary } from './vocabulary.ts';
 
-const LONGEST_REMEMBERED_CHUNK = 48;
 /** Keeps a phrase from running on from one field or label line into the next. */
-const FIELD_GAP = 4;
+const FIELD_GAP = 8;
 const LAST_CODE = ROW_STEP - 2 ** 16;
 
-/** Collects where each term occurs, and gives the terms in order with their encoded postings. */
-export class PostingsWriter {
-  private readonly terms: string[] = [];
-  private readonly termIds = new Map<string, number>();
-  /** For text between spaces: the positions that it takes, then pairs of term id and relative code. */
-  private readonly chunks = new Map<string, number[]>();
-  /** Triples of term id, row and code. */
-  private found = new Int32Array(3 * 1024);
-  private size = 0;
+/** The terms of a segment in order, and their postings one after the other. */
+export interface Postings {
+  terms: string[];
+  lengths: number[];
+  bytes: Uint8Array;
+}
 
-  /** Adds a row's text, and gives the number of words in its content. */
-  add(row: number, content: string, label: string | undefined): number {
-    const end = this.addText(row, content, 0);
+/** Collects where each term occurs. */
+export class PostingsWriter {
+  private readonly vocabulary: Vocabulary;
+  /** Pairs of term id and code, and where each row's pairs end. */
+  private readonly found = new IntList();
+  private readonly rowEnds: number[] = [];
+
+  constructor(vocabulary: Vocabulary) {
+    this.vocabulary = vocabulary;
+  }
+
+  /** Adds the next row's text, and gives the number of words in its content. */
+  add(content: string, label: string | undefined): number {
+    const end = this.addText(content, 0);
     let code = end + IN_LABEL;
-    for (const line of label?.split('\n') ?? []) code = this.addText(row, line, code + FIELD_GAP * POSITION_STEP);
+    for (const line of label?.split('\n') ?? []) code = this.addText(line, code + FIELD_GAP * POSITION_STEP);
+    this.rowEnds.push(this.found.size);
     return end / POSITION_STEP;
   }
 
-  private addText(row: number, text: string, firstCode: number): number {
+  private addText(text: string, firstCode: number): number {
     let code = firstCode;
-    let start = 0;
-    for (let at = 0; at <= text.length; at++) {
-      if (at < text.length && text.charCodeAt(at) > 32) continue;
-      if (at > start) code = this.addChunk(row, text.slice(start, at), code);
-      start = at + 1;
+    for (let at = 0; at < text.length; at++) {
+      const start = at;
+      let low = 0x1b873593;
+      let high = 0x2c1b3c6d;
+      for (; at < text.length; at++) {
+        const unit = text.charCodeAt(at);
+        if (unit <= 32) break;
+        low = Math.imul(low ^ unit, 0x01000193);
+        high = Math.imul((high ^ (high >>> 13)) + unit, 0x5bd1e995);
+      }
+      if (at > start) code = this.addChunk(this.vocabulary.shapeOf(text, start, at, low, high), code);
     }
     return code;
   }
 
-  private addChunk(row: number, chunk: string, code: number): number {
-    const shape = this.chunks.get(chunk) ?? this.analyse(chunk);
-    if (this.size + shape.length * 2 > this.found.length) {
-      const larger = new Int32Array((this.size + shape.length * 2) * 2);
-      larger.set(this.found);
-      this.found = larger;
+  private addChunk(offset: number, code: number): number {
+    const shapes = this.vocabulary.shapes.values;
+    const end = offset + 2 + 2 * (shapes[offset + 1] as number);
+    for (let at = offset + 2; at < end; at += 2) {
+      this.found.push(shapes[at] as number);
+      this.found.push(Math.min(code + (shapes[at + 1] as number), LAST_CODE));
     }
-    for (let at = 1; at < shape.length; at += 2) {
-      this.found[this.size++] = shape[at] as number;
-      this.found[this.size++] = row;
-      this.found[this.size++] = Math.min(code + (shape[at + 1] as number), LAST_CODE);
-    }
-    return code + (shape[0] as number) * POSITION_STEP;
+    return code + (shapes[offset] as number) * POSITION_STEP;
   }
 
-  private analyse(chunk: string): number[] {
-    const tokens = tokenize(chunk);
-    const shape = [tokens.length];
-    tokens.forEach((token, at) => {
-      for (const word of wordsOf(token)) shape.push(this.idOf(word), at * POSITION_STEP + (token.joined ? JOINED : 0));
-    });
-    if (chunk.length <= LONGEST_REMEMBERED_CHUNK) this.chunks.set(chunk, shape);
-    return shape;
-  }
-
-  private idOf(word: string): number {
-    let id = this.termIds.get(word);
-    if (id === undefined) {
-      id = this.terms.push(termOf(word)) - 1;
-      this.termIds.set(word, id);
-    }
-    return id;
-  }
-
-  /** Each term with its postings, sorted by term. */
-  finish(): [term: string, postings: Uint8Array][] {
-    const ends = new Int32Array(this.terms.length);
-    this.encode(ends);
+  finish(): Postings {
+    const { terms } = this.vocabulary;
+    const cursors = new Int32Array(terms.length);
+    this.encode(cursors);
+    const ids = this.vocabulary.sortedIds().filter((id) => cursors[id]);
+    const lengths = ids.map((id) => cursors[id] as number);
     let total = 0;
-    const starts = ends.map((length) => {
-      total += length;
-      return total - length;
+    ids.forEach((id, at) => {
+      cursors[id] = total;
+      total += lengths[at] as number;
     });
     const bytes = new Uint8Array(total);
-    ends.set(starts);
-    this.encode(ends, bytes);
-    return this.terms
-      .map((term, id): [string, Uint8Array] => [term, bytes.subarray(starts[id], ends[id])])
-      .sort((a, b) => (a[0] < b[0] ? -1 : 1));
+    this.encode(cursors, bytes);
+    return { terms: ids.map((id) => terms[id] as string), lengths, bytes };
   }
 
   // Moves each term's cursor over its postings. Without `bytes` it only measures them.
   private encode(cursors: Int32Array, bytes?: Uint8Array): void {
-    const { found, size } = this;
+    const found = this.found.values;
     const lastRow = new Int32Array(cursors.length);
-    for (let at = 0; at < size; at += 3) {
+    for (let at = 0, row = 0; at < this.found.size; at += 2) {
+      while (at >= (this.rowEnds[row] as number)) row++;
       const id = found[at] as number;
-      const row = found[at + 1] as number;
       const middle = putVarint(bytes, cursors[id] as number, row - (lastRow[id] as number));
-      cursors[id] = putVarint(bytes, middle, found[at + 2] as number);
+      cursors[id] = putVarint(bytes, middle, found[at + 1] as number);
       lastRow[id] = row;
     }
   }

@@ -1,5 +1,5 @@
 import { inflateSync } from 'node:zlib';
-import { checksum } from '../../text/hash.ts';
+import { checksum } from '../../text/checksum.ts';
 import type { Facet, Row, Stored } from '../row.ts';
 import type { Bytes } from './bytes.ts';
 import { type Columns, columnsIn, DamagedSegment, type DictionaryBlock, type Footer } from './format.ts';

@@ -1,5 +1,5 @@
 import { deflateSync } from 'node:zlib';
-import { checksum } from '../../text/hash.ts';
+import { checksum } from '../../text/checksum.ts';
 import type { Facet, Row } from '../row.ts';
 import {
   COLUMN_BYTES,
@@ -11,6 +11,7 @@ import {
   type Footer,
 } from './format.ts';
 import { PostingsWriter } from './postings.ts';
+import type { Vocabulary } from './vocabulary.ts';
 
 const STORED_BLOCK_CHARACTERS = 16_000;
 const DICTIONARY_BLOCK_TERMS = 96;
@@ -21,7 +22,7 @@ const ROW_WEIGHT = 64;
 export class SegmentWriter {
   count = 0;
   weight = 0;
-  private readonly postings = new PostingsWriter();
+  private readonly postings: PostingsWriter;
   private readonly values: Record<keyof Columns, number>[] = [];
   private readonly facets: Facet[] = [];
   private readonly facetIds = new Map<string, number>();
@@ -31,9 +32,13 @@ export class SegmentWriter {
   private readonly output: Uint8Array[] = [];
   private offset = 0;
 
+  constructor(vocabulary: Vocabulary) {
+    this.postings = new PostingsWriter(vocabulary);
+  }
+
   /** Adds a row and gives its number. */
   add({ facet, stored, time, idHash, textHash, position, piece }: Row): number {
-    const length = this.postings.add(this.count, stored.content, stored.label);
+    const length = this.postings.add(stored.content, stored.label);
     const asks = Number(/[?？؟]/.test(stored.content.slice(-1)));
     this.values.push({ time, idHash, textHash, position, piece, length, asks, facet: this.facetId(facet) });
     const json = JSON.stringify(stored);
@@ -77,18 +82,25 @@ export class SegmentWriter {
   }
 
   private writeTerms(): Footer['dictionary'] {
-    const entries = this.postings.finish();
-    const blocks: DictionaryBlock[] = [];
-    for (let at = 0; at < entries.length; at += DICTIONARY_BLOCK_TERMS) {
-      const block: DictionaryBlock = { offset: this.offset, terms: [], lengths: [], checksums: [] };
-      for (const [term, bytes] of entries.slice(at, at + DICTIONARY_BLOCK_TERMS)) {
-        block.terms.push(term);
-        block.lengths.push(this.write(bytes)[1]);
-        block.checksums.push(checksum(bytes));
+    const { terms, lengths, bytes } = this.postings.finish();
+    const [base] = this.write(bytes);
+    const dictionary: Footer['dictionary'] = [];
+    let done = 0;
+    for (let at = 0; at < terms.length; at += DICTIONARY_BLOCK_TERMS) {
+      const end = at + DICTIONARY_BLOCK_TERMS;
+      const block: DictionaryBlock = {
+        offset: base + done,
+        terms: terms.slice(at, end),
+        lengths: lengths.slice(at, end),
+        checksums: [],
+      };
+      for (const length of block.lengths) {
+        block.checksums.push(checksum(bytes.subarray(done, done + length)));
+        done += length;
       }
-      blocks.push(block);
+      dictionary.push([terms[at] as string, ...this.writeDeflated(JSON.stringify(block))]);
     }
-    return blocks.map((block) => [block.terms[0] ?? '', ...this.writeDeflated(JSON.stringify(block))]);
+    return dictionary;
   }
 
   private writeColumns(): Footer['columns'] {
@@ -100,7 +112,7 @@ export class SegmentWriter {
 
   private writeDeflated(text: string): Extent {
     // Copied, because zlib hands back a slice of a larger buffer.
-    return this.write(new Uint8Array(deflateSync(text, { level: 2 })));
+    return this.write(new Uint8Array(deflateSync(text, { level: 1 })));
   }
 
   private write(bytes: Uint8Array): Extent {

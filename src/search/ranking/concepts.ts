@@ -11,8 +11,8 @@ export interface Concept {
   weight: number;
   /** Where it occurs, and what an occurrence there counts for. */
   lists: { found: Occurrences; counts: number }[];
-  /** The stems to show in a snippet. */
-  stems: string[];
+  /** The stored words to show in a snippet. */
+  words: string[];
   /** It finds no row by itself, and only adds to the score of rows that other concepts found. */
   isExtra?: boolean;
 }
@@ -117,7 +117,7 @@ function runOnsOf(group: Group, parts: string[], part: string): string[] {
 }
 
 function wordConcept(word: string, weight: number, lexicon: Lexicon): Concept {
-  const concept = { weight, lists: [{ found: lexicon.forms(word), counts: 1 }], stems: [stemOf(word)] };
+  const concept = { weight, lists: [{ found: lexicon.forms(word), counts: 1 }], words: [...lexicon.formsOf(word)] };
   addWords(concept, lexicon.otherEndings(word), WEIGHTS.otherEnding, lexicon);
   return concept;
 }
@@ -125,7 +125,7 @@ function wordConcept(word: string, weight: number, lexicon: Lexicon): Concept {
 function addWords(concept: Concept, words: string[], counts: number, lexicon: Lexicon): void {
   if (!words.length) return;
   concept.lists.push({ found: lexicon.anyOf(words), counts });
-  concept.stems.push(...words.map(stemOf));
+  concept.words.push(...words);
 }
 
 // An identifier is the same in any style: `write_json`, `write-json` and `writeJson`.
@@ -135,7 +135,8 @@ function identifierConcept(group: Group, parts: string[], lexicon: Lexicon): Con
   const canRunOn = !group[0].marked && !/\d \d/.test(parts.join(' '));
   const spellings = group[0].marked ? [words] : [words, parts, ...(canRunOn ? [[runOn]] : [])];
   const found = union(spellings.map((spelling) => joinedWords(spelling, lexicon)));
-  const concept = { weight: 1, lists: [{ found, counts: 1 }], stems: [...words, runOn].map(stemOf) };
+  const shown = [...words, runOn].flatMap((word) => lexicon.formsOf(word));
+  const concept = { weight: 1, lists: [{ found, counts: 1 }], words: shown };
   if (canRunOn && group.length === 1) addWords(concept, lexicon.otherEndings(runOn), WEIGHTS.otherEnding, lexicon);
   return concept;
 }
@@ -150,7 +151,7 @@ function characterPairs(group: Group, lexicon: Lexicon): Map<string, Concept> {
   return new Map(
     pairs.map((pair) => [
       pair.join(''),
-      { weight: 1, lists: [{ found: joinedWords(pair, lexicon), counts: 1 }], stems: pair },
+      { weight: 1, lists: [{ found: joinedWords(pair, lexicon), counts: 1 }], words: pair },
     ]),
   );
 }

@@ -7,16 +7,30 @@ import { type Occurrences, union } from './occurrences.ts';
 const SHORTEST_ROOT = 4;
 const LONGEST_ENDING = 3;
 const MOST_RESPELLINGS = 5;
+const MOST_REMEMBERED = 4_000_000;
+
+const lexicons = new WeakMap<Uint8Array, Lexicon>();
 
 /** Finds stored words, and where they occur in the rows that a search may see. */
 export class Lexicon {
   private readonly corpus: Corpus;
   private readonly open: Uint8Array;
+  /** The occurrences in `known`. */
+  private size = 0;
+  private readonly formsByStem = new Map<string, string[]>();
   private readonly known = new Map<string, Occurrences>();
 
-  constructor(corpus: Corpus, open: Uint8Array) {
+  private constructor(corpus: Corpus, open: Uint8Array) {
     this.corpus = corpus;
     this.open = open;
+  }
+
+  /** The searches of one call share their look-ups, as long as they see the same rows. */
+  static of(corpus: Corpus, open: Uint8Array): Lexicon {
+    const known = lexicons.get(open);
+    const lexicon = known && known.size < MOST_REMEMBERED ? known : new Lexicon(corpus, open);
+    lexicons.set(open, lexicon);
+    return lexicon;
   }
 
   exact(word: string): Occurrences {
@@ -25,8 +39,14 @@ export class Lexicon {
 
   /** A word in all its forms. */
   forms(word: string): Occurrences {
-    const prefix = `${stemOf(word)} `;
-    return this.remembered(prefix, () => this.anyOf(this.corpus.terms(prefix).map(wordOf)));
+    return this.remembered(`${stemOf(word)} `, () => this.anyOf(this.formsOf(word)));
+  }
+
+  formsOf(word: string): string[] {
+    const stem = stemOf(word);
+    const words = this.formsByStem.get(stem) ?? this.corpus.terms(`${stem} `).map(wordOf);
+    this.formsByStem.set(stem, words);
+    return words;
   }
 
   anyOf(words: string[]): Occurrences {
@@ -65,8 +85,11 @@ export class Lexicon {
   }
 
   private remembered(key: string, find: () => Occurrences): Occurrences {
-    const found = this.known.get(key) ?? find();
+    const known = this.known.get(key);
+    if (known) return known;
+    const found = find();
     this.known.set(key, found);
+    this.size += found.length;
     return found;
   }
 }

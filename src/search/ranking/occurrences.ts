@@ -44,7 +44,7 @@ export function near(anchors: Occurrences, others: Occurrences, { least, most, j
     const place = placeOf(anchor);
     const first = (place + least) * POSITION_STEP;
     const end = (place + most + 1) * POSITION_STEP;
-    while (at < others.length && (others[at] as number) < first) at++;
+    if ((others[at] as number) < first) at = firstFrom(others, at, first);
     for (let each = at; each < others.length && (others[each] as number) < end; each++) {
       if (joined && !((others[each] as number) & JOINED)) continue;
       kept[size++] = anchor;
@@ -52,6 +52,17 @@ export function near(anchors: Occurrences, others: Occurrences, { least, most, j
     }
   }
   return kept.subarray(0, size);
+}
+
+// The first index after `start` whose occurrence is at least `least`. It gallops, for a list that is far the longer.
+function firstFrom(list: Occurrences, start: number, least: number): number {
+  let low = start;
+  let step = 1;
+  for (; low + step < list.length && (list[low + step] as number) < least; step *= 2) low += step;
+  for (step >>>= 1; step > 0; step >>>= 1) {
+    if (low + step < list.length && (list[low + step] as number) < least) low += step;
+  }
+  return low + 1;
 }
 
 /** One word of a sequence. It is looked up only while the words before it in the list still occur together. */

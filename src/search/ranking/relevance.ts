@@ -14,8 +14,8 @@ export interface Relevance {
   score: Float64Array;
   /** By row: the weight of the concepts that it holds, however often. */
   covered: Float64Array;
-  /** The stems that matched, each with the weight of its concept. */
-  stems: Map<string, number>;
+  /** The stored words that matched, each with its concept. */
+  words: Map<string, { key: string; weight: number }>;
 }
 
 /** A text says in its first words what it is about. */
@@ -34,7 +34,11 @@ function saturate(steps: number, relativeLength: number): number {
 /** BM25 at three widths: the row itself and, for a turn, the turns around it and its whole session. */
 export function relevanceOf(corpus: Corpus, concepts: Concept[]): Relevance {
   const scorer = new Scorer(corpus);
-  for (const concept of concepts) scorer.add(concept);
+  const commonplace = Math.max(2000, statisticsOf(corpus).rowCount / 10);
+  // An extra that is found all over a large corpus adds next to nothing, and would take most of the time.
+  const isIdle = ({ isExtra, lists }: Concept): boolean =>
+    !!isExtra && lists.some(({ found }) => found.length > commonplace);
+  for (const concept of concepts) if (!isIdle(concept)) scorer.add(concept);
   return scorer.finish();
 }
 
@@ -53,7 +57,7 @@ class Scorer {
     const { size, units } = corpus;
     this.corpus = corpus;
     this.statistics = statisticsOf(corpus);
-    this.result = { rows: [], score: new Float64Array(size), covered: new Float64Array(size), stems: new Map() };
+    this.result = { rows: [], score: new Float64Array(size), covered: new Float64Array(size), words: new Map() };
     this.windowScore = new Float64Array(size);
     this.sessionScore = new Float64Array(units.length);
     this.opens = new Uint8Array(size);
@@ -65,8 +69,9 @@ class Scorer {
   add(concept: Concept): void {
     this.count(concept);
     const weight = concept.weight * rarity(this.inRow.size, this.statistics.rowCount);
-    const { stems } = this.result;
-    for (const stem of concept.stems) stems.set(stem, Math.max(weight, stems.get(stem) ?? 0));
+    const { words } = this.result;
+    const shown = { key: concept.words.join(), weight };
+    for (const word of concept.words) if (weight > (words.get(word)?.weight ?? 0)) words.set(word, shown);
     this.scoreRows(weight, concept.isExtra ? 0 : weight);
     this.spread();
     this.scoreWindows(weight);

@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync, type Stats } from 'node:fs';
-import { checksum } from '../../text/hash.ts';
+import { checksum } from '../../text/checksum.ts';
 import { readAt } from './chunks.ts';
 import type { Place } from './lines.ts';
 import type { Tally } from './tally.ts';

@@ -1,0 +1,33 @@
+import { isStopWord } from '../../text/stop-words.ts';
+import type { Token } from '../../text/tokens.ts';
+import type { Concept } from './concepts.ts';
+import type { Lexicon } from './lexicon.ts';
+import { near, type Occurrences } from './occurrences.ts';
+import { WEIGHTS } from './weights.ts';
+
+const NEAR = { least: -5, most: 5 };
+
+// Walks the shorter list.
+const adjacent = (first: Occurrences, second: Occurrences): Occurrences =>
+  first.length <= second.length
+    ? near(first, second, { least: 1, most: 1 })
+    : near(second, first, { least: -1, most: -1 });
+
+const extra = (weight: number, found: Occurrences): Concept => ({
+  weight,
+  lists: [{ found, counts: 1 }],
+  words: [],
+  isExtra: true,
+});
+
+const neighbours = <T>(items: T[]): [T, T][] => items.slice(1).map((item, at) => [items[at] as T, item]);
+
+/** What makes a match better without being one: the query's words near each other or in order, and its stop words. */
+export function extrasOf(tokens: Token[], wholes: Occurrences[], stopWords: string[], lexicon: Lexicon): Concept[] {
+  const inOrder = neighbours(tokens).filter(([a, b]) => !b.joined && !(isStopWord(a.word) && isStopWord(b.word)));
+  return [
+    ...neighbours(wholes).flatMap(([a, b]) => (a === b ? [] : extra(WEIGHTS.wordsNear, near(a, b, NEAR)))),
+    ...inOrder.map(([a, b]) => extra(WEIGHTS.wordsInOrder, adjacent(lexicon.forms(a.word), lexicon.forms(b.word)))),
+    ...[...new Set(stopWords)].map((word) => extra(WEIGHTS.stopWord, lexicon.forms(word))),
+  ];
+}

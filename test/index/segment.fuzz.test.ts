@@ -1,0 +1,89 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import fc from 'fast-check';
+import { bytesInMemory } from '../../src/index/segment/bytes.ts';
+import { DamagedSegment, ROW_STEP } from '../../src/index/segment/format.ts';
+import { decodePostings } from '../../src/index/segment/postings.ts';
+import { Segment } from '../../src/index/segment/reader.ts';
+import { Vocabulary } from '../../src/index/segment/vocabulary.ts';
+import { SegmentWriter } from '../../src/index/segment/writer.ts';
+import { checksum, crc32 } from '../../src/text/checksum.ts';
+import { termOf } from '../../src/text/stem.ts';
+import { tokenize, wordsOf } from '../../src/text/tokens.ts';
+import { check } from '../support/property.ts';
+
+const content = fc
+  .array(fc.oneof(fc.lorem(), fc.string(), fc.string({ unit: 'binary' })), { maxLength: 12 })
+  .map((parts) => parts.join(' '));
+const rows = fc.array(
+  fc.record(
+    {
+      facet: fc.record(
+        { kind: fc.constantFrom('memory', 'turn'), type: fc.string(), scope: fc.constant('project') },
+        { noNullPrototype: true },
+      ),
+      stored: fc.record({ id: fc.string(), content }, { noNullPrototype: true }),
+      time: fc.oneof(fc.nat(), fc.constant(Number.NaN)),
+      position: fc.nat(),
+      piece: fc.nat(9),
+      idHash: fc.maxSafeNat(),
+      textHash: fc.maxSafeNat(),
+    },
+    { noNullPrototype: true },
+  ),
+  { minLength: 1, maxLength: 20 },
+);
+
+function written(added) {
+  const writer = new SegmentWriter(new Vocabulary());
+  for (const row of added) writer.add(row);
+  return writer.finish();
+}
+
+function readAll(bytes) {
+  const segment = new Segment('s', bytesInMemory(bytes));
+  const open = new Uint8Array(segment.footer.count).fill(1);
+  const places = (term) =>
+    [...decodePostings(segment.postings(term), 0, open)].map((each) => [
+      Math.floor(each / ROW_STEP),
+      (each % ROW_STEP) >> 2,
+    ]);
+  return {
+    rows: [...open.keys()].map((row) => segment.row(row)),
+    terms: new Map(segment.terms('').map((term) => [term, places(term)])),
+  };
+}
+
+test('a segment gives back its rows, and the position of each word', () =>
+  check(
+    fc.property(rows, (added) => {
+      const terms = new Map();
+      for (const [row, { stored }] of added.entries()) {
+        for (const [position, token] of tokenize(stored.content).entries()) {
+          for (const term of wordsOf(token).map(termOf)) terms.set(term, [...(terms.get(term) ?? []), [row, position]]);
+        }
+      }
+      assert.deepEqual(readAll(written(added)), { rows: added, terms });
+    }),
+  ));
+
+test('a damaged segment says so, or else reads as it was written', () =>
+  check(
+    fc.property(rows, fc.nat(), fc.integer({ min: 0, max: 255 }), (added, place, flips) => {
+      const bytes = written(added);
+      const at = place % bytes.length;
+      const damaged = flips ? bytes.map((byte, index) => (index === at ? byte ^ flips : byte)) : bytes.subarray(0, at);
+      const expected = readAll(bytes);
+      try {
+        assert.deepEqual(readAll(damaged), expected);
+      } catch (error) {
+        if (!(error instanceof DamagedSegment)) throw error;
+      }
+    }),
+    200,
+  ));
+
+test("the fallback checksum is zlib's", () =>
+  check(
+    fc.property(fc.uint8Array(), fc.nat(), (bytes, seed) => assert.equal(crc32(bytes, seed), checksum(bytes, seed))),
+  ));
