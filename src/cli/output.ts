@@ -1,5 +1,6 @@
 import { errorBody } from '../contract/errors.ts';
 import { inert, oneLine } from '../text/terminal.ts';
+import { isTerminal, print } from './streams.ts';
 
 export interface FormatFlags {
   json?: boolean;
@@ -7,7 +8,7 @@ export interface FormatFlags {
 }
 
 /** Readable text on a terminal and JSON in a pipe, unless a flag says which. */
-export const wantsText = ({ json, text }: FormatFlags): boolean => !json && (text || process.stdout.isTTY === true);
+export const wantsText = ({ json, text }: FormatFlags): boolean => !json && (text || isTerminal('stdout'));
 
 /** The format flags of a command line that may not parse. */
 export function formatFlagsOf(argv: string[]): FormatFlags {
@@ -21,16 +22,6 @@ const toJson = (value: unknown): string =>
     char === '\u007f' ? '\\u007f' : inert(char),
   );
 
-/** Writes a line. A reader that has gone away, as `head` does, is no failure. */
-export function print(line: string, stream: NodeJS.WriteStream = process.stdout): void {
-  if (stream.listenerCount('error') === 0) {
-    stream.on('error', (error: NodeJS.ErrnoException) => {
-      if (error.code !== 'EPIPE') process.exitCode = 1;
-    });
-  }
-  stream.write(`${line}\n`);
-}
-
 export const successText = <T>(data: T, flags: FormatFlags, asText: (data: T) => string): string =>
   wantsText(flags) ? asText(data) : toJson({ ok: true, data });
 
@@ -40,9 +31,6 @@ export function printSuccess<T>(data: T, flags: FormatFlags, asText: (data: T) =
 
 export function printFailure(error: unknown, flags: FormatFlags): void {
   const body = errorBody(error);
-  print(
-    wantsText(flags) ? `${body.code}: ${oneLine(body.message)}` : toJson({ ok: false, error: body }),
-    process.stderr,
-  );
+  print(wantsText(flags) ? `${body.code}: ${oneLine(body.message)}` : toJson({ ok: false, error: body }), 'stderr');
   process.exitCode = 1;
 }

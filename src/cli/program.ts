@@ -1,7 +1,8 @@
 import { Command, CommanderError, Option } from 'commander';
 import { RecallError } from '../contract/errors.ts';
 import { VERSION } from '../contract/version.ts';
-import { formatFlagsOf, print, printFailure } from './output.ts';
+import { formatFlagsOf, printFailure } from './output.ts';
+import { print } from './streams.ts';
 
 /** A command with what all three programs share: `--version`, `--json`, `--text`, and errors that are thrown. */
 export const createProgram = (name: string, description: string): Command =>

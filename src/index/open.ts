@@ -1,8 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Health } from '../contract/memory.ts';
-import { environmentOf, type Variables } from '../project/environment.ts';
+import { environmentOf } from '../project/environment.ts';
 import { loadSettings } from '../project/load-settings.ts';
+import type { RecallOptions } from '../project/options.ts';
 import { openProject } from '../project/project.ts';
 import type { Settings } from '../project/settings.ts';
 import { Cache } from './cache/cache.ts';
@@ -11,24 +12,13 @@ import type { UnitRecord } from './cache/manifest.ts';
 import { Corpus } from './corpus.ts';
 import { type Context, type Discovery, discover } from './discover.ts';
 import { healthOf } from './health.ts';
-import type { Progress, Refreshed } from './refresh.ts';
+import type { Refreshed } from './refresh.ts';
 import { DamagedSegment } from './segment/format.ts';
 import type { Segment } from './segment/reader.ts';
 import { applyVisibility } from './visibility.ts';
 
 /** Set by the build: a hash of the code that decides what the cache holds. */
 declare const BUILD_ID: string | undefined;
-
-export interface RecallOptions {
-  /** A folder of the project. Default: the working directory. */
-  project?: string | undefined;
-  /** Read every project's memory. */
-  allProjects?: boolean | undefined;
-  /** The variables that locate the home, the stores and the cache. Default: `process.env`. */
-  env?: Variables | undefined;
-  /** Called while files are indexed. `total` is 0 while another call does the indexing. */
-  onProgress?: Progress | undefined;
-}
 
 /** A project's memory, as it is at this moment. */
 export interface Index extends Context {
@@ -52,10 +42,10 @@ export async function withIndex<T>(
   const context = { environment, project, settings, allProjects: options.allProjects ?? false };
   const folders = cacheFolders(environment, project, context.allProjects);
 
+  // One damaged segment is replaced. After a second the whole cache is, and after a third the disk is given up.
   for (const damaged = new Set<string>(); ; ) {
-    // A disk that keeps damaging segments is given up for memory.
-    const cache = new Cache(damaged.size > 8 ? [] : folders, versionOf(settings), damaged);
-    if (options.rebuild) cache.forget();
+    const cache = new Cache(damaged.size > 2 ? [] : folders, versionOf(settings), damaged);
+    if (options.rebuild || damaged.size > 1) cache.forget();
     try {
       const discovery = await discover(context, cache);
       const { records, errors, read } = cached(discovery, cache) ?? (await reread(discovery, cache, context, options));
@@ -65,7 +55,7 @@ export async function withIndex<T>(
       const health = healthOf(corpus, [...discovery.errors, ...errors], allWarnings, environment);
       return await use({ ...context, corpus, health, discovery, settingsFiles: files, cacheFolders: folders, read });
     } catch (error) {
-      if (!(error instanceof DamagedSegment) || damaged.size > 9) throw error;
+      if (!(error instanceof DamagedSegment) || damaged.size > 2) throw error;
       damaged.add(error.segment);
     } finally {
       cache.close();

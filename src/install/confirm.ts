@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import { print } from '../cli/output.ts';
+import { print } from '../cli/streams.ts';
 import { RecallError } from '../contract/errors.ts';
 
 /** Shows a plan and asks. It speaks on stderr, so that stdout holds only the result. */
@@ -9,7 +9,7 @@ export function confirm(plan: string): Promise<boolean> {
       'There is no terminal to ask on. Nothing was changed. See the plan with --dry-run, and accept it with --yes.';
     throw new RecallError('VALIDATION_ERROR', message);
   }
-  print(`${plan}\n`, process.stderr);
+  print(`${plan}\n`, 'stderr');
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   return new Promise((settle) => {
     terminal.on('close', () => settle(false));

@@ -21,7 +21,7 @@ export interface Budget {
 interface Sizes {
   excerpt: number;
   title: number;
-  /** The most tags on a candidate, and the most errors and warnings. */
+  /** The most tags and notices on a candidate, and the most errors and warnings. */
   items: number;
 }
 
@@ -59,20 +59,20 @@ function draftOf(
 ): (sizes: Sizes) => Candidate {
   const { id, kind, type, title, tags, source, updated_at, notices, project, content } = memoryOf(index, row);
   const sought = shown.flatMap(({ search }) => runs[search - 1]?.ranked?.sought ?? []);
-  const stems = new Map(sought.flatMap((each) => [...each.stems]));
+  const words = new Map(sought.flatMap((each) => [...each.words]));
   const spots = spotsOf(content, {
-    stems,
+    words,
     literal: sought.find(({ literal }) => literal && content.includes(literal))?.literal,
   });
   return (sizes) => ({
     id,
     kind,
-    type,
+    type: clip(type, LONGEST_TITLE),
     title: clip(title, sizes.title),
-    tags: tags.slice(0, sizes.items),
+    tags: tags.slice(0, sizes.items).map((tag) => clip(tag, LONGEST_TITLE)),
     source,
     updated_at,
-    notices,
+    notices: notices.slice(0, sizes.items),
     ...(project === undefined ? {} : { project }),
     excerpt: snippetOf(content, spots, sizes.excerpt),
     matches,

@@ -7,6 +7,9 @@ import { phraseOf } from './ranking/concepts.ts';
 import { Lexicon } from './ranking/lexicon.ts';
 import { rowsIn } from './ranking/occurrences.ts';
 
+/** The last words of a path choose the rows that are then read for the whole of it. */
+const TELLING_WORDS = 6;
+
 /** A path as memories are compared with it: from the top of the repository, with no slash at either end. */
 export function projectPath(path: string, { roots }: Project): string {
   const real = isAbsolute(path) ? realPath(path) : undefined;
@@ -19,9 +22,11 @@ export function projectPath(path: string, { roots }: Project): string {
 export function rowsAbout({ corpus, project }: Index, paths: string[], open: Uint8Array): Map<number, number> {
   const wanted = paths.map((path) => projectPath(path, project));
   const rows = new Map<number, number>();
-  const lexicon = new Lexicon(corpus, open);
+  const lexicon = Lexicon.of(corpus, open);
   for (const path of wanted) {
-    const tokens = tokenize(path).map((token) => ({ ...token, joined: false, marked: undefined }));
+    const tokens = tokenize(path)
+      .slice(-TELLING_WORDS)
+      .map((token) => ({ ...token, joined: false, marked: undefined }));
     const named = namePattern(path);
     for (const row of rowsIn(phraseOf(tokens, lexicon))) {
       const { content, title = '' } = corpus.stored(row);

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import { print } from '../output.ts';
 import { type GlobalFlags, respond } from '../respond.ts';
+import { print } from '../streams.ts';
 
 type Upkeep = typeof import('../../operations/upkeep.ts') & typeof import('../text/doctor.ts');
 

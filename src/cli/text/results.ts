@@ -3,16 +3,18 @@ import { type Sought, spotsOf } from '../../text/snippet.ts';
 import { stemOf } from '../../text/stem.ts';
 import { isStopWord } from '../../text/stop-words.ts';
 import { oneLine } from '../../text/terminal.ts';
-import { tokenize } from '../../text/tokens.ts';
+import { tokenize, wordsOf } from '../../text/tokens.ts';
 import { factsOf, noticeLines, paragraphs, placeOf, problemLines } from './memory.ts';
 import { adviceLines } from './round.ts';
 import type { Style } from './style.ts';
 
-function soughtIn({ query = '', literal }: SearchInput, { respelled = {} }: Answer): Sought {
+function soughtIn({ query = '', literal }: SearchInput, { respelled = {}, results }: Answer): Sought {
   const words = [...tokenize(query).flatMap(({ word, parts }) => [word, ...parts]), ...Object.values(respelled).flat()];
   const telling = words.filter((word) => !isStopWord(word));
+  const stems = new Set((telling.length ? telling : words).map(stemOf));
+  const shown = results.flatMap(({ snippet }) => tokenize(snippet).flatMap(wordsOf));
   return {
-    stems: new Map((telling.length ? telling : words).map((word) => [stemOf(word), 1])),
+    words: new Map(shown.filter((word) => stems.has(stemOf(word))).map((key) => [key, { key, weight: 1 }])),
     literal: literal ? query : undefined,
   };
 }
@@ -21,6 +23,7 @@ function highlighted(text: string, sought: Sought, style: Style): string {
   let painted = '';
   let done = 0;
   for (const { start, end } of spotsOf(text, sought)) {
+    if (start < done) continue;
     painted += text.slice(done, start) + style.match(text.slice(start, end));
     done = end;
   }

@@ -1,3 +1,5 @@
+import { isTerminal } from '../streams.ts';
+
 export type Paint = (text: string) => string;
 
 export interface Style {
@@ -18,4 +20,4 @@ const COLOURED: Style = { bold: painted('1'), dim: painted('2'), match: painted(
 
 /** Colour on a terminal, unless NO_COLOR is set. A pipe never gets any: a model may be reading it. */
 export const terminalStyle = (): Style =>
-  process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb' ? COLOURED : PLAIN;
+  isTerminal('stdout') && !process.env.NO_COLOR && process.env.TERM !== 'dumb' ? COLOURED : PLAIN;

@@ -36,10 +36,13 @@ export async function readQuery(query: string, lexicon: Lexicon, optional?: [num
   const missing = new Set<string>();
   const respelled: Reading['respelled'] = {};
   const wholes: Occurrences[] = [];
+  const seen = new Set<string>();
 
   for (const group of telling.length ? telling : groups) {
     const [{ start, word }] = group;
     const written = query.slice(start - markOf(group[0]).length, group.at(-1)?.end);
+    if (seen.has(written)) continue;
+    seen.add(written);
     const own = conceptsOf(group, lexicon);
     const [whole, ...parts] = [...own.values()] as [Concept, ...Concept[]];
     const isMissing = group[0].unspaced ? ![whole, ...parts].some(isFound) : !isFound(whole) && !areFound(parts);
@@ -98,7 +101,7 @@ function conceptsOf(group: Group, lexicon: Lexicon): Map<string, Concept> {
   // The pieces of a version or a ticket number say nothing by themselves.
   const isCode = parts.some((part) => /\d/.test(part));
   const isVersion = parts.length > 1 && parts.every((part) => /^v?\d+$/.test(part));
-  for (const part of isVersion ? [] : parts) {
+  for (const part of new Set(isVersion ? [] : parts)) {
     if (isStopWord(part) || (isCode && part.length < SHORTEST_PART_OF_CODE)) continue;
     const concept = wordConcept(part, WEIGHTS.identifierPart, lexicon);
     // `github` holds the parts of `GitHub`, though nothing in it shows where they meet.
@@ -147,7 +150,8 @@ const joinedWords = (words: string[], lexicon: Lexicon): Occurrences =>
 // Without spaces nothing marks where a word ends, so each two neighbouring characters stand for one.
 function characterPairs(group: Group, lexicon: Lexicon): Map<string, Concept> {
   const characters = group.map(({ word }) => word);
-  const pairs = characters.slice(0, Math.max(1, characters.length - 1)).map((_, at) => characters.slice(at, at + 2));
+  const starts = characters.slice(0, Math.max(1, characters.length - 1));
+  const pairs = [...new Set(starts.map((first, at) => first + (characters[at + 1] ?? '')))].map((pair) => [...pair]);
   return new Map(
     pairs.map((pair) => [
       pair.join(''),

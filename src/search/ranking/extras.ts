@@ -24,7 +24,8 @@ const neighbours = <T>(items: T[]): [T, T][] => items.slice(1).map((item, at) =>
 
 /** What makes a match better without being one: the query's words near each other or in order, and its stop words. */
 export function extrasOf(tokens: Token[], wholes: Occurrences[], stopWords: string[], lexicon: Lexicon): Concept[] {
-  const inOrder = neighbours(tokens).filter(([a, b]) => !b.joined && !(isStopWord(a.word) && isStopWord(b.word)));
+  const pairs = neighbours(tokens).filter(([a, b]) => !b.joined && !(isStopWord(a.word) && isStopWord(b.word)));
+  const inOrder = [...new Map(pairs.map((pair) => [`${pair[0].word} ${pair[1].word}`, pair])).values()];
   return [
     ...neighbours(wholes).flatMap(([a, b]) => (a === b ? [] : extra(WEIGHTS.wordsNear, near(a, b, NEAR)))),
     ...inOrder.map(([a, b]) => extra(WEIGHTS.wordsInOrder, adjacent(lexicon.forms(a.word), lexicon.forms(b.word)))),

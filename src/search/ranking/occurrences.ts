@@ -72,13 +72,20 @@ export interface Step {
   find(): Occurrences;
 }
 
+// Only text that repeats itself has many starts left in one row after this many steps. Following them all would take
+// seconds, so a few are kept.
+const TELLING_STEPS = 8;
+const STARTS_A_ROW = 8;
+
 /** Where all the steps occur at their positions, as occurrences of the first in the list. */
 export function sequence([first, ...others]: Step[]): Occurrences {
   if (!first) return NOWHERE;
   let found = first.find();
   if (first.joined) found = found.filter((occurrence) => occurrence & JOINED);
-  for (const { position, joined, find } of others) {
+  for (const [at, { position, joined, find }] of others.entries()) {
     if (!found.length) break;
+    if (at === TELLING_STEPS)
+      found = found.filter((each, place, all) => rowOf(all[place - STARTS_A_ROW] ?? -1) !== rowOf(each));
     const distance = position - first.position;
     found = near(found, find(), { least: distance, most: distance, joined });
   }
