@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { RecallOptions } from '../project/options.ts';
 import { type FormatFlags, printSuccess } from './output.ts';
 import { progressLine } from './progress.ts';
+import { exitIfWritten } from './streams.ts';
 import { type Style, terminalStyle } from './text/style.ts';
 
 export type GlobalFlags = FormatFlags & Pick<RecallOptions, 'project' | 'allProjects'>;
@@ -17,4 +18,5 @@ export async function respond<T>(
   const options = { project: flags.project, allProjects: flags.allProjects, onProgress: progress.update };
   const data = await operation(options).finally(progress.clear);
   printSuccess(data, flags, () => asText(data, terminalStyle()));
+  exitIfWritten();
 }

@@ -26,6 +26,11 @@ export function print(line: string, name: StreamName = 'stdout'): void {
   process[name].write(rest);
 }
 
+/** Ends the process if all that it printed is written. Node would first finish its idle garbage collection. */
+export function exitIfWritten(): void {
+  if (!opened.size) process.exit();
+}
+
 // Gives what a full pipe that does not block would not take. The stream can wait for it.
 function writeNow(descriptor: number, bytes: Buffer): Buffer {
   let done = 0;

@@ -1,7 +1,7 @@
 import type { UnitRecord } from './cache/manifest.ts';
 import type { FoundUnit } from './discover.ts';
 import type { Facet, Stored } from './row.ts';
-import { COLUMN_BYTES, COLUMN_NAMES, type Columns, columnsIn } from './segment/format.ts';
+import { COLUMN_BYTES, COLUMN_NAMES, type Columns, columnsIn, type Occurrences } from './segment/format.ts';
 import { decodePostings } from './segment/postings.ts';
 import type { Segment } from './segment/reader.ts';
 
@@ -86,20 +86,12 @@ export class Corpus {
   }
 
   /** Where a term occurs in the rows that are not 0 in `open`, sorted. */
-  occurrences(term: string, open: Uint8Array): Float64Array {
-    const lists: Float64Array[] = [];
-    for (const { segment, base } of this.parts) {
-      const postings = segment.postings(term);
-      if (postings) lists.push(decodePostings(postings, base, open));
-    }
-    if (lists.length === 1) return lists[0] as Float64Array;
-    const all = new Float64Array(lists.reduce((sum, list) => sum + list.length, 0));
-    let offset = 0;
-    for (const list of lists) {
-      all.set(list, offset);
-      offset += list.length;
-    }
-    return all;
+  occurrences(term: string, open: Uint8Array): Occurrences {
+    const parts = this.parts.flatMap(({ segment, base }) => {
+      const bytes = segment.postings(term);
+      return bytes ? { bytes, base } : [];
+    });
+    return decodePostings(parts, open);
   }
 
   /** The rows that may hold `text` as it is spelled; no other row does. */

@@ -59,11 +59,7 @@ function draftOf(
 ): (sizes: Sizes) => Candidate {
   const { id, kind, type, title, tags, source, updated_at, notices, project, content } = memoryOf(index, row);
   const sought = shown.flatMap(({ search }) => runs[search - 1]?.ranked?.sought ?? []);
-  const words = new Map(sought.flatMap((each) => [...each.words]));
-  const spots = spotsOf(content, {
-    words,
-    literal: sought.find(({ literal }) => literal && content.includes(literal))?.literal,
-  });
+  const spots = sought.flatMap((each) => spotsOf(content, each)).sort((a, b) => a.start - b.start);
   return (sizes) => ({
     id,
     kind,

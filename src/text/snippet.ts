@@ -25,15 +25,22 @@ export function spotsOf(text: string, { words, literal }: Sought): Spot[] {
     }
     return spots;
   }
-  const mayMatch = sieveFor(words);
-  for (const { 0: chunk, index } of words.size ? text.matchAll(/\S+/g) : []) {
-    for (const token of spots.length < MOST_SPOTS && mayMatch.test(chunk) ? tokenize(chunk) : []) {
-      for (const { key, weight } of wordsOf(token).flatMap((word) => words.get(word) ?? [])) {
-        spots.push({ start: index + token.start, end: index + token.end, key, weight });
+  const sieve = sieveFor(words);
+  sieve.lastIndex = 0;
+  for (let hit = sieve.exec(text); hit && spots.length < MOST_SPOTS; hit = sieve.exec(text)) {
+    let [from, to] = [hit.index, hit.index + 1];
+    while (from > 0 && text.charCodeAt(from - 1) > 32) from--;
+    while (to < text.length && text.charCodeAt(to) > 32) to++;
+    sieve.lastIndex = to;
+    for (const token of tokenize(text.slice(from, to))) {
+      for (const word of wordsOf(token)) {
+        const found = words.get(word);
+        if (found)
+          spots.push({ start: from + token.start, end: from + token.end, key: found.key, weight: found.weight });
       }
     }
   }
-  return spots;
+  return spots.slice(0, MOST_SPOTS);
 }
 
 const sieves = new WeakMap<Sought['words'], RegExp>();
@@ -41,7 +48,7 @@ const sieves = new WeakMap<Sought['words'], RegExp>();
 // Spares most of a text the tokenizer: a chunk of plain ASCII can only match a word whose letters it holds.
 function sieveFor(words: Sought['words']): RegExp {
   const starts = (): string[] => [...words.keys()].flatMap((word) => /[a-z0-9]{1,5}/.exec(word)?.[0] ?? []);
-  const sieve = sieves.get(words) ?? new RegExp([...new Set(starts()), "'t", '[^ -~]'].join('|'), 'i');
+  const sieve = sieves.get(words) ?? new RegExp([...new Set(starts()), "'t", '[^\\0-~]'].join('|'), 'gi');
   sieves.set(words, sieve);
   return sieve;
 }

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { bytesInMemory } from '../../src/index/segment/bytes.ts';
-import { DamagedSegment, ROW_STEP } from '../../src/index/segment/format.ts';
+import { DamagedSegment } from '../../src/index/segment/format.ts';
 import { decodePostings } from '../../src/index/segment/postings.ts';
 import { Segment } from '../../src/index/segment/reader.ts';
 import { Vocabulary } from '../../src/index/segment/vocabulary.ts';
@@ -44,10 +44,9 @@ function readAll(bytes) {
   const segment = new Segment('s', bytesInMemory(bytes));
   const open = new Uint8Array(segment.footer.count).fill(1);
   const places = (term) =>
-    [...decodePostings(segment.postings(term), 0, open)].map((each) => [
-      Math.floor(each / ROW_STEP),
-      (each % ROW_STEP) >> 2,
-    ]);
+    [...decodePostings([{ bytes: segment.postings(term), base: 0 }], open)].flatMap((code, at, all) =>
+      at % 2 ? [[all[at - 1], code >> 2]] : [],
+    );
   return {
     rows: [...open.keys()].map((row) => segment.row(row)),
     terms: new Map(segment.terms('').map((term) => [term, places(term)])),

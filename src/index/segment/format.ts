@@ -66,8 +66,8 @@ export const JOINED = 1;
 export const IN_LABEL = 2;
 export const POSITION_STEP = 4;
 
-/** In memory an occurrence is one number, `row * ROW_STEP + code`, so that a sorted list is in reading order. */
-export const ROW_STEP = 2 ** 26;
+/** Postings in memory: pairs of row and code, sorted. Small integers, because a short process runs mostly unoptimised. */
+export type Occurrences = Int32Array;
 
 /** A segment turned out to be damaged. Its units are read again. */
 export class DamagedSegment extends Error {

@@ -1,10 +1,10 @@
-import { IN_LABEL, POSITION_STEP, ROW_STEP } from './format.ts';
+import { IN_LABEL, type Occurrences, POSITION_STEP } from './format.ts';
 import { IntList } from './int-list.ts';
 import type { Vocabulary } from './vocabulary.ts';
 
 /** Keeps a phrase from running on from one field or label line into the next. */
 const FIELD_GAP = 8;
-const LAST_CODE = ROW_STEP - 2 ** 16;
+const LAST_CODE = 2 ** 28;
 
 /** The terms of a segment in order, and their postings one after the other. */
 export interface Postings {
@@ -98,24 +98,45 @@ function putVarint(bytes: Uint8Array | undefined, offset: number, value: number)
   return at + 1;
 }
 
-/** The occurrences in a term's postings, with rows counted from `base`. Rows that are 0 in `open` are left out. */
-export function decodePostings(bytes: Uint8Array, base: number, open: Uint8Array): Float64Array {
-  const occurrences = new Float64Array(bytes.length >>> 1);
-  let size = 0;
+/** One segment's postings of a term, and the number that its first row has among all segments. */
+export interface EncodedPostings {
+  bytes: Uint8Array;
+  base: number;
+}
+
+/** The occurrences in a term's postings. Rows that are 0 in `open` are left out. */
+export function decodePostings(parts: EncodedPostings[], open: Uint8Array): Occurrences {
+  const occurrences = new Int32Array(parts.reduce((sum, { bytes }) => sum + bytes.length, 0));
+  return occurrences.subarray(
+    0,
+    parts.reduce((size, part) => decodeInto(occurrences, size, part, open), 0),
+  );
+}
+
+function decodeInto(
+  occurrences: Occurrences,
+  start: number,
+  { bytes, base }: EncodedPostings,
+  open: Uint8Array,
+): number {
+  let size = start;
   let row = base;
-  let isCode = false;
-  let value = 0;
-  let shift = 0;
-  for (let at = 0; at < bytes.length; at++) {
-    const byte = bytes[at] as number;
-    value |= (byte & 127) << shift;
-    shift += 7;
-    if (byte > 127) continue;
-    if (!isCode) row += value;
-    else if (open[row]) occurrences[size++] = row * ROW_STEP + value;
-    isCode = !isCode;
-    value = 0;
-    shift = 0;
+  for (let at = 0; at < bytes.length; ) {
+    let byte = bytes[at++] as number;
+    row += byte & 127;
+    for (let shift = 7; byte > 127; shift += 7) {
+      byte = bytes[at++] as number;
+      row += (byte & 127) << shift;
+    }
+    byte = bytes[at++] as number;
+    let code = byte & 127;
+    for (let shift = 7; byte > 127; shift += 7) {
+      byte = bytes[at++] as number;
+      code |= (byte & 127) << shift;
+    }
+    occurrences[size] = row;
+    occurrences[size + 1] = code;
+    if (open[row]) size += 2;
   }
-  return occurrences.subarray(0, size);
+  return size;
 }

@@ -5,13 +5,13 @@ import type { Lexicon } from './lexicon.ts';
 import { near, type Occurrences } from './occurrences.ts';
 import { WEIGHTS } from './weights.ts';
 
-const NEAR = { least: -5, most: 5 };
+const NEAR = { least: -5, most: 5, joined: false };
 
 // Walks the shorter list.
 const adjacent = (first: Occurrences, second: Occurrences): Occurrences =>
   first.length <= second.length
-    ? near(first, second, { least: 1, most: 1 })
-    : near(second, first, { least: -1, most: -1 });
+    ? near(first, second, { least: 1, most: 1, joined: false })
+    : near(second, first, { least: -1, most: -1, joined: false });
 
 const extra = (weight: number, found: Occurrences): Concept => ({
   weight,

@@ -7,7 +7,7 @@ import { type Occurrences, union } from './occurrences.ts';
 const SHORTEST_ROOT = 4;
 const LONGEST_ENDING = 3;
 const MOST_RESPELLINGS = 5;
-const MOST_REMEMBERED = 4_000_000;
+const MOST_REMEMBERED = 8_000_000;
 
 const lexicons = new WeakMap<Uint8Array, Lexicon>();
 
@@ -15,7 +15,7 @@ const lexicons = new WeakMap<Uint8Array, Lexicon>();
 export class Lexicon {
   private readonly corpus: Corpus;
   private readonly open: Uint8Array;
-  /** The occurrences in `known`. */
+  /** The numbers in `known`. */
   private size = 0;
   private readonly formsByStem = new Map<string, string[]>();
   private readonly known = new Map<string, Occurrences>();

@@ -1,68 +1,73 @@
-// Sorted lists of occurrences, each `row * ROW_STEP + position * POSITION_STEP + flags`, and how to combine them.
-import { JOINED, POSITION_STEP, ROW_STEP } from '../../index/segment/format.ts';
+// Lists of occurrences in reading order, and how to combine them.
+import { JOINED, type Occurrences, POSITION_STEP } from '../../index/segment/format.ts';
 
-export type Occurrences = Float64Array;
+export type { Occurrences };
 
-export const NOWHERE: Occurrences = new Float64Array(0);
+const NOWHERE: Occurrences = new Int32Array(0);
 
-export const rowOf = (occurrence: number): number => Math.floor(occurrence / ROW_STEP);
-
-const placeOf = (occurrence: number): number => Math.floor(occurrence / POSITION_STEP);
+export const countOf = (occurrences: Occurrences): number => occurrences.length / 2;
 
 export function union(lists: Occurrences[]): Occurrences {
   return lists.toSorted((a, b) => a.length - b.length).reduce(mergeTwo, NOWHERE);
 }
 
-function mergeTwo(left: Occurrences, right: Occurrences): Occurrences {
-  if (!left.length) return right;
-  const merged = new Float64Array(left.length + right.length);
+function mergeTwo(shorter: Occurrences, longer: Occurrences): Occurrences {
+  if (!shorter.length || !longer.length) return shorter.length ? shorter : longer;
+  const merged = new Int32Array(shorter.length + longer.length);
   let size = 0;
   let at = 0;
-  for (let from = 0; from < left.length; from++) {
-    const next = left[from] as number;
-    while (at < right.length && (right[at] as number) < next) merged[size++] = right[at++] as number;
-    if (right[at] !== next) merged[size++] = next;
+  for (let from = 0; from < shorter.length; from += 2) {
+    const row = shorter[from] as number;
+    const code = shorter[from + 1] as number;
+    for (const end = seek(longer, at, row, code); at < end; ) merged[size++] = longer[at++] as number;
+    if (longer[at] === row && longer[at + 1] === code) continue;
+    merged[size++] = row;
+    merged[size++] = code;
   }
-  merged.set(right.subarray(at), size);
-  return merged.subarray(0, size + right.length - at);
+  merged.set(longer.subarray(at), size);
+  return merged.subarray(0, size + longer.length - at);
+}
+
+// The first index from `start` whose occurrence is not before this row and code. It gallops over a long list.
+function seek(list: Occurrences, start: number, row: number, code: number): number {
+  let at = start;
+  let step = 2;
+  for (let isGrowing = true; step >= 2; step = isGrowing ? step * 2 : step >> 1) {
+    const probe = at + step - 2;
+    const other = probe < list.length ? (list[probe] as number) : row + 1;
+    if (other < row || (other === row && (list[probe + 1] as number) < code)) at += step;
+    else isGrowing = false;
+  }
+  return at;
 }
 
 /** How far after an occurrence another must stand, in positions, and whether it must continue an identifier. */
 export interface Distance {
   least: number;
   most: number;
-  joined?: boolean;
+  joined: boolean;
 }
 
 /** The occurrences in `anchors` that have one of `others` at the given distance. */
 export function near(anchors: Occurrences, others: Occurrences, { least, most, joined }: Distance): Occurrences {
-  const kept = new Float64Array(Math.min(anchors.length, others.length * (most - least + 1) * 2));
+  const kept = new Int32Array(anchors.length);
   let size = 0;
   let at = 0;
-  for (let from = 0; from < anchors.length && at < others.length; from++) {
-    const anchor = anchors[from] as number;
-    const place = placeOf(anchor);
-    const first = (place + least) * POSITION_STEP;
-    const end = (place + most + 1) * POSITION_STEP;
-    if ((others[at] as number) < first) at = firstFrom(others, at, first);
-    for (let each = at; each < others.length && (others[each] as number) < end; each++) {
-      if (joined && !((others[each] as number) & JOINED)) continue;
-      kept[size++] = anchor;
+  for (let from = 0; from < anchors.length && at < others.length; from += 2) {
+    const row = anchors[from] as number;
+    if ((others[at] as number) > row) continue;
+    const code = anchors[from + 1] as number;
+    const place = code - (code % POSITION_STEP);
+    const end = place + (most + 1) * POSITION_STEP;
+    at = seek(others, at, row, place + least * POSITION_STEP);
+    for (let each = at; each < others.length && others[each] === row && (others[each + 1] as number) < end; each += 2) {
+      if (joined && !((others[each + 1] as number) & JOINED)) continue;
+      kept[size++] = row;
+      kept[size++] = code;
       break;
     }
   }
   return kept.subarray(0, size);
-}
-
-// The first index after `start` whose occurrence is at least `least`. It gallops, for a list that is far the longer.
-function firstFrom(list: Occurrences, start: number, least: number): number {
-  let low = start;
-  let step = 1;
-  for (; low + step < list.length && (list[low + step] as number) < least; step *= 2) low += step;
-  for (step >>>= 1; step > 0; step >>>= 1) {
-    if (low + step < list.length && (list[low + step] as number) < least) low += step;
-  }
-  return low + 1;
 }
 
 /** One word of a sequence. It is looked up only while the words before it in the list still occur together. */
@@ -81,23 +86,26 @@ const STARTS_A_ROW = 8;
 export function sequence([first, ...others]: Step[]): Occurrences {
   if (!first) return NOWHERE;
   let found = first.find();
-  if (first.joined) found = found.filter((occurrence) => occurrence & JOINED);
+  if (first.joined) found = near(found, found, { least: 0, most: 0, joined: true });
   for (const [at, { position, joined, find }] of others.entries()) {
     if (!found.length) break;
-    if (at === TELLING_STEPS)
-      found = found.filter((each, place, all) => rowOf(all[place - STARTS_A_ROW] ?? -1) !== rowOf(each));
+    if (at === TELLING_STEPS) found = firstInEachRow(found);
     const distance = position - first.position;
     found = near(found, find(), { least: distance, most: distance, joined });
   }
   return found;
 }
 
+function firstInEachRow(list: Occurrences): Occurrences {
+  const rowAt = (index: number): number | undefined => list[index - (index % 2)];
+  return list.filter((_, index) => index < STARTS_A_ROW * 2 || rowAt(index - STARTS_A_ROW * 2) !== rowAt(index));
+}
+
 /** The distinct rows of a list. */
 export function rowsIn(occurrences: Occurrences): number[] {
   const rows: number[] = [];
-  for (let at = 0; at < occurrences.length; at++) {
-    const row = rowOf(occurrences[at] as number);
-    if (rows[rows.length - 1] !== row) rows.push(row);
+  for (let at = 0; at < occurrences.length; at += 2) {
+    if (at === 0 || occurrences[at] !== occurrences[at - 2]) rows.push(occurrences[at] as number);
   }
   return rows;
 }

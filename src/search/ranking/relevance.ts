@@ -1,9 +1,9 @@
 import type { Corpus } from '../../index/corpus.ts';
-import { IN_LABEL, POSITION_STEP, ROW_STEP } from '../../index/segment/format.ts';
+import { IN_LABEL, POSITION_STEP } from '../../index/segment/format.ts';
 import type { Concept } from './concepts.ts';
-import { rowOf } from './occurrences.ts';
+import { countOf } from './occurrences.ts';
 import { type Statistics, statisticsOf, TURN } from './statistics.ts';
-import { TALLY_STEP, Tally } from './tally.ts';
+import { STEPS, stepsOf, Tally } from './tally.ts';
 import { WEIGHTS } from './weights.ts';
 
 /** How well the rows match a query's words. */
@@ -20,16 +20,8 @@ export interface Relevance {
 
 /** A text says in its first words what it is about. */
 const OPENING_WORDS = 3;
-
-const rarity = (holding: number, all: number): number =>
-  Math.log(1 + (Math.max(0, all - holding) + 0.5) / (holding + 0.5));
-
-// BM25's weight for a count in a text of some length, relative to the average length.
-function saturate(steps: number, relativeLength: number): number {
-  const { saturation, lengthCost } = WEIGHTS;
-  const count = steps * TALLY_STEP;
-  return (count * (saturation + 1)) / (count + saturation * (1 - lengthCost + lengthCost * relativeLength));
-}
+const MATCHES = 1;
+const OPENS = 2;
 
 /** BM25 at three widths: the row itself and, for a turn, the turns around it and its whole session. */
 export function relevanceOf(corpus: Corpus, concepts: Concept[]): Relevance {
@@ -37,130 +29,158 @@ export function relevanceOf(corpus: Corpus, concepts: Concept[]): Relevance {
   const commonplace = Math.max(2000, statisticsOf(corpus).rowCount / 10);
   // An extra that is found all over a large corpus adds next to nothing, and would take most of the time.
   const isIdle = ({ isExtra, lists }: Concept): boolean =>
-    !!isExtra && lists.some(({ found }) => found.length > commonplace);
+    !!isExtra && lists.some(({ found }) => countOf(found) > commonplace);
+  for (const concept of concepts) if (!concept.isExtra) scorer.mark(concept);
   for (const concept of concepts) if (!isIdle(concept)) scorer.add(concept);
   return scorer.finish();
 }
 
+const rarity = (holding: number, all: number): number =>
+  Math.log(1 + (Math.max(0, all - holding) + 0.5) / (holding + 0.5));
+
+// Adds a concept's BM25 weight to the score of each key that was counted.
+function credit({ keys, counts, size }: Tally, scores: Float64Array, dampings: Float64Array, weight: number): void {
+  const most = weight * (WEIGHTS.saturation + 1);
+  for (let at = 0; at < size; at++) {
+    const key = keys[at] as number;
+    const steps = counts[key] as number;
+    (scores[key] as number) += (most * steps) / (steps + (dampings[key] as number));
+  }
+}
+
+function cover({ keys, size }: Tally, covered: Float64Array, weight: number): void {
+  for (let at = 0; at < size; at++) (covered[keys[at] as number] as number) += weight;
+}
+
+/** The counts of one concept at one width, and the scores that all concepts have added up to there. */
+interface Width {
+  tally: Tally;
+  scores: Float64Array;
+  dampings: Float64Array;
+}
+
+const tallies = new WeakMap<Float64Array, Tally>();
+
+// The searches of one call share their tallies, which are empty between concepts: fresh memory is slow to touch.
+function tallyFor(dampings: Float64Array): Tally {
+  const tally = tallies.get(dampings) ?? new Tally(dampings.length);
+  tallies.set(dampings, tally);
+  return tally;
+}
+
+const widthOf = (dampings: Float64Array): Width => ({
+  tally: tallyFor(dampings),
+  scores: new Float64Array(dampings.length),
+  dampings,
+});
+
 class Scorer {
   private readonly corpus: Corpus;
   private readonly statistics: Statistics;
-  private readonly result: Relevance;
-  private readonly windowScore: Float64Array;
-  private readonly sessionScore: Float64Array;
-  private readonly opens: Uint8Array;
-  private readonly inRow: Tally;
-  private readonly inWindow: Tally;
-  private readonly inSession: Tally;
+  private readonly rows: number[] = [];
+  private readonly marks: Uint8Array;
+  private readonly covered: Float64Array;
+  private readonly words: Relevance['words'] = new Map();
+  private readonly own: Width;
+  private readonly window: Width;
+  private readonly session: Width;
 
   constructor(corpus: Corpus) {
-    const { size, units } = corpus;
     this.corpus = corpus;
     this.statistics = statisticsOf(corpus);
-    this.result = { rows: [], score: new Float64Array(size), covered: new Float64Array(size), words: new Map() };
-    this.windowScore = new Float64Array(size);
-    this.sessionScore = new Float64Array(units.length);
-    this.opens = new Uint8Array(size);
-    this.inRow = new Tally(size);
-    this.inWindow = new Tally(size);
-    this.inSession = new Tally(units.length);
+    this.marks = new Uint8Array(corpus.size);
+    this.covered = new Float64Array(corpus.size);
+    this.own = widthOf(this.statistics.rowDamping);
+    this.window = widthOf(this.statistics.windowDamping);
+    this.session = widthOf(this.statistics.sessionDamping);
+  }
+
+  /** Makes the rows that hold a concept matches. All are marked before any is added. */
+  mark({ lists }: Concept): void {
+    const { marks, rows } = this;
+    for (const { found } of lists) {
+      for (let at = 0; at < found.length; at += 2) {
+        const row = found[at] as number;
+        if (!marks[row]) rows.push(row);
+        (marks[row] as number) |= (found[at + 1] as number) < OPENING_WORDS * POSITION_STEP ? OPENS : MATCHES;
+      }
+    }
   }
 
   add(concept: Concept): void {
+    const { own, window, session, words, covered } = this;
     this.count(concept);
-    const weight = concept.weight * rarity(this.inRow.size, this.statistics.rowCount);
-    const { words } = this.result;
+    this.spread();
+    const weight = concept.weight * rarity(own.tally.size, this.statistics.rowCount);
     const shown = { key: concept.words.join(), weight };
     for (const word of concept.words) if (weight > (words.get(word)?.weight ?? 0)) words.set(word, shown);
-    this.scoreRows(weight, concept.isExtra ? 0 : weight);
-    this.spread();
-    this.scoreWindows(weight);
-    this.scoreSessions(concept.weight);
-    for (const tally of [this.inRow, this.inWindow, this.inSession]) tally.clear();
+    if (!concept.isExtra) cover(own.tally, covered, weight);
+    for (const width of [own, window, session]) {
+      const there =
+        width === session ? concept.weight * rarity(session.tally.size, this.statistics.sessionCount) : weight;
+      credit(width.tally, width.scores, width.dampings, there);
+      width.tally.clear();
+    }
   }
 
   finish(): Relevance {
-    const { rows, score } = this.result;
-    const { window, session, opening } = WEIGHTS;
-    for (let at = 0; at < rows.length; at++) {
-      const row = rows[at] as number;
-      const lift = this.opens[row] ? 1 + opening : 1;
-      const ofSession = this.sessionScore[this.corpus.unitIndex[row] as number] as number;
-      const ofWindow = this.windowScore[row] as number;
-      const own = score[row] as number;
-      const isTurn = this.statistics.kind[row] === TURN;
-      score[row] = lift * (isTurn ? (1 - window - session) * own + window * ofWindow + session * ofSession : own);
-    }
-    return this.result;
+    return { rows: this.rows, score: this.blend(), covered: this.covered, words: this.words };
   }
 
-  private count({ lists, isExtra }: Concept): void {
+  private blend(): Float64Array {
+    const { rows, marks } = this;
+    const { window, session, opening } = WEIGHTS;
+    const { kind } = this.statistics;
+    const { unitIndex, size } = this.corpus;
+    const [ofRow, ofWindow, ofSession] = [this.own.scores, this.window.scores, this.session.scores];
+    const ownShare = 1 - window - session;
+    const score = new Float64Array(size);
+    for (let at = 0; at < rows.length; at++) {
+      const row = rows[at] as number;
+      let sum = ofRow[row] as number;
+      if (kind[row] === TURN) {
+        sum =
+          ownShare * sum +
+          window * (ofWindow[row] as number) +
+          session * (ofSession[unitIndex[row] as number] as number);
+      }
+      score[row] = (marks[row] as number) & OPENS ? sum * (1 + opening) : sum;
+    }
+    return score;
+  }
+
+  private count({ lists }: Concept): void {
+    const { tally } = this.own;
     for (const { found, counts } of lists) {
-      const inContent = Math.round(counts / TALLY_STEP);
-      const inLabel = Math.round((counts * WEIGHTS.label) / TALLY_STEP);
-      for (let at = 0; at < found.length; at++) {
-        const occurrence = found[at] as number;
-        const row = rowOf(occurrence);
-        const code = occurrence - row * ROW_STEP;
-        this.inRow.add(row, code & IN_LABEL ? inLabel : inContent);
-        if (code < OPENING_WORDS * POSITION_STEP && !isExtra) this.opens[row] = 1;
+      const [inContent, inLabel] = [stepsOf(counts), stepsOf(counts * WEIGHTS.label)];
+      for (let at = 0; at < found.length; at += 2) {
+        tally.add(found[at] as number, (found[at + 1] as number) & IN_LABEL ? inLabel : inContent);
       }
     }
   }
 
-  private scoreRows(weight: number, covers: number): void {
-    const { keys, counts, size } = this.inRow;
-    const { rows, score, covered } = this.result;
-    const { kind, averageLength } = this.statistics;
-    const { length } = this.corpus.columns;
-    for (let at = 0; at < size; at++) {
-      const row = keys[at] as number;
-      if (score[row] === 0 && !covers) continue;
-      if (score[row] === 0) rows.push(row);
-      const relativeLength = (length[row] as number) / (averageLength[kind[row] as number] as number);
-      (score[row] as number) += weight * saturate(counts[row] as number, relativeLength);
-      (covered[row] as number) += covers;
-    }
-  }
-
-  // Credits each turn's count to its session and to the windows of the turns around it.
+  // Counts each turn's occurrences for its session too, and for the windows of the matching turns around it.
   private spread(): void {
-    const { keys, counts, size } = this.inRow;
-    const { sequence, order, unitIndex } = this.corpus;
-    const { asks } = this.corpus.columns;
+    const { keys, counts, size } = this.own.tally;
+    const { sequence, order, unitIndex, columns } = this.corpus;
+    const { marks, statistics, window, session } = this;
     const { questionBefore, turnBefore, turnAfter } = WEIGHTS;
-    const ofStatement = Float64Array.of(turnAfter, turnAfter, 1, turnBefore, turnBefore);
-    const ofQuestion = ofStatement.with(3, questionBefore);
+    const ofStatement = Int32Array.from([turnAfter, turnAfter, 1, turnBefore, turnBefore], stepsOf);
+    const ofQuestion = ofStatement.with(3, stepsOf(questionBefore));
     for (let at = 0; at < size; at++) {
       const row = keys[at] as number;
-      if (this.statistics.kind[row] !== TURN) continue;
+      if (statistics.kind[row] !== TURN) continue;
       const unit = unitIndex[row] as number;
       const steps = counts[row] as number;
       const first = (order[row] as number) - 2;
-      const shares = asks[row] ? ofQuestion : ofStatement;
-      this.inSession.add(unit, steps);
-      for (let place = Math.max(0, first); place < first + 5 && place < sequence.length; place++) {
+      const shares = columns.asks[row] ? ofQuestion : ofStatement;
+      session.tally.add(unit, steps);
+      for (let place = Math.max(first, 0); place < first + 5 && place < sequence.length; place++) {
         const other = sequence[place] as number;
-        if (unitIndex[other] === unit) this.inWindow.add(other, Math.ceil(steps * (shares[place - first] as number)));
+        if (marks[other] && unitIndex[other] === unit) {
+          window.tally.add(other, ((steps * (shares[place - first] as number)) / STEPS) | 0);
+        }
       }
-    }
-  }
-
-  private scoreWindows(weight: number): void {
-    const { keys, counts, size } = this.inWindow;
-    for (let at = 0; at < size; at++) {
-      const row = keys[at] as number;
-      (this.windowScore[row] as number) += weight * saturate(counts[row] as number, 1);
-    }
-  }
-
-  private scoreSessions(conceptWeight: number): void {
-    const { keys, counts, size } = this.inSession;
-    const { sessionLength, sessionCount, averageSessionLength } = this.statistics;
-    const weight = conceptWeight * rarity(size, sessionCount);
-    for (const unit of keys.subarray(0, size)) {
-      const relativeLength = (sessionLength[unit] as number) / averageSessionLength;
-      (this.sessionScore[unit] as number) += weight * saturate(counts[unit] as number, relativeLength);
     }
   }
 }

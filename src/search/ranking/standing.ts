@@ -1,5 +1,6 @@
 import { KINDS } from '../../contract/memory.ts';
 import type { Corpus } from '../../index/corpus.ts';
+import type { Facet } from '../../index/row.ts';
 import { type RowTest, ratingOf } from '../filter.ts';
 import type { Matches } from '../matches.ts';
 import type { Score } from '../types.ts';
@@ -21,43 +22,65 @@ export interface Standing {
 const share = (rating: number | undefined): number => (ratingOf(rating) - 1) / 4;
 const rounded = (value: number): number => Math.round(value * 1e4) / 1e4;
 
+const ratingFactor = ({ importance, confidence }: Facet): number =>
+  1 - WEIGHTS.importance * (1 - share(importance)) - WEIGHTS.confidence * (1 - share(confidence));
+
 export function standingOf(corpus: Corpus, matches: Matches, passes: RowTest): Standing {
   const { kind } = statisticsOf(corpus);
   const { facet, time } = corpus.columns;
-  const rating = Float64Array.from(corpus.facets, ({ importance, confidence }) => {
-    const lost = WEIGHTS.importance * (1 - share(importance)) + WEIGHTS.confidence * (1 - share(confidence));
-    return 1 - lost;
-  });
-  const ratingAt = (row: number): number => rating[facet[row] as number] as number;
+  const rating = new Float64Array(corpus.facets.map(ratingFactor));
+  const worth = rating.map((factor, at) => factor * (corpus.facets[at]?.kind === 'turn' ? 1 : 1 + WEIGHTS.saved));
   const passing = matches.rows.filter(passes);
-  const final = new Float64Array(corpus.size);
-  for (let at = 0; at < passing.length; at++) {
-    const row = passing[at] as number;
-    final[row] = (matches.score[row] as number) * (kind[row] === TURN ? 1 : 1 + WEIGHTS.saved) * ratingAt(row);
-  }
+  const final = scaled(passing, matches.score, facet, worth);
   liftPhrases(passing, final, kind, matches.phrases);
-  liftSaved(passing, final, kind, matches);
+  if (kind.includes(MEMORY)) liftSaved(passing, final, kind, matches);
 
-  let bestText = 0;
-  for (let at = 0; at < passing.length; at++) {
-    const row = passing[at] as number;
-    bestText = Math.max(bestText, (final[row] as number) / ratingAt(row));
-  }
-  const textOf = (row: number): number => (final[row] as number) / ratingAt(row) / bestText;
+  const text = scaled(
+    passing,
+    final,
+    facet,
+    rating.map((factor) => 1 / factor),
+  );
+  const bestText = greatest(passing, text);
   const recency = (row: number): number => (time[row] as number) || 0;
   return {
-    rows: passing.filter((row) => textOf(row) >= matches.floor || matches.phrases.has(row)),
+    rows: atLeast(passing, text, bestText * matches.floor, matches.phrases),
     compare: (a, b) =>
       (final[b] as number) - (final[a] as number) ||
       recency(b) - recency(a) ||
       (corpus.order[a] as number) - (corpus.order[b] as number),
     scoreOf: (row) => ({
       final: rounded((final[row] as number) / bestText),
-      text: rounded(textOf(row)),
+      text: rounded((text[row] as number) / bestText),
       importance: share(corpus.facet(row).importance),
       confidence: share(corpus.facet(row).confidence),
     }),
   };
+}
+
+// Each pass over the rows is a function of its own, which V8 optimises once and keeps for the next search.
+function scaled(rows: number[], scores: Float64Array, facet: Uint32Array, factors: Float64Array): Float64Array {
+  const products = new Float64Array(scores.length);
+  for (let at = 0; at < rows.length; at++) {
+    const row = rows[at] as number;
+    products[row] = (scores[row] as number) * (factors[facet[row] as number] as number);
+  }
+  return products;
+}
+
+function greatest(rows: number[], scores: Float64Array): number {
+  let best = 0;
+  for (let at = 0; at < rows.length; at++) best = Math.max(best, scores[rows[at] as number] as number);
+  return best;
+}
+
+function atLeast(rows: number[], scores: Float64Array, least: number, exempt: Set<number>): number[] {
+  const kept: number[] = [];
+  for (let at = 0; at < rows.length; at++) {
+    const row = rows[at] as number;
+    if ((scores[row] as number) >= least || exempt.has(row)) kept.push(row);
+  }
+  return kept;
 }
 
 // Within a kind, each row that holds the query as a phrase goes just above the best row that does not.
@@ -91,7 +114,7 @@ function liftSaved(rows: number[], final: Float64Array, kind: Uint8Array, { cove
       best = { score, covered: covered[row] as number };
   }
   const equals = memories.filter((row) => (covered[row] as number) >= best.covered / JUST_ABOVE);
-  const mark = equals.reduce((most, row) => Math.max(most, final[row] as number), 0);
+  const mark = greatest(equals, final);
   if (!mark || mark > best.score) return;
   for (const row of memories) if ((final[row] as number) >= mark) liftOver(final, row, best.score);
 }

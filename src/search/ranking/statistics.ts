@@ -1,5 +1,7 @@
 import { KINDS } from '../../contract/memory.ts';
 import { type Corpus, VISIBLE } from '../../index/corpus.ts';
+import { STEPS } from './tally.ts';
+import { WEIGHTS } from './weights.ts';
 
 export const TURN = KINDS.indexOf('turn');
 
@@ -8,13 +10,17 @@ export interface Statistics {
   rowCount: number;
   /** Each row's place in `KINDS`. */
   kind: Uint8Array;
-  /** By kind: a note is long or short beside other notes, not beside chat. */
-  averageLength: number[];
-  /** By unit: the words in its turns. */
-  sessionLength: Float64Array;
   sessionCount: number;
-  averageSessionLength: number;
+  /** BM25's damping by row, for a row's window, and by unit. A note is long or short beside other notes, not chat. */
+  rowDamping: Float64Array;
+  windowDamping: Float64Array;
+  sessionDamping: Float64Array;
 }
+
+// BM25 gives a count the weight `count * (k1 + 1) / (count + damping)`. This is the damping, in tally steps, for a
+// text of some length relative to the average.
+const dampingOf = (relativeLength: number): number =>
+  STEPS * WEIGHTS.saturation * (1 - WEIGHTS.lengthCost + WEIGHTS.lengthCost * relativeLength);
 
 const measured = new WeakMap<Corpus, Statistics>();
 
@@ -40,12 +46,19 @@ function measure({ size, facets, columns, visibility, unitIndex, units }: Corpus
     if (own === TURN) (sessionLength[unitIndex[row] as number] as number) += length;
   }
   const sessionCount = sessionLength.filter((length) => length > 0).length;
+  const averages = lengths.map((sum, at) => sum / (counts[at] as number) || 1);
+  const averageSession = (lengths[TURN] as number) / sessionCount || 1;
+  const fixed = dampingOf(0);
+  const byWord = averages.map((average) => dampingOf(1 / average) - fixed);
+  const rowDamping = new Float64Array(size);
+  for (let row = 0; row < size; row++)
+    rowDamping[row] = fixed + (byWord[kind[row] as number] as number) * (columns.length[row] as number);
   return {
     rowCount: counts.reduce((sum, count) => sum + count),
     kind,
-    averageLength: KINDS.map((_, at) => (lengths[at] as number) / (counts[at] as number) || 1),
-    sessionLength,
     sessionCount,
-    averageSessionLength: (lengths[TURN] as number) / sessionCount || 1,
+    rowDamping,
+    windowDamping: new Float64Array(size).fill(dampingOf(1)),
+    sessionDamping: sessionLength.map((length) => dampingOf(length / averageSession)),
   };
 }

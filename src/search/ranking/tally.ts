@@ -1,5 +1,7 @@
-/** Counts are whole multiples of this, so that a sum is the same in whatever order the cache holds its rows. */
-export const TALLY_STEP = 1 / 100;
+/** One occurrence is this many steps. Counts are whole steps, so a sum is the same in whatever order rows are cached. */
+export const STEPS = 100;
+
+export const stepsOf = (occurrences: number): number => Math.round(occurrences * STEPS);
 
 /** Counts for a few of many keys, which can be listed and cleared without a pass over all keys. */
 export class Tally {
@@ -19,7 +21,6 @@ export class Tally {
   }
 
   clear(): void {
-    for (let at = 0; at < this.size; at++) this.counts[this.keys[at] as number] = 0;
-    this.size = 0;
+    while (this.size > 0) this.counts[this.keys[--this.size] as number] = 0;
   }
 }
