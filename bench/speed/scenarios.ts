@@ -13,7 +13,7 @@ const QUESTIONS = [
   'what was the fix for the database connection pool timeout',
   'how should a payment webhook fail after a deploy',
 ];
-const EXPLORE = [
+export const EXPLORE = [
   RECALL,
   'explore',
   '--text',

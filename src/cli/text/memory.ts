@@ -34,7 +34,7 @@ export function fenced(content: string): string {
   return `${fence}\n${inert(content)}\n${fence}`;
 }
 
-/** A whole memory. Each line outside the fence starts with the product's own words. */
+/** A whole memory. Each line outside the fence starts with the product's own words. Its opening words are not repeated as a title. */
 export function memoryLines(memory: Memory): string[] {
   const { importance, confidence, session, origin, also_in: others = [] } = memory;
   const ratings = [
@@ -42,7 +42,7 @@ export function memoryLines(memory: Memory): string[] {
     confidence !== null && `confidence ${confidence}`,
   ];
   return [
-    `Title: ${oneLine(memory.title)}`,
+    ...(memory.content.startsWith(memory.title) ? [] : [`Title: ${oneLine(memory.title)}`]),
     `About: ${factsOf(memory, [...ratings, memory.scope === 'global' && 'global', session !== null && `session ${session}`])}`,
     `From: ${placeOf(origin)}`,
     ...others.map((other) => `Also in: ${other.source} ${placeOf(other.origin)}`),
