@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { SearchInput } from '../search/types.ts';
 import { listed, repeated, toNumber } from './flag-values.ts';
@@ -28,11 +30,16 @@ export const withFilterFlags = (command: Command): Command =>
 const KEYS: Record<string, string> = { tag: 'tags', path: 'paths' };
 
 /** The search that a command's words and flags spell. */
-export function searchFrom(words: string[], flags: Record<string, unknown>): SearchInput {
+export function searchFrom(words: string[], flags: Record<string, unknown>, command: Command): SearchInput {
   const search: Record<string, unknown> = words.length ? { query: words.join(' ') } : {};
   for (const [flag, value] of Object.entries(flags)) {
     const key = KEYS[flag] ?? flag.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
     search[key] = key in search ? [search[key], value].flat() : value;
   }
+  const isHere = command.optsWithGlobals().project === undefined;
+  if (isHere && Array.isArray(search.paths)) search.paths = search.paths.map(fromHere);
   return search;
 }
+
+// A shell completes paths from the working directory, while a search takes them from the top of the repository.
+const fromHere = (path: string): string => (/^\.\.?[/\\]/.test(path) || existsSync(path) ? resolve(path) : path);

@@ -40,8 +40,8 @@ export class Corpus {
   constructor(units: FoundUnit[], records: Map<string, UnitRecord>, segmentOf: (name: string) => Segment) {
     const bases = new Map<string, number>();
     let size = 0;
-    for (const { spans } of records.values()) {
-      for (const span of spans) {
+    for (const { key } of units) {
+      for (const span of records.get(key)?.spans ?? []) {
         if (bases.has(span[0])) continue;
         const segment = segmentOf(span[0]);
         bases.set(span[0], size);

@@ -5,10 +5,10 @@ import { environmentOf } from '../project/environment.ts';
 import { loadSettings } from '../project/load-settings.ts';
 import type { RecallOptions } from '../project/options.ts';
 import { openProject } from '../project/project.ts';
-import type { Settings } from '../project/settings.ts';
 import { Cache } from './cache/cache.ts';
 import { type CacheFolder, cacheFolders } from './cache/folders.ts';
 import type { UnitRecord } from './cache/manifest.ts';
+import { versionOf } from './cache/version.ts';
 import { Corpus } from './corpus.ts';
 import { type Context, type Discovery, discover } from './discover.ts';
 import { healthOf } from './health.ts';
@@ -16,9 +16,7 @@ import type { Refreshed } from './refresh.ts';
 import { DamagedSegment } from './segment/format.ts';
 import type { Segment } from './segment/reader.ts';
 import { applyVisibility } from './visibility.ts';
-
-/** Set by the build: a hash of the code that decides what the cache holds. */
-declare const BUILD_ID: string | undefined;
+import { isOfOtherWorktree } from './worktrees.ts';
 
 /** A project's memory, as it is at this moment. */
 export interface Index extends Context {
@@ -48,7 +46,8 @@ export async function withIndex<T>(
     if (options.rebuild || damaged.size > 1) cache.forget();
     try {
       const discovery = await discover(context, cache);
-      const { records, errors, read } = cached(discovery, cache) ?? (await reread(discovery, cache, context, options));
+      const { records, errors, read } =
+        cached(discovery, cache, context) ?? (await reread(discovery, cache, context, options));
       const corpus = new Corpus(discovery.units, records, (name) => cache.segment(name) as Segment);
       const clashes = applyVisibility(corpus, discovery.asking, context);
       const allWarnings = [...warnings, ...cache.warnings, ...discovery.warnings, ...clashes];
@@ -64,25 +63,22 @@ export async function withIndex<T>(
 }
 
 // The cached records, if nothing at all has changed. This is the usual call, and it takes no lock.
-function cached({ units, hasNewPeeks }: Discovery, cache: Cache): Refreshed | undefined {
-  if (hasNewPeeks || !cache.holds(units.length)) return undefined;
+function cached({ units, hasNewPeeks }: Discovery, cache: Cache, context: Context): Refreshed | undefined {
+  if (hasNewPeeks || cache.isObsolete) return undefined;
   const records = new Map<string, UnitRecord>();
   for (const { key, unit } of units) {
     const record = cache.recordsOf(key)[0];
     if (record?.stamp !== unit.stamp) return undefined;
     records.set(key, record);
   }
-  return { records, errors: [], read: 0 };
+  const isTidy = cache.keysBeside(records).every((key) => isOfOtherWorktree(key, context));
+  return isTidy ? { records, errors: [], read: 0 } : undefined;
 }
 
 async function reread(found: Discovery, cache: Cache, context: Context, options: RecallOptions): Promise<Refreshed> {
   const { refresh } = await import('./refresh.ts');
   return refresh(found, cache, context, options.onProgress ?? (() => {}));
 }
-
-// Settings that change what is stored make a cache obsolete, so that no unmasked or personal text outlives them.
-const versionOf = ({ redact, personal }: Settings): string =>
-  `${typeof BUILD_ID === 'string' ? BUILD_ID : 'source'}-${Number(redact)}${Number(personal)}`;
 
 function memoryFolders(root: string): string[] {
   try {

@@ -8,6 +8,7 @@ import { rowCountOf, type UnitRecord } from './cache/manifest.ts';
 import { type Context, type Discovery, type FoundUnit, storeError } from './discover.ts';
 import { merge } from './merge.ts';
 import { rowsOf } from './rows-of.ts';
+import { isOfOtherWorktree } from './worktrees.ts';
 
 export type Progress = (done: number, total: number) => void;
 
@@ -30,7 +31,7 @@ export async function refresh(
 ): Promise<Refreshed> {
   await cache.beginWriting(() => progress(0, 0));
   try {
-    const records = knownRecords(found, cache);
+    const records = knownRecords(found, cache, context);
     const stale = found.units.filter(({ key, unit }) => records.get(key)?.stamp !== unit.stamp);
     const manifest = { units: records, peeks: found.peeks };
     const errors: StoreError[] = [];
@@ -64,12 +65,16 @@ export async function refresh(
 }
 
 // For each unit, its current record or else the one that leaves the least to read.
-function knownRecords({ units }: Discovery, cache: Cache): Map<string, UnitRecord> {
+function knownRecords({ units }: Discovery, cache: Cache, context: Context): Map<string, UnitRecord> {
   const records = new Map<string, UnitRecord>();
   for (const { key, unit } of units) {
     const known = cache.recordsOf(key).sort((a, b) => rowCountOf(b) - rowCountOf(a));
     const best = known.find(({ stamp }) => stamp === unit.stamp) ?? known[0];
     if (best) records.set(key, best);
+  }
+  for (const key of cache.keysBeside(new Set(units.map((each) => each.key)))) {
+    const [kept] = isOfOtherWorktree(key, context) ? cache.recordsOf(key) : [];
+    if (kept) records.set(key, kept);
   }
   return records;
 }

@@ -62,7 +62,7 @@ function candidateFor(
   return matches.length ? { row, matches } : undefined;
 }
 
-// The searches again, further down. New turns of a pick's own session can also push it over that session's cap.
+// The searches again, further down. A better hit can also push a pick under the floor, and new turns over its session's cap.
 async function deepen(index: Index, runs: Run[], isUncapped: boolean): Promise<Candidates> {
   const lists: Hit[][] = [];
   for (const { search } of runs) {
@@ -71,19 +71,22 @@ async function deepen(index: Index, runs: Run[], isUncapped: boolean): Promise<C
       limit: DEEPEST_RANK,
       perSession: isUncapped ? DEEPEST_RANK : search.perSession,
     };
-    lists.push(deep ? (await rank(index, deep)).hits : []);
+    lists.push(deep ? (await rank(index, deep, 0)).hits : []);
   }
   return mergeHits(lists);
 }
 
 // The error for a pick whose store now fails. Any other id that is no candidate is a breach.
 function lossOf({ corpus, health }: Index, id: string, listed: Candidates): StoreError {
-  const failure = findRow(corpus, id) ? undefined : failureBehind(id, health.errors);
+  const exists = findRow(corpus, id) !== undefined;
+  const failure = exists ? undefined : failureBehind(id, health.errors);
   if (failure)
     return { ...failure, message: `The selected memory ${id} cannot be read now, since ${failure.path} fails.` };
   const pieces = [...listed.keys()].map((row) => idOfRow(corpus, row)).filter((other) => other.startsWith(`${id}#`));
-  const advice = pieces.length
-    ? `Select one of its pieces: ${pieces.join(', ')}.`
-    : 'Copy an id from the candidates, and keep the searches as they were run.';
+  const copy = 'Copy an id from the candidates, and keep the searches as they were run.';
+  const gone = exists
+    ? ''
+    : ' No memory has this id now: if it was a candidate, it has since been changed or removed, so leave it out.';
+  const advice = pieces.length ? `Select one of its pieces: ${pieces.join(', ')}.` : copy + gone;
   throw breach(`${id} is no candidate of these searches. ${advice}`, { id });
 }

@@ -1,12 +1,13 @@
 import { type ErrorBody, errorBody, RecallError } from '../contract/errors.ts';
 import type { Index } from '../index/open.ts';
 import { type Sought, snippetOf, spotsOf } from '../text/snippet.ts';
-import { filterOf } from './filter.ts';
+import { filterOf, type RowTest } from './filter.ts';
 import { hintFor } from './hint.ts';
 import { matchesOf } from './matches.ts';
 import { memoryOf } from './memory-of.ts';
 import { pick } from './ranking/pick.ts';
 import { standingOf } from './ranking/standing.ts';
+import { withSuccessors } from './ranking/successors.ts';
 import { RANKING_VERSION } from './ranking/weights.ts';
 import type { Search } from './request.ts';
 import type { Advice, Answer, Match, Score } from './types.ts';
@@ -27,12 +28,18 @@ export interface Ranked {
   advice: Advice;
 }
 
-export async function rank(index: Index, search: Search): Promise<Ranked> {
+/** `floor`, if given, takes the place of the usual share of the best score under which a hit is dropped. */
+export async function rank(index: Index, search: Search, floor?: number): Promise<Ranked> {
   const matches = await matchesOf(index, search);
+  matches.floor = floor ?? matches.floor;
   const passes = filterOf(index, search.filters);
   const standing = standingOf(index.corpus, matches, passes);
-  const hits = pick(index.corpus, standing, passes, search).map(({ row, scored }, at): Hit => {
-    const match = matches.phrases.has(scored) ? 'phrase' : matches.score[scored] ? matches.match : 'related';
+  // Tags and paths say what a memory is about, as words do, and a successor may say it differently.
+  const mayFollow = (): RowTest => filterOf(index, { ...search.filters, tags: [], specific_tags: [], paths: [] });
+  const places = withSuccessors(index.corpus, pick(index.corpus, standing, passes, search), standing, mayFollow);
+  const hits = places.slice(0, search.limit).map(({ row, scored }, at): Hit => {
+    const ownMatch = matches.phrases.has(scored) ? 'phrase' : matches.match;
+    const match = matches.score[scored] && passes(scored) ? ownMatch : 'related';
     return { row, rank: at + 1, score: standing.scoreOf(scored), match };
   });
   const hint = hits.length ? {} : { hint: hintFor(index, search, matches) };

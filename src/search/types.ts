@@ -49,7 +49,7 @@ export interface Result extends Memory {
 export interface Advice {
   /** The query's words that are stored nowhere. */
   missing_terms: string[];
-  /** The stored words that stood in for missing ones. */
+  /** For each word that is not stored in any form, the similar words that stood in for it. */
   respelled?: Record<string, string[]>;
   /** What to try, when nothing was found. */
   hint?: string;

@@ -1,4 +1,5 @@
 import { fill, type Span } from './fill.ts';
+import { shortHash } from './hash.ts';
 import { type Block, outline } from './outline.ts';
 import { sectionsOf } from './sections.ts';
 import { slugOf } from './slug.ts';
@@ -12,6 +13,7 @@ export interface Piece extends Span {
 }
 
 const LONGEST_SLUG = 32;
+const OPENING = 200;
 
 /** Cuts a long text into pieces: a note by its sections or, with `pack`, a message into as few as possible. */
 export function cut(text: string, { pack }: { pack: boolean }): Piece[] {
@@ -32,7 +34,14 @@ function namedPieces(text: string, blocks: Block[]): Piece[] {
   return sectionsOf(text, blocks).flatMap((section) => {
     const headings = section.heading?.headings ?? [];
     const stem = stemOf(headings, counts);
-    return fill(text, section).map((span) => ({ ...span, part: nextName(stem, counts), headings }));
+    const spans = fill(text, section);
+    // Where the heading does not tell pieces apart, their text does. A number would pass to other text after an edit.
+    const nameOf = ({ start, end }: Span): string =>
+      stem && spans.length === 1
+        ? stem
+        : [stem, shortHash(text.slice(start, Math.min(end, start + OPENING))).slice(-4)].filter(Boolean).join('-');
+    if (spans.length > 1) counts.set(stem, counts.get(stem) ?? 1);
+    return spans.map((span) => ({ ...span, part: nextName(nameOf(span), counts), headings }));
   });
 }
 
@@ -43,10 +52,10 @@ function stemOf(headings: string[], counts: Map<string, number>): string {
   return parent ? `${parent}-${own}` : own;
 }
 
-// `decision`, `decision-2`, and so on; without a stem, `1`, `2`. `counts` holds every name and stem in use.
+// `decision`, `decision-2`, and so on. `counts` holds every name and stem in use.
 function nextName(stem: string, counts: Map<string, number>): string {
   for (let count = (counts.get(stem) ?? 0) + 1; ; count++) {
-    const name = stem && count === 1 ? stem : [stem, count].filter(Boolean).join('-');
+    const name = count === 1 ? stem : `${stem}-${count}`;
     if (counts.has(name)) continue;
     counts.set(name, 1).set(stem, count);
     return name;

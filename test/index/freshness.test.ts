@@ -15,6 +15,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { search } from '../../src/index.ts';
 import { doctor, warm } from '../../src/operations/upkeep.ts';
 import { cacheFolder, segmentsIn, stockHistory } from '../support/cache.ts';
+import { cacheText } from '../support/cache-text.ts';
 import { claudeLine, claudeTranscript } from '../support/claude-code.ts';
 import { appendTurn, stockOpencode, user } from '../support/opencode.ts';
 import { jsonl, scratch } from '../support/scratch.ts';
@@ -118,4 +119,42 @@ test('a thousand small updates leave the cache about as small as a new one', asy
   const { cache } = await warm({ ...options, rebuild: true });
   assert.ok(grown[0] < cache.bytes * 1.25, `${grown[0]} bytes against ${cache.bytes}`);
   assert.deepEqual(grown[1], await search({ query: 'update 999 state' }, options));
+});
+
+test('worktrees share a cache without evicting one another, and a deleted note still goes', () => {
+  const box = scratch({ '.memory/a.md': 'Use alpha.' });
+  box.git(['add', '.']);
+  box.git(['commit', '-qm', 'Add a note']);
+  const cwd = box.path('../second');
+  box.git(['worktree', 'add', '-q', cwd]);
+  box.write({ [`${cwd}/.memory/b.md`]: 'A zebra.' });
+  assert.deepEqual(
+    [{}, { cwd }, {}, { cwd }].map((options) => box.recall('index', options).read),
+    [1, 2, 0, 0],
+  );
+  assert.deepEqual(found(box, 'zebra'), []);
+  rmSync(`${cwd}/.memory/b.md`);
+  box.recall('index');
+  assert.doesNotMatch(cacheText(cacheFolder(box)), /zebra/);
+});
+
+test('a long log that was replaced by an edited and longer one is read anew', () => {
+  const box = scratch();
+  const output = Array.from({ length: 17 }, () => claudeLine.toolResult('x'.repeat(2 ** 20)));
+  const path = claudeTranscript(box, [...output, claudeLine.user('Said alpha.'), ...output]);
+  found(box, 'alpha');
+  writeFileSync(`${path}.new`, readFileSync(path, 'utf8').replace('alpha', 'omega'));
+  renameSync(`${path}.new`, path);
+  append(box, path, 'More.');
+  assert.deepEqual(found(box, 'alpha'), []);
+});
+
+test('turning masking back on removes unmasked text from every cache', () => {
+  const secret = `ghp_${'a1B2'.repeat(9)}`;
+  const box = scratch({ '~/.config/memory-recall/config.yaml': 'redact: false' });
+  claudeTranscript(box, [claudeLine.user(`zebra ${secret}`)]);
+  box.recall('index', '--all-projects');
+  assert.ok(cacheText(box.path('~/.cache')).includes(secret));
+  box.write({ '~/.config/memory-recall/config.yaml': '' }).recall('index');
+  assert.ok(!cacheText(box.path('~/.cache')).includes(secret));
 });

@@ -128,3 +128,18 @@ test('the steps share no state, and need nowhere to write', () => {
   rmSync(sealed.path('~/file'));
   assert.deepEqual(report.memories, step(sealed, 'select', picking([choose('backend')])).memories);
 });
+
+test('a pick that a better hit has pushed under the floor is accepted, and one that is gone says so', () => {
+  const others = Object.fromEntries([1, 2, 3, 4, 5, 6].map((n) => [`n${n}`, `Unrelated ${n}.`]));
+  const box = scratch(notes({ ...others, old: 'We did try a queue once.' }));
+  const body = request(['queue retry backoff jitter', 'zebra'], { select: [choose('old')] });
+  box.write(notes({ better: ['Queue retry backoff jitter.', { title: 'Queue retry backoff jitter' }] }));
+  assert.deepEqual(ids(step(box, 'explore', body).candidates), ['better']);
+  assert.equal(step(box, 'select', body).memories[0].matches[0].rank, 2);
+  rmSync(box.path('.memory/old.md'));
+  assertFails(
+    box.run('recall', ['select', JSON.stringify(body)]),
+    'PROTOCOL_ERROR',
+    /changed or removed, so leave it out/,
+  );
+});

@@ -167,3 +167,10 @@ test('when no store can be read the call fails, and when there is none it succee
   assert.match(hint, /doctor/);
   assertFails(corruptOpencode(empty).run('recall', ['search', 'queue']), 'STORE_ERROR', /No store could be read/);
 });
+
+test('--path takes a path from the working directory too', () => {
+  const box = scratch({ 'src/jobs/retry.ts': '', ...notes({ a: ['Twice.', { paths: ['src/jobs/retry.ts'] }] }) });
+  for (const path of ['./retry.ts', 'retry.ts', '../jobs', 'src/jobs/retry.ts']) {
+    assert.deepEqual(ids(box.recall('search', '--path', path, { cwd: box.path('src/jobs') }).results), ['a'], path);
+  }
+});

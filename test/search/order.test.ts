@@ -145,3 +145,34 @@ test('with nothing found, the hint gives the step that fits', async () => {
   assert.match((await projectOf({}).ask('retry')).hint, /recall doctor/);
   assert.equal((await ask('retry')).hint, undefined);
 });
+
+test('one word finds the note that is about it, in whatever form, before passing mentions', async () => {
+  const mentions = Array.from({ length: 10 }, (_, n) => [`n${n}`, `${FILLER}It came after the migration ${n}.`]);
+  const { ids } = projectOf({
+    ...Object.fromEntries(mentions),
+    about: [{ title: 'Migrations' }, 'Migrations run first.'],
+  });
+  assert.equal((await ids('migration'))[0], 'about');
+  assert.deepEqual(await projectOf({ other: 'We cache it.', typed: 'We caching it.' }).ids('caching'), [
+    'typed',
+    'other',
+  ]);
+});
+
+test('a successor comes along under a tag filter, but not against a type filter', async () => {
+  const { ask, ids } = projectOf({
+    old: [{ tags: ['queue'], type: 'lesson' }, 'The queue is Redis.'],
+    fresh: [{ supersedes: ['old'] }, 'The queue is a table.'],
+  });
+  const { results } = await ask('queue', { tags: ['queue'] });
+  assert.deepEqual(
+    results.map(({ id, match }) => `${id} ${match}`),
+    ['fresh related', 'old phrase'],
+  );
+  assert.deepEqual(await ids('queue', { type: 'lesson' }), ['old']);
+});
+
+test('a long chain of successors does not push the match out of the list', async () => {
+  const links = Array.from({ length: 12 }, (_, n) => [`v${n + 1}`, [{ supersedes: [`v${n}`] }, `Version ${n + 1}.`]]);
+  assert.deepEqual(await projectOf({ v0: 'A zebra.', ...Object.fromEntries(links) }).ids('zebra'), ['v12', 'v1', 'v0']);
+});

@@ -105,3 +105,9 @@ test('nothing is a syntax error, and punctuation alone finds nothing', async () 
   }
   assert.deepEqual(await ids('(*).'), []);
 });
+
+test('a word that only another ending matched says what stood in for it', async () => {
+  const { ask } = projectOf({ note: 'React renders it.' });
+  assert.deepEqual((await ask('reactor')).respelled, { reactor: ['react'] });
+  assert.equal((await ask('rendering')).respelled, undefined);
+});

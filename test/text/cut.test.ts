@@ -28,17 +28,24 @@ test('a part keeps its name when another section grows', () => {
   const note = (size) =>
     `# API\n${prose(100)}\n## Notes\n${prose(size)}\n# Jobs\n${prose(2000)}\n## Notes\n${prose(2000)}`;
   assert.deepEqual(partsOf(note(2950)), ['api', 'notes', 'jobs', 'jobs-notes']);
-  assert.deepEqual(partsOf(note(4000)), ['api', 'notes', 'notes-2', 'jobs', 'jobs-notes']);
+  assert.match(partsOf(note(4000)).join(' '), /^api notes-\w{4} notes-[\w-]+ jobs jobs-notes$/);
+});
+
+test('a part without a heading of its own never passes its name to other text', () => {
+  const items = (from, to) =>
+    Array.from({ length: to - from }, (_, at) => `- Item ${from + at}. ${prose(120)}\n`).join('');
+  const [before, after] = [items(30, 90), items(0, 90)].map(
+    (text) => new Map(piecesOf(text).map(({ part, content }) => [part, content])),
+  );
+  assert.ok(before.size > 2);
+  for (const [part, content] of before) assert.equal(after.get(part) ?? content, content);
 });
 
 for (const newline of ['\n', '\r\n']) {
   test(`a fence stays whole, and a comment in it is no heading, with ${JSON.stringify(newline)}`, () => {
     const fence = `\`\`\`sh\n${'# step\n\nmake all\n'.repeat(120)}\`\`\``.replaceAll('\n', newline);
     const pieces = piecesOf([prose(1500), fence, prose(1500)].join(newline + newline));
-    assert.deepEqual(
-      pieces.map(({ part }) => part),
-      ['1', '2', '3'],
-    );
+    assert.equal(pieces.length, 3);
     assert.equal(pieces[1].content, fence);
   });
 }

@@ -32,7 +32,7 @@ export function addList(program: Command): void {
     .option('--offset <n>', 'skip this many', toNumber)
     .action(async (words: string[], flags: Record<string, unknown>, command: Command) => {
       const { list, listText } = await load();
-      await respond(command, (options) => list(searchFrom(words, flags), options), listText);
+      await respond(command, (options) => list(searchFrom(words, flags, command), options), listText);
     });
 }
 
@@ -62,7 +62,7 @@ export function addDigest(program: Command): void {
     .option('--limit <1-100>', 'most digests (default: 5)', toNumber)
     .action(async (words: string[], flags: Record<string, unknown>, command: Command) => {
       const { digest, memoriesText } = await load();
-      await respond(command, (options) => digest(searchFrom(words, flags), options), memoriesText);
+      await respond(command, (options) => digest(searchFrom(words, flags, command), options), memoriesText);
     });
 }
 

@@ -34,7 +34,7 @@ async function runSearch(words: string[], { input, ...flags }: { input?: string 
     import('../../operations/search.ts'),
     import('../text/results.ts'),
   ]);
-  const single = searchFrom(words, flags);
+  const single = searchFrom(words, flags, command);
   if (input === undefined) {
     return respond(
       command,

@@ -14,12 +14,13 @@ export function searchLine({ search, query, filters, result_count: count, error 
 }
 
 export function adviceLines({ missing_terms: missing, respelled = {}, hint }: Advice): string[] {
-  const words = missing.map((word) =>
-    Object.hasOwn(respelled, word) ? `${word} (used ${respelled[word]?.join(', ')})` : word,
-  );
-  return [...(words.length ? [`Stored nowhere: ${words.join(', ')}`] : []), ...(hint ? [`Hint: ${hint}`] : [])].map(
-    oneLine,
-  );
+  const swaps = Object.entries(respelled).map(([word, others]) => `${others.slice(0, 5).join(', ')} for ${word}`);
+  const lines = [
+    missing.length > 0 && `Stored nowhere: ${missing.join(', ')}`,
+    swaps.length > 0 && `Used ${swaps.join('; ')}`,
+    hint && `Hint: ${hint}`,
+  ];
+  return lines.flatMap((line) => (line ? oneLine(line) : []));
 }
 
 // A title that the excerpt opens with is not said twice.

@@ -1,5 +1,5 @@
 import { closeSync, openSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { messageOf } from '../../contract/errors.ts';
 import type { Warning } from '../../contract/memory.ts';
 import { type Bytes, bytesInFile, bytesInMemory } from '../segment/bytes.ts';
@@ -7,6 +7,7 @@ import { Segment } from '../segment/reader.ts';
 import type { CacheFolder } from './folders.ts';
 import { attempt, type Lock, takeLock } from './lock.ts';
 import { emptyManifest, type Manifest, readManifest, type UnitRecord, uniqueName, writeManifest } from './manifest.ts';
+import { dropLaxer } from './version.ts';
 
 /** One project's segments and manifest, wherever they can be kept: the user's cache, the temp folder, or memory. */
 export class Cache {
@@ -18,6 +19,8 @@ export class Cache {
   private readonly damaged: ReadonlySet<string>;
   /** How many of `folders` are read: those up to the one that is written. */
   private depth = 1;
+  /** The folder that takes writes had nothing that could be used. */
+  private isNew = false;
   private isForgotten = false;
   private lock: Lock | undefined;
   private readonly manifests = new Map<CacheFolder, Manifest>();
@@ -30,10 +33,15 @@ export class Cache {
     this.damaged = damaged;
   }
 
-  /** Whether the user's own cache holds just this many units, and nothing of another version. */
-  holds(unitCount: number): boolean {
-    const manifest = this.folders[0] ? this.manifestOf(this.folders[0]) : emptyManifest();
-    return manifest.units.size === unitCount && !manifest.isObsolete;
+  /** Whether the user's own cache is damaged or of another version. */
+  get isObsolete(): boolean {
+    return this.folders.slice(0, 1).some((folder) => this.manifestOf(folder).isObsolete);
+  }
+
+  /** The units that are cached but not among `keys`. */
+  keysBeside(keys: { has(key: string): boolean }): string[] {
+    const cached = this.folders.slice(0, this.depth).flatMap((folder) => [...this.manifestOf(folder).units.keys()]);
+    return cached.filter((key) => !keys.has(key));
   }
 
   /** Disregards all that was cached, so that it is replaced. */
@@ -80,6 +88,7 @@ export class Cache {
         this.lock = await takeLock(folder.path, onWait);
         this.target = folder;
         this.manifests.delete(folder);
+        this.isNew = this.manifestOf(folder).units.size === 0;
         break;
       } catch (error) {
         cause ??= error;
@@ -110,6 +119,9 @@ export class Cache {
   sweep({ units }: Manifest): void {
     const used = new Set([...units.values()].flatMap(({ spans }) => spans.map(([name]) => name)));
     this.writing(({ path }) => {
+      if (this.isNew)
+        for (const folder of this.folders.filter((each) => each.isTrusted()))
+          dropLaxer(dirname(folder.path), this.version);
       const unused = readdirSync(path).filter((name) => /\.(?:seg|tmp)$/.test(name) && !used.has(name));
       for (const name of unused) attempt(() => rmSync(join(path, name)));
     });

@@ -1,6 +1,7 @@
 import { readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { systemCodeOf } from '../../contract/errors.ts';
+import { patiently } from './patience.ts';
 
 /** Lets one call index while the others wait for its work. It only saves effort: two writers do no harm. */
 export interface Lock {
@@ -35,7 +36,7 @@ export async function takeLock(folder: string, onWait: () => void): Promise<Lock
 
 function create(path: string): boolean {
   try {
-    writeFileSync(path, String(process.pid), { flag: 'wx', mode: 0o600 });
+    patiently(() => writeFileSync(path, String(process.pid), { flag: 'wx', mode: 0o600 }));
     return true;
   } catch (error) {
     if (systemCodeOf(error) === 'EEXIST') return false;

@@ -2,6 +2,7 @@ import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Batch } from '../../sources/source.ts';
 import { checksum } from '../../text/checksum.ts';
+import { patiently } from './patience.ts';
 
 /** A run of rows in one segment. */
 export type Span = [segment: string, start: number, count: number];
@@ -29,7 +30,7 @@ export const MANIFEST_NAME = 'manifest';
 
 export const emptyManifest = (): Manifest => ({ units: new Map(), peeks: new Map() });
 
-const HEADER_BYTES = 64;
+export const HEADER_BYTES = 64;
 const headerOf = (version: string, body: Uint8Array): string =>
   `${`memory-recall ${version} ${checksum(body)}`.padEnd(HEADER_BYTES - 1)}\n`;
 
@@ -52,7 +53,7 @@ export function writeManifest(folder: string, version: string, { units, peeks }:
   const draft = join(folder, `${uniqueName()}.tmp`);
   try {
     writeFileSync(draft, Buffer.concat([Buffer.from(headerOf(version, body)), body]), { mode: 0o600, flag: 'wx' });
-    renameSync(draft, join(folder, MANIFEST_NAME));
+    patiently(() => renameSync(draft, join(folder, MANIFEST_NAME)));
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;

@@ -11,17 +11,22 @@ export interface Citation {
 
 const MOST_CITATIONS = 12;
 const LONGEST_PATH = 200;
+const USUAL_FOLDERS = new Set(['src', 'lib', 'app', 'cmd', 'internal', 'packages', 'scripts', 'test', 'tests', 'docs']);
 const NAME = String.raw`[\p{L}\p{N}_.@+-]+`;
 const PATH = new RegExp(`^/?${NAME}(?:/${NAME})*/?$`, 'u');
 const FILE_NAME = /[^./]{2}\.[a-z][a-z\d]{0,7}$/;
 
 /** The repository paths that a memory declares, or names in its text. None of them leads out of the repository. */
-export function citationsOf({ paths = [], content }: Memory, project: Project): Citation[] {
+export function citationsOf(
+  { paths = [], content }: Memory,
+  project: Project,
+  isAtTop: (name: string) => boolean,
+): Citation[] {
   const declared = paths
     .filter((path) => path.length <= LONGEST_PATH && !/[*?{]|:\/\//.test(path))
     .map((path) => ({ path, certain: true }));
   const cited = new Map<string, Citation>();
-  for (const { path: written, certain } of [...declared, ...namedIn(content)]) {
+  for (const { path: written, certain } of [...declared, ...namedIn(content, isAtTop)]) {
     const path = projectPath(written, project);
     const isOutside = isAbsolute(path) || /^(?:\.\.?|~|\.git)(?:\/|$)/.test(path) || /\p{Cc}/u.test(path);
     if (!isOutside && !cited.has(path) && cited.size < MOST_CITATIONS) cited.set(path, { path, certain });
@@ -29,15 +34,15 @@ export function citationsOf({ paths = [], content }: Memory, project: Project): 
   return [...cited.values()];
 }
 
-function namedIn(text: string): Citation[] {
+function namedIn(text: string, isAtTop: (name: string) => boolean): Citation[] {
   return text.split(/[\s"'()<>[\],;|，。、（）]+/).flatMap((word) => {
     if (word.length > LONGEST_PATH) return [];
     const path = word.replace(/^[`*]+|[`*.:!?]+$/g, '').replace(/(?::\d+){1,2}(?:-\d+)?$|#L\d+.*$/, '');
     if (!PATH.test(path) || path.startsWith('@')) return [];
     const isFile = FILE_NAME.test(path);
     const [top = '', ...below] = path.replace(/^\.?\//, '').split('/');
-    // `and/or` is no path, and `example.com/app.js` and `Node.js/Express.js` are none for certain.
+    // `and/or` is no path. `lodash/fp.js` and `example.com/app.js` are none for certain, unless the project has that folder.
     if (!isFile && !(below.length && (word.startsWith('`') || path.endsWith('/') || below.length > 1))) return [];
-    return { path, certain: isFile && below.length > 0 && !/.\./.test(top) && !/^[A-Z]/.test(top) };
+    return { path, certain: isFile && below.length > 0 && (USUAL_FOLDERS.has(top) || isAtTop(top)) };
   });
 }

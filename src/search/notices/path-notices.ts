@@ -17,7 +17,7 @@ export async function withPathNotices<T extends Memory>(memories: T[], context: 
     memories.map(async (memory) => {
       // A global memory, or another project's, speaks of other repositories.
       if (memory.scope === 'global' || (memory.project !== undefined && memory.project !== mainRoot)) return memory;
-      const cited = citationsOf(memory, context.project);
+      const cited = citationsOf(memory, context.project, (name) => stateOf(root, name) === 'present');
       const notices = await Promise.all(cited.map((citation) => noticeFor(citation, memory, root, log)));
       return { ...memory, notices: [...memory.notices, ...notices.filter((notice) => notice !== undefined)] };
     }),

@@ -1,8 +1,8 @@
-import { basename, dirname, resolve } from 'node:path';
 import type { Notice } from '../../contract/memory.ts';
 import { type Corpus, VISIBLE } from '../../index/corpus.ts';
 import type { Reference } from '../../sources/source.ts';
-import { hashText } from '../../text/hash.ts';
+import { twinsOf } from '../twins.ts';
+import { resolver } from './references.ts';
 
 /** What replaces a memory. `row` is the first row of its entry, if it is known and still there. */
 export interface Successor {
@@ -12,11 +12,15 @@ export interface Successor {
 
 const graphs = new WeakMap<Corpus, Map<number, Successor[]>>();
 
-/** What supersedes the entry to which a row belongs. */
+/** What supersedes the entry to which a row belongs, or the same text in another store. */
 export function successorsOf(corpus: Corpus, row: number): Successor[] {
   const graph = graphs.get(corpus) ?? buildGraph(corpus);
   graphs.set(corpus, graph);
-  return graph.get(corpus.columns.idHash[row] as number) ?? [];
+  const { idHash, textHash } = corpus.columns;
+  const own = graph.get(idHash[row] as number);
+  if (own || !graph.size || corpus.facet(row).kind !== 'memory') return own ?? [];
+  const ofTwins = twinsOf(corpus, row, () => true).flatMap((twin) => graph.get(idHash[twin] as number) ?? []);
+  return ofTwins.filter((successor) => successor.row === undefined || textHash[successor.row] !== textHash[row]);
 }
 
 export function supersededNotices(corpus: Corpus, row: number): Notice[] {
@@ -60,38 +64,4 @@ function buildGraph(corpus: Corpus): Map<number, Successor[]> {
     if ((status || lost) && !graph.has(idHash[row] as number)) link(row, undefined, lost ?? {});
   }
   return graph;
-}
-
-const fileKey = (path: string): string => path.toLowerCase().replace(/\.md$/, '');
-const numberIn = (name: string, pattern: RegExp): string | undefined => pattern.exec(name)?.[1];
-
-// Finds the entry that a reference means: by id, by path, by file name, or by record number.
-function resolver(corpus: Corpus, entries: number[]): (to: string, from: number) => number | undefined {
-  const byName = new Map<string, number[]>();
-  for (const row of entries) {
-    const { source, unit } = corpus.unit(row);
-    const names = [`id ${corpus.columns.idHash[row]}`];
-    if (source === 'notes' || source === 'adr')
-      names.push(`path ${fileKey(unit.path)}`, `name ${fileKey(basename(unit.path))}`);
-    const number = source === 'adr' && numberIn(basename(unit.path), /^(?:adr[-_ ]?)?0*(\d+)/i);
-    if (number) names.push(`number ${number}`);
-    for (const name of names) byName.set(name, [...(byName.get(name) ?? []), row]);
-  }
-  return (to, from) => {
-    const { path, directory } = corpus.unit(from).unit;
-    const target = to.replace(/(?<=.)#.*/, '');
-    const names = [
-      `id ${hashText(target)}`,
-      ...[dirname(path), directory ?? ''].map((folder) => `path ${fileKey(resolve(folder, target))}`),
-      `name ${fileKey(basename(target))}`,
-      `number ${numberIn(target, /^(?:adr)?[-_ #]*0*(\d+)$/i)}`,
-    ];
-    const distance = (row: number): number => Number(dirname(corpus.unit(row).unit.path) !== dirname(path));
-    const isNear = (row: number): boolean => !directory || (corpus.unit(row).unit.directory ?? directory) === directory;
-    for (const name of names) {
-      const rows = byName.get(name)?.filter((row) => row !== from && (isNear(row) || name.startsWith('id ')));
-      if (rows?.length) return rows.sort((a, b) => distance(a) - distance(b))[0];
-    }
-    return undefined;
-  };
 }

@@ -9,8 +9,8 @@ import { WEIGHTS } from './weights.ts';
 /** One thing that a query asks for: a word, an identifier, two characters of an unspaced script, or a pair of words. */
 export interface Concept {
   weight: number;
-  /** Where it occurs, and what an occurrence there counts for. */
-  lists: { found: Occurrences; counts: number }[];
+  /** Where it occurs, and what an occurrence there counts for. Lists after the first are of other, similar words. */
+  lists: { found: Occurrences; counts: number; standIns?: string[] }[];
   /** The stored words to show in a snippet. */
   words: string[];
   /** It finds no row by itself, and only adds to the score of rows that other concepts found. */
@@ -49,15 +49,19 @@ export async function readQuery(query: string, lexicon: Lexicon, optional?: [num
     if (isMissing && !(optional && start >= optional[0] && start < optional[1])) {
       missing.add(written);
       const others = group.length === 1 ? await lexicon.respellings(word) : [];
-      if (others.length) respelled[written] = others;
       addWords(whole, others, WEIGHTS.otherSpelling, lexicon);
     }
+    const standIns = !whole.lists[0]?.found.length ? whole.lists.flatMap((list) => list.standIns ?? []) : [];
+    if (standIns.length) respelled[written] = standIns;
     for (const [key, concept] of own) if (concept.weight > (concepts.get(key)?.weight ?? 0)) concepts.set(key, concept);
     wholes.push(whole.lists[0]?.found as Occurrences);
   }
   const stopWords = telling.length ? groups.filter(isFiller).map(([{ word }]) => word) : [];
   const all = [...concepts.values(), ...extrasOf(tokens, wholes, stopWords, lexicon)].filter(isFound);
-  return { concepts: all, phrase: phraseOf(tokens, lexicon), missing: [...missing], respelled };
+  // One word is no phrase that a text could have or lack: `migration` must not bury a note on `Migrations`.
+  const [only] = tokens.length === 1 ? tokens.filter(({ marked, parts }) => !marked && !parts.length) : [];
+  const phrase = only ? lexicon.forms(only.word) : phraseOf(tokens, lexicon);
+  return { concepts: all, phrase, missing: [...missing], respelled };
 }
 
 /** Where the tokens stand one after the other, each in the very form that was typed. */
@@ -127,7 +131,7 @@ function wordConcept(word: string, weight: number, lexicon: Lexicon): Concept {
 
 function addWords(concept: Concept, words: string[], counts: number, lexicon: Lexicon): void {
   if (!words.length) return;
-  concept.lists.push({ found: lexicon.anyOf(words), counts });
+  concept.lists.push({ found: lexicon.anyOf(words), counts, standIns: words });
   concept.words.push(...words);
 }
 

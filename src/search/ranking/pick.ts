@@ -1,8 +1,6 @@
 import TinyQueue from 'tinyqueue';
 import type { Corpus } from '../../index/corpus.ts';
-import { piecesFrom } from '../../index/visibility.ts';
 import type { RowTest } from '../filter.ts';
-import { successorsOf } from '../notices/succession.ts';
 import type { Search } from '../request.ts';
 import { speakerFor } from '../twins.ts';
 import type { Standing } from './standing.ts';
@@ -19,7 +17,7 @@ export interface Place {
 
 type Limits = Pick<Search, 'limit' | 'perSession'>;
 
-/** The list that a search shows, in order. */
+/** The rows that earn a place in a search's list, in order. */
 export function pick(corpus: Corpus, standing: Standing, passes: RowTest, limits: Limits): Place[] {
   const { kind } = statisticsOf(corpus);
   const { limit } = limits;
@@ -28,10 +26,9 @@ export function pick(corpus: Corpus, standing: Standing, passes: RowTest, limits
     return bestOf(corpus, new TinyQueue(rows, standing.compare), passes, limits);
   }) as [Place[], Place[]];
   const turnPlaces = Math.max(1, Math.floor(limit / 2), limit - saved.length);
-  const places = [...saved, ...turns.slice(0, turnPlaces)]
+  return [...saved, ...turns.slice(0, turnPlaces)]
     .sort((a, b) => Number(a.isFiller ?? 0) - Number(b.isFiller ?? 0) || standing.compare(a.scored, b.scored))
     .slice(0, limit);
-  return withSuccessors(corpus, places, standing, passes).slice(0, limit);
 }
 
 function bestOf(corpus: Corpus, queue: TinyQueue<number>, passes: RowTest, { limit, perSession }: Limits): Place[] {
@@ -57,24 +54,4 @@ function bestOf(corpus: Corpus, queue: TinyQueue<number>, passes: RowTest, { lim
     (isFiller ? fillers : front).push({ row, scored, isFiller });
   }
   return [...front, ...fillers].slice(0, limit);
-}
-
-// Puts each memory's successors before it, the latest first. In a cycle the best match ends up last.
-function withSuccessors(corpus: Corpus, places: Place[], standing: Standing, passes: RowTest): Place[] {
-  const list: Place[] = [];
-  const seen = new Set<number>();
-  function add(place: Place): void {
-    if (seen.has(place.row)) return;
-    seen.add(place.row);
-    for (const successor of successorsOf(corpus, place.row)) {
-      const pieces = successor.row === undefined ? [] : piecesFrom(corpus, successor.row).filter(passes);
-      const [best] = pieces.sort(standing.compare);
-      if (best === undefined) continue;
-      const row = speakerFor(corpus, best, passes);
-      add(places.find((other) => other.row === row) ?? { row, scored: best });
-    }
-    list.push(place);
-  }
-  places.forEach(add);
-  return list;
 }

@@ -13,13 +13,14 @@ export interface Progress<State> {
 }
 
 export interface Cursor<State = unknown> extends Place, Progress<State> {
-  /** The file's size and change time when it was opened. */
+  /** The file's size, change time and inode when it was opened. */
+  inode: number;
   size: number;
   changed: number;
   sum: number;
 }
 
-const END_BYTES = 4 * 1024 * 1024;
+const END_BYTES = 16 * 1024 * 1024;
 const STEP_BYTES = 256 * 1024;
 
 let scratch: Buffer | undefined;
@@ -27,15 +28,23 @@ let scratch: Buffer | undefined;
 /** A cursor that later reading does not alter. */
 export function cursorAt<State>(file: number, stats: Stats, place: Place, progress: Progress<State>): Cursor<State> {
   const copy: Progress<State> = JSON.parse(JSON.stringify(progress));
-  return { ...copy, ...place, size: stats.size, changed: stats.ctimeMs, sum: sumBefore(file, place.offset) };
+  return {
+    ...copy,
+    ...place,
+    size: stats.size,
+    changed: stats.ctimeMs,
+    inode: stats.ino,
+    sum: sumBefore(file, place.offset),
+  };
 }
 
 /** Whether a file is as it was when the cursor was made, or has only grown. */
 export function canResume(path: string, cursor: Cursor): boolean {
   try {
-    return withFile(path, (file, { size, ctimeMs }) => {
+    return withFile(path, (file, { size, ctimeMs, ino }) => {
       const untouched = size === cursor.size && ctimeMs === cursor.changed;
-      return (untouched || size > cursor.size) && sumBefore(file, cursor.offset) === cursor.sum;
+      const hasGrown = size > cursor.size && ino === cursor.inode;
+      return (untouched || hasGrown) && sumBefore(file, cursor.offset) === cursor.sum;
     });
   } catch {
     // Reading from the start reports what is wrong.
