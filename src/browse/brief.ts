@@ -42,6 +42,7 @@ function samplesOf(index: Index): string[] {
   const importance = (row: number): number => ratingOf(corpus.facet(row).importance);
   const isCurrent = (row: number): boolean =>
     corpus.facet(row).kind === 'memory' &&
+    corpus.facet(row).type !== 'index' &&
     corpus.visibility[row] === VISIBLE &&
     (corpus.columns.piece[row] as number) <= 1 &&
     !successorsOf(corpus, row).length;

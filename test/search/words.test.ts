@@ -111,3 +111,8 @@ test('a word that only another ending matched says what stood in for it', async 
   assert.deepEqual((await ask('reactor')).respelled, { reactor: ['react'] });
   assert.equal((await ask('rendering')).respelled, undefined);
 });
+
+test('in a Japanese question, the subject counts for more than the grammar around it', async () => {
+  const { ids } = projectOf({ grammar: 'ログはどうなっていますか。', subject: '認証基盤を移行した。' });
+  assert.equal((await ids('認証基盤はどうなっていますか'))[0], 'subject');
+});

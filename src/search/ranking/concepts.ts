@@ -159,7 +159,13 @@ function characterPairs(group: Group, lexicon: Lexicon): Map<string, Concept> {
   return new Map(
     pairs.map((pair) => [
       pair.join(''),
-      { weight: 1, lists: [{ found: joinedWords(pair, lexicon), counts: 1 }], words: pair },
+      { weight: pairWeight(pair.join('')), lists: [{ found: joinedWords(pair, lexicon), counts: 1 }], words: pair },
     ]),
   );
+}
+
+// Kana spell sounds, so two of them say less than two ideographs: hiragana are mostly grammar, katakana part of a word.
+function pairWeight(pair: string): number {
+  if (/^[\u3041-\u309f]+$/.test(pair)) return WEIGHTS.stopWord;
+  return /^[\u3041-\u30ff]+$/.test(pair) ? WEIGHTS.identifierPart : 1;
 }
