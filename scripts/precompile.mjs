@@ -1,5 +1,5 @@
-// Saves the bytecode of `recall` for this version of Node, which spares each call the compiling. Never required.
-import { renameSync, writeFileSync } from 'node:fs';
+// Gives the bytecode of `recall` for this version of Node, which spares each call the compiling. It is never required.
+// The output is the name of its file in dist/recall, a line feed, and its bytes.
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { bundleOf, read } from './launch.mjs';
@@ -11,6 +11,6 @@ setFlagsFromString('--no-lazy');
 const script = new Script(code, { filename: bundle.href });
 setFlagsFromString('--lazy');
 
-const draft = new URL(`${process.pid}.tmp`, bundle);
-writeFileSync(draft, script.createCachedData());
-renameSync(draft, bytecode);
+process.stdout.write(
+  Buffer.concat([Buffer.from(`${bytecode.pathname.split('/').at(-1)}\n`), script.createCachedData()]),
+);

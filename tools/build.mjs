@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { noticesFor } from './notices.mjs';
@@ -64,7 +64,13 @@ async function buildProgram(name) {
     `//${createHash('sha256').update(file.contents).digest('hex').slice(0, 12)}\n${file.text}`,
   );
   publish(name, [main, ...(await Promise.all([...libraries].map(([outfile, stdin]) => bundle({ stdin, outfile }))))]);
-  if (name === 'recall') execFileSync(process.execPath, ['scripts/precompile.mjs'], { stdio: 'inherit' });
+  if (name === 'recall') precompile();
+}
+
+function precompile() {
+  const output = execFileSync(process.execPath, ['scripts/precompile.mjs'], { maxBuffer: 2 ** 26 });
+  const gap = output.indexOf('\n');
+  swapIn(join('dist', 'recall', output.toString('utf8', 0, gap)), output.subarray(gap + 1));
 }
 
 async function buildLibrary() {
@@ -76,7 +82,13 @@ async function buildLibrary() {
   });
 }
 
-// Each file is swapped in by rename, so that a program can be run while it is rebuilt.
+// By rename, so that a program can be run while it is rebuilt.
+function swapIn(path, contents) {
+  const draft = join('dist', `${process.pid}.tmp`);
+  writeFileSync(draft, contents);
+  renameSync(draft, path);
+}
+
 function publish(name, results) {
   const folder = join('dist', name);
   const files = new Map(
@@ -84,10 +96,6 @@ function publish(name, results) {
   );
   files.set('THIRD-PARTY-NOTICES.txt', noticesFor(results.map(({ metafile }) => metafile)));
   mkdirSync(folder, { recursive: true });
-  for (const [file, contents] of files) {
-    const draft = join(dirname(folder), `${name}-${process.pid}.tmp`);
-    writeFileSync(draft, contents);
-    renameSync(draft, join(folder, file));
-  }
+  for (const [file, contents] of files) swapIn(join(folder, file), contents);
   for (const file of readdirSync(folder)) if (!files.has(file)) rmSync(join(folder, file), { force: true });
 }

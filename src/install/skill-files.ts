@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -26,7 +27,19 @@ export function readSkillFiles(): Map<string, Buffer> {
   return new Map([
     [MANIFEST, Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`)],
     ...names.map((name): [string, Buffer] => [name, readFileSync(join(PACKAGE_ROOT, name))]),
+    ...bytecodeBeside(names),
   ]);
+}
+
+// A package that was built under another Node has no bytecode for this one. The skill works without, more slowly.
+function bytecodeBeside(names: string[]): [string, Buffer][] {
+  if (names.some((name) => name.endsWith(`-${process.versions.v8}-${process.arch}.bin`))) return [];
+  const { status, stdout } = spawnSync(process.execPath, [join(PACKAGE_ROOT, 'scripts', 'precompile.mjs')], {
+    maxBuffer: 2 ** 26,
+  });
+  if (status !== 0) return [];
+  const gap = stdout.indexOf('\n');
+  return [[`dist/recall/${stdout.toString('utf8', 0, gap)}`, stdout.subarray(gap + 1)]];
 }
 
 /** The regular files in one folder of `root` at any depth, named from `root`. */

@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { Script } from 'node:vm';
 import { ROOT } from '../support/scratch.ts';
 import { treeOf } from '../support/tree.ts';
 import { CLAUDE_COPY, EVERY_AGENT, installerBox, SHARED_COPY } from './box.ts';
@@ -69,6 +71,18 @@ test('the copy is self-contained, and the install ends with what it found and a 
   const names = Object.keys(treeOf(box.path(CLAUDE_COPY))).filter((name) => /^[^/]+\/?$/.test(name));
   assert.deepEqual(names.sort(), ['LICENSE', 'SKILL.md', 'dist/', 'package.json', 'references/', 'scripts/']);
   assert.match(box.node(`${CLAUDE_COPY}/scripts/recall.mjs`, 'search', 'redis').stdout, /We dropped Redis/);
+});
+
+test('a package without bytecode for this Node installs with bytecode that V8 accepts', async () => {
+  const box = installerBox();
+  const [source, isBytecode] = [box.path('../package'), (name) => name.endsWith('.bin')];
+  for (const name of ['SKILL.md', 'LICENSE', 'references', 'scripts', 'dist']) {
+    cpSync(join(ROOT, name), join(source, name), { recursive: true, filter: (path) => !isBytecode(path) });
+  }
+  assert.equal(box.node(`${source}/scripts/install.mjs`, 'install', '--yes', '--agent', 'codex').status, 0);
+  const { bundleOf, read } = await import(pathToFileURL(box.path(`${SHARED_COPY}/scripts/launch.mjs`)).href);
+  const { code, bytecode } = read(bundleOf('recall'));
+  assert.equal(new Script(code, { cachedData: readFileSync(bytecode) }).cachedDataRejected, false);
 });
 
 test('a second run changes nothing, also from the installed copy, which can then remove itself', () => {
