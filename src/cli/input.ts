@@ -1,9 +1,9 @@
 import { createReadStream } from 'node:fs';
 import { messageOf, RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
-import { parseBoundedData } from '../project/bounded-data.ts';
 import { invalid, requestTooLarge } from '../search/shape.ts';
 import { decodeText } from '../text/decode.ts';
+import { parseData } from '../text/parse-data.ts';
 
 /** How long an open but silent pipe is waited for when no request was named. Some hosts leave one on stdin. */
 const SILENCE_MS = 3000;
@@ -25,7 +25,7 @@ export async function readRequest(argument: string | undefined, input: string | 
   if (Buffer.byteLength(argument ?? '') > LIMITS.requestBytes) throw requestTooLarge();
   if (!text.trim()) throw noRequest();
   try {
-    return await parseBoundedData(text);
+    return await parseData(text);
   } catch (error) {
     throw invalid(`The request is not valid JSON or YAML: ${messageOf(error)}. Mend it and send it again.`);
   }

@@ -80,6 +80,11 @@ export class Corpus {
     return segment.stored(row - base);
   }
 
+  /** The id of the whole entry to which a row belongs. */
+  entryId(row: number, { id }: Stored = this.stored(row)): string {
+    return this.renamed.get(row) ?? id;
+  }
+
   /** The terms that start with `prefix`, sorted. Some may occur in dead rows only. */
   terms(prefix: string): string[] {
     return [...new Set(this.parts.flatMap(({ segment }) => segment.terms(prefix)))].sort();

@@ -1,10 +1,10 @@
-import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Health } from '../contract/memory.ts';
 import { environmentOf } from '../project/environment.ts';
 import { loadSettings } from '../project/load-settings.ts';
 import type { RecallOptions } from '../project/options.ts';
 import { openProject } from '../project/project.ts';
+import { quietList } from '../project/quiet.ts';
 import { Cache } from './cache/cache.ts';
 import { type CacheFolder, cacheFolders } from './cache/folders.ts';
 import type { UnitRecord } from './cache/manifest.ts';
@@ -80,12 +80,6 @@ async function reread(found: Discovery, cache: Cache, context: Context, options:
   return refresh(found, cache, context, options.onProgress ?? (() => {}));
 }
 
-function memoryFolders(root: string): string[] {
-  try {
-    const names = readdirSync(root).filter((name) => name.toLowerCase() === '.memory');
-    return names.sort().map((name) => join(root, name));
-  } catch {
-    // The notes source reports a root that cannot be listed.
-    return [];
-  }
-}
+// The notes source reports a root that cannot be listed.
+const memoryFolders = (root: string): string[] =>
+  quietList(root).flatMap((name) => (name.toLowerCase() === '.memory' ? join(root, name) : []));

@@ -93,7 +93,7 @@ export function piecesFrom({ sequence, order, columns: { piece } }: Corpus, row:
 }
 
 function rename(corpus: Corpus, row: number, { key }: IndexedUnit): string {
-  const taken = corpus.renamed.get(row) ?? corpus.stored(row).id;
+  const taken = corpus.entryId(row);
   const id = `${corpus.stored(row).id}~${shortHash(key, taken).slice(-4)}`;
   for (const piece of piecesFrom(corpus, row)) {
     corpus.renamed.set(piece, id);

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { isInside } from '../project/paths.ts';
+import { rootAround } from '../project/project.ts';
 import type { Context } from './discover.ts';
 
 /**
@@ -9,7 +9,7 @@ import type { Context } from './discover.ts';
 export function isOfOtherWorktree(key: string, { project, settings }: Context): boolean {
   const gap = key.indexOf(' ');
   const path = key.slice(gap + 1);
-  const [innermost] = project.roots.filter((root) => isInside(root, path)).sort((a, b) => b.length - a.length);
+  const innermost = rootAround(project, path);
   const isOn = !settings.off.some((source) => source === key.slice(0, gap));
   return isOn && innermost !== undefined && innermost !== project.root && existsSync(path);
 }

@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { configHome, type Environment } from '../project/environment.ts';
+import { configHome, type Environment, usualCacheFolder } from '../project/environment.ts';
 import { realPath } from '../project/paths.ts';
 import type { Agent, Target } from './agents/agent.ts';
 import { AGENTS, findAgents } from './agents/all.ts';
 import { claudeCode } from './agents/claude-code.ts';
 import { HOOK_PURPOSE, ruleFolders } from './agents/commands.ts';
-import { cacheFolder } from './cache.ts';
 import type { Change, Trace } from './change.ts';
 import { missingFolders } from './commit.ts';
 import { createDraft, type Draft, type Revision } from './draft.ts';
@@ -116,7 +115,7 @@ function applyAll(draft: Draft, changes: Change[], earlier: Trace[]): Trace[] {
 
 function record(draft: Draft, environment: Environment, receipt: Receipt, install: Install): void {
   const files = [...draft.revisions().map(({ path }) => path), realPath(receiptPath(environment))];
-  const made = missingFolders([...files.map(dirname), realPath(cacheFolder(environment))]);
+  const made = missingFolders([...files.map(dirname), realPath(usualCacheFolder(environment))]);
   const at = receipt.installs.findIndex(({ project }) => project === install.project);
   const installs = at < 0 ? [...receipt.installs, install] : receipt.installs.with(at, install);
   writeReceipt(draft, environment, { ...receipt, installs, folders: [...new Set([...receipt.folders, ...made])] });

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '../project/environment.ts';
+import { usualCacheFolder } from '../project/environment.ts';
 import { realPath } from '../project/paths.ts';
-import { cacheFolder } from './cache.ts';
 import { createDraft, type Draft, type Revision } from './draft.ts';
 import { revert } from './edits/apply.ts';
 import { requireInProject, type Step, stepFor } from './plan.ts';
@@ -44,7 +44,7 @@ export function planUninstall({ environment, project, projectOnly }: UninstallRe
 
   const listed = [...taken.flatMap(({ traces }) => traces), { path: receiptPath(environment), purpose: 'the receipt' }];
   const steps = listed.map((trace) => stepFor(draft, trace)).filter(({ action }) => action !== 'keep');
-  const cache = realPath(cacheFolder(environment));
+  const cache = realPath(usualCacheFolder(environment));
   const dropsCache = left.length === 0 && receipt.folders.includes(cache) && existsSync(cache);
   if (dropsCache) steps.push({ action: 'remove', path: cache, purpose: 'the cache' });
 

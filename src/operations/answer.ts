@@ -13,6 +13,7 @@ export function withHealth<T extends object>(
   return withIndex(options, async (index) => {
     requireReadable(index.health);
     const data = await read(index);
+    // The data's own fields come first, and win: `stats` has fuller `sources`.
     return { ...data, ...condensed(index.health, MOST_PROBLEMS), ...data };
   });
 }

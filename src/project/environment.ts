@@ -26,7 +26,7 @@ export const dataHome = (environment: Environment): string =>
 export const configHome = (environment: Environment): string =>
   xdg(environment, 'XDG_CONFIG_HOME') ?? join(environment.home, '.config');
 
-export function cacheHome(environment: Environment): string {
+function cacheHome(environment: Environment): string {
   const { home, variables } = environment;
   const named = xdg(environment, 'XDG_CACHE_HOME');
   if (named) return named;
@@ -39,6 +39,9 @@ export function tempHome({ variables, home }: Environment): string {
   const fallback = process.platform === 'win32' ? join(home, 'AppData', 'Local', 'Temp') : '/tmp';
   return variables.TMPDIR || variables.TMP || variables.TEMP || fallback;
 }
+
+/** The cache in its usual place, where RECALL_CACHE_DIR does not move it. */
+export const usualCacheFolder = (environment: Environment): string => join(cacheHome(environment), 'memory-recall');
 
 export const globalNotesFolder = (environment: Environment): string =>
   join(dataHome(environment), 'memory-recall', 'memory');

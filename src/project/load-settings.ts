@@ -4,7 +4,7 @@ import { isAbsent, messageOf, RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { Warning } from '../contract/memory.ts';
 import { decodeText } from '../text/decode.ts';
-import { parseBoundedData } from './bounded-data.ts';
+import { parseData } from '../text/parse-data.ts';
 import { configHome, type Environment, expandHome } from './environment.ts';
 import { isInside, realPath } from './paths.ts';
 import type { Project } from './project.ts';
@@ -81,7 +81,7 @@ async function readSettings(path: string, loaded: LoadedSettings): Promise<Setti
     throw error;
   }
   const { parseSettings } = await import('./settings-file.ts');
-  const file = parseSettings(await parseBoundedData(decodeText(readFileSync(path))));
+  const file = parseSettings(await parseData(decodeText(readFileSync(path))));
   loaded.files.push(path);
   for (const problem of file.unknown) {
     loaded.warnings.push({ code: 'setting_ignored', message: `Ignored in ${path}: ${problem}.`, path });

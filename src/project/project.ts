@@ -48,6 +48,10 @@ export function openProject(directory: string, environment: Environment): Projec
   return { root, mainRoot, roots, repository, locate };
 }
 
+/** The top of the innermost worktree around a real path, if there is one. */
+export const rootAround = ({ roots }: Project, path: string): string | undefined =>
+  roots.filter((root) => isInside(root, path)).sort((a, b) => b.length - a.length)[0];
+
 /** The folder that names the project to which a recorded working directory belongs. */
 export function projectRootOf(directory: string): string {
   if (!isAbsolute(directory)) return directory;

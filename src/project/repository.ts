@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { existingPart, realPath } from './paths.ts';
+import { quietStat } from './quiet.ts';
 
 /** A git checkout, found by reading `.git`: starting git would cost more than a whole search. */
 export interface Repository {
@@ -13,17 +14,9 @@ export interface Repository {
 
 const LARGEST_POINTER = 8192;
 
-function statOrNothing(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
 /** The trimmed text of one of git's one-line files, if it is there. */
 export function readPointer(path: string): string | undefined {
-  const stats = statOrNothing(path);
+  const stats = quietStat(path);
   if (!stats?.isFile() || stats.size > LARGEST_POINTER) return undefined;
   try {
     return readFileSync(path, 'utf8').trim();
@@ -34,7 +27,7 @@ export function readPointer(path: string): string | undefined {
 
 function repositoryAt(root: string): Repository | undefined {
   const marker = join(root, '.git');
-  const stats = statOrNothing(marker);
+  const stats = quietStat(marker);
   if (!stats) return undefined;
   const target = stats.isDirectory() ? marker : readPointer(marker)?.match(/^gitdir:\s*(.+)/)?.[1];
   if (!target) return undefined;
@@ -65,6 +58,6 @@ export const mainRootOf = ({ root, gitDir, commonDir }: Repository): string =>
 /** Every linked worktree that git still lists, deleted ones included. */
 export function linkedWorktrees({ commonDir }: Repository): string[] {
   const folder = join(commonDir, 'worktrees');
-  if (!statOrNothing(folder)?.isDirectory()) return [];
+  if (!quietStat(folder)?.isDirectory()) return [];
   return readdirSync(folder).flatMap((name) => worktreeOf(join(folder, name)) ?? []);
 }

@@ -12,8 +12,8 @@ import { twinsOf } from './twins.ts';
 
 const REDACTED: Notice = { code: 'redacted', message: 'Text that looks like a credential is shown as [redacted].' };
 
-export function idOfRow(corpus: Corpus, row: number, { id, part }: Stored = corpus.stored(row)): string {
-  return (corpus.renamed.get(row) ?? id) + (part ? `#${part}` : '');
+export function idOfRow(corpus: Corpus, row: number, stored: Stored = corpus.stored(row)): string {
+  return corpus.entryId(row, stored) + (stored.part ? `#${stored.part}` : '');
 }
 
 function originOf(corpus: Corpus, row: number, { line, endLine }: Stored = corpus.stored(row)): Origin {

@@ -1,7 +1,7 @@
 import { isAbsolute, posix } from 'node:path';
 import type { Index } from '../index/open.ts';
-import { isInside, realPath, relativePath } from '../project/paths.ts';
-import type { Project } from '../project/project.ts';
+import { realPath, relativePath } from '../project/paths.ts';
+import { type Project, rootAround } from '../project/project.ts';
 import { tokenize } from '../text/tokens.ts';
 import { phraseOf } from './ranking/concepts.ts';
 import { Lexicon } from './ranking/lexicon.ts';
@@ -11,9 +11,9 @@ import { rowsIn } from './ranking/occurrences.ts';
 const TELLING_WORDS = 6;
 
 /** A path as memories are compared with it: from the top of the repository, with no slash at either end. */
-export function projectPath(path: string, { roots }: Project): string {
+export function projectPath(path: string, project: Project): string {
   const real = isAbsolute(path) ? realPath(path) : undefined;
-  const root = real && roots.filter((each) => isInside(each, real)).sort((a, b) => b.length - a.length)[0];
+  const root = real && rootAround(project, real);
   const relative = root ? relativePath(root, real) : path.replaceAll('\\', '/');
   return posix.normalize(relative).replace(/(?<=.)\/$/, '');
 }

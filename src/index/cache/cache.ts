@@ -13,7 +13,7 @@ import { dropLaxer } from './version.ts';
 export class Cache {
   readonly warnings: Warning[] = [];
   /** The folder that takes writes. There is none before `beginWriting`, or if none can be written. */
-  target: CacheFolder | undefined;
+  private target: CacheFolder | undefined;
   private readonly folders: CacheFolder[];
   private readonly version: string;
   private readonly damaged: ReadonlySet<string>;

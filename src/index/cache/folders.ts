@@ -1,6 +1,6 @@
 import { lstatSync, mkdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { cacheHome, type Environment, tempHome } from '../../project/environment.ts';
+import { type Environment, tempHome, usualCacheFolder } from '../../project/environment.ts';
 import type { Project } from '../../project/project.ts';
 import { shortHash } from '../../text/hash.ts';
 
@@ -19,7 +19,7 @@ const makePrivate = (path: string): void => void mkdirSync(path, { recursive: tr
 export function cacheFolders(environment: Environment, project: Project, allProjects: boolean): CacheFolder[] {
   const readable = basename(project.mainRoot).replace(/\W+/g, '-').slice(0, 32);
   const name = allProjects ? 'all-projects' : `${readable}-${shortHash(project.mainRoot)}`;
-  const main = resolve(environment.variables.RECALL_CACHE_DIR || join(cacheHome(environment), 'memory-recall'), name);
+  const main = resolve(environment.variables.RECALL_CACHE_DIR || usualCacheFolder(environment), name);
   const temp = resolve(tempHome(environment), `memory-recall-${process.getuid?.() ?? 'cache'}`);
   return [
     { path: main, isTrusted: () => true, create: () => makePrivate(main) },

@@ -4,10 +4,9 @@ import { isAbsent } from '../../contract/errors.ts';
 import type { Memory, Notice } from '../../contract/memory.ts';
 import type { Context } from '../../index/discover.ts';
 import { isInside, relativePath } from '../../project/paths.ts';
+import { DAY_MS } from '../moment.ts';
 import { type Citation, citationsOf } from './cited-paths.ts';
 import { GitLog } from './git-log.ts';
-
-const DAY_MS = 86_400_000;
 
 /** Adds `path_missing` and `path_changed` to memories that cite the repository. Where it cannot tell, it is silent. */
 export async function withPathNotices<T extends Memory>(memories: T[], context: Context): Promise<T[]> {

@@ -26,7 +26,7 @@ export function successorsOf(corpus: Corpus, row: number): Successor[] {
 export function supersededNotices(corpus: Corpus, row: number): Notice[] {
   const status = corpus.facet(row).succession?.status;
   return successorsOf(corpus, row).map(({ row: successor, partly }) => {
-    const by = successor === undefined ? null : (corpus.renamed.get(successor) ?? corpus.stored(successor).id);
+    const by = successor === undefined ? null : corpus.entryId(successor);
     const verb = partly ? 'Partly superseded' : 'Superseded';
     const unnamed =
       status === 'deprecated' || status === 'rejected' ? `This was ${status}.` : `${verb}; no successor was found.`;

@@ -60,7 +60,7 @@ function namedFolder(scan: Scan): string[] {
 
 function unitOf(scan: Scan, store: string, file: MarkdownFile): Unit {
   const { root } = scan.project;
-  return markdownUnit(scan, file, { store, directory: root }, async (document, warn) => {
+  return markdownUnit(file, { store, directory: root }, async (document, warn) => {
     const { recordOf } = await import('./record.ts');
     return recordOf(document, relativePath(root, file.path), warn);
   });

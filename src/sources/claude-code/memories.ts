@@ -34,7 +34,7 @@ export function addMemories(scan: Scan, store: MemoryStore): void {
       : '';
     const stamp = `${stampOf(file.stats)}${siblings}${strangers}${store.directory ? '' : 'global'}`;
     const fields = { stamp, store: store.path, directory: store.directory };
-    scan.add(markdownUnit(scan, file, fields, (document) => entriesOf(file, document)));
+    scan.add(markdownUnit(file, fields, (document) => entriesOf(file, document)));
   }
   const shared = strangers && '; another project has the same folder name, and what its sessions saved is left out';
   scan.looked(store.path, files.length > 0 ? 'found' : 'absent', counted(files.length, 'auto-memory file') + shared);

@@ -1,8 +1,8 @@
 import { isAbsolute, join } from 'node:path';
 import { expandHome } from '../../project/environment.ts';
 import { realPath } from '../../project/paths.ts';
+import { quietStat } from '../../project/quiet.ts';
 import { parseFields, stringOf } from '../jsonl/fields.ts';
-import { quietStat } from '../jsonl/places.ts';
 import { readText } from '../markdown/read.ts';
 import { isWithin } from '../markdown/walk.ts';
 import type { Scan } from '../source.ts';

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { projectRootOf } from '../../project/project.ts';
-import { quietList } from '../jsonl/places.ts';
+import { quietList } from '../../project/quiet.ts';
 import type { Scan } from '../source.ts';
 import { claimOn, type Folder } from './folders.ts';
 import { type NamedFolder, namedMemoryFolder } from './memory-setting.ts';

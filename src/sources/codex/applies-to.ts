@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { expandHome } from '../../project/environment.ts';
-import { quietStat } from '../jsonl/places.ts';
+import { quietStat } from '../../project/quiet.ts';
 import type { Wanted } from '../jsonl/wanted.ts';
 import type { Scan } from '../source.ts';
 

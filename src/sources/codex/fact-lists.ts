@@ -41,7 +41,7 @@ export function addHandbook(scan: Scan, handbook: Handbook): void {
       stamp: stampOfGroups(handbook, isTaken),
       directory: directory === EVERYWHERE ? undefined : directory,
     };
-    scan.add(markdownUnit(scan, file, fields, ({ text }) => factsOf(handbook, text, isTaken)));
+    scan.add(markdownUnit(file, fields, ({ text }) => factsOf(handbook, text, isTaken)));
   }
 }
 
@@ -49,7 +49,7 @@ export function addHandbook(scan: Scan, handbook: Handbook): void {
 export function addSummary(scan: Scan, file: MarkdownFile, handbook: Handbook | undefined): void {
   const isTaken = (at: number): boolean => handbook?.groups[at]?.directory !== undefined;
   const stamp = stampOf(file.stats) + (handbook ? shortHash(stampOfGroups(handbook, isTaken)) : '');
-  const unit = markdownUnit(scan, file, { stamp }, async ({ text }) => {
+  const unit = markdownUnit(file, { stamp }, async ({ text }) => {
     const { summaryFacts, withoutRepeats } = await import('./facts.ts');
     const known = handbook ? await factsOf(handbook, readText(handbook.file.path), isTaken) : [];
     return withoutRepeats(summaryFacts(text, Math.floor(file.stats.mtimeMs)), known);

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
+import { quietStat } from '../../project/quiet.ts';
 import { idOf } from '../files.ts';
 import { stringOf } from '../jsonl/fields.ts';
-import { quietStat } from '../jsonl/places.ts';
 import { counted } from '../jsonl/tally.ts';
 import type { Wanted } from '../jsonl/wanted.ts';
 import { markdownUnit } from '../markdown/unit.ts';
@@ -57,7 +57,7 @@ function addWhole(scan: Scan, file: MarkdownFile, type: string, directory: strin
   if (directory === undefined) return false;
   const scope = directory === EVERYWHERE ? 'global' : 'project';
   const details = { key: `${file.path} ${scope}`, store: dirname(file.path), directory: directory || undefined };
-  const unit = markdownUnit(scan, file, details, ({ body, line, fields }): Entry[] => {
+  const unit = markdownUnit(file, details, ({ body, line, fields }): Entry[] => {
     const names = { title: stringOf(fields.name), keywords: stringOf(fields.description) };
     const place = { line, spansLines: true, time: Math.floor(file.stats.mtimeMs) };
     return body

@@ -1,6 +1,7 @@
 import { sep } from 'node:path';
+import { quietStat } from '../../project/quiet.ts';
 import { stampOf, statFile } from '../files.ts';
-import { type Census, namesIn, peekKey, quietStat } from '../jsonl/places.ts';
+import { type Census, namesIn, peekKey } from '../jsonl/places.ts';
 import type { Wanted } from '../jsonl/wanted.ts';
 import type { Scan } from '../source.ts';
 import { type Placement, placementOf, SUBAGENT, threadOf, UNPLACED, UNREADABLE } from './header.ts';

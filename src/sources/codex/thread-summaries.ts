@@ -21,7 +21,7 @@ export function addThreadSummary(scan: Scan, file: MarkdownFile, wanted: Wanted)
       () => headerValue(readText(file.path), 'cwd') ?? '',
     );
     if (!(cwd ? wanted(cwd) : scan.allProjects)) return false;
-    scan.add(markdownUnit(scan, file, { directory: cwd || undefined }, ({ text }) => digestsOf(file, text)));
+    scan.add(markdownUnit(file, { directory: cwd || undefined }, ({ text }) => digestsOf(file, text)));
   } catch (error) {
     scan.fail(file.path, error);
   }

@@ -1,6 +1,7 @@
 import { sep } from 'node:path';
+import { quietList, quietStat } from '../../project/quiet.ts';
 import { stampOf, statFile } from '../files.ts';
-import { type Census, namesIn, peekKey, quietList, quietStat } from '../jsonl/places.ts';
+import { type Census, namesIn, peekKey } from '../jsonl/places.ts';
 import { type Wanted, wantedBy } from '../jsonl/wanted.ts';
 import type { Scan } from '../source.ts';
 import { type Header, headerOf } from './header.ts';

@@ -1,25 +1,8 @@
-import { readdirSync, type Stats, statSync } from 'node:fs';
+import { readdirSync, type Stats } from 'node:fs';
 import { isAbsent } from '../../contract/errors.ts';
+import { quietStat } from '../../project/quiet.ts';
 import type { Scan } from '../source.ts';
 import { counted } from './tally.ts';
-
-/** The stats of whatever is at `path`. Trouble with another project's folder is not this project's to report. */
-export function quietStat(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
-/** The sorted names in a folder, or none if it cannot be listed. */
-export function quietList(folder: string): string[] {
-  try {
-    return readdirSync(folder).sort();
-  } catch {
-    return [];
-  }
-}
 
 /** The sorted names in a folder, which come faster than its entries. One that cannot be listed is reported. */
 export function namesIn(scan: Scan, folder: string): string[] {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { quietStat } from '../../project/quiet.ts';
 import { listFolder, stampOf } from '../files.ts';
-import { quietStat } from '../jsonl/places.ts';
 import { counted } from '../jsonl/tally.ts';
 import { readText } from '../markdown/read.ts';
 import type { Scan } from '../source.ts';

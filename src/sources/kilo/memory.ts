@@ -26,7 +26,7 @@ export function addMemory(scan: Scan, { path, directory }: MemoryFolder): void {
   const fields = { directory, store: path };
   const typed = TYPED_FILES.flatMap((name) => findFile(scan, join(path, name)) ?? []);
   const digests = digestFiles(scan, join(path, 'sessions'));
-  for (const file of typed) scan.add(markdownUnit(scan, file, fields, ({ text }) => typedEntries(text, file)));
-  for (const file of digests) scan.add(markdownUnit(scan, file, fields, ({ text }) => digestOf(text, file)));
+  for (const file of typed) scan.add(markdownUnit(file, fields, ({ text }) => typedEntries(text, file)));
+  for (const file of digests) scan.add(markdownUnit(file, fields, ({ text }) => digestOf(text, file)));
   scan.looked(path, 'found', `${counted(typed.length, 'file')} of typed entries, ${counted(digests.length, 'digest')}`);
 }

@@ -1,5 +1,6 @@
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { quietList } from '../../project/quiet.ts';
+import { counted } from '../jsonl/tally.ts';
 import type { Scan } from '../source.ts';
 import { findMarkdown, type MarkdownFile, type WalkOptions } from './walk.ts';
 
@@ -7,7 +8,8 @@ import { findMarkdown, type MarkdownFile, type WalkOptions } from './walk.ts';
 export function spellingsOf(root: string, names: string[]): string[] {
   const listings = new Map<string, string[]>();
   const matches = (folder: string, name: string): string[] => {
-    const listing = listings.get(folder) ?? namesIn(folder);
+    // A folder that cannot be listed is reported when the path through it is tried.
+    const listing = listings.get(folder) ?? quietList(folder);
     listings.set(folder, listing);
     const wanted = name.toLowerCase();
     return listing.filter((entry) => entry.toLowerCase() === wanted).map((entry) => join(folder, entry));
@@ -16,15 +18,6 @@ export function spellingsOf(root: string, names: string[]): string[] {
     const found = name.split('/').reduce((folders, part) => folders.flatMap((at) => matches(at, part)), [root]);
     return found.length > 0 ? found : [join(root, name)];
   });
-}
-
-// A folder that cannot be listed is reported when the path through it is tried.
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).sort();
-  } catch {
-    return [];
-  }
 }
 
 /** The Markdown files of one place that no earlier place had. `seen` holds their real paths. */
@@ -36,7 +29,7 @@ export function searchPlace(scan: Scan, place: string, options: WalkOptions, see
     scan.looked(path, status, detail);
   };
   const files = findMarkdown(watched, place, options);
-  if (files.length > 0) scan.looked(place, 'found', `${files.length} Markdown file${files.length === 1 ? '' : 's'}`);
+  if (files.length > 0) scan.looked(place, 'found', counted(files.length, 'Markdown file'));
   else if (!isSkipped) scan.looked(place, 'absent');
   return files.filter(({ real }) => !seen.has(real) && seen.add(real));
 }

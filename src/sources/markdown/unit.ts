@@ -2,7 +2,7 @@ import type { Stats } from 'node:fs';
 import type { Warning } from '../../contract/memory.ts';
 import { decodeText, isBinary } from '../../text/decode.ts';
 import { stampOf } from '../files.ts';
-import type { Batch, Entry, Scan, Unit } from '../source.ts';
+import type { Batch, Entry, Unit } from '../source.ts';
 import type { Document, Warn } from './document.ts';
 import { readBytes } from './read.ts';
 
@@ -10,7 +10,6 @@ type ToEntries = (document: Document, warn: Warn) => Entry[] | Promise<Entry[]>;
 
 /** The unit for one Markdown file. Each warning is made to name the file. */
 export function markdownUnit(
-  _scan: Scan,
   { path, stats }: { path: string; stats: Stats },
   fields: Partial<Unit>,
   toEntries: ToEntries,

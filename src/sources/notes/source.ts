@@ -39,7 +39,7 @@ export const notes: Source = {
     const seen = new Set<string>();
     for (const place of placesOf(scan)) {
       const options = place.confined ? { confinedTo: scan.project.root } : {};
-      for (const file of searchPlace(scan, place.path, options, seen)) scan.add(unitOf(scan, place, file));
+      for (const file of searchPlace(scan, place.path, options, seen)) scan.add(unitOf(place, file));
     }
   },
 };
@@ -58,11 +58,11 @@ function placesOf({ project: { root }, environment, settings }: Scan): Place[] {
   ];
 }
 
-function unitOf(scan: Scan, { path: store, root, base }: Place, file: MarkdownFile): Unit {
+function unitOf({ path: store, root, base }: Place, file: MarkdownFile): Unit {
   const { path, stats } = file;
   // Seen from another project, the same file has another id and scope.
   const stamp = `${stampOf(stats)}:${base?.length ?? ''}`;
-  return markdownUnit(scan, file, { store, stamp, directory: root }, async (document, warn) => {
+  return markdownUnit(file, { store, stamp, directory: root }, async (document, warn) => {
     const { noteOf } = await import('./note.ts');
     const name = (base ? path.slice(base.length) : path).split(sep).filter(Boolean).join('/');
     const where = root ? ({ scope: 'project' } as const) : ({ scope: 'global', fileTime: stats.mtimeMs } as const);
