@@ -25,7 +25,7 @@ await Promise.all(wanted.map((name) => (name === 'library' ? buildLibrary() : bu
 // A cache is rebuilt whenever the code that fills it has changed.
 function buildId() {
   const hash = createHash('sha256').update(JSON.stringify(JSON.parse(readFileSync('package.json')).devDependencies));
-  for (const folder of ['src/contract', 'src/text', 'src/sources', 'src/index']) {
+  for (const folder of ['src/contract', 'src/text', 'src/readers', 'src/sources', 'src/index']) {
     const files = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.ts'));
     for (const name of files.sort()) hash.update(readFileSync(join(folder, name)));
   }
@@ -74,7 +74,7 @@ function precompile() {
 }
 
 async function buildLibrary() {
-  const options = { entryPoints: ['src/index.ts'], outfile: 'index.mjs', format: 'esm', banner: { js: ESM_PRELUDE } };
+  const options = { entryPoints: ['src/library.ts'], outfile: 'index.mjs', format: 'esm', banner: { js: ESM_PRELUDE } };
   publish('library', [await bundle(options)]);
   rmSync('dist/types', { recursive: true, force: true });
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tools/tsconfig.types.json'], {

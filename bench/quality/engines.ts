@@ -1,5 +1,5 @@
 import MiniSearch from 'minisearch';
-import type { BatchData } from '../../src/index.ts';
+import type { BatchData } from '../../src/library.ts';
 import type { Item, Trial } from './trials.ts';
 
 const BATCH = 100;

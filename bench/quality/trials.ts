@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Result, SearchInput } from '../../src/index.ts';
+import type { Result, SearchInput } from '../../src/library.ts';
 import { claudeLine, claudeTranscript } from '../../test/support/claude-code.ts';
 import { scratch } from '../../test/support/scratch.ts';
 import type { Haystack, NotesQuestion, QuestionSet } from './sets.ts';

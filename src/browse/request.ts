@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { mapping, optionalNumber, text } from '../search/shape.ts';
+import { mapping, optionalNumber, text } from '../contract/validation.ts';
 
 export const getSchema = mapping({ ids: z.array(text(), { error: 'must be a list of ids' }), context: optionalNumber });
 

@@ -13,7 +13,7 @@ interface Session {
   time: number;
 }
 
-const noKinds = (): Record<Kind, number> => ({ memory: 0, digest: 0, turn: 0 });
+const noKinds = (): Record<Kind, number> => ({ memory: 0, digest: 0, turn: 0, commit: 0 });
 
 export function statsOf(index: Index): Omit<StatsData, 'coverage' | 'errors' | 'warnings'> {
   const { corpus, health } = index;
@@ -36,7 +36,7 @@ export function statsOf(index: Index): Omit<StatsData, 'coverage' | 'errors' | '
   }
   const recent = [...sessions.values()].sort((a, b) => b.time - a.time).slice(0, RECENT_SESSIONS);
   return {
-    total: kinds.memory + kinds.digest + kinds.turn,
+    total: kinds.memory + kinds.digest + kinds.turn + kinds.commit,
     sources,
     kinds,
     sessions: sessions.size,

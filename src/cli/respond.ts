@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import type { RecallOptions } from '../project/options.ts';
+import { COLOURED, PLAIN, type Style } from '../render/style.ts';
 import { type FormatFlags, printSuccess } from './output.ts';
 import { progressLine } from './progress.ts';
-import { exitIfWritten } from './streams.ts';
-import { type Style, terminalStyle } from './text/style.ts';
+import { exitIfWritten, isTerminal } from './streams.ts';
 
 export type GlobalFlags = FormatFlags & Pick<RecallOptions, 'project' | 'allProjects'>;
 
@@ -20,3 +20,7 @@ export async function respond<T>(
   printSuccess(data, flags, () => asText(data, terminalStyle()));
   exitIfWritten();
 }
+
+/** Colour on a terminal, unless NO_COLOR is set. A pipe never gets any: a model may be reading it. */
+const terminalStyle = (): Style =>
+  isTerminal('stdout') && !process.env.NO_COLOR && process.env.TERM !== 'dumb' ? COLOURED : PLAIN;

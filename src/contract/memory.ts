@@ -11,7 +11,7 @@ export const SOURCE_NAMES = [
   'codex',
   'opencode',
 ] as const;
-export const KINDS = ['memory', 'digest', 'turn'] as const;
+export const KINDS = ['memory', 'digest', 'turn', 'commit'] as const;
 export const SCOPES = ['global', 'project', 'session'] as const;
 export const NOTE_TYPES = ['fact', 'decision', 'constraint', 'preference', 'procedure', 'lesson'] as const;
 

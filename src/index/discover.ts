@@ -5,8 +5,8 @@ import type { Environment } from '../project/environment.ts';
 import { userSettingsPath } from '../project/load-settings.ts';
 import { openProject, type Project, projectRootOf } from '../project/project.ts';
 import type { Settings } from '../project/settings.ts';
+import type { PlaceStatus, Scan, Source, Unit } from '../readers/source.ts';
 import { SOURCES } from '../sources/all.ts';
-import type { PlaceStatus, Scan, Source, Unit } from '../sources/source.ts';
 import type { Cache } from './cache/cache.ts';
 import type { Peek } from './cache/manifest.ts';
 

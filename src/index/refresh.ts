@@ -1,6 +1,6 @@
 import type { StoreError } from '../contract/memory.ts';
 import type { Settings } from '../project/settings.ts';
-import type { Batch } from '../sources/source.ts';
+import type { Batch } from '../readers/source.ts';
 import { mask } from '../text/mask.ts';
 import { Appender, LARGEST_SEGMENT } from './appender.ts';
 import type { Cache } from './cache/cache.ts';

@@ -1,5 +1,5 @@
 import type { Kind, Scope } from '../contract/memory.ts';
-import type { Succession } from '../sources/source.ts';
+import type { Succession } from '../readers/source.ts';
 
 /** What filters look at. Many rows share one facet, so a filter is tried once for each and not for each row. */
 export interface Facet {

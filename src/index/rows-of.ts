@@ -1,5 +1,5 @@
 import { PIECE_CHARACTERS } from '../contract/limits.ts';
-import type { Entry } from '../sources/source.ts';
+import type { Entry } from '../readers/source.ts';
 import type { Piece } from '../text/cut.ts';
 import { hashText } from '../text/hash.ts';
 import { mask } from '../text/mask.ts';

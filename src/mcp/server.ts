@@ -1,8 +1,8 @@
 import { errorBody } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
+import { invalid, requestTooLarge } from '../contract/validation.ts';
 import { VERSION } from '../contract/version.ts';
 import type { RecallOptions } from '../project/options.ts';
-import { invalid, requestTooLarge } from '../search/shape.ts';
 import {
   CallToolRequestSchema,
   type CallToolResult,

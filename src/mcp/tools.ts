@@ -1,18 +1,18 @@
 import * as z from 'zod/mini';
 import { getSchema, tagsSchema } from '../browse/request.ts';
-import { memoriesText, tagsText } from '../cli/text/browse.ts';
-import { reportText } from '../cli/text/report.ts';
-import { searchText } from '../cli/text/results.ts';
-import { roundText } from '../cli/text/round.ts';
-import { PLAIN } from '../cli/text/style.ts';
+import { parseShape } from '../contract/validation.ts';
 import { get, tags } from '../operations/browse.ts';
 import { explore, select, validate } from '../operations/rounds.ts';
 import { search } from '../operations/search.ts';
 import type { RecallOptions } from '../project/options.ts';
 import { requestSchema } from '../protocol/request.ts';
 import type { RecallRequest } from '../protocol/types.ts';
+import { memoriesText, tagsText } from '../render/browse.ts';
+import { reportText } from '../render/report.ts';
+import { searchText } from '../render/results.ts';
+import { roundText } from '../render/round.ts';
+import { PLAIN } from '../render/style.ts';
 import { searchSchema } from '../search/request.ts';
-import { parseShape } from '../search/shape.ts';
 
 export interface Tool {
   name: string;

@@ -5,9 +5,9 @@ import { getSchema, tagsSchema } from '../browse/request.ts';
 import { statsOf } from '../browse/stats.ts';
 import { listTags, searchTags } from '../browse/tags.ts';
 import type { DigestData, GetData, ListData, StatsData, TagsData } from '../browse/types.ts';
+import { invalid, parseShape, wholeNumber } from '../contract/validation.ts';
 import type { RecallOptions } from '../project/options.ts';
 import { checkListing, listingSchema, searchSchema } from '../search/request.ts';
-import { invalid, parseShape, wholeNumber } from '../search/shape.ts';
 import type { SearchInput } from '../search/types.ts';
 import { withHealth } from './answer.ts';
 

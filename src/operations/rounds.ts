@@ -1,10 +1,10 @@
+import { wholeNumber } from '../contract/validation.ts';
 import { requireReadable } from '../index/health.ts';
 import { withIndex } from '../index/open.ts';
 import type { RecallOptions } from '../project/options.ts';
 import { DEFAULT_MAX_BYTES, runRound } from '../protocol/candidates.ts';
 import { parseRequest } from '../protocol/request.ts';
 import type { RecallRequest, Report, RoundData } from '../protocol/types.ts';
-import { wholeNumber } from '../search/shape.ts';
 
 export interface RoundOptions extends RecallOptions {
   /** The most that the reply may take. Default: 16,000. */

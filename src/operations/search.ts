@@ -1,7 +1,7 @@
+import { invalid, parseShape } from '../contract/validation.ts';
 import type { RecallOptions } from '../project/options.ts';
 import { batchSchema, checkSearch, searchSchema } from '../search/request.ts';
 import { answer, settle } from '../search/search.ts';
-import { invalid, parseShape } from '../search/shape.ts';
 import type { BatchData, SearchData, SearchInput } from '../search/types.ts';
 import { withHealth } from './answer.ts';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { RecallError } from '../contract/errors.ts';
+import { invalid, mapping, parseShape, text } from '../contract/validation.ts';
 import { searchSchema } from '../search/request.ts';
-import { invalid, mapping, parseShape, text } from '../search/shape.ts';
 import type { RecallRequest } from './types.ts';
 
 export type Step = 'explore' | 'validate' | 'select';

@@ -1,5 +1,5 @@
 import type { Memory } from '../contract/memory.ts';
-import { countLines } from '../sources/markdown/lines.ts';
+import { countLines } from '../readers/markdown/lines.ts';
 import { openingHeading, openingWords } from '../text/snippet.ts';
 import type { Stored } from './stored.ts';
 

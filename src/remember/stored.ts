@@ -1,5 +1,5 @@
 import { DEFAULT_SETTINGS } from '../project/settings.ts';
-import type { Entry, Scan, Source, Unit } from '../sources/source.ts';
+import type { Entry, Scan, Source, Unit } from '../readers/source.ts';
 import type { Surroundings } from './remember.ts';
 
 /** An entry and the file that holds it. */

@@ -1,4 +1,4 @@
-import { invalid, quote } from './shape.ts';
+import { invalid, quote } from '../contract/validation.ts';
 
 export const DAY_MS = 86_400_000;
 const UNIT_DAYS: Record<string, number> = { min: 1 / 1440, h: 1 / 24, d: 1, w: 7, mo: 30, y: 365 };

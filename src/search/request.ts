@@ -2,9 +2,9 @@ import * as z from 'zod/mini';
 import { RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { KINDS, SCOPES, SOURCE_NAMES } from '../contract/memory.ts';
+import { invalid, mapping, optionalNumber, quote, text, wholeNumber } from '../contract/validation.ts';
 import { normalizeTag } from '../text/tags.ts';
 import { parseMoment } from './moment.ts';
-import { invalid, mapping, optionalNumber, quote, text, wholeNumber } from './shape.ts';
 import type { SearchInput } from './types.ts';
 
 export const DEFAULT_LIMIT = 10;

@@ -1,3 +1,4 @@
+import type { Source } from '../readers/source.ts';
 import { adr } from './adr/source.ts';
 import { claudeCode } from './claude-code/source.ts';
 import { codex } from './codex/source.ts';
@@ -7,7 +8,6 @@ import { kilo } from './kilo/source.ts';
 import { mimo } from './mimo/source.ts';
 import { notes } from './notes/source.ts';
 import { opencode } from './opencode/source.ts';
-import type { Source } from './source.ts';
 
 /** Where two stores keep the same text, the earlier one here speaks for both. MiMo imports the others' history. */
 export const SOURCES: Source[] = [notes, adr, happyMemory, claudeCode, codex, opencode, kilo, dsh, mimo];

@@ -1,5 +1,5 @@
 import { REPORT_CLOSING, REPORT_OPENING } from '../contract/report-marks.ts';
-import type { Entry } from './source.ts';
+import type { Entry } from '../readers/source.ts';
 
 /** What a history reader knows of one message. */
 export type Message = Pick<Entry, 'id' | 'session' | 'time' | 'line' | 'position' | 'directory'>;

@@ -88,8 +88,12 @@ test("digest gives recent summaries, a session's or a query's, but no empty one 
 
 test('stats counts by source and kind, and names the latest sessions', () => {
   const { total, kinds, sources, sessions, recent_sessions: recent } = box.recall('stats');
-  assert.deepEqual([total, kinds, sessions], [10, { memory: 3, digest: 2, turn: 5 }, 2]);
-  assert.deepEqual(sources.at(-1), { source: 'claude-code', count: 6, kinds: { memory: 0, digest: 1, turn: 5 } });
+  assert.deepEqual([total, kinds, sessions], [10, { memory: 3, digest: 2, turn: 5, commit: 0 }, 2]);
+  assert.deepEqual(sources.at(-1), {
+    source: 'claude-code',
+    count: 6,
+    kinds: { memory: 0, digest: 1, turn: 5, commit: 0 },
+  });
   assert.deepEqual(
     recent.map(({ id, turns }) => [id, turns]),
     [

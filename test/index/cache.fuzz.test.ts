@@ -3,7 +3,7 @@ import { appendFileSync, existsSync, renameSync, rmSync, statSync, truncateSync 
 import { test } from 'node:test';
 import { setTimeout as pause } from 'node:timers/promises';
 import fc from 'fast-check';
-import { list, searchBatch, stats } from '../../src/index.ts';
+import { list, searchBatch, stats } from '../../src/library.ts';
 import { withoutCache } from '../support/cache.ts';
 import { claudeFolder, claudeLine } from '../support/claude-code.ts';
 import { check } from '../support/property.ts';

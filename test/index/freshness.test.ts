@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import { test } from 'node:test';
 import { setTimeout as pause } from 'node:timers/promises';
-import { search } from '../../src/index.ts';
+import { search } from '../../src/library.ts';
 import { doctor, warm } from '../../src/operations/upkeep.ts';
 import { cacheFolder, segmentsIn, stockHistory } from '../support/cache.ts';
 import { cacheText } from '../support/cache-text.ts';

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { get, list, RecallError, remember, search, tags } from '../../src/index.ts';
+import { get, list, RecallError, remember, search, tags } from '../../src/library.ts';
 import { notes, within } from '../support/recall.ts';
 import { ROOT, scratch } from '../support/scratch.ts';
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { list } from '../../src/index.ts';
+import { list } from '../../src/library.ts';
 import { assertFails, notes, SETTINGS, sortedContents, within } from '../support/recall.ts';
 import { scratch } from '../support/scratch.ts';
 

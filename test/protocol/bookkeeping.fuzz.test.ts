@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, rmSync } from 'node:fs';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { explore, get, list, reportText, search, select } from '../../src/index.ts';
+import { explore, get, list, reportText, search, select } from '../../src/library.ts';
 import { check } from '../support/property.ts';
 import { choose, ids, notes, request, within } from '../support/recall.ts';
 import { scratch } from '../support/scratch.ts';

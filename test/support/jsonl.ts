@@ -1,4 +1,4 @@
-import { readJsonl } from '../../src/sources/jsonl/read.ts';
+import { readJsonl } from '../../src/readers/jsonl/read.ts';
 
 /** A format in which each record's `text` is a turn, and its `title` the session's title. */
 export const echoFormat = {

@@ -1,4 +1,4 @@
-import { search } from '../../src/index.ts';
+import { search } from '../../src/library.ts';
 import { note, within } from './recall.ts';
 import { scratch } from './scratch.ts';
 

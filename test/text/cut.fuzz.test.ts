@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { PIECE_CHARACTERS } from '../../src/contract/limits.ts';
-import { blocksOf } from '../../src/sources/markdown/items.ts';
+import { blocksOf } from '../../src/readers/markdown/items.ts';
 import { cut } from '../../src/text/cut.ts';
 import { check } from '../support/property.ts';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { test } from 'node:test';
-import { get, list, search, select } from '../../src/index.ts';
+import { get, list, search, select } from '../../src/library.ts';
 import { claudeMemory } from '../support/claude-code.ts';
 import { choose, GLOBAL_NOTES, ids, note, notes, request, step, textOf, within } from '../support/recall.ts';
 import { scratch } from '../support/scratch.ts';

@@ -3,12 +3,12 @@ import { toNumber } from '../flag-values.ts';
 import { respond } from '../respond.ts';
 import { searchFrom, withFilterFlags } from '../search-flags.ts';
 
-type Browsing = typeof import('../../operations/browse.ts') & typeof import('../text/browse.ts');
+type Browsing = typeof import('../../operations/browse.ts') & typeof import('../../render/browse.ts');
 
 // Loaded on use, so that the commands of a recall start without them.
 const load = async (): Promise<Browsing> => ({
   ...(await import('../../operations/browse.ts')),
-  ...(await import('../text/browse.ts')),
+  ...(await import('../../render/browse.ts')),
 });
 
 export function addGet(program: Command): void {

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { explore, select, validate } from '../../operations/rounds.ts';
 import type { RecallRequest, RoundData } from '../../protocol/types.ts';
+import { reportText } from '../../render/report.ts';
+import { roundText } from '../../render/round.ts';
 import { toNumber } from '../flag-values.ts';
 import { readRequest } from '../input.ts';
 import { successText } from '../output.ts';
 import { type GlobalFlags, respond } from '../respond.ts';
-import { reportText } from '../text/report.ts';
-import { roundText } from '../text/round.ts';
 
 const REQUEST = `
 One request, in JSON or YAML, grows over the three steps:

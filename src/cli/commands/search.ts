@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { invalid } from '../../search/shape.ts';
+import { invalid } from '../../contract/validation.ts';
 import type { SearchInput } from '../../search/types.ts';
 import { toNumber } from '../flag-values.ts';
 import { readRequest } from '../input.ts';
@@ -32,7 +32,7 @@ export function addSearch(program: Command): void {
 async function runSearch(words: string[], { input, ...flags }: { input?: string }, command: Command): Promise<void> {
   const [{ search, searchBatch }, { batchText, searchText }] = await Promise.all([
     import('../../operations/search.ts'),
-    import('../text/results.ts'),
+    import('../../render/results.ts'),
   ]);
   const single = searchFrom(words, flags, command);
   if (input === undefined) {

@@ -2,11 +2,11 @@ import { type Command, Option } from 'commander';
 import { type GlobalFlags, respond } from '../respond.ts';
 import { print } from '../streams.ts';
 
-type Upkeep = typeof import('../../operations/upkeep.ts') & typeof import('../text/doctor.ts');
+type Upkeep = typeof import('../../operations/upkeep.ts') & typeof import('../../render/doctor.ts');
 
 const load = async (): Promise<Upkeep> => ({
   ...(await import('../../operations/upkeep.ts')),
-  ...(await import('../text/doctor.ts')),
+  ...(await import('../../render/doctor.ts')),
 });
 
 /** What each host expects a session-start hook to print. Claude Code, Codex and Gemini CLI share the standard one. */

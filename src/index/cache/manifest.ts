@@ -1,6 +1,6 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Batch } from '../../sources/source.ts';
+import type { Batch } from '../../readers/source.ts';
 import { checksum } from '../../text/checksum.ts';
 import { patiently } from './patience.ts';
 

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
-import { idOf } from '../files.ts';
-import { dateInName, readDate } from '../markdown/dates.ts';
-import type { Document, Warn } from '../markdown/document.ts';
-import { commonFields, storedId, storedTime } from '../markdown/fields.ts';
-import type { Entry } from '../source.ts';
+import { idOf } from '../../readers/files.ts';
+import { dateInName, readDate } from '../../readers/markdown/dates.ts';
+import type { Document, Warn } from '../../readers/markdown/document.ts';
+import { commonFields, storedId, storedTime } from '../../readers/markdown/fields.ts';
+import type { Entry } from '../../readers/source.ts';
 import { labelled } from './labels.ts';
 import { successionOf } from './succession.ts';
 

@@ -1,10 +1,10 @@
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { isInside, realPath, relativePath } from '../../project/paths.ts';
-import { searchPlace, spellingsOf } from '../markdown/places.ts';
-import { readText } from '../markdown/read.ts';
-import { markdownUnit } from '../markdown/unit.ts';
-import { findFile, type MarkdownFile } from '../markdown/walk.ts';
-import type { Scan, Source, Unit } from '../source.ts';
+import { searchPlace, spellingsOf } from '../../readers/markdown/places.ts';
+import { readText } from '../../readers/markdown/read.ts';
+import { markdownUnit } from '../../readers/markdown/unit.ts';
+import { findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
+import type { Scan, Source, Unit } from '../../readers/source.ts';
 
 const USUAL_FOLDERS = [
   'docs/adr',

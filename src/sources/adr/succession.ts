@@ -1,7 +1,14 @@
-import type { Document } from '../markdown/document.ts';
-import { textOf } from '../markdown/fields.ts';
-import { PARTLY, referencesIn, STRUCK, statusOf, storedSuccession, tidySuccession } from '../markdown/succession.ts';
-import type { Reference, Succession } from '../source.ts';
+import type { Document } from '../../readers/markdown/document.ts';
+import { textOf } from '../../readers/markdown/fields.ts';
+import {
+  PARTLY,
+  referencesIn,
+  STRUCK,
+  statusOf,
+  storedSuccession,
+  tidySuccession,
+} from '../../readers/markdown/succession.ts';
+import type { Reference, Succession } from '../../readers/source.ts';
 import { labelled } from './labels.ts';
 
 /** One statement that a record supersedes others, or is superseded by them. */

@@ -1,8 +1,8 @@
-import { plainChunks } from '../jsonl/chunks.ts';
-import { withFile } from '../jsonl/cursor.ts';
-import { parseFields, stringOf } from '../jsonl/fields.ts';
-import { pickFromHead } from '../jsonl/head.ts';
-import { linesOf } from '../jsonl/lines.ts';
+import { plainChunks } from '../../readers/jsonl/chunks.ts';
+import { withFile } from '../../readers/jsonl/cursor.ts';
+import { parseFields, stringOf } from '../../readers/jsonl/fields.ts';
+import { pickFromHead } from '../../readers/jsonl/head.ts';
+import { linesOf } from '../../readers/jsonl/lines.ts';
 import { isNamedFor } from './slug.ts';
 
 const TAIL_BYTES = 256 * 1024;

@@ -1,12 +1,12 @@
 import { basename, extname } from 'node:path';
+import { idOf, stampOf } from '../../readers/files.ts';
+import type { Document } from '../../readers/markdown/document.ts';
+import { readText } from '../../readers/markdown/read.ts';
+import { markdownUnit } from '../../readers/markdown/unit.ts';
+import { findMarkdown, type MarkdownFile } from '../../readers/markdown/walk.ts';
+import type { Entry, Scan } from '../../readers/source.ts';
 import { shortHash } from '../../text/hash.ts';
-import { idOf, stampOf } from '../files.ts';
-import { counted } from '../jsonl/tally.ts';
-import type { Document } from '../markdown/document.ts';
-import { readText } from '../markdown/read.ts';
-import { markdownUnit } from '../markdown/unit.ts';
-import { findMarkdown, type MarkdownFile } from '../markdown/walk.ts';
-import type { Entry, Scan } from '../source.ts';
+import { plural } from '../../text/plural.ts';
 import { type Betrays, referencesIn, referenceTo, spansOf } from './index-spans.ts';
 import type { MemoryStore } from './memory-stores.ts';
 import { PERSONAL_TYPE, type Topic, topicOf, typeInName } from './topic.ts';
@@ -37,7 +37,7 @@ export function addMemories(scan: Scan, store: MemoryStore): void {
     scan.add(markdownUnit(file, fields, (document) => entriesOf(file, document)));
   }
   const shared = strangers && '; another project has the same folder name, and what its sessions saved is left out';
-  scan.looked(store.path, files.length > 0 ? 'found' : 'absent', counted(files.length, 'auto-memory file') + shared);
+  scan.looked(store.path, files.length > 0 ? 'found' : 'absent', plural(files.length, 'auto-memory file') + shared);
 }
 
 function memoryOf(store: MemoryStore, file: MarkdownFile, document: Document, topic: Topic): Entry {
@@ -90,7 +90,7 @@ async function betrayer(
 
 // The file's own unit reports whatever is wrong with it.
 async function readTopic(path: string): Promise<Topic | undefined> {
-  const { parseDocument } = await import('../markdown/document.ts');
+  const { parseDocument } = await import('../../readers/markdown/document.ts');
   try {
     return topicOf(
       path,

@@ -2,10 +2,10 @@ import { isAbsolute, join } from 'node:path';
 import { expandHome } from '../../project/environment.ts';
 import { realPath } from '../../project/paths.ts';
 import { quietStat } from '../../project/quiet.ts';
-import { parseFields, stringOf } from '../jsonl/fields.ts';
-import { readText } from '../markdown/read.ts';
-import { isWithin } from '../markdown/walk.ts';
-import type { Scan } from '../source.ts';
+import { parseFields, stringOf } from '../../readers/jsonl/fields.ts';
+import { readText } from '../../readers/markdown/read.ts';
+import { isWithin } from '../../readers/markdown/walk.ts';
+import type { Scan } from '../../readers/source.ts';
 
 /** A folder that `autoMemoryDirectory` names. One that the repository names is confined to it. */
 export interface NamedFolder {

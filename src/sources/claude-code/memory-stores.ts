@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { projectRootOf } from '../../project/project.ts';
 import { quietList } from '../../project/quiet.ts';
-import type { Scan } from '../source.ts';
+import type { Scan } from '../../readers/source.ts';
 import { claimOn, type Folder } from './folders.ts';
 import { type NamedFolder, namedMemoryFolder } from './memory-setting.ts';
 import { isNamedFor, likelyFolderOf } from './slug.ts';

@@ -1,6 +1,6 @@
+import { elementText, withoutElement } from '../../readers/jsonl/elements.ts';
+import { textsOf } from '../../readers/jsonl/fields.ts';
 import type { TurnType } from '../history.ts';
-import { elementText, withoutElement } from '../jsonl/elements.ts';
-import { textsOf } from '../jsonl/fields.ts';
 
 const ADDED_ELEMENTS = ['system-reminder', 'ide_opened_file', 'ide_selection', 'ide_diagnostics'];
 const MACHINE_OPENINGS = [

@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
 import { expandHome } from '../../project/environment.ts';
-import { type Census, emptyCensus, reportCensus } from '../jsonl/places.ts';
-import { jsonlUnit } from '../jsonl/unit.ts';
-import type { Scan, Source } from '../source.ts';
+import { type Census, emptyCensus, reportCensus } from '../../readers/jsonl/places.ts';
+import { jsonlUnit } from '../../readers/jsonl/unit.ts';
+import type { Scan, Source } from '../../readers/source.ts';
 import { claimOn, type Folder, findFolders } from './folders.ts';
 import { addMemories } from './memories.ts';
 import { findMemoryStores } from './memory-stores.ts';

@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, listOf, parseFields, stringOf } from '../jsonl/fields.ts';
+import { type Fields, fieldsOf, listOf, parseFields, stringOf } from '../../readers/jsonl/fields.ts';
 
 const SHELL_TOOLS = new Set<unknown>(['shell', 'shell_command', 'exec_command', 'container.exec', 'local_shell']);
 const SHELL = /(?:^|[/\\])(?:(?:ba|z|da|k|fi)?sh|pwsh|powershell|cmd)(?:\.exe)?$/i;

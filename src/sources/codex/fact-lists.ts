@@ -1,12 +1,12 @@
 import { join } from 'node:path';
+import { stampOf } from '../../readers/files.ts';
+import { peekKey } from '../../readers/jsonl/places.ts';
+import type { Wanted } from '../../readers/jsonl/wanted.ts';
+import { readText } from '../../readers/markdown/read.ts';
+import { markdownUnit } from '../../readers/markdown/unit.ts';
+import { findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
+import type { Entry, Scan } from '../../readers/source.ts';
 import { shortHash } from '../../text/hash.ts';
-import { stampOf } from '../files.ts';
-import { peekKey } from '../jsonl/places.ts';
-import type { Wanted } from '../jsonl/wanted.ts';
-import { readText } from '../markdown/read.ts';
-import { markdownUnit } from '../markdown/unit.ts';
-import { findFile, type MarkdownFile } from '../markdown/walk.ts';
-import type { Entry, Scan } from '../source.ts';
 import { directoryFor, EVERYWHERE } from './applies-to.ts';
 import { taskGroupsOf } from './task-groups.ts';
 

@@ -1,6 +1,6 @@
-import { idOf } from '../files.ts';
-import { blocksOf, type TextBlock } from '../markdown/items.ts';
-import type { Entry } from '../source.ts';
+import { idOf } from '../../readers/files.ts';
+import { blocksOf, type TextBlock } from '../../readers/markdown/items.ts';
+import type { Entry } from '../../readers/source.ts';
 import type { TaskGroup } from './task-groups.ts';
 
 type Shared = Pick<Entry, 'scope' | 'time'>;

@@ -1,7 +1,7 @@
-import { chunkerFor } from '../jsonl/chunks.ts';
-import { elementText } from '../jsonl/elements.ts';
-import { type Fields, fieldsOf, stringOf, textsOf, timeOf } from '../jsonl/fields.ts';
-import { pickFromHead } from '../jsonl/head.ts';
+import { chunkerFor } from '../../readers/jsonl/chunks.ts';
+import { elementText } from '../../readers/jsonl/elements.ts';
+import { type Fields, fieldsOf, stringOf, textsOf, timeOf } from '../../readers/jsonl/fields.ts';
+import { pickFromHead } from '../../readers/jsonl/head.ts';
 import type { Thread } from './rollout.ts';
 
 /** What stands in place of a working directory for a rollout that has none to go by. */

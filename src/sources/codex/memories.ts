@@ -1,12 +1,12 @@
 import { basename, dirname, join } from 'node:path';
 import { quietStat } from '../../project/quiet.ts';
-import { idOf } from '../files.ts';
-import { stringOf } from '../jsonl/fields.ts';
-import { counted } from '../jsonl/tally.ts';
-import type { Wanted } from '../jsonl/wanted.ts';
-import { markdownUnit } from '../markdown/unit.ts';
-import { findFile, findMarkdown, type MarkdownFile } from '../markdown/walk.ts';
-import type { Entry, Scan } from '../source.ts';
+import { idOf } from '../../readers/files.ts';
+import { stringOf } from '../../readers/jsonl/fields.ts';
+import type { Wanted } from '../../readers/jsonl/wanted.ts';
+import { markdownUnit } from '../../readers/markdown/unit.ts';
+import { findFile, findMarkdown, type MarkdownFile } from '../../readers/markdown/walk.ts';
+import type { Entry, Scan } from '../../readers/source.ts';
+import { plural } from '../../text/plural.ts';
 import { EVERYWHERE } from './applies-to.ts';
 import { addHandbook, addSummary, type Handbook, openHandbook } from './fact-lists.ts';
 import { addThreadSummary } from './thread-summaries.ts';
@@ -45,7 +45,7 @@ function addFolder(scan: Scan, folder: string, wanted: Wanted): void {
 }
 
 const share = (taken: boolean[], noun: string): string =>
-  taken.length > 0 ? `${taken.filter(Boolean).length} of ${counted(taken.length, noun)}` : '';
+  taken.length > 0 ? `${taken.filter(Boolean).length} of ${plural(taken.length, noun)}` : '';
 
 // A skill names no directory, so it goes with the task groups that point to it, if any does.
 function skillDirectory({ path }: MarkdownFile, handbook: Handbook | undefined): string | undefined {

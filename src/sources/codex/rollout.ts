@@ -1,10 +1,10 @@
+import { idOf } from '../../readers/files.ts';
+import { withoutPreamble } from '../../readers/jsonl/elements.ts';
+import { type Fields, fieldsOf, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import { type Format, type Marks, ranked, type Title } from '../../readers/jsonl/format.ts';
+import type { Entry } from '../../readers/source.ts';
 import { shortHash } from '../../text/hash.ts';
-import { idOf } from '../files.ts';
 import { type Message, summaryOf, turnOf } from '../history.ts';
-import { withoutPreamble } from '../jsonl/elements.ts';
-import { type Fields, fieldsOf, stringOf, timeOf } from '../jsonl/fields.ts';
-import { type Format, type Marks, ranked, type Title } from '../jsonl/format.ts';
-import type { Entry } from '../source.ts';
 import { fingerprintOf, isTwin, type Stream, type Unpaired } from './twins.ts';
 import { eventUtterances, itemUtterances, type Utterance } from './utterances.ts';
 

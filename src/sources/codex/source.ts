@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
-import { emptyCensus, reportCensus } from '../jsonl/places.ts';
-import { jsonlUnit } from '../jsonl/unit.ts';
-import { wantedBy } from '../jsonl/wanted.ts';
-import type { Scan, Source } from '../source.ts';
+import { emptyCensus, reportCensus } from '../../readers/jsonl/places.ts';
+import { jsonlUnit } from '../../readers/jsonl/unit.ts';
+import { wantedBy } from '../../readers/jsonl/wanted.ts';
+import type { Scan, Source } from '../../readers/source.ts';
 import { addMemories } from './memories.ts';
 import { rolloutFormat } from './rollout.ts';
 import { findRollouts, type Rollout } from './rollouts.ts';

@@ -1,4 +1,4 @@
-import { withoutElement, withoutSpans } from '../jsonl/elements.ts';
+import { withoutElement, withoutSpans } from '../../readers/jsonl/elements.ts';
 
 const INJECTED_OPENINGS = [
   '# AGENTS.md instructions',

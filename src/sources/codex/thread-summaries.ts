@@ -1,14 +1,14 @@
 import { basename } from 'node:path';
-import { idOf, stampOf } from '../files.ts';
+import { idOf, stampOf } from '../../readers/files.ts';
+import { timeOf } from '../../readers/jsonl/fields.ts';
+import { peekKey } from '../../readers/jsonl/places.ts';
+import type { Wanted } from '../../readers/jsonl/wanted.ts';
+import { countLines } from '../../readers/markdown/lines.ts';
+import { readText } from '../../readers/markdown/read.ts';
+import { markdownUnit } from '../../readers/markdown/unit.ts';
+import type { MarkdownFile } from '../../readers/markdown/walk.ts';
+import type { Entry, Scan } from '../../readers/source.ts';
 import { summaryOf } from '../history.ts';
-import { timeOf } from '../jsonl/fields.ts';
-import { peekKey } from '../jsonl/places.ts';
-import type { Wanted } from '../jsonl/wanted.ts';
-import { countLines } from '../markdown/lines.ts';
-import { readText } from '../markdown/read.ts';
-import { markdownUnit } from '../markdown/unit.ts';
-import type { MarkdownFile } from '../markdown/walk.ts';
-import type { Entry, Scan } from '../source.ts';
 
 const HEADER = /^\s*(?:[a-z_]{1,40}:.*(?:\n|$)){0,20}\s*/;
 

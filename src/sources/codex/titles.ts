@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { statFile } from '../files.ts';
-import { plainChunks } from '../jsonl/chunks.ts';
-import { withFile } from '../jsonl/cursor.ts';
-import { parseFields, stringOf } from '../jsonl/fields.ts';
-import { linesOf } from '../jsonl/lines.ts';
-import type { Scan } from '../source.ts';
+import { statFile } from '../../readers/files.ts';
+import { plainChunks } from '../../readers/jsonl/chunks.ts';
+import { withFile } from '../../readers/jsonl/cursor.ts';
+import { parseFields, stringOf } from '../../readers/jsonl/fields.ts';
+import { linesOf } from '../../readers/jsonl/lines.ts';
+import type { Scan } from '../../readers/source.ts';
 
 const FIRST_ID = /^\{"id":"([^"\\]+)"/;
 

@@ -1,5 +1,5 @@
+import { withoutElement } from '../../readers/jsonl/elements.ts';
 import { hashText } from '../../text/hash.ts';
-import { withoutElement } from '../jsonl/elements.ts';
 import type { Utterance } from './utterances.ts';
 
 export type Stream = 'items' | 'events';

@@ -1,5 +1,5 @@
+import { type Fields, fieldsOf, stringOf, textsOf } from '../../readers/jsonl/fields.ts';
 import type { TurnType } from '../history.ts';
-import { type Fields, fieldsOf, stringOf, textsOf } from '../jsonl/fields.ts';
 import { commandOf } from './command.ts';
 import { isInjected, isMarkup, replyOf, requestOf } from './speech.ts';
 

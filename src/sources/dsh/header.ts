@@ -1,6 +1,6 @@
-import { chunkerFor } from '../jsonl/chunks.ts';
-import { stringOf, timeOf } from '../jsonl/fields.ts';
-import { pickFromHead } from '../jsonl/head.ts';
+import { chunkerFor } from '../../readers/jsonl/chunks.ts';
+import { stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import { pickFromHead } from '../../readers/jsonl/head.ts';
 
 /** What a log's first line says. All is missing if that line cannot be read. */
 export interface Header {

@@ -1,8 +1,8 @@
-import { idOf } from '../files.ts';
+import { idOf } from '../../readers/files.ts';
+import { type Fields, fieldsOf, parseFields, proseOf, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import { type Format, type Marks, ranked, type Title } from '../../readers/jsonl/format.ts';
+import type { Entry } from '../../readers/source.ts';
 import { type Message, summaryOf, turnOf } from '../history.ts';
-import { type Fields, fieldsOf, parseFields, proseOf, stringOf, timeOf } from '../jsonl/fields.ts';
-import { type Format, type Marks, ranked, type Title } from '../jsonl/format.ts';
-import type { Entry } from '../source.ts';
 
 interface State extends Marks {
   /** The id of the latest message. Some providers number their tool calls anew in each reply. */

@@ -1,8 +1,8 @@
+import { idOf } from '../../readers/files.ts';
+import { type Fields, listOf, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import type { Format, Marks } from '../../readers/jsonl/format.ts';
+import type { Entry } from '../../readers/source.ts';
 import { shortHash } from '../../text/hash.ts';
-import { idOf } from '../files.ts';
-import { type Fields, listOf, stringOf, timeOf } from '../jsonl/fields.ts';
-import type { Format, Marks } from '../jsonl/format.ts';
-import type { Entry } from '../source.ts';
 
 interface State extends Marks {
   /** The hashes of the notes so far. As in dsh-memo, case and outer spaces make no new note. */

@@ -1,9 +1,9 @@
 import { sep } from 'node:path';
 import { quietList, quietStat } from '../../project/quiet.ts';
-import { stampOf, statFile } from '../files.ts';
-import { type Census, namesIn, peekKey } from '../jsonl/places.ts';
-import { type Wanted, wantedBy } from '../jsonl/wanted.ts';
-import type { Scan } from '../source.ts';
+import { stampOf, statFile } from '../../readers/files.ts';
+import { type Census, namesIn, peekKey } from '../../readers/jsonl/places.ts';
+import { type Wanted, wantedBy } from '../../readers/jsonl/wanted.ts';
+import type { Scan } from '../../readers/source.ts';
 import { type Header, headerOf } from './header.ts';
 import { newestLog, projectKeyOf, unescaped } from './names.ts';
 

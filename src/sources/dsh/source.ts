@@ -1,10 +1,10 @@
 import { basename, isAbsolute, join, resolve } from 'node:path';
 import { expandHome } from '../../project/environment.ts';
 import { realPath } from '../../project/paths.ts';
-import { stampOf, statFile } from '../files.ts';
-import { emptyCensus, reportCensus } from '../jsonl/places.ts';
-import { jsonlUnit } from '../jsonl/unit.ts';
-import type { Scan, Source } from '../source.ts';
+import { stampOf, statFile } from '../../readers/files.ts';
+import { emptyCensus, reportCensus } from '../../readers/jsonl/places.ts';
+import { jsonlUnit } from '../../readers/jsonl/unit.ts';
+import type { Scan, Source } from '../../readers/source.ts';
 import { logFormat } from './log.ts';
 import { notesFormat } from './notes.ts';
 import { findSessions, type Session } from './sessions.ts';

@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path';
-import { idOf } from '../files.ts';
-import type { MarkdownFile } from '../markdown/walk.ts';
-import type { Entry } from '../source.ts';
+import { idOf } from '../../readers/files.ts';
+import type { MarkdownFile } from '../../readers/markdown/walk.ts';
+import type { Entry } from '../../readers/source.ts';
 
 const sessionInName = (path: string): string => basename(path, '.md').replace(/^[^_]*_|_id_[0-9a-f]{10}$/g, '');
 

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { quietStat } from '../../project/quiet.ts';
-import { listFolder, stampOf } from '../files.ts';
-import { counted } from '../jsonl/tally.ts';
-import { readText } from '../markdown/read.ts';
-import type { Scan } from '../source.ts';
+import { listFolder, stampOf } from '../../readers/files.ts';
+import { readText } from '../../readers/markdown/read.ts';
+import type { Scan } from '../../readers/source.ts';
+import { plural } from '../../text/plural.ts';
 
 /** One project's memory. Its name ends in a hash of the project's path. */
 export interface MemoryFolder {
@@ -49,7 +49,7 @@ export async function memoryFolders(scan: Scan, root: string): Promise<MemoryFol
     return scan.wants(directory ?? '') ? { path, directory } : [];
   });
   if (folders.length === 0) {
-    scan.looked(root, 'absent', checkouts && `only ${counted(names.length, 'folder')} of other projects`);
+    scan.looked(root, 'absent', checkouts && `only ${plural(names.length, 'folder')} of other projects`);
   }
   return folders;
 }

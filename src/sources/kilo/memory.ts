@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { listFolder } from '../files.ts';
-import { counted } from '../jsonl/tally.ts';
-import { markdownUnit } from '../markdown/unit.ts';
-import { findFile, type MarkdownFile } from '../markdown/walk.ts';
-import type { Scan } from '../source.ts';
+import { listFolder } from '../../readers/files.ts';
+import { markdownUnit } from '../../readers/markdown/unit.ts';
+import { findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
+import type { Scan } from '../../readers/source.ts';
+import { plural } from '../../text/plural.ts';
 import { digestOf } from './digest.ts';
 import { type MemoryFolder, peekField } from './folders.ts';
 import { typedEntries } from './typed.ts';
@@ -28,5 +28,5 @@ export function addMemory(scan: Scan, { path, directory }: MemoryFolder): void {
   const digests = digestFiles(scan, join(path, 'sessions'));
   for (const file of typed) scan.add(markdownUnit(file, fields, ({ text }) => typedEntries(text, file)));
   for (const file of digests) scan.add(markdownUnit(file, fields, ({ text }) => digestOf(text, file)));
-  scan.looked(path, 'found', `${counted(typed.length, 'file')} of typed entries, ${counted(digests.length, 'digest')}`);
+  scan.looked(path, 'found', `${plural(typed.length, 'file')} of typed entries, ${plural(digests.length, 'digest')}`);
 }

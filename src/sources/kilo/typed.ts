@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
-import type { MarkdownFile } from '../markdown/walk.ts';
-import { idMaker } from '../repeats.ts';
-import type { Entry } from '../source.ts';
+import type { MarkdownFile } from '../../readers/markdown/walk.ts';
+import { idMaker } from '../../readers/repeats.ts';
+import type { Entry } from '../../readers/source.ts';
 
 const SEPARATOR = ' :: ';
 const PROJECT_TYPES: [word: string, type: string][] = [

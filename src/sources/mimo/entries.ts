@@ -1,8 +1,8 @@
 import type { Scope } from '../../contract/memory.ts';
-import type { Document } from '../markdown/document.ts';
-import { blocksOf } from '../markdown/items.ts';
-import { idMaker } from '../repeats.ts';
-import type { Entry } from '../source.ts';
+import type { Document } from '../../readers/markdown/document.ts';
+import { blocksOf } from '../../readers/markdown/items.ts';
+import { idMaker } from '../../readers/repeats.ts';
+import type { Entry } from '../../readers/source.ts';
 import { isPlaceholder, type Section, sectionsOf } from './sections.ts';
 
 /** Where a file lies in MiMo's memory. */

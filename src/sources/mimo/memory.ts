@@ -1,12 +1,12 @@
 import { basename, dirname, join } from 'node:path';
 import type { Scope } from '../../contract/memory.ts';
 import { relativePath } from '../../project/paths.ts';
-import { listFolder } from '../files.ts';
-import { counted } from '../jsonl/tally.ts';
-import { markdownUnit } from '../markdown/unit.ts';
-import { findMarkdown, type MarkdownFile } from '../markdown/walk.ts';
+import { listFolder } from '../../readers/files.ts';
+import { markdownUnit } from '../../readers/markdown/unit.ts';
+import { findMarkdown, type MarkdownFile } from '../../readers/markdown/walk.ts';
+import type { Scan } from '../../readers/source.ts';
+import { plural } from '../../text/plural.ts';
 import type { Catalog } from '../opencode/catalog.ts';
-import type { Scan } from '../source.ts';
 import { projectDirectories } from './projects.ts';
 
 // `MEMORY.md` took the place of `memory.md`.
@@ -27,8 +27,8 @@ function addFolder(scan: Scan, folder: string, scope: Scope, directory?: string)
 }
 
 function report(scan: Scan, folder: string, files: number, others = 0): void {
-  const leftOut = others > 0 ? `; left out: ${counted(others, 'folder')} not known to be this project's` : '';
-  const detail = files + others > 0 ? counted(files, 'Markdown file') + leftOut : undefined;
+  const leftOut = others > 0 ? `; left out: ${plural(others, 'folder')} not known to be this project's` : '';
+  const detail = files + others > 0 ? plural(files, 'Markdown file') + leftOut : undefined;
   scan.looked(folder, files > 0 ? 'found' : 'absent', detail);
 }
 

@@ -2,8 +2,8 @@ import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { realPath } from '../../project/paths.ts';
 import { readPointer } from '../../project/repository.ts';
+import type { Scan } from '../../readers/source.ts';
 import type { Catalog } from '../opencode/catalog.ts';
-import type { Scan } from '../source.ts';
 
 /** The id that all folders outside git share. */
 const LOOSE = 'global';

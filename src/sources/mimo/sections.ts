@@ -1,6 +1,6 @@
+import type { Document } from '../../readers/markdown/document.ts';
+import { countLines } from '../../readers/markdown/lines.ts';
 import { outline } from '../../text/outline.ts';
-import type { Document } from '../markdown/document.ts';
-import { countLines } from '../markdown/lines.ts';
 
 /** What stands under one heading, less the template's filler. */
 export interface Section {

@@ -1,7 +1,7 @@
 import { isAbsolute, join } from 'node:path';
 import { dataHome } from '../../project/environment.ts';
+import type { Scan, Source } from '../../readers/source.ts';
 import { addHistory } from '../opencode/history.ts';
-import type { Scan, Source } from '../source.ts';
 import { addMemory } from './memory.ts';
 
 async function discover(scan: Scan): Promise<void> {

@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
-import { idOf } from '../files.ts';
-import { dateInName } from '../markdown/dates.ts';
-import type { Document, Warn } from '../markdown/document.ts';
-import { commonFields, storedId, storedTime, textOf } from '../markdown/fields.ts';
-import { storedSuccession, tidySuccession } from '../markdown/succession.ts';
-import type { Entry } from '../source.ts';
+import { idOf } from '../../readers/files.ts';
+import { dateInName } from '../../readers/markdown/dates.ts';
+import type { Document, Warn } from '../../readers/markdown/document.ts';
+import { commonFields, storedId, storedTime, textOf } from '../../readers/markdown/fields.ts';
+import { storedSuccession, tidySuccession } from '../../readers/markdown/succession.ts';
+import type { Entry } from '../../readers/source.ts';
 
 interface NoteFile {
   /** Its path from the repository or the global folder, with forward slashes. */

@@ -1,11 +1,11 @@
 import { sep } from 'node:path';
 import { globalNotesFolder } from '../../project/environment.ts';
 import { isInside, realPath } from '../../project/paths.ts';
-import { stampOf } from '../files.ts';
-import { searchPlace, spellingsOf } from '../markdown/places.ts';
-import { markdownUnit } from '../markdown/unit.ts';
-import type { MarkdownFile } from '../markdown/walk.ts';
-import type { Scan, Source, Unit } from '../source.ts';
+import { stampOf } from '../../readers/files.ts';
+import { searchPlace, spellingsOf } from '../../readers/markdown/places.ts';
+import { markdownUnit } from '../../readers/markdown/unit.ts';
+import type { MarkdownFile } from '../../readers/markdown/walk.ts';
+import type { Scan, Source, Unit } from '../../readers/source.ts';
 
 /** The product's own store in a repository. */
 export const NOTES_FOLDER = '.memory';

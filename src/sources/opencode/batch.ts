@@ -1,8 +1,8 @@
 import type { SourceName, Warning } from '../../contract/memory.ts';
-import { idOf } from '../files.ts';
+import { idOf } from '../../readers/files.ts';
+import type { Batch, Entry } from '../../readers/source.ts';
+import { plural } from '../../text/plural.ts';
 import { summaryOf, turnOf } from '../history.ts';
-import { counted } from '../jsonl/tally.ts';
-import type { Batch, Entry } from '../source.ts';
 import type { Conversation, StoredMessage, Utterance } from './conversation.ts';
 import { importedText } from './imports.ts';
 
@@ -43,7 +43,7 @@ function entryOf({ type, text }: Utterance, time: number, position: number, read
 }
 
 function brokenRows(count: number, { path, session }: Reading): Warning[] {
-  const message = `Skipped ${counted(count, 'row')} of broken JSON in session ${session} of ${path}.`;
+  const message = `Skipped ${plural(count, 'row')} of broken JSON in session ${session} of ${path}.`;
   return count > 0 ? [{ code: 'rows_skipped', message, path, count }] : [];
 }
 

@@ -1,6 +1,6 @@
-import type { Database } from '../sqlite/database.ts';
-import { optionalColumn, readSchema, requireTables, type Tables } from '../sqlite/schema.ts';
-import { asNumber, asText, type Row } from '../sqlite/sql.ts';
+import type { Database } from '../../readers/sqlite/database.ts';
+import { optionalColumn, readSchema, requireTables, type Tables } from '../../readers/sqlite/schema.ts';
+import { asNumber, asText, type Row } from '../../readers/sqlite/sql.ts';
 import { callsIn, type RunningCall, runningCallQueries } from './running.ts';
 
 /** 1: `session`, `message` and `part`. 2: `session_v2` and `session_message`. */

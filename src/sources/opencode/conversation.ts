@@ -1,5 +1,5 @@
+import type { Row } from '../../readers/sqlite/sql.ts';
 import type { TurnType } from '../history.ts';
-import type { Row } from '../sqlite/sql.ts';
 
 /** Something said or run, a compaction's summary, or a compaction that left none. */
 export interface Utterance {

@@ -1,6 +1,6 @@
-import type { Database } from '../sqlite/database.ts';
-import { optionalColumn, type Tables } from '../sqlite/schema.ts';
-import { asList, asNumber, asText, fieldsOf, literals, type Row } from '../sqlite/sql.ts';
+import type { Database } from '../../readers/sqlite/database.ts';
+import { optionalColumn, type Tables } from '../../readers/sqlite/schema.ts';
+import { asList, asNumber, asText, fieldsOf, literals, type Row } from '../../readers/sqlite/sql.ts';
 import { type Generation, SESSION_TABLE, type Session } from './catalog.ts';
 import { type Conversation, groupRows } from './conversation.ts';
 import * as v1 from './tables-v1.ts';

@@ -1,7 +1,7 @@
+import { type Census, emptyCensus, reportCensus } from '../../readers/jsonl/places.ts';
+import type { Scan, Unit } from '../../readers/source.ts';
+import { type Database, findDatabase } from '../../readers/sqlite/database.ts';
 import { shortHash } from '../../text/hash.ts';
-import { type Census, emptyCensus, reportCensus } from '../jsonl/places.ts';
-import type { Scan, Unit } from '../source.ts';
-import { type Database, findDatabase } from '../sqlite/database.ts';
 import { askingSessions } from './asking.ts';
 import type { Catalog, Session } from './catalog.ts';
 import { databasePaths, type Host } from './host.ts';

@@ -1,7 +1,7 @@
 import { isAbsolute, join } from 'node:path';
 import type { SourceName } from '../../contract/memory.ts';
-import { listFolder } from '../files.ts';
-import type { Scan } from '../source.ts';
+import { listFolder } from '../../readers/files.ts';
+import type { Scan } from '../../readers/source.ts';
 
 /** opencode or one of its forks, which all keep history in the same tables. */
 export interface Host {

@@ -1,5 +1,5 @@
-import type { Database } from '../sqlite/database.ts';
-import type { Tables } from '../sqlite/schema.ts';
+import type { Database } from '../../readers/sqlite/database.ts';
+import type { Tables } from '../../readers/sqlite/schema.ts';
 import type { Session } from './catalog.ts';
 import type { Conversation } from './conversation.ts';
 import type { Stamps } from './stamps.ts';

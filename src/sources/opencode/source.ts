@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { dataHome } from '../../project/environment.ts';
-import type { Scan, Source } from '../source.ts';
+import type { Scan, Source } from '../../readers/source.ts';
 import { addHistory } from './history.ts';
 
 async function discover(scan: Scan): Promise<void> {

@@ -1,7 +1,7 @@
+import type { Database } from '../../readers/sqlite/database.ts';
+import { optionalColumn, type Tables } from '../../readers/sqlite/schema.ts';
+import { asList, asNumber, asText, literals } from '../../readers/sqlite/sql.ts';
 import { shortHash } from '../../text/hash.ts';
-import type { Database } from '../sqlite/database.ts';
-import { optionalColumn, type Tables } from '../sqlite/schema.ts';
-import { asList, asNumber, asText, literals } from '../sqlite/sql.ts';
 import { type Generation, MESSAGE_TABLES, SESSION_TABLE, type Session } from './catalog.ts';
 
 /** By session id: a value that changes with the session's rows, and their size in bytes. */

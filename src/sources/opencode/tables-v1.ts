@@ -1,5 +1,5 @@
-import { optionalColumn, type Tables } from '../sqlite/schema.ts';
-import { asList, asNumber, asText, fieldsOf, literals, type Row } from '../sqlite/sql.ts';
+import { optionalColumn, type Tables } from '../../readers/sqlite/schema.ts';
+import { asList, asNumber, asText, fieldsOf, literals, type Row } from '../../readers/sqlite/sql.ts';
 import { groupRows, SHELL_TOOLS, type StoredMessage, type Transcript, type Utterance } from './conversation.ts';
 
 type Speaker = 'user' | 'assistant' | 'summary';

@@ -1,5 +1,5 @@
-import type { Tables } from '../sqlite/schema.ts';
-import { asList, asNumber, asText, fieldsOf, type Row } from '../sqlite/sql.ts';
+import type { Tables } from '../../readers/sqlite/schema.ts';
+import { asList, asNumber, asText, fieldsOf, type Row } from '../../readers/sqlite/sql.ts';
 import { SHELL_TOOLS, type StoredMessage, type Transcript, type Utterance } from './conversation.ts';
 
 const FIELDS = fieldsOf('data', 'time.created', 'text', 'command', 'summary', 'status');

@@ -1,6 +1,7 @@
 import { RecallError } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import type { Warning } from '../../contract/memory.ts';
+import { plural } from '../../text/plural.ts';
 import type { Stop } from './chunks.ts';
 
 /** How a file's lines fared. Blank ones are not counted. */
@@ -13,9 +14,6 @@ export interface Tally {
 }
 
 const LINE_LIMIT = `${LIMITS.lineBytes / 2 ** 20} MB`;
-
-/** A count with its noun, as in "3 lines". */
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 /** Counts a line that holds no record. `text` is missing for one over the limit. */
 export function skipLine(tally: Tally, text: string | undefined, line: number): void {
@@ -33,7 +31,7 @@ function causes({ broken, long }: Tally): string {
 export function warningsOf(path: string, tally: Tally, stop?: Stop): Warning[] {
   const count = tally.broken + tally.long;
   if (count === 0 && !stop) return [];
-  const lines = count > 0 && `${counted(count, 'line')} (${causes(tally)}; first at line ${tally.first})`;
+  const lines = count > 0 && `${plural(count, 'line')} (${causes(tally)}; first at line ${tally.first})`;
   const skipped = [lines, stop && `the end (${stop.reason})`].filter(Boolean).join(' and ');
   const message = `Skipped ${skipped} of ${path}. The other lines were read.`;
   return [{ code: 'lines_skipped', message, path, count: Math.max(count, 1) }];

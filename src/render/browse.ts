@@ -1,7 +1,7 @@
-import type { DigestData, GetData, ListData, StatsData, TagsData } from '../../browse/types.ts';
-import { KINDS, type Kind } from '../../contract/memory.ts';
-import { plural } from '../../text/plural.ts';
-import { oneLine } from '../../text/terminal.ts';
+import type { DigestData, GetData, ListData, StatsData, TagsData } from '../browse/types.ts';
+import { KINDS, type Kind } from '../contract/memory.ts';
+import { plural } from '../text/plural.ts';
+import { oneLine } from '../text/terminal.ts';
 import { EVIDENCE_LINE, factsOf, memoryLines, noticeLines, paragraphs, problemLines } from './memory.ts';
 import type { Style } from './style.ts';
 

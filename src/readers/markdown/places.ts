@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { quietList } from '../../project/quiet.ts';
-import { counted } from '../jsonl/tally.ts';
+import { plural } from '../../text/plural.ts';
 import type { Scan } from '../source.ts';
 import { findMarkdown, type MarkdownFile, type WalkOptions } from './walk.ts';
 
@@ -29,7 +29,7 @@ export function searchPlace(scan: Scan, place: string, options: WalkOptions, see
     scan.looked(path, status, detail);
   };
   const files = findMarkdown(watched, place, options);
-  if (files.length > 0) scan.looked(place, 'found', counted(files.length, 'Markdown file'));
+  if (files.length > 0) scan.looked(place, 'found', plural(files.length, 'Markdown file'));
   else if (!isSkipped) scan.looked(place, 'absent');
   return files.filter(({ real }) => !seen.has(real) && seen.add(real));
 }

@@ -1,8 +1,8 @@
 import { readdirSync, type Stats } from 'node:fs';
 import { isAbsent } from '../../contract/errors.ts';
 import { quietStat } from '../../project/quiet.ts';
+import { plural } from '../../text/plural.ts';
 import type { Scan } from '../source.ts';
-import { counted } from './tally.ts';
 
 /** The sorted names in a folder, which come faster than its entries. One that cannot be listed is reported. */
 export function namesIn(scan: Scan, folder: string): string[] {
@@ -35,10 +35,10 @@ export function reportCensus(scan: Scan, folder: string, noun: string, census: C
   const left = [
     census.subagents > 0 && `${census.subagents} of subagents`,
     census.others > 0 && `${census.others} of other projects`,
-    census.otherFolders > 0 && `${counted(census.otherFolders, 'folder')} of other projects`,
+    census.otherFolders > 0 && `${plural(census.otherFolders, 'folder')} of other projects`,
     census.unplaced > 0 && `${census.unplaced} with no working directory (--all-projects reads those)`,
   ].filter(Boolean);
-  const taken = census.taken > 0 ? counted(census.taken, noun) : `no ${noun}s of this project`;
+  const taken = census.taken > 0 ? plural(census.taken, noun) : `no ${noun}s of this project`;
   const detail = left.length > 0 ? `${taken}; left out: ${left.join(', ')}` : taken;
   if (census.taken > 0) scan.looked(folder, 'found', detail);
   else scan.looked(folder, 'absent', quietStat(folder) ? detail : undefined);

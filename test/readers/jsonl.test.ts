@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { LIMITS } from '../../src/contract/limits.ts';
-import { canResume } from '../../src/sources/jsonl/cursor.ts';
+import { canResume } from '../../src/readers/jsonl/cursor.ts';
 import { contents, echoFormat, readAll } from '../support/jsonl.ts';
 import { jsonl, scratch } from '../support/scratch.ts';
 import { COMPRESSED, zstdBlock, zstdFrame, zstdFrameOf } from '../support/zstd.ts';

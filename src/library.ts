@@ -1,6 +1,5 @@
 // The public entry of the library. Each function gives the `data` of the command of its name, or throws a RecallError.
 export type { DigestData, GetData, ListData, SessionSummary, StatsData, Tag, TagsData } from './browse/types.ts';
-export { reportText } from './cli/text/report.ts';
 export { type ErrorBody, type ErrorCode, RecallError } from './contract/errors.ts';
 export type {
   Health,
@@ -30,4 +29,5 @@ export type {
 } from './protocol/types.ts';
 export { remember } from './remember/library.ts';
 export type { Remembered, RememberInput } from './remember/types.ts';
+export { reportText } from './render/report.ts';
 export type { Answer, BatchData, Match, Result, Score, SearchData, SearchInput } from './search/types.ts';

@@ -1,9 +1,9 @@
-import type { Answer, BatchData, Result, SearchData, SearchInput } from '../../search/types.ts';
-import { type Sought, spotsOf } from '../../text/snippet.ts';
-import { stemOf } from '../../text/stem.ts';
-import { isStopWord } from '../../text/stop-words.ts';
-import { oneLine } from '../../text/terminal.ts';
-import { tokenize, wordsOf } from '../../text/tokens.ts';
+import type { Answer, BatchData, Result, SearchData, SearchInput } from '../search/types.ts';
+import { type Sought, spotsOf } from '../text/snippet.ts';
+import { stemOf } from '../text/stem.ts';
+import { isStopWord } from '../text/stop-words.ts';
+import { oneLine } from '../text/terminal.ts';
+import { tokenize, wordsOf } from '../text/tokens.ts';
 import { factsOf, noticeLines, paragraphs, placeOf, problemLines } from './memory.ts';
 import { adviceLines } from './round.ts';
 import type { Style } from './style.ts';

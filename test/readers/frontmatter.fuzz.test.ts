@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import { parseDocument } from '../../src/readers/markdown/document.ts';
 import { recordOf } from '../../src/sources/adr/record.ts';
-import { parseDocument } from '../../src/sources/markdown/document.ts';
 import { noteOf } from '../../src/sources/notes/note.ts';
 import { check } from '../support/property.ts';
 

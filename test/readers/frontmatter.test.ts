@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { readDate } from '../../src/sources/markdown/dates.ts';
-import { parseDocument } from '../../src/sources/markdown/document.ts';
-import { blocksOf } from '../../src/sources/markdown/items.ts';
+import { readDate } from '../../src/readers/markdown/dates.ts';
+import { parseDocument } from '../../src/readers/markdown/document.ts';
+import { blocksOf } from '../../src/readers/markdown/items.ts';
 
 function parse(text) {
   const warnings = [];

@@ -102,6 +102,8 @@ export interface Entry {
   directory?: string;
   /** Files and folders that it declares itself to be about. */
   paths?: string[];
+  /** Files that it changed, from the top of the repository. */
+  files?: string[];
   succession?: Succession;
   /** Withheld until the user sets `personal: true`. */
   personal?: boolean;

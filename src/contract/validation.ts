@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { RecallError } from '../contract/errors.ts';
-import { LIMITS } from '../contract/limits.ts';
+import { RecallError } from './errors.ts';
+import { LIMITS } from './limits.ts';
 
 /** Checks the keys and types of an outside value. Throws one `VALIDATION_ERROR` that names what is wrong, and where. */
 export function parseShape<T>(schema: z.ZodMiniType<T>, value: unknown, noun: string): T {

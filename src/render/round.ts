@@ -1,7 +1,7 @@
-import type { Candidate, RoundData, SearchMatch, SearchSummary } from '../../protocol/types.ts';
-import type { Advice } from '../../search/types.ts';
-import { plural } from '../../text/plural.ts';
-import { oneLine } from '../../text/terminal.ts';
+import type { Candidate, RoundData, SearchMatch, SearchSummary } from '../protocol/types.ts';
+import type { Advice } from '../search/types.ts';
+import { plural } from '../text/plural.ts';
+import { oneLine } from '../text/terminal.ts';
 import { factsOf, noticeLines, paragraphs, problemLines, sourcesLine } from './memory.ts';
 
 export const ranksOf = (matches: SearchMatch[]): string =>

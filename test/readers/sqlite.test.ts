@@ -7,11 +7,11 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { environmentOf } from '../../src/project/environment.ts';
 import { findProgram } from '../../src/project/programs.ts';
 import { openProject } from '../../src/project/project.ts';
-import { chooseAccess } from '../../src/sources/sqlite/access.ts';
-import { opensUris } from '../../src/sources/sqlite/builtin.ts';
-import { findDatabase } from '../../src/sources/sqlite/database.ts';
-import { programBackend } from '../../src/sources/sqlite/program.ts';
-import { literal } from '../../src/sources/sqlite/sql.ts';
+import { chooseAccess } from '../../src/readers/sqlite/access.ts';
+import { opensUris } from '../../src/readers/sqlite/builtin.ts';
+import { findDatabase } from '../../src/readers/sqlite/database.ts';
+import { programBackend } from '../../src/readers/sqlite/program.ts';
+import { literal } from '../../src/readers/sqlite/sql.ts';
 import { ROOT, scratch } from '../support/scratch.ts';
 import { filesBeside, hasBuiltin, hasProgram, NEEDS_SQLITE, runSql, startWriter } from '../support/sqlite.ts';
 
@@ -172,7 +172,7 @@ describe('back ends', () => {
   });
 
   test('node:sqlite loads without a warning', { skip: !hasBuiltin && 'needs Node 22.15' }, () => {
-    const script = "import('./src/sources/sqlite/builtin.ts').then((m) => console.log(typeof m.builtinBackend()))";
+    const script = "import('./src/readers/sqlite/builtin.ts').then((m) => console.log(typeof m.builtinBackend()))";
     const options = { cwd: ROOT, env: scratch().env, encoding: 'utf8' };
     const { stdout, stderr } = spawnSync(process.execPath, ['--import', 'tsx', '-e', script], options);
     assert.equal(stdout, 'function\n');
