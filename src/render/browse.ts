@@ -1,5 +1,6 @@
 import type { DigestData, GetData, ListData, StatsData, TagsData } from '../browse/types.ts';
 import { KINDS, type Kind } from '../contract/memory.ts';
+import { localDay } from '../text/day.ts';
 import { plural } from '../text/plural.ts';
 import { oneLine } from '../text/terminal.ts';
 import { EVIDENCE_LINE, factsOf, memoryLines, noticeLines, paragraphs, problemLines } from './memory.ts';
@@ -43,7 +44,7 @@ const kindsText = (kinds: Record<Kind, number>): string =>
 export function statsText(data: StatsData, style: Style): string {
   const sessions = data.recent_sessions.flatMap(({ id, source, title, turns, updated_at: date }) => [
     `- ${oneLine(title)}`,
-    style.dim(`  ${oneLine([id, source, date?.slice(0, 10) ?? 'undated', plural(turns, 'turn')].join(' | '))}`),
+    style.dim(`  ${oneLine([id, source, date ? localDay(date) : 'undated', plural(turns, 'turn')].join(' | '))}`),
   ]);
   return paragraphs(
     [

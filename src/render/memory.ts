@@ -1,4 +1,5 @@
 import type { Health, Memory, Origin } from '../contract/memory.ts';
+import { localDay, writtenDay } from '../text/day.ts';
 import { inert, oneLine } from '../text/terminal.ts';
 import { PLAIN, type Style } from './style.ts';
 
@@ -17,7 +18,7 @@ export function factsOf(
   const what = `${source} ${type}${kind === 'memory' ? '' : ` ${kind}`}`;
   const facts = [
     what,
-    date?.slice(0, 10),
+    date && (kind === 'memory' || kind === 'digest' ? writtenDay(date) : localDay(date)),
     tags.length > 0 && `tags: ${tags.join(', ')}`,
     project && `project: ${project}`,
   ];

@@ -4,6 +4,7 @@ import { isAbsent } from '../../contract/errors.ts';
 import type { Memory, Notice } from '../../contract/memory.ts';
 import type { Context } from '../../index/discover.ts';
 import { isInside, relativePath } from '../../project/paths.ts';
+import { localDay } from '../../text/day.ts';
 import { DAY_MS } from '../moment.ts';
 import { type Citation, citationsOf } from './cited-paths.ts';
 import { GitLog } from './git-log.ts';
@@ -45,7 +46,7 @@ async function changeNotice(path: string, memory: Memory, root: string, log: Git
   const written = Date.parse(memory.updated_at);
   const changed = await log.lastChange(path);
   if (changed === undefined || changed <= written + (written % DAY_MS === 0 ? DAY_MS - 1 : 0)) return undefined;
-  const message = `${path} was changed on ${new Date(changed).toISOString().slice(0, 10)}, after this was written.`;
+  const message = `${path} was changed on ${localDay(changed)}, after this was written.`;
   return { code: 'path_changed', message, path };
 }
 
