@@ -10,6 +10,7 @@ export const SOURCE_NAMES = [
   'claude-code',
   'codex',
   'opencode',
+  'git',
 ] as const;
 export const KINDS = ['memory', 'digest', 'turn', 'commit'] as const;
 export const SCOPES = ['global', 'project', 'session'] as const;

@@ -41,6 +41,8 @@ export interface Discovery {
   errors: StoreError[];
   warnings: Warning[];
   peeks: Map<string, Peek>;
+  /** The keys of units that stay in the cache although they were not found. */
+  kept: Set<string>;
   /** Something was looked into that the cache did not know. */
   hasNewPeeks: boolean;
 }
@@ -54,6 +56,7 @@ export async function discover(context: Context, cache: Cache): Promise<Discover
     errors: [],
     warnings: [],
     peeks: new Map(),
+    kept: new Set(),
     hasNewPeeks: false,
   };
   const keys = new Set<string>();
@@ -112,6 +115,12 @@ function scanFor(source: SourceName, context: Context, { found, keys, cache }: S
     async peekAsync<T>(key: string, stamp: string, read: () => Promise<T>): Promise<T> {
       const known = recalled<T>(key, stamp);
       return known ? known.value : remember(key, stamp, await read());
+    },
+    keep<T>(key: string): T | undefined {
+      found.kept.add(`${source} ${key}`);
+      const peek = found.peeks.get(`${source} ${key}`) ?? cache.lastPeek(`${source} ${key}`);
+      if (peek) found.peeks.set(`${source} ${key}`, peek);
+      return (peek?.[1] as { value: T } | undefined)?.value;
     },
     add(unit) {
       const key = `${source} ${unit.key ?? unit.path}`;

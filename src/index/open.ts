@@ -63,7 +63,7 @@ export async function withIndex<T>(
 }
 
 // The cached records, if nothing at all has changed. This is the usual call, and it takes no lock.
-function cached({ units, hasNewPeeks }: Discovery, cache: Cache, context: Context): Refreshed | undefined {
+function cached({ units, kept, hasNewPeeks }: Discovery, cache: Cache, context: Context): Refreshed | undefined {
   if (hasNewPeeks || cache.isObsolete) return undefined;
   const records = new Map<string, UnitRecord>();
   for (const { key, unit } of units) {
@@ -71,7 +71,7 @@ function cached({ units, hasNewPeeks }: Discovery, cache: Cache, context: Contex
     if (record?.stamp !== unit.stamp) return undefined;
     records.set(key, record);
   }
-  const isTidy = cache.keysBeside(records).every((key) => isOfOtherWorktree(key, context));
+  const isTidy = cache.keysBeside(records).every((key) => kept.has(key) || isOfOtherWorktree(key, context));
   return isTidy ? { records, errors: [], read: 0 } : undefined;
 }
 

@@ -65,7 +65,7 @@ export async function refresh(
 }
 
 // For each unit, its current record or else the one that leaves the least to read.
-function knownRecords({ units }: Discovery, cache: Cache, context: Context): Map<string, UnitRecord> {
+function knownRecords({ units, kept }: Discovery, cache: Cache, context: Context): Map<string, UnitRecord> {
   const records = new Map<string, UnitRecord>();
   for (const { key, unit } of units) {
     const known = cache.recordsOf(key).sort((a, b) => rowCountOf(b) - rowCountOf(a));
@@ -73,8 +73,8 @@ function knownRecords({ units }: Discovery, cache: Cache, context: Context): Map
     if (best) records.set(key, best);
   }
   for (const key of cache.keysBeside(new Set(units.map((each) => each.key)))) {
-    const [kept] = isOfOtherWorktree(key, context) ? cache.recordsOf(key) : [];
-    if (kept) records.set(key, kept);
+    const [record] = kept.has(key) || isOfOtherWorktree(key, context) ? cache.recordsOf(key) : [];
+    if (record) records.set(key, record);
   }
   return records;
 }

@@ -23,6 +23,11 @@ export interface Scan {
   /** What `read` gives, without calling it if it was called before with this key and stamp. Plain JSON, no secrets. */
   peek<T>(key: string, stamp: string, read: () => T): T;
   peekAsync<T>(key: string, stamp: string, read: () => Promise<T>): Promise<T>;
+  /**
+   * Keeps the peek or unit with this key in the cache although this call has no use for it, as when it is another
+   * worktree's. Gives the peek's last value, whatever its stamp was.
+   */
+  keep<T>(key: string): T | undefined;
   add(unit: Unit): void;
   /** Names a session from which this very call comes. */
   asking(session: string): void;
@@ -104,6 +109,8 @@ export interface Entry {
   paths?: string[];
   /** Files that it changed, from the top of the repository. */
   files?: string[];
+  /** The files that it moved. Both names are in `files` too. */
+  renames?: [from: string, to: string][];
   succession?: Succession;
   /** Withheld until the user sets `personal: true`. */
   personal?: boolean;

@@ -20,6 +20,7 @@ export async function storedIn(source: Source, { project, environment }: Surroun
     wants: () => true,
     peek: (_key, _stamp, read) => read(),
     peekAsync: (_key, _stamp, read) => read(),
+    keep: () => undefined,
     add: (unit) => units.push(unit),
     asking: ignore,
     looked: ignore,

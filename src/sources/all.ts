@@ -3,6 +3,7 @@ import { adr } from './adr/source.ts';
 import { claudeCode } from './claude-code/source.ts';
 import { codex } from './codex/source.ts';
 import { dsh } from './dsh/source.ts';
+import { git } from './git/source.ts';
 import { happyMemory } from './happy-memory/source.ts';
 import { kilo } from './kilo/source.ts';
 import { mimo } from './mimo/source.ts';
@@ -10,4 +11,4 @@ import { notes } from './notes/source.ts';
 import { opencode } from './opencode/source.ts';
 
 /** Where two stores keep the same text, the earlier one here speaks for both. MiMo imports the others' history. */
-export const SOURCES: Source[] = [notes, adr, happyMemory, claudeCode, codex, opencode, kilo, dsh, mimo];
+export const SOURCES: Source[] = [notes, adr, happyMemory, claudeCode, codex, opencode, kilo, dsh, mimo, git];

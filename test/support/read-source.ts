@@ -21,6 +21,7 @@ export async function readSource(
     wants: (directory) => allProjects || project.locate(directory) === 'inside',
     peek: (_key, _stamp, read) => read(),
     peekAsync: (_key, _stamp, read) => read(),
+    keep: () => undefined,
     add: (unit) => found.units.push(unit),
     asking: (session) => found.asking.push(session),
     looked: (path, status, detail) => found.places.push({ path, status, detail }),

@@ -6,7 +6,15 @@ import { type Bytes, bytesInFile, bytesInMemory } from '../segment/bytes.ts';
 import { Segment } from '../segment/reader.ts';
 import type { CacheFolder } from './folders.ts';
 import { attempt, type Lock, takeLock } from './lock.ts';
-import { emptyManifest, type Manifest, readManifest, type UnitRecord, uniqueName, writeManifest } from './manifest.ts';
+import {
+  emptyManifest,
+  type Manifest,
+  type Peek,
+  readManifest,
+  type UnitRecord,
+  uniqueName,
+  writeManifest,
+} from './manifest.ts';
 import { dropLaxer } from './version.ts';
 
 /** One project's segments and manifest, wherever they can be kept: the user's cache, the temp folder, or memory. */
@@ -56,6 +64,11 @@ export class Cache {
       if (peek?.[0] === stamp) return { value: peek[1] };
     }
     return undefined;
+  }
+
+  /** What was remembered under this key, with any stamp. */
+  lastPeek(key: string): Peek | undefined {
+    return this.folders.map((folder) => this.manifestOf(folder).peeks.get(key)).find(Boolean);
   }
 
   /** What is known of a unit, in each folder that is read, if its segments can still be opened. */

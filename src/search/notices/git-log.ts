@@ -1,14 +1,11 @@
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
+import type { RecallError } from '../../contract/errors.ts';
 import type { Context } from '../../index/discover.ts';
-import { findProgram } from '../../project/programs.ts';
+import { Git, type GitArguments } from '../../project/git.ts';
 import { readPointer } from '../../project/repository.ts';
 
 /** Notices are a courtesy: what git has not said by then stays unsaid. */
 const PATIENCE_MS = 4000;
-
-// A repository's own configuration can name programs. Only plumbing is run, with each way to start one turned off.
-const SAFE_OPTIONS = ['--no-pager', '-c', 'core.fsmonitor=false', '-c', 'protocol.allow=never'];
-const SAFE_VARIABLES = { GIT_ALLOW_PROTOCOL: 'none', GIT_NO_LAZY_FETCH: '1', GIT_OPTIONAL_LOCKS: '0' };
 
 /** Asks git about paths, one question at a time, and each only once. Any failure is "not known". */
 export class GitLog {
@@ -39,7 +36,7 @@ export class GitLog {
     return this.hasGivenUp || [`/${path}\0`, `/${path}/`].some((ending) => files?.includes(ending));
   }
 
-  private ask(...args: string[]): Promise<string | undefined> {
+  private ask(...args: GitArguments): Promise<string | undefined> {
     const key = args.join('\0');
     const answer = this.answers.get(key) ?? this.last.then(() => this.run(args));
     if (!this.answers.has(key)) this.last = answer;
@@ -47,22 +44,17 @@ export class GitLog {
     return answer;
   }
 
-  private async run(args: string[]): Promise<string | undefined> {
+  private async run(args: GitArguments): Promise<string | undefined> {
     const { environment, project } = this.context;
     if (!project.repository) return undefined;
-    const git = findProgram('git', environment, project);
-    this.hasGivenUp ||= !git;
-    if (!git) return undefined;
-    const { execa } = await import('execa');
+    const git = Git.find(environment, project);
     this.deadline ??= Date.now() + PATIENCE_MS;
     const timeout = this.deadline - Date.now();
-    this.hasGivenUp ||= timeout <= 0;
+    this.hasGivenUp ||= !git || timeout <= 0;
     if (this.hasGivenUp) return undefined;
-    const { PATH, SystemRoot, XDG_CONFIG_HOME } = environment.variables;
-    const env = { PATH, SystemRoot, XDG_CONFIG_HOME, HOME: environment.home, ...SAFE_VARIABLES };
-    const options = { cwd: dirname(git), env, extendEnv: false, stdin: 'ignore', reject: false, timeout } as const;
-    const { failed, timedOut, stdout } = await execa(git, ['-C', project.root, ...SAFE_OPTIONS, ...args], options);
-    this.hasGivenUp ||= timedOut;
-    return failed ? undefined : stdout;
+    return git?.text(args, { timeout }).catch((error: RecallError) => {
+      this.hasGivenUp ||= error.details?.timedOut === true;
+      return undefined;
+    });
   }
 }

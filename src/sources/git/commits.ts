@@ -1,0 +1,78 @@
+import type { Git, GitArguments } from '../../project/git.ts';
+import type { Clone } from './clone.ts';
+import { MOST_COMMITS, revisionsIn, type Stretch } from './stretches.ts';
+
+export interface Commit {
+  hash: string;
+  /** When it was committed, in epoch milliseconds. */
+  time: number;
+  isMerge: boolean;
+  author: string;
+  message: string;
+  /** A merge has none. */
+  files: string[];
+  renames: [from: string, to: string][];
+}
+
+/** A commit that changes more, such as an import of another project, is found by the first of them only. */
+const MOST_FILES = 5000;
+
+const FORMAT = ['--format=%H %ct %P%n%an%n%B', '--encoding=UTF-8'];
+const CHANGES = ['-r', '--root', '--name-status', '--ignore-submodules=none'];
+// To see that a file was both moved and edited, git compares contents. `-l` bounds that work for each commit.
+const DETAIL = { nothing: [...CHANGES, '-M', '-l200'], blobs: [...CHANGES, '-M100%'] };
+/** What stands before each changed path. Git puts a line break before a commit's first. */
+const STATUS = /^\n?([A-Z])\d*$/;
+
+/** The commits of a stretch, newest first, as many at a time as git has printed. */
+export async function* readCommits(git: Git, stretch: Stretch, clone: Clone): AsyncGenerator<Commit[]> {
+  let commit: Commit | undefined;
+  let hasChanges = false;
+  /** How many of the next records are paths, and whether they are the two names of a renamed file. */
+  let [paths, isRename] = [0, false];
+  for await (const records of printCommits(git, stretch, clone)) {
+    const finished: Commit[] = [];
+    for (const record of records) {
+      if (commit && paths > 0) {
+        paths--;
+        if (hasChanges) addPath(commit, record, isRename && paths === 0);
+      } else if (STATUS.test(record)) {
+        isRename = record.includes('R');
+        paths = isRename ? 2 : 1;
+      } else {
+        if (commit) finished.push(commit);
+        commit = parseCommit(record);
+        // The oldest commit of a shallow clone seems to add every file.
+        hasChanges = !clone.cutOff.includes(commit.hash);
+      }
+    }
+    yield finished;
+  }
+  if (commit) yield [commit];
+}
+
+async function* printCommits(git: Git, stretch: Stretch, { lacks }: Clone): AsyncGenerator<string[]> {
+  const range = [`--max-count=${MOST_COMMITS}`, ...revisionsIn(stretch), '--'];
+  if (lacks === 'trees') {
+    const args: GitArguments = ['rev-list', `${FORMAT[0]}%x00`, ...FORMAT.slice(1), ...range];
+    for await (const records of git.records(args, '\0'))
+      yield records.map((text) => text.replace(/^\n?commit .*\n/, ''));
+    return;
+  }
+  const input = `${await git.text(['rev-list', ...range])}\n`;
+  yield* git.records(['diff-tree', '--stdin', '--always', '-z', ...FORMAT, ...DETAIL[lacks]], '\0', { input });
+}
+
+function parseCommit(record: string): Commit {
+  const [header = '', author = ''] = record.split('\n', 2);
+  const [hash = '', seconds, ...parents] = header.split(' ');
+  const message = record.slice(header.length + author.length + 2);
+  const time = Number.parseInt(seconds ?? '', 10) * 1000;
+  return { hash, time, isMerge: parents.length > 1, author, message, files: [], renames: [] };
+}
+
+function addPath({ files, renames }: Commit, path: string, isNewName: boolean): void {
+  if (files.length >= MOST_FILES) return;
+  if (isNewName) renames.push([files.at(-1) as string, path]);
+  files.push(path);
+}

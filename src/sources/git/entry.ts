@@ -1,0 +1,62 @@
+import type { Entry } from '../../readers/source.ts';
+import type { Commit } from './commits.ts';
+import { commitId } from './id.ts';
+
+/** Lines at the end of a message that say who or what handled the commit, and nothing about the change. */
+const BOOKKEEPING = [
+  /^(?:[\w-]+-(?:by|with|to|id)|cc):\s/i,
+  /^(?!breaking-)\w+(?:-\w+)+:\s+\S+$/i,
+  /^(?:\S{1,2} )?Generated (?:with|by) \[[^\]]+\]\(\S+\)$/,
+  /^\(cherry picked from commit \w+\)$/,
+  /^-*$/,
+];
+
+/** A subject that git or a forge wrote for a merge. */
+const STOCK_MERGE = /^(?:Merged? (?:branch|remote|tag|commit|pull request|in |['"]|\S+ into \S+$|\w+:\/\/)|Merge$)/;
+/** What git adds under it: comments, the files that had conflicts, and the subjects of the merged commits. */
+const STOCK_MERGE_LINES = /^#(?:\s.*)?$|^(?:Conflicts:|\* .*:.*)\r?(?:\n(?:\t| {2}).*)+/gm;
+
+const UPDATE_BOT =
+  /^(?:dependabot|renovate|greenkeeper|depfu|snyk|pyup|scala.steward|pre-commit-ci)(?:.?bot\]?|-preview\[bot\])?$/i;
+const UPDATE_BRANCH = /^Merge .*[ /'](?:dependabot|renovate)\//;
+const BUMP = /\b(?:bump|update|upgrade)\b/i;
+
+/** The memory for a commit, or nothing for one that says nothing: a bare merge, or a bot's update of a dependency. */
+export function commitEntry(commit: Commit): Entry | undefined {
+  const { hash, time, files, renames } = commit;
+  const content = withoutBookkeeping(commit.message);
+  const [subject = ''] = content.split(/\r?\n/, 1);
+  const body = content.slice(subject.length);
+  if (!content || isBareMerge(commit, subject, body) || isBotUpdate(commit, subject)) return undefined;
+  return {
+    id: commitId(hash),
+    kind: 'commit',
+    type: 'commit',
+    scope: 'project',
+    title: subject,
+    content,
+    time,
+    files,
+    ...(renames.length ? { renames } : {}),
+  };
+}
+
+// Only the end is cut off, so what is left is one unbroken span of the message.
+function withoutBookkeeping(message: string): string {
+  const lines = message.trim().split('\n');
+  const last = lines.findLastIndex((line, at) => at === 0 || !BOOKKEEPING.some((shape) => shape.test(line.trim())));
+  return lines
+    .slice(0, last + 1)
+    .join('\n')
+    .trimEnd();
+}
+
+const isBareMerge = ({ isMerge }: Commit, subject: string, body: string): boolean =>
+  isMerge && STOCK_MERGE.test(subject) && !body.replace(STOCK_MERGE_LINES, '').trim();
+
+// Coding agents commit as bots too, so a bot's name is not enough.
+function isBotUpdate({ author, message, isMerge }: Commit, subject: string): boolean {
+  if (UPDATE_BOT.test(author) || (isMerge && UPDATE_BRANCH.test(subject))) return true;
+  const isBump = author.endsWith('[bot]') && /\bbump\b.* to v?\d/i.test(subject.slice(0, 500));
+  return isBump || (BUMP.test(subject) && /^updated-dependencies:/m.test(message));
+}

@@ -1,0 +1,98 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { RecallError } from '../../contract/errors.ts';
+import { Git } from '../../project/git.ts';
+import type { Repository } from '../../project/repository.ts';
+import type { Batch, Scan, Source } from '../../readers/source.ts';
+import { plural } from '../../text/plural.ts';
+import { type Clone, describeClone } from './clone.ts';
+import { findHead, headKey } from './head.ts';
+import { cutHistory, MOST_COMMITS, type Stretch } from './stretches.ts';
+
+/** How one worktree's history was last cut. */
+interface History {
+  clone: string;
+  stretches: Stretch[];
+}
+
+/** The commits that are reachable from `HEAD`. */
+export const git: Source = {
+  name: 'git',
+  perProject: true,
+  async discover(scan) {
+    const { repository, root } = scan.project;
+    if (!repository) return scan.looked(join(root, '.git'), 'absent');
+    try {
+      await addHistory(scan, repository);
+    } catch (error) {
+      scan.fail(repository.commonDir, error);
+    }
+  },
+};
+
+const historyKey = (root: string): string => `history ${root}`;
+const stretchKey = ({ commonDir }: Repository, { top }: Stretch): string => `${top} ${commonDir}`;
+
+async function addHistory(scan: Scan, repository: Repository): Promise<void> {
+  const { root, gitDir, commonDir: path } = repository;
+  const ofOthers = keepOtherWorktrees(scan, repository);
+  if (gitDir === path && existsSync(join(gitDir, 'commondir'))) {
+    const message = `No commits are read: ${root} is a worktree that its repository does not list. Run "git worktree repair" in it.`;
+    return scan.warn({ code: 'file_skipped', message, path });
+  }
+  const head = await findHead(scan, repository, () => requireGit(scan));
+  if (!head) return scan.looked(path, 'absent', 'no commits yet');
+  const program = requireGit(scan);
+  const clone = describeClone(repository);
+  const { stretches } = await scan.peekAsync(historyKey(root), `${head} ${clone.stamp}`, async (): Promise<History> => {
+    const earlier = [scan.keep<History>(historyKey(root)), ...ofOthers];
+    const known = earlier.flatMap((history) => (history?.clone === clone.stamp ? history.stretches : []));
+    return { clone: clone.stamp, stretches: await cutHistory(program, head, known) };
+  });
+  for (const stretch of stretches) {
+    const read = (): AsyncIterable<Batch> => readStretch(program, stretch, clone);
+    scan.add({ key: stretchKey(repository, stretch), path, stamp: clone.stamp, directory: root, read });
+  }
+  reportExtent(scan, path, stretches, clone);
+}
+
+// All worktrees share one cache, and would otherwise evict one another's branches on every call.
+function keepOtherWorktrees(scan: Scan, repository: Repository): History[] {
+  const others = scan.project.roots.filter((root) => root !== repository.root && existsSync(root));
+  for (const root of others) scan.keep(headKey(root));
+  const histories = others.flatMap((root) => scan.keep<History>(historyKey(root)) ?? []);
+  for (const { stretches } of histories) for (const stretch of stretches) scan.keep(stretchKey(repository, stretch));
+  return histories;
+}
+
+function requireGit({ environment, project }: Scan): Git {
+  const program = Git.find(environment, project);
+  if (program) return program;
+  throw new RecallError('STORE_ERROR', `Cannot read the commits of ${project.root}: there is no git on the PATH.`);
+}
+
+async function* readStretch(program: Git, stretch: Stretch, clone: Clone): AsyncIterable<Batch> {
+  const [{ readCommits }, { commitEntry }] = await Promise.all([import('./commits.ts'), import('./entry.ts')]);
+  for await (const commits of readCommits(program, stretch, clone)) {
+    yield { entries: commits.flatMap((commit) => commitEntry(commit) ?? []) };
+  }
+}
+
+const PARTIAL_CLONES = {
+  nothing: [],
+  blobs: ['a partial clone, so a file that was moved and edited at once is not seen as renamed'],
+  trees: ['a clone without trees, so the files that commits changed are not known'],
+};
+
+function reportExtent(scan: Scan, path: string, stretches: Stretch[], { lacks, cutOff }: Clone): void {
+  const count = stretches.reduce((sum, stretch) => sum + Math.min(stretch.count, MOST_COMMITS), 0);
+  const details = [
+    `${plural(count, 'commit')}, of which bare merges and bots' dependency updates are left out`,
+    ...(cutOff.length ? ['a shallow clone, so older commits are missing'] : []),
+    ...PARTIAL_CLONES[lacks],
+  ];
+  scan.looked(path, 'found', details.join('; '));
+  if (!stretches.at(-1)?.base && stretches.every((stretch) => stretch.count <= MOST_COMMITS)) return;
+  const message = `The history in ${path} is too long to read whole. Only its newest ${count} commits are searched.`;
+  scan.warn({ code: 'history_cut', message, path, count });
+}
