@@ -1,5 +1,5 @@
-import { readFileSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { isAbsent, messageOf, RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { Warning } from '../contract/memory.ts';
@@ -18,6 +18,9 @@ export interface LoadedSettings {
   warnings: Warning[];
 }
 
+// Both spellings are read, so that a rule in either of them holds.
+const FILE_NAMES = ['config.yaml', 'config.yml'];
+
 export const userSettingsPath = (environment: Environment): string =>
   join(configHome(environment), 'memory-recall', 'config.yaml');
 
@@ -28,27 +31,40 @@ export async function loadSettings(
   memoryFolders: string[],
 ): Promise<LoadedSettings> {
   const loaded: LoadedSettings = { settings: structuredClone(DEFAULT_SETTINGS), files: [], warnings: [] };
-  await applyUserFile(loaded, project, environment);
-  for (const folder of memoryFolders) await applyRepositoryFile(loaded, project, join(folder, 'config.yaml'));
+  await applyUserFiles(loaded, project, environment);
+  for (const folder of memoryFolders) {
+    for (const name of FILE_NAMES) await applyRepositoryFile(loaded, project, join(folder, name));
+  }
   return loaded;
 }
 
-async function applyUserFile(loaded: LoadedSettings, project: Project, environment: Environment): Promise<void> {
-  const path = userSettingsPath(environment);
-  const file = await readSettings(path, loaded).catch((error: unknown) => {
-    const message = `The settings in ${path} cannot be used: ${messageOf(error)}. Mend or remove that file.`;
-    throw new RecallError('VALIDATION_ERROR', message, { path });
-  });
-  if (!file) return;
+async function applyUserFiles(loaded: LoadedSettings, project: Project, environment: Environment): Promise<void> {
+  const folder = dirname(userSettingsPath(environment));
+  const files: SettingsFile[] = [];
+  for (const path of FILE_NAMES.map((name) => join(folder, name))) {
+    const file = await readSettings(path, loaded).catch((error: unknown) => {
+      const message = `The settings in ${path} cannot be used: ${messageOf(error)}. Mend or remove that file.`;
+      throw new RecallError('VALIDATION_ERROR', message, { path });
+    });
+    if (file) files.push(file);
+  }
   const { settings } = loaded;
-  settings.off.push(...file.off);
-  settings.excludeTypes = file.exclude_types ?? [];
-  settings.personal = file.personal ?? settings.personal;
-  settings.redact = file.redact ?? settings.redact;
-  for (const named of file.paths ?? []) {
-    const path = resolve(project.root, expandHome(named, environment));
-    // A repository decides what stands at a path inside it, so such a path is confined whoever names it.
-    settings.paths.push({ path, confined: isInside(project.root, path) });
+  for (const file of files) {
+    settings.off.push(...file.off);
+    settings.excludeTypes.push(...(file.exclude_types ?? []));
+    for (const named of file.paths ?? []) {
+      const path = resolve(project.root, expandHome(named, environment));
+      // A repository decides what stands at a path inside it, so such a path is confined whoever names it.
+      settings.paths.push({ path, confined: isInside(project.root, path) });
+    }
+  }
+  // Where the two files disagree, the default stands, because it is the value that hides more.
+  for (const key of ['personal', 'redact'] as const) {
+    const values = [...new Set(files.flatMap((file) => file[key] ?? []))];
+    if (values.length > 1) {
+      const message = `${FILE_NAMES.join(' and ')} in ${folder} disagree on ${key}, so it is ${settings[key]}. Keep one of the files.`;
+      loaded.warnings.push({ code: 'setting_ignored', message, path: folder });
+    } else settings[key] = values[0] ?? settings[key];
   }
 }
 
@@ -56,7 +72,8 @@ async function applyRepositoryFile(loaded: LoadedSettings, { root }: Project, pa
   const ignore = (what: string, why: string): void => {
     loaded.warnings.push({ code: 'setting_ignored', message: `Ignored ${what}${path}: ${why}.`, path });
   };
-  if (!isInside(root, realPath(path))) return ignore('', 'a symlink leads it out of the repository');
+  if (existsSync(path) && !isInside(root, realPath(path)))
+    return ignore('', 'a symlink leads it out of the repository');
   const file = await readSettings(path, loaded).catch((error: unknown) => ignore('', messageOf(error)));
   if (!file) return;
   loaded.settings.off.push(...file.off);

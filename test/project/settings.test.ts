@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { list } from '../../src/library.ts';
+import { doctor } from '../../src/operations/upkeep.ts';
 import { assertFails, notes, SETTINGS, sortedContents, within } from '../support/recall.ts';
 import { scratch } from '../support/scratch.ts';
 
@@ -54,4 +55,39 @@ test('a repository may add its own folders and turn sources off, and its broken 
   assert.deepEqual(sortedContents(own.recall('search', 'page record').results), ['page']);
   const { total, warnings } = own.write({ '.memory/config.yaml': 'paths: [wiki' }).recall('list');
   assert.deepEqual([total, warnings.map(({ code }) => code)], [3, ['setting_ignored']]);
+});
+
+const OTHER_SPELLING = SETTINGS.replace('.yaml', '.yml');
+
+test("config.yml is read, the user's and the repository's", async () => {
+  const spelled = scratch({
+    ...FILES,
+    [OTHER_SPELLING]: 'exclude_types: [lesson]',
+    '.memory/config.yml': 'sources: {adr: no}',
+  });
+  const { memories, warnings } = await list({}, within(spelled));
+  assert.deepEqual([memories.map(({ title }) => title), warnings], [['note'], []]);
+  await assert.rejects(list({}, within(spelled.write({ [OTHER_SPELLING]: 'paths: [' }))), { message: /config\.yml/ });
+});
+
+test('with both spellings, whatever either of them hides stays hidden', async () => {
+  const pair = [
+    'exclude_types: [lesson]\nsources: {adr: true}\npersonal: true\nredact: true',
+    'exclude_types: []\nsources: {adr: false}\npersonal: false\nredact: false',
+  ];
+  for (const [yaml, yml] of [pair, pair.toReversed()]) {
+    const both = within(scratch({ ...FILES, [SETTINGS]: yaml, [OTHER_SPELLING]: yml }));
+    assert.equal((await list({}, both)).total, 1);
+    const { settings, warnings } = await doctor(both);
+    assert.deepEqual([settings.personal, settings.redact, settings.files.length], [false, true, 2]);
+    assert.match(warnings.map(({ message }) => message).join(), /disagree on personal.*disagree on redact/);
+  }
+});
+
+test('a folder in paths that does not exist is a warning that names it', async () => {
+  const { warnings } = await listedWith('paths: [wiki, ~/valt]');
+  assert.deepEqual(
+    warnings.map(({ path }) => path),
+    [box.path('~/valt')],
+  );
 });

@@ -22,7 +22,7 @@ for (const [TZ, day] of [
     const found = text('search', 'queue');
     assert.match(found, new RegExp(`user turn \\| ${day}`));
     assert.match(found, /notes fact \| 2026-02-10/);
-    assert.match(found, new RegExp(`queue.ts was changed on ${day}`));
+    assert.match(text('get', 'dated'), new RegExp(`queue.ts was changed on ${day}`));
     assert.match(text('stats'), new RegExp(`claude-code \\| ${day}`));
   });
 }

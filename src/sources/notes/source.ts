@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { sep } from 'node:path';
 import { globalNotesFolder } from '../../project/environment.ts';
 import { isInside, realPath } from '../../project/paths.ts';
@@ -41,8 +42,14 @@ export const notes: Source = {
       const options = place.confined ? { confinedTo: scan.project.root } : {};
       for (const file of searchPlace(scan, place.path, options, seen)) scan.add(unitOf(place, file));
     }
+    for (const { path } of scan.settings.paths) if (!existsSync(path)) warnOfMissingPath(scan, path);
   },
 };
+
+function warnOfMissingPath(scan: Scan, path: string): void {
+  const message = `${path} is named in \`paths\` in the settings, but it does not exist. Correct or remove that entry.`;
+  scan.warn({ code: 'setting_ignored', message, path });
+}
 
 function placesOf({ project: { root }, environment, settings }: Scan): Place[] {
   const global = globalNotesFolder(environment);
