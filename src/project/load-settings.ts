@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { isAbsent, messageOf, RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { Warning } from '../contract/memory.ts';
-import { decodeText } from '../text/decode.ts';
+import { decodeText, isUnicode, NOT_UNICODE } from '../text/decode.ts';
 import { parseData } from '../text/parse-data.ts';
 import { configHome, type Environment, expandHome } from './environment.ts';
 import { isInside, realPath } from './paths.ts';
@@ -98,7 +98,9 @@ async function readSettings(path: string, loaded: LoadedSettings): Promise<Setti
     throw error;
   }
   const { parseSettings } = await import('./settings-file.ts');
-  const file = parseSettings(await parseData(decodeText(readFileSync(path))));
+  const bytes = readFileSync(path);
+  const file = parseSettings(await parseData(decodeText(bytes)));
+  if (!isUnicode(bytes)) loaded.warnings.push({ code: 'encoding', message: `${path}: ${NOT_UNICODE}`, path });
   loaded.files.push(path);
   for (const problem of file.unknown) {
     loaded.warnings.push({ code: 'setting_ignored', message: `Ignored in ${path}: ${problem}.`, path });

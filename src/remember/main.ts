@@ -5,7 +5,7 @@ import { createProgram, runProgram } from '../cli/program.ts';
 import { RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { NOTE_TYPES } from '../contract/memory.ts';
-import { decodeText } from '../text/decode.ts';
+import { decodeText, isUnicode, NOT_UNICODE } from '../text/decode.ts';
 import { oneLine } from '../text/terminal.ts';
 import { remember } from './library.ts';
 import { tooLarge } from './remember.ts';
@@ -43,12 +43,20 @@ export async function main(argv: string[]): Promise<void> {
 
 async function run(argument: string | undefined, flags: Flags): Promise<void> {
   const { json, text: asText, project, tag: tags, path: paths, ...fields } = flags;
-  const text = argument === undefined || argument === '-' ? await readStdin() : argument;
+  const piped = argument === undefined || argument === '-' ? await readStdin() : undefined;
+  const text = piped ? decodePiped(piped) : (argument as string);
   const remembered = await remember({ ...fields, text, tags, paths }, { project });
+  if (piped && !isUnicode(piped)) {
+    const warning = { code: 'encoding', message: `Check the text that was piped in: ${NOT_UNICODE}` };
+    remembered.warnings = [...(remembered.warnings ?? []), warning];
+  }
   printSuccess(remembered, { json, text: asText }, describe);
 }
 
-async function readStdin(): Promise<string> {
+// UTF-8 is saved exactly as it came, even its byte order mark.
+const decodePiped = (bytes: Buffer): string => (isUtf8(bytes) ? bytes.toString('utf8') : decodeText(bytes));
+
+async function readStdin(): Promise<Buffer> {
   if (process.stdin.isTTY) {
     throw new RecallError('VALIDATION_ERROR', 'There is nothing to remember. Give the text in quotes, or pipe it in.');
   }
@@ -59,8 +67,7 @@ async function readStdin(): Promise<string> {
     if (size > LIMITS.markdownBytes) throw tooLarge();
     chunks.push(chunk);
   }
-  const bytes = Buffer.concat(chunks);
-  return isUtf8(bytes) ? bytes.toString('utf8') : decodeText(bytes);
+  return Buffer.concat(chunks);
 }
 
 const describe = ({ memory, duplicate, warnings = [] }: Remembered): string =>

@@ -5,6 +5,11 @@ import { scratch } from '../support/scratch.ts';
 
 const remember = (box, args, options) => box.run('remember', args, options);
 
+test('piped text that is not Unicode is saved with a warning', () => {
+  const { data } = scratch().run('remember', [], { input: Buffer.from('Caf\xe9', 'latin1') });
+  assert.deepEqual([data.memory.content, data.warnings.map(({ code }) => code)], ['Café', ['encoding']]);
+});
+
 test('a note is one readable file, and recall gives the memory that was reported', () => {
   const box = scratch({ 'src/jobs/a.ts': '', '.memory/redis.md': '---\nid: redis\n---\nUse Redis.' });
   const flags = ['--title', 'Rule: one queue', '--type', 'Decision', '--tag', 'queue,jobs', '--importance', '4'];

@@ -52,13 +52,31 @@ test('untidy files give what the clean one gives', async () => {
     `\ufeff${NOTE.replaceAll('\n', '\r\n')}`,
     NOTE.replaceAll('\n', '\r'),
     Buffer.from(NOTE, 'utf16le'),
-    Buffer.from(NOTE, 'latin1'),
     NOTE.replace('type: decision', 'Type: DECISION').replace('[queue, jobs]', 'queue, jobs').replace(': 4', ': "4"'),
     NOTE.replace('[queue, jobs]', '#queue #jobs').replace('[redis]', 'redis').replace('2026-03-14', '14 March 2026'),
   ]) {
     const { entries, warnings } = await readSource(notes, box.write({ '.memory/a.md': untidy }));
     assert.deepEqual([entries, warnings], [clean.entries, []]);
   }
+});
+
+test('a note that is not Unicode is read as Windows-1252, with a warning that names it', async () => {
+  const box = scratch({ '.memory/a.md': NOTE });
+  const clean = await readSource(notes, box);
+  const { entries, warnings } = await readSource(notes, box.write({ '.memory/a.md': Buffer.from(NOTE, 'latin1') }));
+  assert.deepEqual(entries, clean.entries);
+  assert.deepEqual(
+    warnings.map(({ code, path }) => [code, path]),
+    [['encoding', box.path('.memory/a.md')]],
+  );
+  assert.match(warnings[0].message, /a\.md: .*Save it as UTF-8/);
+});
+
+test('an image is skipped as binary, and text with one stray zero byte is read', async () => {
+  const image = Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex');
+  const found = await readSource(notes, scratch({ '.memory/a.md': '# Queue\0', '.memory/b.md': image }));
+  assert.deepEqual(contentsOf(found), ['# Queue\0']);
+  assert.match(found.warnings[0].message, /b\.md: it is a binary file/);
 });
 
 test('notes are found in every usual place, in any letter case, and only Markdown counts', async () => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { decodeText, isBinary } from '../../src/text/decode.ts';
+import { decodeText, isUnicode } from '../../src/text/decode.ts';
 
 const TEXT = '# Café\r\n“Quoted” – €5\n';
 const wide = (text) => Buffer.from(text, 'utf16le');
@@ -16,15 +16,10 @@ for (const [name, bytes] of Object.entries({
 })) {
   test(`${name} is read as text`, () => {
     assert.equal(decodeText(bytes), TEXT);
-    assert.equal(isBinary(bytes), false);
+    assert.equal(isUnicode(bytes), name !== 'Windows-1252');
   });
 }
 
 test('one stray byte leaves the rest of a UTF-8 file alone', () => {
   assert.equal(decodeText(Buffer.concat([Buffer.from('déjà vu '), Buffer.of(0xff)])), 'déjà vu \ufffd');
-});
-
-test('an image is binary, and text with one stray zero byte is not', () => {
-  assert.equal(isBinary(Buffer.from('# Queue\0\n')), false);
-  assert.equal(isBinary(Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex')), true);
 });

@@ -1,6 +1,6 @@
 import type { Stats } from 'node:fs';
 import type { Warning } from '../../contract/memory.ts';
-import { decodeText, isBinary } from '../../text/decode.ts';
+import { decodeText, isUnicode, NOT_UNICODE } from '../../text/decode.ts';
 import { stampOf } from '../files.ts';
 import type { Batch, Entry, Unit } from '../source.ts';
 import type { Document, Warn } from './document.ts';
@@ -23,12 +23,19 @@ async function* readFile(path: string, toEntries: ToEntries): AsyncIterable<Batc
     warnings.push({ code, message: message.includes(path) ? message : `${path}: ${message}`, path });
   };
   const bytes = readBytes(path);
-  // A note may hold a zero byte, and its frontmatter shows that it is text all the same.
-  if (isBinary(bytes) && !/^---\r?\n\w+:/.test(bytes.toString('latin1', 0, 64))) {
+  const text = decodeText(bytes);
+  if (isBinary(text)) {
     warn('file_skipped', `Skipped ${path}: it is a binary file. Save it as text, or move it away.`);
     yield { entries: [], warnings };
     return;
   }
+  if (!isUnicode(bytes)) warn('encoding', NOT_UNICODE);
   const { parseDocument } = await import('./document.ts');
-  yield { entries: await toEntries(parseDocument(decodeText(bytes), warn), warn), warnings };
+  yield { entries: await toEntries(parseDocument(text, warn), warn), warnings };
+}
+
+// Near its start are a zero and another control character. Frontmatter shows that a file is a note all the same.
+function isBinary(text: string): boolean {
+  const controls = [...text.slice(0, 4096).matchAll(/\p{Cc}/gu)].map(([char]) => char).filter((char) => char < '\t');
+  return controls.length > 1 && controls.includes('\0') && !/^---\r?\n\w+:/.test(text);
 }
