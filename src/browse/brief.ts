@@ -24,8 +24,15 @@ export function briefOf(index: Index): string {
     : [];
   if (!total) return unread[0] ?? 'The memory-recall skill has no memory of this project yet.';
   const names = sources.filter(({ count }) => count).map(({ source }) => source);
+  // Documents and commits are named apart, since nobody saved them as memory.
+  const sections = sources.find(({ source }) => source === 'docs')?.count ?? 0;
+  const holdings = [
+    plural(kinds.memory - sections, 'saved memory'),
+    ...(sections ? [plural(sections, 'document section')] : []),
+    ...(kinds.commit ? [plural(kinds.commit, 'commit')] : []),
+  ];
   const lines = [
-    `This project has ${plural(kinds.memory, 'saved memory')} and ${plural(sessions, 'past session')} (${names.join(', ')}).`,
+    `This project has ${holdings.join(', ')} and ${plural(sessions, 'past session')} (${names.join(', ')}).`,
     'Before you design, change or diagnose something here, use the memory-recall skill to recall what bears on it.',
     ...unread,
   ];
@@ -43,6 +50,7 @@ function samplesOf(index: Index): string[] {
   const isCurrent = (row: number): boolean =>
     corpus.facet(row).kind === 'memory' &&
     corpus.facet(row).type !== 'index' &&
+    corpus.unit(row).source !== 'docs' &&
     corpus.visibility[row] === VISIBLE &&
     (corpus.columns.piece[row] as number) <= 1 &&
     !successorsOf(corpus, row).length;

@@ -1,4 +1,4 @@
-import type { Health } from '../contract/memory.ts';
+import type { Health, Kind } from '../contract/memory.ts';
 import type { Corpus } from '../index/corpus.ts';
 import type { Index } from '../index/open.ts';
 import { filterOf } from '../search/filter.ts';
@@ -11,16 +11,18 @@ import type { ListData } from './types.ts';
 
 const TURN_TYPES = ['user', 'assistant', 'command'];
 
-/** One page of the catalog, newest first. Turns are in it only if a filter asks for them. */
+/** One page of the catalog, newest first. Turns and commits are in it only if a filter asks for them. */
 export async function listMemories(
   index: Index,
   search: Search,
   offset: number,
 ): Promise<Omit<ListData, keyof Health>> {
   const { corpus } = index;
-  const { kind, type, session } = search.filters;
+  const { kind, type, source, session } = search.filters;
   const asksForTurns = kind.length > 0 || session !== undefined || type.some((each) => TURN_TYPES.includes(each));
-  const passes = filterOf(index, { ...search.filters, kind: asksForTurns ? kind : ['memory', 'digest'] });
+  const asksForCommits = type.includes('commit') || source.includes('git');
+  const usual: Kind[] = asksForCommits ? ['memory', 'digest', 'commit'] : ['memory', 'digest'];
+  const passes = filterOf(index, { ...search.filters, kind: asksForTurns ? kind : usual });
   const found = search.query
     ? standingOf(corpus, await matchesOf(index, search), passes).rows
     : [...corpus.sequence].filter(passes);
