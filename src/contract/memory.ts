@@ -11,6 +11,7 @@ export const SOURCE_NAMES = [
   'codex',
   'opencode',
   'git',
+  'docs',
 ] as const;
 export const KINDS = ['memory', 'digest', 'turn', 'commit'] as const;
 export const SCOPES = ['global', 'project', 'session'] as const;

@@ -71,7 +71,7 @@ export async function discover(context: Context, cache: Cache): Promise<Discover
   }
   for (const source of sources) await run(source, context);
   for (const project of context.allProjects ? otherProjects(found, context) : []) {
-    const within = { ...context, project, settings: { ...context.settings, paths: [] } };
+    const within = { ...context, project, settings: { ...context.settings, paths: [], includeDocs: [] } };
     for (const source of sources) if (source.perProject) await run(source, within);
   }
   return found;
@@ -105,6 +105,7 @@ function scanFor(source: SourceName, context: Context, { found, keys, cache }: S
     found.hasNewPeeks = true;
     return value;
   }
+  let taken: Set<string> | undefined;
   return {
     ...context,
     wants: (directory) => context.allProjects || context.project.locate(directory) === 'inside',
@@ -126,6 +127,10 @@ function scanFor(source: SourceName, context: Context, { found, keys, cache }: S
       const key = `${source} ${unit.key ?? unit.path}`;
       if (!keys.has(key)) found.units.push({ key, source, unit });
       keys.add(key);
+    },
+    isTaken(path) {
+      taken ??= new Set(found.units.filter((each) => each.source !== source).map(({ unit }) => unit.path));
+      return taken.has(path);
     },
     asking: (session) => void found.asking.add(session),
     looked: (path, status, detail) => void found.places.push({ source, path, status, detail }),

@@ -43,5 +43,4 @@ export type Trace = z.infer<typeof traceSchema>;
 export type TraceOf<Kind extends Trace['kind']> = Extract<Trace, { kind: Kind }>;
 export type Addition = z.infer<typeof addition>;
 
-/** Stands in every file and line that the installer owns, and tells them from a user's own. */
-export const MARK = 'added by memory-recall install';
+export { INSTALLER_MARK as MARK } from '../contract/installer-mark.ts';

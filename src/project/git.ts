@@ -104,9 +104,9 @@ export class Git {
     }
   }
 
-  private failure(command: string, { timedOut, stderr, shortMessage }: Result): RecallError {
+  private failure(command: string, { timedOut, exitCode, stderr, shortMessage }: Result): RecallError {
     const complaint = clip(String(stderr || shortMessage), LONGEST_COMPLAINT).replace(/\.$/, '');
     const message = `git ${command} failed in ${this.root}: ${timedOut ? 'it took too long' : complaint}.`;
-    return new RecallError('STORE_ERROR', message, { timedOut });
+    return new RecallError('STORE_ERROR', message, { timedOut, exitCode });
   }
 }

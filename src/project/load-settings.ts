@@ -47,6 +47,7 @@ async function applyUserFiles(loaded: LoadedSettings, project: Project, environm
       throw new RecallError('VALIDATION_ERROR', message, { path });
     });
     if (file) files.push(file);
+    if (file) applyDocsChoices(loaded, file, path);
   }
   const { settings } = loaded;
   for (const file of files) {
@@ -77,6 +78,7 @@ async function applyRepositoryFile(loaded: LoadedSettings, { root }: Project, pa
   const file = await readSettings(path, loaded).catch((error: unknown) => ignore('', messageOf(error)));
   if (!file) return;
   loaded.settings.off.push(...file.off);
+  applyDocsChoices(loaded, file, path);
   for (const key of ['exclude_types', 'personal', 'redact'] as const) {
     if (file[key] !== undefined) ignore(`${key} in `, "only the user's own settings may set it");
   }
@@ -84,6 +86,27 @@ async function applyRepositoryFile(loaded: LoadedSettings, { root }: Project, pa
     const folder = resolve(root, named);
     if (!named.startsWith('~') && isInside(root, folder)) loaded.settings.paths.push({ path: folder, confined: true });
     else ignore(`the path ${named} in `, 'it is outside the repository');
+  }
+}
+
+// Both lists name places from the top of the repository. People write `/docs`, `./docs/` and `docs/**` for `docs`.
+function applyDocsChoices({ settings, warnings }: LoadedSettings, file: SettingsFile, path: string): void {
+  for (const [key, places] of [
+    ['include_docs', settings.includeDocs],
+    ['exclude_docs', settings.excludeDocs],
+  ] as const) {
+    for (const named of file[key] ?? []) {
+      const names = named
+        .trim()
+        .split(/[/\\]/)
+        .filter((name) => name && name !== '.');
+      if (/^\*\*?$/.test(names.at(-1) ?? '')) names.pop();
+      if (!names.some((name) => name === '..' || name === '~' || name.includes('*'))) places.push(names.join('/'));
+      else {
+        const message = `Ignored ${named} under ${key} in ${path}: name a folder or file inside the repository, without wildcards.`;
+        warnings.push({ code: 'setting_ignored', message, path });
+      }
+    }
   }
 }
 

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { messageOf, RecallError } from '../contract/errors.ts';
 import type { Environment } from './environment.ts';
+import { listNearbyFiles } from './nearby-files.ts';
 import { isInside, realPath } from './paths.ts';
 import { findRepository, linkedWorktrees, mainRootOf, type Repository } from './repository.ts';
 
@@ -18,6 +19,8 @@ export interface Project {
   repository: Repository | undefined;
   /** Where a working directory that a store recorded lies. It may be a symlink, or deleted. */
   locate(directory: string): Whereabouts;
+  /** The files near the top of the current worktree, ignored ones included. They are listed once. */
+  nearbyFiles(): string[];
 }
 
 export function openProject(directory: string, environment: Environment): Project {
@@ -45,7 +48,13 @@ export function openProject(directory: string, environment: Environment): Projec
     return found;
   }
 
-  return { root, mainRoot, roots, repository, locate };
+  let nearby: string[] | undefined;
+  function nearbyFiles(): string[] {
+    nearby ??= standsAlone ? listNearbyFiles(root, 1) : listNearbyFiles(root);
+    return nearby;
+  }
+
+  return { root, mainRoot, roots, repository, nearbyFiles, locate };
 }
 
 /** The top of the innermost worktree around a real path, if there is one. */

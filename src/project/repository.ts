@@ -25,6 +25,9 @@ export function readPointer(path: string): string | undefined {
   }
 }
 
+/** The text of one of git's longer files. It is empty if the file is absent, or is a pipe that could block a read. */
+export const readGitFile = (path: string): string => (quietStat(path)?.isFile() ? readFileSync(path, 'utf8') : '');
+
 function repositoryAt(root: string): Repository | undefined {
   const marker = join(root, '.git');
   const stats = quietStat(marker);

@@ -6,6 +6,8 @@ import { clip } from '../text/snippet.ts';
 export interface SettingsFile {
   off: SourceName[];
   paths?: string[] | undefined;
+  include_docs?: string[] | undefined;
+  exclude_docs?: string[] | undefined;
   exclude_types?: string[] | undefined;
   personal?: boolean | undefined;
   redact?: boolean | undefined;
@@ -26,6 +28,8 @@ const list = z.union([z.array(word).check(z.maxLength(MOST_VALUES, LIST)), word]
 const schema = z.object({
   sources: z.optional(z.record(z.string(), flag, { error: 'must map names to true or false, as in {codex: false}' })),
   paths: z.optional(list),
+  include_docs: z.optional(list),
+  exclude_docs: z.optional(list),
   exclude_types: z.optional(list),
   personal: z.optional(flag),
   redact: z.optional(flag),
@@ -56,6 +60,8 @@ export function parseSettings(value: unknown): SettingsFile {
   return {
     off: SOURCE_NAMES.filter((name) => sources[name] === false),
     paths: data.paths ? [data.paths].flat() : undefined,
+    include_docs: data.include_docs ? [data.include_docs].flat() : undefined,
+    exclude_docs: data.exclude_docs ? [data.exclude_docs].flat() : undefined,
     exclude_types: types ? types.map((type) => type.trim().toLowerCase()) : undefined,
     personal: data.personal,
     redact: data.redact,

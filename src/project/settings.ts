@@ -5,10 +5,21 @@ export interface Settings {
   off: SourceName[];
   /** More folders or files of notes, absolute. A `confined` one may not lead out of the repository. */
   paths: { path: string; confined: boolean }[];
+  /** Folders and files that `docs` reads as well, and those that it leaves out, by their paths from the top. */
+  includeDocs: string[];
+  excludeDocs: string[];
   /** Lower case. */
   excludeTypes: string[];
   personal: boolean;
   redact: boolean;
 }
 
-export const DEFAULT_SETTINGS: Settings = { off: [], paths: [], excludeTypes: [], personal: false, redact: true };
+export const DEFAULT_SETTINGS: Settings = {
+  off: [],
+  paths: [],
+  includeDocs: [],
+  excludeDocs: [],
+  excludeTypes: [],
+  personal: false,
+  redact: true,
+};

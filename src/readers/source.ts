@@ -29,6 +29,8 @@ export interface Scan {
    */
   keep<T>(key: string): T | undefined;
   add(unit: Unit): void;
+  /** Whether an earlier source reads the file at this path. */
+  isTaken(path: string): boolean;
   /** Names a session from which this very call comes. */
   asking(session: string): void;
   /** Records a place that was looked in, for `doctor`. `detail` says what was there, or why it was passed over. */

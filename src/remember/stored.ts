@@ -21,6 +21,7 @@ export async function storedIn(source: Source, { project, environment }: Surroun
     peek: (_key, _stamp, read) => read(),
     peekAsync: (_key, _stamp, read) => read(),
     keep: () => undefined,
+    isTaken: () => false,
     add: (unit) => units.push(unit),
     asking: ignore,
     looked: ignore,

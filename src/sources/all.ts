@@ -2,6 +2,7 @@ import type { Source } from '../readers/source.ts';
 import { adr } from './adr/source.ts';
 import { claudeCode } from './claude-code/source.ts';
 import { codex } from './codex/source.ts';
+import { docs } from './docs/source.ts';
 import { dsh } from './dsh/source.ts';
 import { git } from './git/source.ts';
 import { happyMemory } from './happy-memory/source.ts';
@@ -11,4 +12,4 @@ import { notes } from './notes/source.ts';
 import { opencode } from './opencode/source.ts';
 
 /** Where two stores keep the same text, the earlier one here speaks for both. MiMo imports the others' history. */
-export const SOURCES: Source[] = [notes, adr, happyMemory, claudeCode, codex, opencode, kilo, dsh, mimo, git];
+export const SOURCES: Source[] = [notes, adr, happyMemory, claudeCode, codex, opencode, kilo, dsh, mimo, git, docs];

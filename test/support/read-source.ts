@@ -22,6 +22,7 @@ export async function readSource(
     peek: (_key, _stamp, read) => read(),
     peekAsync: (_key, _stamp, read) => read(),
     keep: () => undefined,
+    isTaken: () => false,
     add: (unit) => found.units.push(unit),
     asking: (session) => found.asking.push(session),
     looked: (path, status, detail) => found.places.push({ path, status, detail }),

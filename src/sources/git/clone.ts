@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import type { Repository } from '../../project/repository.ts';
+import { type Repository, readGitFile } from '../../project/repository.ts';
 import { shortHash } from '../../text/hash.ts';
-import { readGitFile } from './git-file.ts';
 
 /** How much of its history a clone holds. Git is never asked for more, since it would have to fetch it. */
 export interface Clone {

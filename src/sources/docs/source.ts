@@ -1,0 +1,79 @@
+import { join } from 'node:path';
+import { markdownUnit } from '../../readers/markdown/unit.ts';
+import { findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
+import { findRepositoryFiles } from '../../readers/repository-files.ts';
+import type { Scan, Source, Unit } from '../../readers/source.ts';
+import { shortHash } from '../../text/hash.ts';
+import { plural } from '../../text/plural.ts';
+import { classifyDocument, type DocumentType } from './types.ts';
+
+/** Each is looked at on every call. */
+const MOST_DOCUMENTS = 2000;
+
+const HOW_TO_CHOOSE = 'to add or drop a folder, list it under "include_docs" or "exclude_docs" in .memory/config.yaml';
+
+interface FoundDocument {
+  /** Its path from the top of the repository. */
+  name: string;
+  type: DocumentType;
+  file: MarkdownFile;
+}
+
+/** Agents' instruction files, design documents and the changelog. */
+export const docs: Source = {
+  name: 'docs',
+  perProject: true,
+  async discover(scan) {
+    const documents = await findDocuments(scan);
+    for (const document of documents) scan.add(documentUnit(scan, document));
+    reportPlaces(scan, documents);
+  },
+};
+
+async function findDocuments(scan: Scan): Promise<FoundDocument[]> {
+  const { project, settings } = scan;
+  const key = shortHash(JSON.stringify([settings.includeDocs, settings.excludeDocs]));
+  const names = await findRepositoryFiles(scan, key, (name) => classifyDocument(name, settings) !== undefined);
+  const byRealPath = new Map<string, FoundDocument>();
+  for (const name of keepNearest(scan, names)) {
+    const file = findFile(scan, join(project.root, name), { confinedTo: project.root });
+    if (!file || scan.isTaken(file.path) || scan.isTaken(file.real)) continue;
+    // `CLAUDE.md` is often a symlink to `AGENTS.md`. A file goes by its own name where it has one.
+    if (byRealPath.has(file.real) && file.path !== file.real) continue;
+    byRealPath.set(file.real, { name, file, type: classifyDocument(name, settings) as DocumentType });
+  }
+  return [...byRealPath.values()];
+}
+
+function keepNearest(scan: Scan, names: string[]): string[] {
+  const count = names.length - MOST_DOCUMENTS;
+  if (count <= 0) return names;
+  const message = `Only the ${MOST_DOCUMENTS} documents nearest to the top of the repository are read, and ${count} are not; ${HOW_TO_CHOOSE}.`;
+  scan.warn({ code: 'file_skipped', message, path: scan.project.root, count });
+  return names.toSorted((a, b) => a.split('/').length - b.split('/').length).slice(0, MOST_DOCUMENTS);
+}
+
+// Each file is a store of its own, so that a `GEMINI.md` which is a copy of `CLAUDE.md` comes back once.
+function documentUnit({ project }: Scan, { name, type, file }: FoundDocument): Unit {
+  return markdownUnit(file, { store: name, directory: project.root }, async (document) => {
+    const { documentEntries } = await import('./entries.ts');
+    return documentEntries(document, name, type);
+  });
+}
+
+// One line for each file or folder at the top.
+function reportPlaces(scan: Scan, documents: FoundDocument[]): void {
+  const { root } = scan.project;
+  const places = new Map<string, DocumentType[]>();
+  for (const { name, type } of documents) {
+    const [top = name] = name.split('/', 1);
+    if (!places.get(top)?.push(type)) places.set(top, [type]);
+  }
+  for (const [top, types] of places) {
+    const counts = [...new Set(types)].map((type) =>
+      plural(types.filter((each) => each === type).length, `${type} file`),
+    );
+    scan.looked(join(root, top), 'found', counts.join(', '));
+  }
+  scan.looked(root, 'skipped', `all but instruction files, design documents and the changelog; ${HOW_TO_CHOOSE}`);
+}
