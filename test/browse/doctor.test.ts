@@ -25,6 +25,8 @@ test('doctor says what became of each store, what was left out and why, and how 
     'claude-code': 'ok',
     codex: 'off',
     opencode: 'failed',
+    git: 'absent',
+    docs: 'absent',
   });
   assert.ok(cache.path.startsWith(box.home) && cache.bytes > 0);
   const { stdout } = box.run('recall', ['doctor', '--text'], options);

@@ -130,7 +130,8 @@ test('worktrees share a cache without evicting one another, and a deleted note s
   box.write({ [`${cwd}/.memory/b.md`]: 'A zebra.' });
   assert.deepEqual(
     [{}, { cwd }, {}, { cwd }].map((options) => box.recall('index', options).read),
-    [1, 2, 0, 0],
+    // The first call reads the commit too. The second worktree reads its two notes, and shares the commit.
+    [2, 2, 0, 0],
   );
   assert.deepEqual(found(box, 'zebra'), []);
   rmSync(`${cwd}/.memory/b.md`);

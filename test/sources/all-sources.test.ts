@@ -23,13 +23,13 @@ import { NEEDS_SQLITE } from '../support/sqlite.ts';
 
 const found = (box, ...args) => sortedContents(box.recall('search', 'queue', ...args).results);
 
-test('one explore gives attributed candidates from all nine sources', NEEDS_SQLITE, () => {
+test('one explore gives attributed candidates from every source', NEEDS_SQLITE, () => {
   const said = [];
   const box = everyStore((source, kind) => {
     said.push(`The queue in a ${kind} of ${source}`);
     return said.at(-1);
   });
-  const body = request(['memory', 'digest', 'turn'].map((kind) => ({ query: 'queue', kind })));
+  const body = request(['memory', ['digest', 'commit'], 'turn'].map((kind) => ({ query: 'queue', kind })));
   const { candidates, sources, errors, warnings } = step(box, 'explore', body);
   assert.deepEqual([sources.map(({ source }) => source), errors, warnings], [SOURCE_NAMES, [], []]);
   assert.equal(candidates.length, said.length);

@@ -8,12 +8,14 @@ import { stockOpencode, user } from './opencode.ts';
 import { notes } from './recall.ts';
 import { scratch } from './scratch.ts';
 
-/** A project with every store. `say(source, kind)` gives the text of each memory, digest and turn. */
+/** A project with every store. `say(source, kind)` gives the text of each memory, digest, turn and commit. */
 export function everyStore(say) {
   const box = scratch({
     ...notes({ queue: [say('notes', 'memory'), { tags: ['queue'], paths: ['docs/'], updated: '2020-01-01' }] }),
     'docs/adr/0001-queue.md': say('adr', 'memory'),
+    'AGENTS.md': say('docs', 'memory'),
   });
+  box.git(['commit', '-q', '--allow-empty', '-m', say('git', 'commit')]);
   const sessionsOf = (source) => [{ id: `ses_${source}`, messages: [user(say(source, 'turn'))] }];
   stockHappyMemory(box, [{ content: say('happy-memory', 'memory') }]);
   stockKilo(box, {
