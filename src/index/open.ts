@@ -11,6 +11,7 @@ import type { UnitRecord } from './cache/manifest.ts';
 import { versionOf } from './cache/version.ts';
 import { Corpus } from './corpus.ts';
 import { type Context, type Discovery, discover } from './discover.ts';
+import { type Haste, skipAskingLog } from './haste.ts';
 import { healthOf } from './health.ts';
 import type { Refreshed } from './refresh.ts';
 import { DamagedSegment } from './segment/format.ts';
@@ -27,13 +28,14 @@ export interface Index extends Context {
   cacheFolders: CacheFolder[];
   /** The units that this call had to read. */
   read: number;
+  /** The units that a call in haste left unread or out of date. */
+  unread: number;
 }
 
+type OpenOptions = RecallOptions & { rebuild?: boolean; haste?: Haste };
+
 /** Brings the index up to date and lends it to `use`. If the cache proves damaged, it is mended and `use` runs again. */
-export async function withIndex<T>(
-  options: RecallOptions & { rebuild?: boolean },
-  use: (index: Index) => T | Promise<T>,
-): Promise<T> {
+export async function withIndex<T>(options: OpenOptions, use: (index: Index) => T | Promise<T>): Promise<T> {
   const environment = environmentOf(options.env ?? process.env);
   const project = openProject(resolve(options.project ?? '.'), environment);
   const { settings, files, warnings } = await loadSettings(project, environment, memoryFolders(project.root));
@@ -46,13 +48,27 @@ export async function withIndex<T>(
     if (options.rebuild || damaged.size > 1) cache.forget();
     try {
       const discovery = await discover(context, cache);
-      const { records, errors, read } =
-        cached(discovery, cache, context) ?? (await reread(discovery, cache, context, options));
+      if (options.haste) skipAskingLog(discovery, cache, options.haste);
+      const {
+        records,
+        errors,
+        read,
+        unread = 0,
+      } = cached(discovery, cache, context) ?? (await reread(discovery, cache, context, options));
       const corpus = new Corpus(discovery.units, records, (name) => cache.segment(name) as Segment);
       const clashes = applyVisibility(corpus, discovery.asking, context);
       const allWarnings = [...warnings, ...cache.warnings, ...discovery.warnings, ...clashes];
       const health = healthOf(corpus, [...discovery.errors, ...errors], allWarnings, environment);
-      return await use({ ...context, corpus, health, discovery, settingsFiles: files, cacheFolders: folders, read });
+      return await use({
+        ...context,
+        corpus,
+        health,
+        discovery,
+        settingsFiles: files,
+        cacheFolders: folders,
+        read,
+        unread,
+      });
     } catch (error) {
       if (!(error instanceof DamagedSegment) || damaged.size > 2) throw error;
       damaged.add(error.segment);
@@ -75,9 +91,9 @@ function cached({ units, kept, hasNewPeeks }: Discovery, cache: Cache, context: 
   return isTidy ? { records, errors: [], read: 0 } : undefined;
 }
 
-async function reread(found: Discovery, cache: Cache, context: Context, options: RecallOptions): Promise<Refreshed> {
+async function reread(found: Discovery, cache: Cache, context: Context, options: OpenOptions): Promise<Refreshed> {
   const { refresh } = await import('./refresh.ts');
-  return refresh(found, cache, context, options.onProgress ?? (() => {}));
+  return refresh(found, cache, context, options.onProgress ?? (() => {}), options.haste?.deadline);
 }
 
 // The notes source reports a root that cannot be listed.

@@ -17,33 +17,39 @@ export interface Refreshed {
   errors: StoreError[];
   /** The units that had to be read. */
   read: number;
+  /** The units that were left for a later call. */
+  unread?: number;
 }
 
 /** The first checkpoint comes early, so that even a call that is soon killed leaves work behind. Later ones grow. */
 const FIRST_CHECKPOINT = 1_500_000;
 
-/** Reads the units that are new or changed into the cache. The only writer. */
+/** Reads the units that are new or changed into the cache. The only writer. With a `deadline` it waits for nobody. */
 export async function refresh(
   found: Discovery,
   cache: Cache,
   context: Context,
   progress: Progress,
+  deadline = Number.POSITIVE_INFINITY,
 ): Promise<Refreshed> {
-  await cache.beginWriting(() => progress(0, 0));
+  const hasTurn = await cache.beginWriting(Number.isFinite(deadline) ? undefined : () => progress(0, 0));
   try {
     const records = knownRecords(found, cache, context);
     const stale = found.units.filter(({ key, unit }) => records.get(key)?.stamp !== unit.stamp);
+    if (!hasTurn) return { records, errors: [], read: 0, unread: stale.length };
     const manifest = { units: records, peeks: found.peeks };
     const errors: StoreError[] = [];
     const appender = new Appender(cache);
     let checkpoint = FIRST_CHECKPOINT;
 
     for (const [done, each] of stale.entries()) {
+      if (Date.now() > deadline) break;
       try {
         for await (const record of readUnit(each, records.get(each.key), appender, context.settings)) {
           records.set(each.key, record);
           cache.keepAlive();
           progress(done, stale.length);
+          if (Date.now() > deadline && record.cursor !== undefined) break;
           if (appender.weight < checkpoint) continue;
           appender.flush();
           cache.save(manifest);
@@ -55,10 +61,11 @@ export async function refresh(
       }
     }
     appender.flush();
-    merge(records, cache);
+    if (Date.now() <= deadline) merge(records, cache);
     cache.save(manifest);
     cache.sweep(manifest);
-    return { records, errors, read: stale.length };
+    const unread = stale.filter(({ key, unit }) => records.get(key)?.stamp !== unit.stamp).length - errors.length;
+    return { records, errors, read: stale.length - unread, unread };
   } finally {
     cache.endWriting();
   }

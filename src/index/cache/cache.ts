@@ -91,14 +91,18 @@ export class Cache {
     return this.target !== undefined && this.homes.get(name) === this.target;
   }
 
-  /** Locks the first folder that can be written, and takes in what other calls have indexed in the meantime. */
-  async beginWriting(onWait: () => void): Promise<void> {
+  /**
+   * Locks the first folder that can be written, and takes in what other calls have indexed in the meantime.
+   * Without `onWait` it does not wait for another writer, and gives false.
+   */
+  async beginWriting(onWait?: () => void): Promise<boolean> {
     let cause: unknown;
     for (const [at, folder] of this.folders.entries()) {
       this.depth = at + 1;
       try {
         folder.create();
         this.lock = await takeLock(folder.path, onWait);
+        if (!this.lock) return false;
         this.target = folder;
         this.manifests.delete(folder);
         this.isNew = this.manifestOf(folder).units.size === 0;
@@ -109,6 +113,7 @@ export class Cache {
     }
     for (const [name, segment] of this.segments) if (!segment) this.segments.delete(name);
     if (cause) this.warnUnwritable(this.folders[0] as CacheFolder, cause);
+    return true;
   }
 
   keepAlive(): void {

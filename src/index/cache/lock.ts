@@ -15,13 +15,14 @@ const POLL_MS = 30;
 const TOUCH_MS = 1000;
 const ABANDONED_MS = 10_000;
 
-/** Waits for the folder's lock. Throws if the folder cannot be written. */
-export async function takeLock(folder: string, onWait: () => void): Promise<Lock> {
+/** Waits for the folder's lock or, without `onWait`, gives up if it is held. Throws if the folder cannot be written. */
+export async function takeLock(folder: string, onWait?: () => void): Promise<Lock | undefined> {
   const path = join(folder, LOCK_NAME);
   while (!create(path)) {
     if (isAbandoned(path)) rmSync(path, { force: true, recursive: true });
+    else if (!onWait) return undefined;
     else await new Promise((wake) => setTimeout(wake, POLL_MS * (0.5 + Math.random())));
-    onWait();
+    onWait?.();
   }
   let touched = Date.now();
   return {
