@@ -44,10 +44,10 @@ export async function rowsOf(entry: Entry, redact: boolean): Promise<Row[]> {
   });
 }
 
-async function piecesOf(text: string, { kind, uncut }: Entry): Promise<Piece[]> {
+async function piecesOf(text: string, { kind, uncut, markup }: Entry): Promise<Piece[]> {
   if (text.length > PIECE_CHARACTERS && !uncut) {
     const { cut } = await import('../text/cut.ts');
-    return cut(text, { pack: kind === 'turn' });
+    return cut(text, { pack: kind === 'turn', markup });
   }
   const heading = openingHeading(text);
   return [{ start: 0, end: text.length, part: '', headings: heading ? [heading] : [] }];

@@ -2,6 +2,7 @@ import type { Kind, Scope, SourceName, Warning } from '../contract/memory.ts';
 import type { Environment } from '../project/environment.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings.ts';
+import type { Markup } from '../text/markup/line.ts';
 
 /** One store. It says which units hold a project's memory, and knows nothing of ranking or caching. */
 export interface Source {
@@ -118,17 +119,21 @@ export interface Entry {
   personal?: boolean;
   /** Never cut, however long. */
   uncut?: boolean;
+  /** The format of `content` if it is not Markdown. A long entry is cut at the headings of its format. */
+  markup?: Markup;
 }
 
-/** Another memory, named by its id, its file (relative to this one, with or without `.md`) or its record number. */
+/** Another memory, named by its id, its file (relative to this one, with or without its extension) or its record number. */
 export interface Reference {
   to: string;
   partly?: boolean;
 }
 
 export interface Succession {
+  /** One more name by which other memories may refer to this one. */
+  alias?: string;
   supersedes?: Reference[];
   supersededBy?: Reference[];
   /** What the memory says of itself, whether or not it names a successor. */
-  status?: 'superseded' | 'partly superseded' | 'deprecated' | 'rejected';
+  status?: 'superseded' | 'partly superseded' | 'deprecated' | 'rejected' | 'reverted';
 }

@@ -1,6 +1,8 @@
 import { fill, type Span } from './fill.ts';
 import { shortHash } from './hash.ts';
-import { type Block, outline } from './outline.ts';
+import { findMarkupBlocks } from './markup/blocks.ts';
+import type { Markup } from './markup/line.ts';
+import { addHeadings, type Block, outline } from './outline.ts';
 import { sectionsOf } from './sections.ts';
 import { slugOf } from './slug.ts';
 
@@ -16,8 +18,8 @@ const LONGEST_SLUG = 32;
 const OPENING = 200;
 
 /** Cuts a long text into pieces: a note by its sections or, with `pack`, a message into as few as possible. */
-export function cut(text: string, { pack }: { pack: boolean }): Piece[] {
-  const blocks = outline(text);
+export function cut(text: string, { pack, markup }: { pack: boolean; markup?: Markup | undefined }): Piece[] {
+  const blocks = markup ? addHeadings(findMarkupBlocks(text, markup)) : outline(text);
   return pack ? numberedPieces(text, blocks) : namedPieces(text, blocks);
 }
 

@@ -22,13 +22,19 @@ const LONGEST_HEADING = 500;
 // Quotes and link definitions read as paragraphs: nothing is cut inside them, and their rules look far ahead.
 const parser = new MarkdownIt('commonmark', { html: false }).disable(['blockquote', 'reference']);
 
-type Found = Omit<Block, 'headings'> & { text: string };
+/** A block before the headings over it are known. `text` is the words of a heading. */
+export type FoundBlock = Omit<Block, 'headings'> & { text: string };
 
 /** The blocks of a text, in order. A list appears as its items. */
 export function outline(text: string): Block[] {
-  let trail: Found[] = [];
+  return addHeadings(findBlocks(text));
+}
+
+/** Gives each block the headings over it. */
+export function addHeadings(blocks: FoundBlock[]): Block[] {
+  let trail: FoundBlock[] = [];
   let headings: string[] = [];
-  return findBlocks(text).map((found) => {
+  return blocks.map((found) => {
     const { start, kind, nested, level } = found;
     if (kind === 'heading') {
       trail = [...trail.filter((over) => over.level < level), found];
@@ -38,8 +44,8 @@ export function outline(text: string): Block[] {
   });
 }
 
-function findBlocks(text: string): Found[] {
-  const blocks: Found[] = [];
+function findBlocks(text: string): FoundBlock[] {
+  const blocks: FoundBlock[] = [];
   for (let from = 0, spent = 0; from < text.length && spent < BUDGET; ) {
     const window = text.slice(from, from + WINDOW_CHARACTERS);
     const { found, cost } = parseWindow(window, from);
@@ -51,18 +57,18 @@ function findBlocks(text: string): Found[] {
 }
 
 // A window's last block may be cut short, so the next window starts with it, unless that would gain too little.
-function resumePoint(window: string, from: number, found: Found[]): number {
+function resumePoint(window: string, from: number, found: FoundBlock[]): number {
   const lastBlock = (found.findLast((block) => !block.nested)?.start ?? from) - from;
   const points = [lastBlock, window.lastIndexOf('\n') + 1];
   return from + (points.find((point) => point > window.length / 2) ?? window.length);
 }
 
-function parseWindow(window: string, offset: number): { found: Found[]; cost: number } {
+function parseWindow(window: string, offset: number): { found: FoundBlock[]; cost: number } {
   const tokens: Token[] = [];
   // A space stands in for each carriage return, so that offsets hold.
   parser.block.parse(window.replaceAll('\r', ' '), parser, {}, tokens);
   const starts = lineStarts(window);
-  const found: Found[] = [];
+  const found: FoundBlock[] = [];
   tokens.forEach((token, at) => {
     if (!token.map || token.type === 'inline' || token.type.endsWith('_list_open')) return;
     const start = offset + (starts[token.map[0]] ?? 0);
@@ -71,7 +77,7 @@ function parseWindow(window: string, offset: number): { found: Found[]; cost: nu
   return { found, cost: tokens.length + starts.length };
 }
 
-function blockOf({ type, tag, level: depth }: Token, text: string, start: number): Found {
+function blockOf({ type, tag, level: depth }: Token, text: string, start: number): FoundBlock {
   if (type === 'heading_open' && depth === 0 && text.length <= LONGEST_HEADING && !text.includes('\n')) {
     return { start, kind: 'heading', nested: false, level: Number(tag.slice(1)), text };
   }

@@ -39,12 +39,29 @@ test('a record is a decision with its title and its date, wherever that is writt
     '# Queue\n\n| Status | Date |\n|---|---|\n| Accepted | 2026-03-14 |',
     '# Queue\n\n| | |\n|---|---|\n| Date | 2026-03-14 |',
     '---\ndate: 2026-03-14\n---\n# Queue',
+    '+++\ntitle = "Queue"\ndate = 2026-03-14\n+++\nText',
+    '# Queue\n\n日期: 2026/03/14',
+    '# Queue\n\n- **作成日**：2026年3月14日',
+    '# Queue\n\n## Status\n\n**Accepted** *2026-03-14*',
+    '# Queue\n\nDatum: 14.03.2026',
+    '# Queue\n\nДата решения: 14.03.2026',
+    '# Queue\n\n## Fecha de decisión\n\n14/03/2026',
+    '# Queue\n\n| Stato | Data |\n|---|---|\n| Accettato | 2026-03-14 |',
   ]) {
     const { type, title, time } = await read(text);
     assert.deepEqual([type, title, time], ['decision', 'Queue', Date.UTC(2026, 2, 14)], text);
   }
 });
 
+test('a section about data is no date', async () => {
+  const { entries, warnings } = await readSource(
+    adr,
+    scratch({ 'adr/1.md': '# Queue\n\n## Data\n\n1. We keep 2000 rows' }),
+  );
+  assert.deepEqual([entries[0].time, warnings], [undefined, []]);
+});
+
+const reverted = (to) => ({ supersededBy: [{ to }], status: 'reverted' });
 const by = (to) => ({ supersededBy: [{ to }], status: 'superseded' });
 for (const [text, succession] of [
   [record('Superseded by [7. Jobs](0007-jobs%20table.md#decision)'), by('0007-jobs table.md')],
@@ -54,6 +71,17 @@ for (const [text, succession] of [
   ['---\nstatus: superseded by ADR-0007\n---\n# Queue', by('ADR-0007')],
   ['---\nstatus: Superseded\nsuperseded-by: jobs\n---\n# Queue', by('jobs')],
   [record('Superseded by ADR 7').replaceAll(' ', '\u00a0'), by('7')],
+  [record('Reverted by [7](0007-jobs.md)'), reverted('0007-jobs.md')],
+  [record('Accepted\n\nRolled back in ADR-7'), reverted('7')],
+  [record('Overturned by ADR 7'), reverted('7')],
+  ['---\nstatus: reverted by ADR-7\n---\n# Queue', reverted('ADR-7')],
+  [record('Reverted by 4f2a91c'), { status: 'reverted' }],
+  [record('Withdrawn in favour of ADR-7'), { supersededBy: [{ to: '7' }], status: 'rejected' }],
+  [record('Accepted\n\nReverts [1](0001-a.md)'), { supersedes: [{ to: '0001-a.md' }] }],
+  [record('Accepted', 'This can be reverted by ADR-9. These steps are reversed in [the guide](guide.md).'), undefined],
+  ['---\nsupersedes: "[[old]]"\n---\n# Queue', { supersedes: [{ to: 'old' }] }],
+  ['---\nsupersedes: [[old|the first]]\n---\n# Queue', { supersedes: [{ to: 'old' }] }],
+  ['---\nsupersedes: [[a, b]], [[c#Why]]\n---\n# Queue', { supersedes: [{ to: 'a, b' }, { to: 'c' }] }],
   [record('Superseded'), { status: 'superseded' }],
   [record('Deprecated'), { status: 'deprecated' }],
   [record('Rejected\n\nSupersedes ADR-1'), { status: 'rejected' }],

@@ -1,6 +1,8 @@
-import { readFrontmatter } from './frontmatter.ts';
+import { PIECE_CHARACTERS } from '../../contract/limits.ts';
+import { LONGEST_FRONTMATTER, readFrontmatter } from './frontmatter.ts';
 import { countLines } from './lines.ts';
 import { withLineFeeds } from './read.ts';
+import { readTomlFrontmatter } from './toml-frontmatter.ts';
 
 export type Warn = (code: string, message: string) => void;
 
@@ -24,6 +26,8 @@ const LONGEST_HEADING = 1000;
 /** Separates frontmatter from body. It never fails: what cannot be told apart stays in the body, with a warning. */
 export function parseDocument(stored: string, warn: Warn): Document {
   const text = withLineFeeds(stored);
+  const toml = readTomlFrontmatter(text.slice(0, LONGEST_FRONTMATTER), warn);
+  if (toml) return tomlDocument(text, toml.fields, toml.end);
   const { fields, end } = readFrontmatter(text, warn);
   if (fields.verbatim === 'true') {
     // Carriage returns belong to the body, unless the frontmatter shows that the whole file was given them.
@@ -31,6 +35,20 @@ export function parseDocument(stored: string, warn: Warn): Document {
     const body = exact.slice(end, exact.endsWith('\n') ? -1 : undefined);
     return { fields, body, line: countLines(text, 0, end) + 1, text: exact, heading: headingOf(body.trim()) };
   }
+  return documentFrom(text, fields, end);
+}
+
+// Ids must stay as they were before TOML was read, because notes cite them. So `id` is only an alias, and a text
+// that is cut into pieces keeps its frontmatter in the first of them, which leaves every cut where it was.
+function tomlDocument(text: string, { id, ...others }: Document['fields'], end: number): Document {
+  const fields = id === undefined ? others : { ...others, tomlid: id };
+  const document = documentFrom(text, fields, end);
+  return text.trim().length > PIECE_CHARACTERS
+    ? { ...documentFrom(text, fields, 0), heading: document.heading }
+    : document;
+}
+
+function documentFrom(text: string, fields: Document['fields'], end: number): Document {
   const rest = text.slice(end).trimStart();
   const body = rest.trimEnd();
   return { fields, body, line: countLines(text, 0, text.length - rest.length) + 1, text, heading: headingOf(body) };

@@ -4,7 +4,17 @@ import { readDate } from './dates.ts';
 import type { Document, Warn } from './document.ts';
 import type { Fields } from './yaml-fields.ts';
 
-const DATE_KEYS = ['updated', 'updatedat', 'lastupdated', 'modified', 'lastmodified', 'date', 'created', 'createdat'];
+const DATE_KEYS = [
+  'updated',
+  'updatedat',
+  'lastupdated',
+  'modified',
+  'lastmodified',
+  'lastmod',
+  'date',
+  'created',
+  'createdat',
+];
 const LONGEST_ID = 200;
 
 /** Fields under keys of letters alone, so that `updated_at`, `updated-at` and `updatedAt` are one key. */
@@ -23,9 +33,10 @@ export function listOf(value: unknown): string[] {
   return [...new Set(items.flatMap((item) => (typeof item === 'string' && item.trim()) || []))];
 }
 
+// The brackets around a list go, but not those of a link. A comma inside a link separates nothing.
 const splitList = (text: string): string[] =>
-  (text.includes('](') ? text : text.replace(/^\[|\]$/g, ''))
-    .split(/[,;，、\n]| (?=#)/)
+  (/\]\(|\[\[/.test(text) ? text : text.replace(/^\[|\]$/g, ''))
+    .split(/(?:[,;，、\n]| (?=#))(?![^[\]\n]{0,200}\][\](])/)
     .map((item) => item.trim().replace(/^["'“]|["'”]$/g, ''));
 
 /** What notes and decision records have in common: their text, and what their frontmatter says of it. */

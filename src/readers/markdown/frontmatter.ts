@@ -8,7 +8,7 @@ interface Frontmatter {
 }
 
 // This bounds the YAML parser's work, which is not linear.
-const LONGEST_FRONTMATTER = 32 * 1024;
+export const LONGEST_FRONTMATTER = 32 * 1024;
 const OPENING = /^-{3,}[ \t]*\n/;
 const CLOSING = /^(?:-{3,}|\.{3})[ \t]*(?:\n|$)/m;
 const CONTINUATION = /^(?:\s|-\s|[\]}]\s*$)/;

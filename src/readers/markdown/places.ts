@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { quietList } from '../../project/quiet.ts';
 import { plural } from '../../text/plural.ts';
@@ -29,7 +30,9 @@ export function searchPlace(scan: Scan, place: string, options: WalkOptions, see
     scan.looked(path, status, detail);
   };
   const files = findMarkdown(watched, place, options);
-  if (files.length > 0) scan.looked(place, 'found', plural(files.length, 'Markdown file'));
-  else if (!isSkipped) scan.looked(place, 'absent');
+  const noun = options.accepts ? 'document' : 'Markdown file';
+  if (files.length > 0) scan.looked(place, 'found', plural(files.length, noun));
+  else if (!existsSync(place) && !isSkipped) scan.looked(place, 'absent');
+  else if (!isSkipped) scan.looked(place, 'skipped', `it holds no ${noun}`);
   return files.filter(({ real }) => !seen.has(real) && seen.add(real));
 }

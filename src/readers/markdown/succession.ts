@@ -4,9 +4,13 @@ import { listOf, plainKeys, textOf } from './fields.ts';
 
 export const PARTLY = /\b(?:part(?:ly|ial(?:ly)?)|in part|parts? of)\b/i;
 export const STRUCK = /~~[^~]*~~/g;
+/** The ways to say that a decision was taken back. */
+export const REVERTED =
+  /reverted|reversed|revoked|rescinded|repealed|retracted|overturned|overruled|rolled[ -]back|undone/;
 
-const LINK = /\[\[([^\]|#\n]{1,200})[^\]\n]{0,200}\]\]|\[([^\]\n]{0,200})\]\(<?([^)>#\n]{0,400})[^)\n]{0,200}\)/;
-const FILE = /((?<![\w./-])[\w./-]{1,200}\.(?:md|markdown))\b/;
+const SUCCESSOR = new RegExp(`(?:super[sc]eded|replaced|${REVERTED.source})(?: in part)? by:? (.+)`, 'i');
+const LINK = /\[\[(?!\[)([^\]|#\n]{1,200})[^\]\n]{0,200}\]\]|\[([^\]\n]{0,200})\]\(<?([^)>#\n]{0,400})[^)\n]{0,200}\)/;
+const FILE = /((?<![\w./-])[\w./-]{1,200}\.(?:mdx?|markdown|rst|adoc|asciidoc|txt))\b/;
 const RECORD = /\b(?:ADR|record|decision)s?[ _-]?#?(\d{1,5})\b|\b(0\d{2,4})\b/;
 const REFERENCE = new RegExp(`${LINK.source}|${FILE.source}|${RECORD.source}`, 'gi');
 const NOTHING = /^(?:none|n\/a|nothing|no|false|-+|[–—])$/i;
@@ -21,8 +25,8 @@ export function referencesIn(text: string): string[] {
 
 function linkedFile(link: string): string | undefined {
   const target = link.replace(/ ["'].*/, '').trim();
-  const name = target.slice(target.lastIndexOf('/') + 1);
-  const file = /^[a-z]+:/i.test(target) ? /^\d.*\.md$/i.exec(name)?.[0] : target;
+  const name = target.split(/[/:]/).at(-1) ?? '';
+  const file = /^[a-z]+:/i.test(target) ? /^\d.*\.(?:mdx?|rst|adoc|txt)$/i.exec(name)?.[0] : target;
   try {
     return file ? decodeURIComponent(file) : undefined;
   } catch {
@@ -34,11 +38,13 @@ function linkedFile(link: string): string | undefined {
 export function statusOf(written: string): Succession['status'] {
   const words = written.replace(STRUCK, '').replace(/^[^\p{L}]+/u, '');
   const lead =
-    /^(?:(?:accepted|approved|now|part(?:ly|ially)|in part)\b[^\p{L}]*(?:(?:but|then|later) )?){0,3}(\p{L}+)/iu;
+    /^(?:(?:accepted|approved|now|part(?:ly|ially)|in part)\b[^\p{L}]*(?:(?:but|then|later) )?){0,3}(rolled[ -]back|\p{L}+)/iu;
   const word = lead.exec(words)?.[1] ?? '';
   if (/^(?:super[sc]eded|replaced)$/i.test(word)) return PARTLY.test(words) ? 'partly superseded' : 'superseded';
+  if (new RegExp(`^(?:${REVERTED.source})$`, 'i').test(word))
+    return PARTLY.test(words) ? 'partly superseded' : 'reverted';
   if (/^(?:deprecated|obsoleted?|retired)$/i.test(word)) return 'deprecated';
-  return /^(?:rejected|withdrawn|declined|abandoned)$/i.test(word) ? 'rejected' : undefined;
+  return /^(?:rejected|withdrawn|declined|abandoned|cancell?ed)$/i.test(word) ? 'rejected' : undefined;
 }
 
 /** What the frontmatter says in `supersedes`, `superseded_by` and `status`. */
@@ -46,33 +52,40 @@ export function storedSuccession(document: Document): Succession {
   const fields = plainKeys(document.fields);
   const written = (textOf(fields.status) ?? '').slice(0, 1000);
   const status = statusOf(written);
-  const named = status ? /(?:super[sc]eded|replaced)(?: in part)? by:? (.+)/i.exec(written)?.[1] : undefined;
-  const successors = referencesOf(fields.supersededby ?? fields.replacedby ?? named);
+  const named = status ? SUCCESSOR.exec(written)?.[1] : undefined;
+  const successors = referencesOf(fields.supersededby ?? fields.replacedby ?? fields.revertedby ?? named);
   return {
-    supersedes: referencesOf(fields.supersedes ?? fields.supercedes ?? fields.replaces),
+    supersedes: referencesOf(fields.supersedes ?? fields.supercedes ?? fields.replaces ?? fields.reverts),
     supersededBy: successors.map((to) => (status === 'partly superseded' ? { ...to, partly: true } : to)),
     status,
+    alias: textOf(fields.tomlid),
   };
 }
 
-// One word is an id, a file or a number as it stands.
+// One word is an id, a file or a number as it stands. YAML takes the brackets off an unquoted `[[old|label]]`.
 const referencesOf = (value: unknown): Reference[] =>
   listOf(value)
     .filter((item) => !NOTHING.test(item))
     .flatMap((item) => {
       const found = /[\s[]/.test(item) ? referencesIn(item) : [];
       const partly = found.length > 0 && PARTLY.test(item) ? { partly: true } : {};
-      return (found.length > 0 ? found : [item]).map((to) => ({ to, ...partly }));
+      return (found.length > 0 ? found : [item.replace(/\|.*/, '')]).map((to) => ({ to, ...partly }));
     });
 
 /** A succession without its empty parts, or nothing if that leaves none. */
-export function tidySuccession({ supersedes = [], supersededBy = [], status }: Succession): Succession | undefined {
+export function tidySuccession({
+  supersedes = [],
+  supersededBy = [],
+  status,
+  alias,
+}: Succession): Succession | undefined {
   const distinct = (references: Reference[]): Reference[] =>
     [...new Map(references.toReversed().map((reference) => [reference.to, reference])).values()].reverse();
   const tidy: Succession = {
     ...(supersedes.length > 0 && { supersedes: distinct(supersedes) }),
     ...(supersededBy.length > 0 && { supersededBy: distinct(supersededBy) }),
     ...(status && { status }),
+    ...(alias && { alias }),
   };
   return Object.keys(tidy).length > 0 ? tidy : undefined;
 }

@@ -16,10 +16,15 @@ export interface MarkdownFile {
 export interface WalkOptions {
   /** A real folder out of which no symlink is followed. */
   confinedTo?: string;
+  /** Which files are wanted, by name. Default: Markdown. */
+  accepts?: (name: string) => boolean;
+  /** Told of each file that is not wanted. */
+  onOtherFile?: (path: string) => void;
 }
 
 interface Walk extends WalkOptions {
   scan: Scan;
+  accepts: (name: string) => boolean;
   files: Map<string, MarkdownFile>;
   folders: Set<string>;
   links: { path: string; depth: number }[];
@@ -33,8 +38,9 @@ export const isMarkdown = (name: string): boolean => /\.(?:md|markdown)$/i.test(
 export function findMarkdown(scan: Scan, folder: string, options: WalkOptions = {}): MarkdownFile[] {
   const top = follow(scan, folder, options);
   if (!top) return [];
-  if (!top.stats.isDirectory()) return isMarkdown(folder) && isReadable(scan, top, options) ? [top] : [];
-  const walk: Walk = { ...options, scan, files: new Map(), folders: new Set(), links: [] };
+  const { accepts = isMarkdown } = options;
+  if (!top.stats.isDirectory()) return accepts(folder) && isReadable(scan, top, options) ? [top] : [];
+  const walk: Walk = { ...options, accepts, scan, files: new Map(), folders: new Set(), links: [] };
   enter(walk, folder, top.real, 0);
   // Links come last, so that a file is known by its own name where it has one. The list grows as they are entered.
   for (const { path, depth } of walk.links) enterLink(walk, path, depth, top.real);
@@ -65,17 +71,20 @@ function visit(walk: Walk, entry: Dirent, path: string, real: string, depth: num
   } else if (entry.isDirectory()) {
     enter(walk, path, real, depth + 1);
   } else if (entry.isSymbolicLink()) {
-    if (mayBeNotes(path)) walk.links.push({ path, depth });
-  } else if (isMarkdown(entry.name) && !walk.files.has(real)) {
+    if (walk.accepts(entry.name) || mayBeFolder(path)) walk.links.push({ path, depth });
+    else walk.onOtherFile?.(path);
+  } else if (!walk.accepts(entry.name)) {
+    walk.onOtherFile?.(path);
+  } else if (!walk.files.has(real)) {
     const stats = statFile(walk.scan, path);
     if (stats) walk.files.set(real, { path, real, stats });
   }
 }
 
 // A link to source code or an image is of no interest, wherever it leads.
-function mayBeNotes(link: string): boolean {
+function mayBeFolder(link: string): boolean {
   try {
-    return isMarkdown(link) || extname(link) === '' || statSync(link).isDirectory();
+    return extname(link) === '' || statSync(link).isDirectory();
   } catch {
     return false;
   }
@@ -87,7 +96,9 @@ function enterLink(walk: Walk, path: string, depth: number, top: string): void {
   if (target.stats.isDirectory()) {
     // A link to a folder above is a loop, and would also take in all that lies beside the notes.
     if (!isInside(target.real, top)) enter(walk, path, target.real, depth + 1);
-  } else if (isMarkdown(path) && !walk.files.has(target.real) && isReadable(walk.scan, target, walk)) {
+  } else if (!walk.accepts(path)) {
+    walk.onOtherFile?.(path);
+  } else if (!walk.files.has(target.real) && isReadable(walk.scan, target, walk)) {
     walk.files.set(target.real, target);
   }
 }
@@ -128,7 +139,8 @@ function isReadable(scan: Scan, { path, real, stats }: MarkdownFile, { confinedT
   return true;
 }
 
-function skip(scan: Scan, path: string, why: string): false {
+/** Reports a file or folder that is not read, to `doctor` and in a warning. */
+export function skip(scan: Scan, path: string, why: string): false {
   scan.looked(path, 'skipped', why);
   scan.warn({ code: 'file_skipped', message: `Skipped ${path}: ${why}.`, path });
   return false;

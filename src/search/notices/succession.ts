@@ -29,7 +29,7 @@ export function supersededNotices(corpus: Corpus, row: number): Notice[] {
     const by = successor === undefined ? null : corpus.entryId(successor);
     const verb = partly ? 'Partly superseded' : 'Superseded';
     const unnamed =
-      status === 'deprecated' || status === 'rejected' ? `This was ${status}.` : `${verb}; no successor was found.`;
+      status && !status.endsWith('superseded') ? `This was ${status}.` : `${verb}; no successor was found.`;
     return { code: 'superseded', message: by ? `${verb} by ${by}.` : unnamed, by, ...(partly ? { partly } : {}) };
   });
 }

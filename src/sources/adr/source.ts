@@ -1,10 +1,13 @@
-import { basename, dirname, extname, join, resolve } from 'node:path';
-import { isInside, realPath, relativePath } from '../../project/paths.ts';
+import { join } from 'node:path';
+import { relativePath } from '../../project/paths.ts';
+import { formatOf, isFolderPage } from '../../readers/markdown/formats.ts';
 import { searchPlace, spellingsOf } from '../../readers/markdown/places.ts';
-import { readText } from '../../readers/markdown/read.ts';
 import { markdownUnit } from '../../readers/markdown/unit.ts';
-import { findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
+import { reportOtherFormats } from '../../readers/markdown/unread.ts';
+import { isMarkdown, type MarkdownFile } from '../../readers/markdown/walk.ts';
 import type { Scan, Source, Unit } from '../../readers/source.ts';
+import { readNamedFolders, TOOL_FILES } from './named-folders.ts';
+import { whyNotRecord } from './recognize.ts';
 
 const USUAL_FOLDERS = [
   'docs/adr',
@@ -15,47 +18,49 @@ const USUAL_FOLDERS = [
   'doc/architecture/decisions',
   'adr',
 ];
-const INDEX_PAGE = /^_?(?:readme|index|toc|summary|contributing)(?:\.[a-z-]{2,5})?$/i;
-// `adr-template` and `0000-template`, but not `0012-email-template`, which is a decision.
-const TEMPLATE =
-  /^(?:(?:\d+|[nx]{3,4}|yyyy\w*|m?adr|decision|record)?[-_ .])*template(?:[-_ .](?:m?adr|bare|minimal|short|long|full))*$/i;
-const LONGEST_POINTER = 4096;
+const FORMATS = 'Markdown, MDX, reStructuredText, AsciiDoc or plain text';
 
 /** Architecture decision records. */
 export const adr: Source = {
   name: 'adr',
   perProject: true,
-  discover(scan) {
-    const { root } = scan.project;
+  async discover(scan) {
     const seen = new Set<string>();
-    for (const folder of new Set([...spellingsOf(root, USUAL_FOLDERS), ...namedFolder(scan)])) {
-      const files = searchPlace(scan, folder, { confinedTo: root }, seen);
-      for (const file of files.filter(isRecord)) scan.add(unitOf(scan, folder, file));
-    }
+    const units = (await findFolders(scan)).flatMap((folder) =>
+      findRecords(scan, folder, seen).map((file) => unitOf(scan, folder, file)),
+    );
+    // Of two records that give themselves one id, the first keeps it. That is the plain Markdown file.
+    const isPlain = ({ path }: Unit): boolean => isMarkdown(path) && !isFolderPage(path);
+    for (const unit of [...units.filter(isPlain), ...units.filter((each) => !isPlain(each))]) scan.add(unit);
   },
 };
 
-function isRecord({ path }: MarkdownFile): boolean {
-  const name = basename(path, extname(path));
-  return !INDEX_PAGE.test(name) && !TEMPLATE.test(name) && !/^[_.]?templates?$/i.test(basename(dirname(path)));
+async function findFolders(scan: Scan): Promise<string[]> {
+  const { root } = scan.project;
+  const folders = spellingsOf(root, USUAL_FOLDERS);
+  for (const name of TOOL_FILES) folders.push(...(await readNamedFolders(scan, join(root, name))));
+  return [...new Set(folders)];
 }
 
-// The folder in `.adr-dir`. A cloned repository wrote that file, so it may name nothing outside.
-function namedFolder(scan: Scan): string[] {
-  const { root } = scan.project;
-  const pointer = findFile(scan, join(root, '.adr-dir'), { confinedTo: root });
-  if (!pointer) return [];
-  try {
-    const name = pointer.stats.size > LONGEST_POINTER ? '' : (readText(pointer.path).trim().split('\n')[0] ?? '');
-    const folder = resolve(root, name.trim().replaceAll('\\', '/'));
-    if (/^[^\0]+$/.test(name) && isInside(root, folder) && isInside(root, realPath(folder))) return [folder];
-    const why = 'it does not name a folder inside the repository';
-    scan.looked(pointer.path, 'skipped', why);
-    scan.warn({ code: 'file_skipped', message: `Ignored ${pointer.path}: ${why}. Correct it.`, path: pointer.path });
-  } catch (error) {
-    scan.fail(pointer.path, error);
-  }
-  return [];
+// Every other file in the folder is reported, with the reason why it is not read.
+function findRecords(scan: Scan, folder: string, seen: Set<string>): MarkdownFile[] {
+  const others: string[] = [];
+  const accepts = (name: string): boolean => formatOf(name) !== undefined;
+  const options = { confinedTo: scan.project.root, accepts, onOtherFile: (path: string) => others.push(path) };
+  const documents = searchPlace(scan, folder, options, seen);
+  const unseen = others.filter((path) => !seen.has(path) && seen.add(path));
+  reportOtherFormats(
+    scan,
+    folder,
+    unseen,
+    documents.map(({ path }) => path),
+    FORMATS,
+  );
+  return documents.filter((file) => {
+    const why = whyNotRecord(scan, file, folder, documents);
+    if (why) scan.looked(file.path, 'skipped', why);
+    return !why;
+  });
 }
 
 function unitOf(scan: Scan, store: string, file: MarkdownFile): Unit {

@@ -2,6 +2,7 @@ import type { Document } from '../../readers/markdown/document.ts';
 import { textOf } from '../../readers/markdown/fields.ts';
 import {
   PARTLY,
+  REVERTED,
   referencesIn,
   STRUCK,
   statusOf,
@@ -17,9 +18,10 @@ interface Claim {
   references: Reference[];
 }
 
-const VERB =
-  /\b(?:((?:super[sc]eded|replaced|obsoleted|deprecated)(?: in part| partly| partially)?(?: on [\w ,-]{6,20}?)?[ -](?:by|in favou?r of))|super[sc]edes|replaces)\b/gi;
-const NOT_A_FACT = /\b(?:not|never|may|might|could|would|will|should|if|when|until|unless)\b|n't/i;
+const PASSIVE = String.raw`(?:super[sc]eded|replaced|obsoleted|deprecated|withdrawn|cancell?ed|${REVERTED.source})[*_]{0,2}(?: in part| partly| partially)?(?: on [\w ,-]{6,20}?)?[ _-](?:by|in favou?r of)|(?:${REVERTED.source}) in(?! part)`;
+const ACTIVE = 'super[sc]edes|replaces|obsoletes|reverts|reverses|revokes|rescinds|overturns';
+const VERB = new RegExp(String.raw`\b(?:(${PASSIVE})|${ACTIVE})\b`, 'gi');
+const NOT_A_FACT = /\b(?:not|never|can|cannot|may|might|could|would|will|should|if|when|until|unless)\b|n't/i;
 const WHOLE_RECORD =
   /^(?:it|this(?: (?:adr|record|decision|document|proposal|rfc|one))?)(?: (?:is|was|has|been|now|also|since|fully|hereby))*$/i;
 const LEAD_IN = /^(?:status|note|update|warning|important|accepted|approved|deprecated|now|and|but)\b/i;
@@ -44,6 +46,7 @@ export function successionOf(document: Document, lines: string[]): Succession | 
     supersedes: isAdopted ? named('supersedes') : [],
     supersededBy: named('supersededBy').map((to) => (status === 'partly superseded' ? { ...to, partly: true } : to)),
     status,
+    alias: stored.alias,
   });
 }
 
@@ -54,7 +57,7 @@ const isProposal = (written: string[]): boolean =>
 function statementsOf(lines: string[]): string[] {
   const filled = lines.filter((line) => line.trim());
   return filled.flatMap((line, at) => {
-    const whole = /(?:by|edes|replaces)[:*_]{0,3}$/i.test(line) ? `${line} ${filled[at + 1] ?? ''}` : line;
+    const whole = /(?:by|edes|replaces|reverts)[:*_]{0,3}$/i.test(line) ? `${line} ${filled[at + 1] ?? ''}` : line;
     return whole.split(/(?<=[a-z)\]][.!?;][*_]{0,2}) (?=[*_]{0,2}[A-Z])/);
   });
 }
@@ -69,7 +72,10 @@ function claimsIn(statement: string): Claim[] {
     const direction = verb[1] ? 'supersededBy' : 'supersedes';
     const saysPartly = PARTLY.test(subject + verb[0] + object.replace(/\[[^\]]{0,200}\]\([^)]{0,400}\)/g, ' '));
     const partly = saysPartly || (extent === 'part' && direction === 'supersededBy') ? { partly: true } : {};
-    return { direction, references: objectsOf(object).map((to) => ({ to, ...partly })) };
+    // Much is undone that is no decision, as in `These steps are reversed in [the guide](guide.md)`.
+    const needsNumber = extent === 'part' && REVERTED.test(verb[0].toLowerCase());
+    const objects = objectsOf(object).filter((to) => !needsNumber || /(?:^|\/)(?:adr\W?)?\d/i.test(to));
+    return { direction, references: objects.map((to) => ({ to, ...partly })) };
   });
 }
 
@@ -88,8 +94,9 @@ function extentOf(subject: string): 'whole' | 'part' | undefined {
 // The references must follow the verb closely: `replaces cron, as [the guide](guide.md) says` names no record.
 function objectsOf(object: string): string[] {
   const rest = object.replace(new RegExp(PARTLY, 'gi'), '').replace(/^[\s:*_|`#()-]+/, '');
-  const number = /^\d{1,5}(?![\d-]| [a-z])/.exec(rest)?.[0];
-  const opensWithOne = /^(?:(?:the|our|earlier|previous|decision|record|in|of) ){0,4}(?:\[|ADR|\d|\S+\.md)/i.test(rest);
+  const number = /^\d{1,5}(?![\da-z-]| [a-z])/.exec(rest)?.[0];
+  const opensWithOne =
+    /^(?:(?:the|our|earlier|previous|decision|record|in|of) ){0,4}(?:\[|ADR|\d|\S+\.(?:md|rst|adoc|txt))/i.test(rest);
   const found = opensWithOne
     ? referencesIn(rest.split(/\b(?:see|which|because|but)\b(?![^[(]{0,200}[\])])/)[0] ?? '')
     : [];

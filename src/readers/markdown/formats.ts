@@ -1,0 +1,26 @@
+import { basename, extname } from 'node:path';
+import type { Markup } from '../../text/markup/line.ts';
+
+type Format = Markup | 'markdown' | 'mdx';
+
+const FORMATS: Record<string, Format> = {
+  '.md': 'markdown',
+  '.markdown': 'markdown',
+  '.mdx': 'mdx',
+  '.rst': 'rst',
+  '.rest': 'rst',
+  '.adoc': 'asciidoc',
+  '.asciidoc': 'asciidoc',
+  '.txt': 'text',
+  '.text': 'text',
+};
+
+/** The format of a document by its extension, if it is one that can be read. */
+export const formatOf = (path: string): Format | undefined => FORMATS[extname(path).toLowerCase()];
+
+/** A path without the extension of a document. */
+export const withoutExtension = (path: string): string =>
+  formatOf(path) ? path.slice(0, -extname(path).length) : path;
+
+/** Whether a document is the page that stands for its folder. */
+export const isFolderPage = (path: string): boolean => /^_?(?:readme|index)$/i.test(withoutExtension(basename(path)));
