@@ -75,3 +75,46 @@ test('a folder that holds no record is not said to be absent', async () => {
   const { places } = await readSource(adr, box);
   assert.equal(places.find(({ path }) => path === box.path('docs/adr')).status, 'skipped');
 });
+
+test("records and notes inside a monorepo's packages are found, but not those of samples or other people's code", async () => {
+  const own = [
+    'packages/api/.memory/queue.md',
+    'packages/api/docs/adr/use-solr.rst',
+    'packages/web/why/0001-a.md',
+    'services/pay/adr/0001-cards.md',
+    '.memory/decisions/0001-note.md',
+  ];
+  const others = [
+    'node_modules/left-pad/docs/adr/0001-a.md',
+    'test/fixtures/shop/.memory/a.md',
+    'examples/shop/docs/adr/0001-a.md',
+    'src/adr/NOTES.md',
+    'data/decisions/0001-ruling.txt',
+    'build/docs/adr/0001-a.md',
+  ];
+  const box = scratch({ ...named([...own, ...others]), 'packages/web/.adr-dir': 'why', '.gitignore': 'build' });
+  for (const step of ['status', 'add']) {
+    box.git([step, '.']);
+    const { memories, warnings } = await list({}, within(box));
+    assert.deepEqual([memories.map(({ title }) => title).sort(), warnings], [own.toSorted(), []]);
+  }
+});
+
+test("a record's number means the record of its own package", async () => {
+  const box = scratch({
+    'packages/api/docs/adr/0002-b/README.md': record('api-2'),
+    'packages/web/docs/adr/0001-a.md': record('web-1', 'Superseded by ADR-2'),
+    'packages/web/docs/adr/0002-b/README.md': record('web-2'),
+    'packages/pay/docs/adr/0003-c.md': record('pay-3', 'Supersedes ADR-2'),
+  });
+  assert.deepEqual(await successors(box), { 'api-2': [], 'web-1': ['web-2'], 'web-2': [], 'pay-3': [] });
+});
+
+test("a file in .memory that is not read is a warning, and so are a package's settings", async () => {
+  const box = scratch(named(['.memory/todo.txt', '.memory/.gitkeep', 'api/.memory/config.yaml']));
+  const { warnings } = await list({}, within(box));
+  assert.match(
+    warnings.map(({ message }) => message).join('\n'),
+    /^Skipped todo\.txt in .*\nIgnored .*api.*config\.yaml.*$/,
+  );
+});

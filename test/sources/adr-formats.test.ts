@@ -90,9 +90,8 @@ test('TOML frontmatter is read as YAML is, and other notes can name its id', asy
       '.memory/a.md': `+++\n${typed}\n+++\nRedis.`,
       '.memory/b.md': '---\nid: new\nsupersedes: redis\n---\nText',
     });
-    const [{ title, content, importance, tags, updated_at, notices }] = (
-      await search({ query: 'queue', specific_tags: ['jobs'] }, within(box))
-    ).results;
+    const { results } = await search({ query: 'redis' }, within(box));
+    const { title, content, importance, tags, updated_at, notices } = results.find(({ id }) => id !== 'new');
     assert.deepEqual(
       [title, content, importance, tags, updated_at, notices[0].by],
       ['Queue', 'Redis.', 4, ['jobs'], '2026-03-14T08:00:00.000Z', 'new'],

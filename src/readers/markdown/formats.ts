@@ -18,6 +18,12 @@ const FORMATS: Record<string, Format> = {
 /** The format of a document by its extension, if it is one that can be read. */
 export const formatOf = (path: string): Format | undefined => FORMATS[extname(path).toLowerCase()];
 
+/** The format of a document, unless it is Markdown or MDX, which is read as Markdown is. */
+export function markupOf(path: string): Markup | undefined {
+  const format = formatOf(path);
+  return format === 'markdown' || format === 'mdx' ? undefined : format;
+}
+
 /** A path without the extension of a document. */
 export const withoutExtension = (path: string): string =>
   formatOf(path) ? path.slice(0, -extname(path).length) : path;

@@ -3,7 +3,7 @@ import { idOf } from '../../readers/files.ts';
 import { dateInName } from '../../readers/markdown/dates.ts';
 import type { Document, Warn } from '../../readers/markdown/document.ts';
 import { commonFields, storedId, storedTime } from '../../readers/markdown/fields.ts';
-import { formatOf, isFolderPage } from '../../readers/markdown/formats.ts';
+import { isFolderPage, markupOf } from '../../readers/markdown/formats.ts';
 import type { Entry } from '../../readers/source.ts';
 import { findDate, findDateInStatus } from './date.ts';
 import { readProse } from './prose.ts';
@@ -15,8 +15,7 @@ export async function recordOf(document: Document, path: string, warn: Warn): Pr
   const name = isFolderPage(path) ? `${basename(dirname(path))}.md` : basename(path);
   const common = commonFields(document, name, warn);
   if (!common.content) return [];
-  const format = formatOf(path);
-  const markup = format === 'markdown' || format === 'mdx' ? undefined : format;
+  const markup = markupOf(path);
   const lines = readProse(document.body, markup);
   return [
     {

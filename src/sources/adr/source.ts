@@ -1,23 +1,13 @@
-import { join } from 'node:path';
 import { relativePath } from '../../project/paths.ts';
 import { formatOf, isFolderPage } from '../../readers/markdown/formats.ts';
-import { searchPlace, spellingsOf } from '../../readers/markdown/places.ts';
+import { searchPlace } from '../../readers/markdown/places.ts';
 import { markdownUnit } from '../../readers/markdown/unit.ts';
 import { reportOtherFormats } from '../../readers/markdown/unread.ts';
 import { isMarkdown, type MarkdownFile } from '../../readers/markdown/walk.ts';
 import type { Scan, Source, Unit } from '../../readers/source.ts';
-import { readNamedFolders, TOOL_FILES } from './named-folders.ts';
+import { findFolders } from './folders.ts';
 import { whyNotRecord } from './recognize.ts';
 
-const USUAL_FOLDERS = [
-  'docs/adr',
-  'doc/adr',
-  'docs/adrs',
-  'docs/decisions',
-  'docs/architecture/decisions',
-  'doc/architecture/decisions',
-  'adr',
-];
 const FORMATS = 'Markdown, MDX, reStructuredText, AsciiDoc or plain text';
 
 /** Architecture decision records. */
@@ -34,13 +24,6 @@ export const adr: Source = {
     for (const unit of [...units.filter(isPlain), ...units.filter((each) => !isPlain(each))]) scan.add(unit);
   },
 };
-
-async function findFolders(scan: Scan): Promise<string[]> {
-  const { root } = scan.project;
-  const folders = spellingsOf(root, USUAL_FOLDERS);
-  for (const name of TOOL_FILES) folders.push(...(await readNamedFolders(scan, join(root, name))));
-  return [...new Set(folders)];
-}
 
 // Every other file in the folder is reported, with the reason why it is not read.
 function findRecords(scan: Scan, folder: string, seen: Set<string>): MarkdownFile[] {

@@ -4,6 +4,7 @@ import { idOf } from '../../readers/files.ts';
 import { dateInName } from '../../readers/markdown/dates.ts';
 import type { Document } from '../../readers/markdown/document.ts';
 import { commonFields, storedTime } from '../../readers/markdown/fields.ts';
+import { markupOf } from '../../readers/markdown/formats.ts';
 import { countLines } from '../../readers/markdown/lines.ts';
 import type { Entry } from '../../readers/source.ts';
 import type { DocumentType } from './types.ts';
@@ -26,6 +27,7 @@ export async function documentEntries(document: Document, name: string, type: Do
       type,
       scope: 'project',
       spansLines: true,
+      markup: markupOf(name),
       title,
       keywords,
       time,

@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
-import { sep } from 'node:path';
+import { basename, dirname, sep } from 'node:path';
 import { globalNotesFolder } from '../../project/environment.ts';
-import { isInside, realPath } from '../../project/paths.ts';
+import { isInside, realPath, relativePath } from '../../project/paths.ts';
 import { stampOf } from '../../readers/files.ts';
+import { findPackagePlaces } from '../../readers/markdown/packages.ts';
 import { searchPlace, spellingsOf } from '../../readers/markdown/places.ts';
 import { markdownUnit } from '../../readers/markdown/unit.ts';
+import { reportOtherFormats } from '../../readers/markdown/unread.ts';
 import type { MarkdownFile } from '../../readers/markdown/walk.ts';
 import type { Scan, Source, Unit } from '../../readers/source.ts';
 
@@ -36,15 +38,42 @@ interface Place {
 export const notes: Source = {
   name: 'notes',
   perProject: true,
-  discover(scan) {
+  async discover(scan) {
     const seen = new Set<string>();
-    for (const place of placesOf(scan)) {
-      const options = place.confined ? { confinedTo: scan.project.root } : {};
-      for (const file of searchPlace(scan, place.path, options, seen)) scan.add(unitOf(place, file));
+    for (const place of [...placesOf(scan), ...(await findPackageFolders(scan))]) {
+      for (const file of findNotes(scan, place, seen)) scan.add(unitOf(place, file));
     }
     for (const { path } of scan.settings.paths) if (!existsSync(path)) warnOfMissingPath(scan, path);
   },
 };
+
+// A `.memory` folder holds nothing but notes and settings, so any other file in it is reported.
+function findNotes(scan: Scan, { path: folder, confined }: Place, seen: Set<string>): MarkdownFile[] {
+  const others: string[] = [];
+  const onOtherFile = (path: string): void => void others.push(path);
+  const files = searchPlace(scan, folder, { ...(confined && { confinedTo: scan.project.root }), onOtherFile }, seen);
+  if (basename(folder).toLowerCase() !== NOTES_FOLDER) return files;
+  const isSettings = (path: string): boolean => /^config\.ya?ml$/.test(relativePath(folder, path));
+  for (const path of dirname(folder) === scan.project.root ? [] : others.filter(isSettings)) {
+    const message = `Ignored ${path}: only the ${NOTES_FOLDER} at the top of a repository may hold settings.`;
+    scan.warn({ code: 'setting_ignored', message, path });
+  }
+  const unread = others.filter((path) => !isSettings(path) && !basename(path).startsWith('.'));
+  reportOtherFormats(
+    scan,
+    folder,
+    unread,
+    files.map(({ path }) => path),
+    'Markdown',
+  );
+  return files;
+}
+
+async function findPackageFolders(scan: Scan): Promise<Place[]> {
+  const { root } = scan.project;
+  const folders = await findPackagePlaces(scan, (path) => /^(.+?\/\.memory)\//i.exec(path)?.[1]);
+  return folders.map((path) => ({ path, root, confined: true, base: root }));
+}
 
 function warnOfMissingPath(scan: Scan, path: string): void {
   const message = `${path} is named in \`paths\` in the settings, but it does not exist. Correct or remove that entry.`;
