@@ -25,7 +25,15 @@ await Promise.all(wanted.map((name) => (name === 'library' ? buildLibrary() : bu
 // A cache is rebuilt whenever the code that fills it has changed.
 function buildId() {
   const hash = createHash('sha256').update(JSON.stringify(JSON.parse(readFileSync('package.json')).devDependencies));
-  for (const folder of ['src/contract', 'src/text', 'src/readers', 'src/sources', 'src/index']) {
+  for (const folder of [
+    'src/contract',
+    'src/text',
+    'src/tuning',
+    'src/readers',
+    'src/sessions',
+    'src/sources',
+    'src/index',
+  ]) {
     const files = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.ts'));
     for (const name of files.sort()) hash.update(readFileSync(join(folder, name)));
   }

@@ -1,4 +1,4 @@
-import type { Health, Kind } from '../contract/memory.ts';
+import { type Health, type Kind, TURN_TYPES } from '../contract/memory.ts';
 import type { Corpus } from '../index/corpus.ts';
 import type { Index } from '../index/open.ts';
 import { filterOf } from '../search/filter.ts';
@@ -9,8 +9,6 @@ import type { Search } from '../search/request.ts';
 import { storeOf } from '../search/twins.ts';
 import type { ListData } from './types.ts';
 
-const TURN_TYPES = ['user', 'assistant', 'command'];
-
 /** One page of the catalog, newest first. Turns and commits are in it only if a filter asks for them. */
 export async function listMemories(
   index: Index,
@@ -19,7 +17,7 @@ export async function listMemories(
 ): Promise<Omit<ListData, keyof Health>> {
   const { corpus } = index;
   const { kind, type, source, session } = search.filters;
-  const asksForTurns = kind.length > 0 || session !== undefined || type.some((each) => TURN_TYPES.includes(each));
+  const asksForTurns = kind.length > 0 || session !== undefined || TURN_TYPES.some((each) => type.includes(each));
   const asksForCommits = type.includes('commit') || source.includes('git');
   const usual: Kind[] = asksForCommits ? ['memory', 'digest', 'commit'] : ['memory', 'digest'];
   const passes = filterOf(index, { ...search.filters, kind: asksForTurns ? kind : usual });

@@ -13,7 +13,7 @@ export const withFilterFlags = (command: Command): Command =>
     .option('--specific-tags <words>', 'each occurs as words within one tag (comma-separated)', listed)
     .option(
       '--type <types>',
-      'fact, decision, constraint, preference, procedure, lesson, user, assistant, command…',
+      'fact, decision, constraint, preference, procedure, lesson, user, assistant, command, error, plan…',
       listed,
     )
     .option('--kind <kinds>', 'memory, digest, turn', listed)

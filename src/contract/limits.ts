@@ -7,6 +7,8 @@ export const LIMITS = {
   markdownBytes: 16 * MB,
   lineBytes: 64 * MB,
   folderDepth: 32,
+  /** What is kept of a failed command's output. */
+  errorCharacters: 2000,
 } as const;
 
 /** A longer file or message is cut into pieces. */

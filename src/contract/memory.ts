@@ -17,6 +17,8 @@ export const KINDS = ['memory', 'digest', 'turn', 'commit'] as const;
 export const SCOPES = ['global', 'project', 'session'] as const;
 export const NOTE_TYPES = ['fact', 'decision', 'constraint', 'preference', 'procedure', 'lesson'] as const;
 
+export const TURN_TYPES = ['user', 'assistant', 'command', 'error', 'plan', 'answer', 'finding'] as const;
+
 export type SourceName = (typeof SOURCE_NAMES)[number];
 export type Kind = (typeof KINDS)[number];
 export type Scope = (typeof SCOPES)[number];
@@ -31,7 +33,8 @@ export interface Origin {
 export type Notice =
   | { code: 'superseded'; message: string; by: string | null; partly?: true }
   | { code: 'path_missing' | 'path_changed'; message: string; path: string }
-  | { code: 'redacted'; message: string };
+  | { code: 'name_missing'; message: string; name: string }
+  | { code: 'redacted' | 'plan_refused'; message: string };
 
 export interface Memory {
   id: string;
@@ -51,6 +54,12 @@ export interface Memory {
   notices: Notice[];
   /** The files and folders that the memory declares itself to be about. */
   paths?: string[];
+  /** The files that a commit changed, or that were edited in a turn's exchange, from the top of the repository. */
+  files?: string[];
+  /** The ids of the commits that a turn's exchange made and that are in this history. */
+  commits?: string[];
+  /** A command's exit code, where the log has it. */
+  exit_code?: number;
   /** The other stores that keep the same text. */
   also_in?: { id: string; source: SourceName; origin: Origin }[];
   /** With `--all-projects`: the project's folder, or `null` for a memory of no project. */

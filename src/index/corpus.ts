@@ -1,5 +1,6 @@
 import type { UnitRecord } from './cache/manifest.ts';
 import type { FoundUnit } from './discover.ts';
+import { KEY_END } from './keys.ts';
 import type { Facet, Stored } from './row.ts';
 import { COLUMN_BYTES, COLUMN_NAMES, type Columns, columnsIn, type Occurrences } from './segment/format.ts';
 import { decodePostings } from './segment/postings.ts';
@@ -35,6 +36,8 @@ export class Corpus {
   readonly visibility: Uint8Array;
   /** New ids for rows whose own id is taken by another memory. */
   readonly renamed = new Map<number, string>();
+  /** 1 for each row that some unit covers. */
+  private readonly live: Uint8Array;
   private readonly parts: { segment: Segment; base: number }[] = [];
 
   constructor(units: FoundUnit[], records: Map<string, UnitRecord>, segmentOf: (name: string) => Segment) {
@@ -55,6 +58,7 @@ export class Corpus {
     this.order = new Int32Array(size);
     this.unitIndex = new Int32Array(size);
     this.visibility = new Uint8Array(size);
+    this.live = new Uint8Array(size);
     this.sequence = new Int32Array(size);
     for (const found of units) {
       const record = records.get(found.key);
@@ -83,6 +87,31 @@ export class Corpus {
   /** The id of the whole entry to which a row belongs. */
   entryId(row: number, { id }: Stored = this.stored(row)): string {
     return this.renamed.get(row) ?? id;
+  }
+
+  /** The rows of the exchange to which a row belongs, in order. Outside a session, the pieces of its entry. */
+  exchangeRows(row: number): Int32Array {
+    const { sequence, columns } = this;
+    let end = (this.order[row] as number) + 1;
+    while (end < sequence.length && columns.step[sequence[end] as number] !== 0) end++;
+    return sequence.subarray(this.exchangeStart(row), end);
+  }
+
+  /** The place in `sequence` at which a row's exchange starts. */
+  exchangeStart(row: number): number {
+    return (this.order[row] as number) - (this.columns.step[row] as number);
+  }
+
+  /** The live rows that have a key, hidden ones too, in reading order. */
+  rowsWithKey(key: string): number[] {
+    const found = this.occurrences(key + KEY_END, this.live);
+    const rows = Array.from({ length: found.length / 2 }, (_, at) => found[at * 2] as number);
+    return rows.sort((a, b) => (this.order[a] as number) - (this.order[b] as number));
+  }
+
+  /** The keys that start with `prefix`, sorted. Some may occur in dead rows only. */
+  keys(prefix: string): string[] {
+    return this.terms(prefix).map((term) => term.slice(0, -KEY_END.length));
   }
 
   /** The terms that start with `prefix`, sorted. Some may occur in dead rows only. */
@@ -128,6 +157,7 @@ export class Corpus {
     let end = first;
     for (const span of record.spans) {
       const start = (bases.get(span[0]) as number) + span[1];
+      this.live.fill(1, start, start + span[2]);
       for (let row = start; row < start + span[2]; row++) {
         order[row] = end;
         unitIndex[row] = units.length;

@@ -1,10 +1,10 @@
 import type { StoreError } from '../contract/memory.ts';
 import type { Settings } from '../project/settings.ts';
-import type { Batch } from '../readers/source.ts';
+import { type Batch, CannotResume, type Entry, type Unit } from '../readers/source.ts';
 import { mask } from '../text/mask.ts';
 import { Appender, LARGEST_SEGMENT } from './appender.ts';
 import type { Cache } from './cache/cache.ts';
-import { rowCountOf, type UnitRecord } from './cache/manifest.ts';
+import { rowCountOf, type Span, type UnitRecord } from './cache/manifest.ts';
 import { type Context, type Discovery, type FoundUnit, storeError } from './discover.ts';
 import { merge } from './merge.ts';
 import { rowsOf } from './rows-of.ts';
@@ -23,6 +23,8 @@ export interface Refreshed {
 
 /** The first checkpoint comes early, so that even a call that is soon killed leaves work behind. Later ones grow. */
 const FIRST_CHECKPOINT = 1_500_000;
+
+const NOTHING_READ: UnitRecord = { stamp: '', spans: [] };
 
 /** Reads the units that are new or changed into the cache. The only writer. With a `deadline` it waits for nobody. */
 export async function refresh(
@@ -93,8 +95,22 @@ async function* readUnit(
   appender: Appender,
   settings: Settings,
 ): AsyncGenerator<UnitRecord> {
-  const resumes = earlier?.cursor !== undefined && unit.canResume?.(earlier.cursor) === true;
-  let record: UnitRecord = resumes ? earlier : { stamp: '', spans: [] };
+  try {
+    const canResume = earlier?.cursor !== undefined && unit.canResume?.(earlier.cursor) === true;
+    yield* readOn(unit, canResume ? withoutProvisional(earlier) : NOTHING_READ, appender, settings);
+  } catch (error) {
+    if (!(error instanceof CannotResume)) throw error;
+    yield* readOn(unit, NOTHING_READ, appender, settings);
+  }
+}
+
+async function* readOn(
+  unit: Unit,
+  from: UnitRecord,
+  appender: Appender,
+  settings: Settings,
+): AsyncGenerator<UnitRecord> {
+  let record = from;
   for await (const batch of unit.read(record.cursor)) {
     record = await addBatch(record, batch, appender, settings);
     yield record;
@@ -102,8 +118,18 @@ async function* readUnit(
   yield { ...record, stamp: unit.stamp };
 }
 
+function withoutProvisional(record: UnitRecord): UnitRecord {
+  let left = rowCountOf(record) - (record.provisionalRows ?? 0);
+  const spans = record.spans.flatMap(([segment, start, count]): Span[] => {
+    const kept = Math.min(count, left);
+    left -= kept;
+    return kept > 0 ? [[segment, start, kept]] : [];
+  });
+  return { ...record, spans, provisionalRows: undefined };
+}
+
 async function addBatch(record: UnitRecord, batch: Batch, appender: Appender, settings: Settings): Promise<UnitRecord> {
-  const { entries, title, warnings, cursor, compactedAt = record.compactedAt, withdrawn = record.withdrawn } = batch;
+  const { title, warnings, cursor, compactedAt = record.compactedAt, withdrawn = record.withdrawn } = batch;
   const next: UnitRecord = {
     stamp: '',
     spans: [...record.spans],
@@ -114,9 +140,22 @@ async function addBatch(record: UnitRecord, batch: Batch, appender: Appender, se
     compactedAt,
     cursor,
   };
+  await addEntries(next, batch.entries, appender, settings);
+  const finalRows = rowCountOf(next);
+  await addEntries(next, batch.provisional ?? [], appender, settings);
+  return { ...next, provisionalRows: rowCountOf(next) - finalRows || undefined };
+}
+
+async function addEntries(record: UnitRecord, entries: Entry[], appender: Appender, settings: Settings): Promise<void> {
+  let step = 0;
   for (const entry of entries) {
-    if (entry.personal && !settings.personal) next.withheld = (next.withheld ?? 0) + 1;
-    else for (const row of await rowsOf(entry, settings.redact)) appender.add(row, next.spans);
+    if (entry.personal && !settings.personal) {
+      record.withheld = (record.withheld ?? 0) + 1;
+      continue;
+    }
+    if (!entry.continuesExchange) step = 0;
+    const rows = await rowsOf(entry, settings.redact, step);
+    for (const row of rows) appender.add(row, record.spans);
+    step += rows.length;
   }
-  return next;
 }

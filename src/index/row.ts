@@ -1,10 +1,12 @@
 import type { Kind, Scope } from '../contract/memory.ts';
-import type { Succession } from '../readers/source.ts';
+import type { Entry, Succession } from '../readers/source.ts';
+import type { Role } from '../tuning/weights.ts';
 
 /** What filters look at. Many rows share one facet, so a filter is tried once for each and not for each row. */
 export interface Facet {
   kind: Kind;
   type: string;
+  role: Role;
   scope: Scope;
   session?: string | undefined;
   directory?: string | undefined;
@@ -15,8 +17,11 @@ export interface Facet {
   succession?: Succession | undefined;
 }
 
+/** What leads from an exchange or a commit to others. Only its first row has these. */
+export type Links = Pick<Entry, 'files' | 'renames' | 'madeCommits' | 'approvedPlan'>;
+
 /** What is read back only for the rows that are shown. */
-export interface Stored {
+export interface Stored extends Links, Pick<Entry, 'exitCode' | 'refusedPlan'> {
   /** The id of the whole entry. */
   id: string;
   part?: string | undefined;
@@ -41,6 +46,8 @@ export interface Row {
   position: number;
   /** 0 for a whole entry; pieces count from 1. */
   piece: number;
+  /** Its place in its exchange, from 0. An entry outside any session is an exchange by itself. */
+  step: number;
   /** Of the whole entry's id and text. */
   idHash: number;
   textHash: number;

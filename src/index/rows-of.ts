@@ -4,18 +4,20 @@ import type { Piece } from '../text/cut.ts';
 import { hashText } from '../text/hash.ts';
 import { mask } from '../text/mask.ts';
 import { openingHeading } from '../text/snippet.ts';
-import type { Row } from './row.ts';
+import { ROLES, USUAL_ROLES } from '../tuning/weights.ts';
+import type { Links, Row } from './row.ts';
 
 const LATEST_TIME = 8.64e15;
 
-/** An entry as rows: masked if it is history, and cut if it is long. */
-export async function rowsOf(entry: Entry, redact: boolean): Promise<Row[]> {
+/** An entry as rows: masked if its role asks for that, and cut if it is long. `step` is the first row's. */
+export async function rowsOf(entry: Entry, redact: boolean, step: number): Promise<Row[]> {
   const { id, kind, type, scope, session, directory, importance, confidence, succession } = entry;
-  const hide = redact && kind !== 'memory' ? mask : (text: string): string => text;
+  const role = entry.role ?? USUAL_ROLES[kind];
+  const hide = redact && ROLES[role].isMasked ? mask : (text: string): string => text;
   const text = hide(entry.content);
   const title = entry.title ? hide(entry.title) : undefined;
   const [tags, paths] = [entry.tags, entry.paths].map((list) => (list?.length ? list : undefined));
-  const facet = { kind, type, scope, session, directory, tags, importance, confidence, paths, succession };
+  const facet = { kind, type, role, scope, session, directory, tags, importance, confidence, paths, succession };
   const names = [title, entry.keywords && hide(entry.keywords), ...(tags ?? [])];
   const time = entry.time !== undefined && Math.abs(entry.time) <= LATEST_TIME ? entry.time : Number.NaN;
   const position = entry.position ?? entry.line ?? 0;
@@ -39,9 +41,23 @@ export async function rowsOf(entry: Entry, redact: boolean): Promise<Row[]> {
       line: lineAt(start),
       endLine: entry.spansLines ? lineAt(Math.max(start, end - 1)) : undefined,
       redacted: (wasMasked && (!isCut || `${title}${content}`.includes('[redacted]'))) || undefined,
+      exitCode: entry.exitCode,
+      refusedPlan: entry.refusedPlan,
+      ...(at === 0 ? linksOf(entry, hide) : {}),
     };
-    return { facet, stored, time, position, idHash, textHash, piece: isCut ? at + 1 : 0 };
+    return { facet, stored, time, position, idHash, textHash, piece: isCut ? at + 1 : 0, step: step + at };
   });
+}
+
+function linksOf({ files, renames, madeCommits, approvedPlan }: Entry, hide: (text: string) => string): Links {
+  return {
+    files: files?.length ? files : undefined,
+    renames,
+    madeCommits: madeCommits?.length
+      ? madeCommits.map(({ hash, subject }) => ({ hash, subject: hide(subject) }))
+      : undefined,
+    approvedPlan,
+  };
 }
 
 async function piecesOf(text: string, { kind, uncut, markup }: Entry): Promise<Piece[]> {

@@ -42,3 +42,17 @@ export function statFile(scan: Scan, path: string): Stats | undefined {
   }
   return undefined;
 }
+
+/** The sorted names in a folder, which come faster than its entries. One that cannot be listed is reported. */
+export function namesIn(scan: Scan, folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch (error) {
+    if (!isAbsent(error)) scan.fail(folder, error);
+    return [];
+  }
+}
+
+/** A short key for a peek into a file or folder. Hashing its path would cost half as much as its stat. */
+export const peekKey = (path: string, { ino }: Stats): string =>
+  ino > 0 && Number.isSafeInteger(ino) ? `${ino}` : path;

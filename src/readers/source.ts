@@ -3,6 +3,7 @@ import type { Environment } from '../project/environment.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings.ts';
 import type { Markup } from '../text/markup/line.ts';
+import type { Role } from '../tuning/weights.ts';
 
 /** One store. It says which units hold a project's memory, and knows nothing of ranking or caching. */
 export interface Source {
@@ -71,6 +72,8 @@ export interface Unit {
  */
 export interface Batch {
   entries: Entry[];
+  /** Entries that follow `entries` and lie past `cursor`. A read that goes on from there gives them anew. */
+  provisional?: Entry[];
   warnings?: Warning[];
   /** The title of entries that have none. */
   title?: string;
@@ -89,6 +92,8 @@ export interface Entry {
   kind: Kind;
   type: string;
   scope: Scope;
+  /** It decides masking and weight. Default: the usual role of its kind. */
+  role?: Role;
   content: string;
   /** The store's own title. Left out, the nearest heading, the unit's title or the opening words stand in. */
   title?: string;
@@ -114,6 +119,14 @@ export interface Entry {
   files?: string[];
   /** The files that it moved. Both names are in `files` too. */
   renames?: [from: string, to: string][];
+  /** It is in the same exchange as the entry before it. The first entry has the exchange's `files` and `madeCommits`. */
+  continuesExchange?: boolean;
+  madeCommits?: MadeCommit[];
+  /** A command's exit code. */
+  exitCode?: number;
+  /** The hash of a plan that the person stopped the agent from carrying out, or approved for a new session. */
+  refusedPlan?: string;
+  approvedPlan?: string;
   succession?: Succession;
   /** Withheld until the user sets `personal: true`. */
   personal?: boolean;
@@ -122,6 +135,15 @@ export interface Entry {
   /** The format of `content` if it is not Markdown. A long entry is cut at the headings of its format. */
   markup?: Markup;
 }
+
+/** A commit that a session made. Its hash is abbreviated, and missing if git printed none. */
+export interface MadeCommit {
+  hash?: string | undefined;
+  subject: string;
+}
+
+/** A unit's `read` throws this on meeting something that needs the part before its cursor. It is then read whole. */
+export class CannotResume extends Error {}
 
 /** Another memory, named by its id, its file (relative to this one, with or without its extension) or its record number. */
 export interface Reference {

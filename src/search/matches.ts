@@ -2,6 +2,7 @@ import type { Index } from '../index/open.ts';
 import type { Sought } from '../text/snippet.ts';
 import { isStopWord } from '../text/stop-words.ts';
 import { tokenize } from '../text/tokens.ts';
+import { WEIGHTS } from '../tuning/weights.ts';
 import { openRows } from './filter.ts';
 import { projectPath, rowsAbout } from './paths.ts';
 import { readQuery } from './ranking/concepts.ts';
@@ -9,7 +10,6 @@ import { Lexicon } from './ranking/lexicon.ts';
 import { rowsIn } from './ranking/occurrences.ts';
 import { nearness, type Period, periodIn } from './ranking/period.ts';
 import { type Relevance, relevanceOf } from './ranking/relevance.ts';
-import { WEIGHTS } from './ranking/weights.ts';
 import type { Search } from './request.ts';
 import type { Advice, Match } from './types.ts';
 

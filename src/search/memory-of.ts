@@ -1,5 +1,6 @@
 import type { Memory, Notice, Origin } from '../contract/memory.ts';
 import type { Corpus } from '../index/corpus.ts';
+import { planKey } from '../index/keys.ts';
 import type { Index } from '../index/open.ts';
 import type { Stored } from '../index/row.ts';
 import { piecesFrom } from '../index/visibility.ts';
@@ -7,10 +8,15 @@ import { projectRootOf } from '../project/project.ts';
 import { mask } from '../text/mask.ts';
 import { openingWords } from '../text/snippet.ts';
 import { openRows } from './filter.ts';
+import { landedCommits, linksOf } from './links.ts';
 import { supersededNotices } from './notices/succession.ts';
 import { twinsOf } from './twins.ts';
 
 const REDACTED: Notice = { code: 'redacted', message: 'Text that looks like a credential is shown as [redacted].' };
+
+const PLAN_REFUSED: Notice = { code: 'plan_refused', message: 'The person did not approve this plan.' };
+/** A commit may touch thousands of files. A `paths` filter still finds it by any of them. */
+const MOST_FILES = 100;
 
 export function idOfRow(corpus: Corpus, row: number, stored: Stored = corpus.stored(row)): string {
   return corpus.entryId(row, stored) + (stored.part ? `#${stored.part}` : '');
@@ -34,6 +40,10 @@ export function memoryOf(index: Index, row: number, stored: Stored = index.corpu
     source: corpus.unit(twin).source,
     origin: originOf(corpus, twin),
   }));
+  const { files } = linksOf(corpus, row);
+  const commits = landedCommits(corpus, row).map((commit) => corpus.entryId(commit));
+  // Claude Code logs a refusal also when the person approves a plan and has it carried out in a new session.
+  const isRefused = stored.refusedPlan && !corpus.rowsWithKey(planKey(stored.refusedPlan)).length;
   return {
     id: idOfRow(corpus, row, stored),
     kind,
@@ -48,8 +58,15 @@ export function memoryOf(index: Index, row: number, stored: Stored = index.corpu
     session: session ?? null,
     updated_at: Number.isNaN(time) ? null : new Date(time).toISOString(),
     origin: originOf(corpus, row, stored),
-    notices: [...supersededNotices(corpus, row), ...(stored.redacted ? [REDACTED] : [])],
+    notices: [
+      ...supersededNotices(corpus, row),
+      ...(isRefused ? [PLAN_REFUSED] : []),
+      ...(stored.redacted ? [REDACTED] : []),
+    ],
     ...(paths ? { paths } : {}),
+    ...(files ? { files: files.slice(0, MOST_FILES) } : {}),
+    ...(commits.length ? { commits } : {}),
+    ...(stored.exitCode === undefined ? {} : { exit_code: stored.exitCode }),
     ...(alsoIn.length ? { also_in: alsoIn } : {}),
     ...(allProjects ? { project: unit.directory ? projectRootOf(unit.directory) : null } : {}),
   };

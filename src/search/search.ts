@@ -1,6 +1,7 @@
 import { type ErrorBody, errorBody, RecallError } from '../contract/errors.ts';
 import type { Index } from '../index/open.ts';
 import { type Sought, snippetOf, spotsOf } from '../text/snippet.ts';
+import { RANKING_VERSION } from '../tuning/weights.ts';
 import { filterOf, type RowTest } from './filter.ts';
 import { hintFor } from './hint.ts';
 import { matchesOf } from './matches.ts';
@@ -8,7 +9,6 @@ import { memoryOf } from './memory-of.ts';
 import { pick } from './ranking/pick.ts';
 import { standingOf } from './ranking/standing.ts';
 import { withSuccessors } from './ranking/successors.ts';
-import { RANKING_VERSION } from './ranking/weights.ts';
 import type { Search } from './request.ts';
 import type { Advice, Answer, Match, Score } from './types.ts';
 

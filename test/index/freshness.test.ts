@@ -50,7 +50,7 @@ test('a rename and a deletion are seen', () => {
   assert.deepEqual(box.recall('search', 'alpha').missing_terms, ['alpha']);
 });
 
-test('an append reads only that file, and indexes only the new turn', () => {
+test('an append reads only that file, and indexes only its last exchange and the new turn', () => {
   const box = scratch();
   const [path] = stockHistory(box, 3);
   assert.equal(box.recall('index').read, 3);
@@ -59,7 +59,7 @@ test('an append reads only that file, and indexes only the new turn', () => {
   append(box, path, 'A zebra.');
   const { read, cache } = box.recall('index');
   assert.deepEqual([read, found(box, 'zebra')], [1, ['A zebra.']]);
-  assert.ok(cache.bytes - before < 1500, `the cache grew by ${cache.bytes - before} bytes`);
+  assert.ok(cache.bytes - before < 3000, `the cache grew by ${cache.bytes - before} bytes`);
   assert.equal(box.recall('index', '--rebuild').read, 3);
 });
 

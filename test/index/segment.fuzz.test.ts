@@ -26,6 +26,7 @@ const rows = fc.array(
       time: fc.oneof(fc.nat(), fc.constant(Number.NaN)),
       position: fc.nat(),
       piece: fc.nat(9),
+      step: fc.nat(9),
       idHash: fc.maxSafeNat(),
       textHash: fc.maxSafeNat(),
     },

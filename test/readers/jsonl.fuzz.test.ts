@@ -3,11 +3,12 @@ import { appendFileSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { canResume } from '../../src/readers/jsonl/cursor.ts';
-import { transcriptFormat } from '../../src/sources/claude-code/transcript.ts';
-import { rolloutFormat } from '../../src/sources/codex/rollout.ts';
-import { logFormat } from '../../src/sources/dsh/log.ts';
+import { sessionLog } from '../../src/sessions/log.ts';
+import { transcriptAdapter } from '../../src/sources/claude-code/transcript.ts';
+import { rolloutAdapter } from '../../src/sources/codex/rollout.ts';
+import { logAdapter } from '../../src/sources/dsh/log.ts';
 import { notesFormat } from '../../src/sources/dsh/notes.ts';
-import { claudeLine } from '../support/claude-code.ts';
+import { claudeLine, claudeRefusal } from '../support/claude-code.ts';
 import { codexLine } from '../support/codex.ts';
 import { dshEvent } from '../support/dsh.ts';
 import { contents, readAll } from '../support/jsonl.ts';
@@ -21,21 +22,30 @@ const words = fc.constantFrom('yes', 'café', '队列 😀', 'two\nlines').map((
 
 const STORES = {
   'claude-code': {
-    format: transcriptFormat('session'),
+    format: sessionLog({ id: 'session' }, transcriptAdapter('session')),
     makers: [
-      ...Object.values(claudeLine),
+      ...['user', 'assistant', 'bash', 'toolResult', 'compaction'].map((name) => claudeLine[name]),
+      (text) => claudeLine.tool('Edit', { file_path: '/shop/a.ts' }, text),
+      (text) => claudeLine.tool('Bash', { command: text }, `Exit code 1\n${text}`, true),
+      (text) => claudeLine.tool('ExitPlanMode', { plan: text }, claudeRefusal(text), true),
+      (text) => claudeLine.tool('Task', {}, text),
+      // Prompts that name one another make branches.
+      ...['a', 'b', 'c'].flatMap((uuid) =>
+        [null, 'a', 'b', 'c'].map((parentUuid) => (text) => claudeLine.user(text, { uuid, parentUuid })),
+      ),
       (text) => ({ type: 'ai-title', aiTitle: text }),
       (text) => ({ type: 'custom-title', customTitle: text }),
       (text) => ({ type: 'attachment', attachment: { type: 'queued_command', prompt: text } }),
     ],
   },
   codex: {
-    format: rolloutFormat({ id: 'thread' }),
+    format: sessionLog({ id: 'thread' }, rolloutAdapter('thread')),
     makers: [
       codexLine.user,
       codexLine.assistant,
       codexLine.command,
       codexLine.compaction,
+      (text) => [codexLine.command(text, 'call'), codexLine.output('call', text, 1)],
       (text) => codexLine.item('user', text),
       (text) => codexLine.event('thread_name_updated', { thread_name: text }),
       () => codexLine.turn(),
@@ -43,10 +53,17 @@ const STORES = {
     ],
   },
   dsh: {
-    format: logFormat('session', 1),
-    makers: [dshEvent.user, dshEvent.assistant, dshEvent.bash, dshEvent.title, dshEvent.compaction],
+    format: sessionLog({ id: 'session', created: 1 }, logAdapter('session')),
+    makers: [
+      dshEvent.user,
+      dshEvent.assistant,
+      dshEvent.bash,
+      dshEvent.title,
+      (text) => dshEvent.tool('bash', { command: text }, `${text}\n[exit code: 1]`),
+      dshEvent.compaction,
+    ],
   },
-  'dsh-memo': { format: notesFormat(), makers: [(text) => ({ time: 1790000000000, text, tags: ['a'] })] },
+  'dsh-memo': { format: notesFormat, makers: [(text) => ({ time: 1790000000000, text, tags: ['a'] })] },
 };
 
 const outcome = ({ entries, warnings, title, compactedAt, withdrawn }) => ({
@@ -98,13 +115,15 @@ for (const [name, { format, makers }] of Object.entries(STORES)) {
         records,
         fc.nat(),
         fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constant({ toString: 1, valueOf: 1 })),
-        ([whole], pick, value) => {
-          const record = structuredClone(whole);
+        (others, pick, value) => {
+          const record = structuredClone(others[pick % others.length]);
           const ways = waysIn(record);
           const way = ways[pick % ways.length];
           way.slice(0, -1).reduce((inner, key) => inner[key], record)[way.at(-1)] = value;
-          format.titleOf?.(record);
-          for (const entry of format.entriesOf(record, 1, format.start())) assert.ok(!entry || entry.content.trim());
+          const reader = format('log');
+          for (const each of others.with(pick % others.length, record)) reader.add(each, 1);
+          const { entries, provisional = [] } = reader.take(true);
+          for (const entry of [...entries, ...provisional]) assert.ok(entry.content.trim());
         },
       ),
       1000,

@@ -35,9 +35,12 @@ test('a cut line is read once it is finished, and its warning goes', async () =>
   assert.deepEqual([contents(second), second.warnings], [['one', 'two'], []]);
 });
 
-test('a whole last line without a line feed is read, and leaves no cursor', async () => {
-  const result = await readAll(file('open.jsonl', lines('one', 'two').trimEnd()));
-  assert.deepEqual([contents(result), result.cursor], [['one', 'two'], undefined]);
+test('a whole last line without a line feed is read, and is not repeated when the file goes on', async () => {
+  const path = file('open.jsonl', lines('one', 'two').trimEnd());
+  const first = await readAll(path);
+  assert.deepEqual(contents(first), ['one', 'two']);
+  appendFileSync(path, `\n${lines('three')}`);
+  assert.deepEqual(contents(await readAll(path, echoFormat, first)), ['one', 'two', 'three']);
 });
 
 test('a file that was edited or shortened is not resumed', async () => {
@@ -95,13 +98,14 @@ test('a file with no readable line is an error, but one that is empty or just be
   for (const text of ['', '\n', '{"text":"be']) assert.deepEqual(contents(await readAll(file('new.jsonl', text))), []);
 });
 
-test('every zstd frame is read, skippable ones aside, and an append reads only the new ones', async () => {
+test('every zstd frame is read, skippable ones aside, and an append reads only the last and the new ones', async () => {
   const skippable = Buffer.from([0x50, 0x2a, 0x4d, 0x18, 2, 0, 0, 0, 9, 9]);
   const path = file('many.zstd', zstdFrame(lines('one')), skippable, COMPRESSED.frame, zstdFrame(lines('two'), 3));
   const first = await readAll(path);
   assert.deepEqual(contents(first), ['one', ...COMPRESSED.texts, 'two']);
   appendFileSync(path, zstdFrame(lines('three')));
   assert.deepEqual((await readAll(path, echoFormat, { cursor: first.cursor })).entries, [
+    { content: 'two', line: 62 },
     { content: 'three', line: 63 },
   ]);
 });

@@ -33,7 +33,7 @@ async function readSamples(source, folder, placeOf) {
 
 test('Claude Code transcripts', async () => {
   const counts = await readSamples(claudeCode, 'claude-transcripts', (box, name) => `${claudeFolder(box)}/${name}`);
-  assert.deepEqual(counts, { user: 2, assistant: 7, command: 2 });
+  assert.deepEqual(counts, { user: 2, assistant: 7, command: 2, finding: 2 });
 });
 
 test('Claude Code auto-memory', async () => {
@@ -43,7 +43,7 @@ test('Claude Code auto-memory', async () => {
 
 test('a Codex rollout', async () => {
   const counts = await readSamples(codex, 'codex', (_, name) => `~/.codex/sessions/2026/04/30/${name}`);
-  assert.deepEqual(counts, { user: 2, assistant: 9, command: 24 });
+  assert.deepEqual(counts, { user: 2, assistant: 9, command: 24, error: 1 });
 });
 
 test('DSH logs', async () => {
@@ -52,5 +52,5 @@ test('DSH logs', async () => {
     'dsh',
     (box, name) => `~/.dsh/sessions/${projectKeyOf(box.project)}/${name}/session.jsonl`,
   );
-  assert.deepEqual(counts, { user: 3, assistant: 3, command: 1, summary: 1 });
+  assert.deepEqual(counts, { user: 3, assistant: 3, command: 1, summary: 1, finding: 1 });
 });

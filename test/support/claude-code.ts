@@ -17,15 +17,27 @@ export const claudeLine = {
     said('assistant', typeof content === 'string' ? [{ type: 'text', text: content }] : content, extra),
   bash: (command) => said('assistant', [{ type: 'tool_use', id: 'toolu_1', name: 'Bash', input: { command } }]),
   toolResult: (content) => said('user', [{ type: 'tool_result', tool_use_id: 'toolu_1', content }]),
+  /** A tool call and its result, as two lines. */
+  tool(name, input, content = '', isError = name === 'Bash' ? false : undefined) {
+    const id = `toolu_${randomUUID()}`;
+    return [
+      said('assistant', [{ type: 'tool_use', id, name, input }]),
+      said('user', [{ type: 'tool_result', tool_use_id: id, content, is_error: isError }]),
+    ];
+  },
   compaction: (summary) => said('user', summary, { isCompactSummary: true }),
 };
+
+/** The result of a call that the person refused, perhaps with some words. */
+export const claudeRefusal = (words = undefined) =>
+  `The user doesn't want to proceed with this tool use. ${words ? `To go on, the user said:\n${words}` : 'STOP.'}`;
 
 export const claudeFolder = (box, cwd = box.project) => box.path(`~/.claude/projects/${likelyFolderOf(cwd)}`);
 
 /** Writes a transcript and gives its path. */
 export function claudeTranscript(box, lines, { cwd = box.project, session = randomUUID(), folder } = {}) {
   const path = `${folder ?? claudeFolder(box, cwd)}/${session}.jsonl`;
-  box.write({ [path]: jsonl(lines.map((line) => ({ cwd, sessionId: session, ...line }))) });
+  box.write({ [path]: jsonl(lines.flat().map((line) => ({ cwd, sessionId: session, ...line }))) });
   return path;
 }
 

@@ -27,6 +27,13 @@ export const codexLine = {
       arguments: JSON.stringify({ cmd }),
       call_id: id,
     }),
+  call: (name, input, id) =>
+    line('response_item', { type: 'function_call', name, arguments: JSON.stringify(input), call_id: id }),
+  /** A call's output: a command's if it has an exit code. */
+  output(id, text, code = undefined) {
+    const header = code === undefined ? '' : `Chunk ID: 1\nProcess exited with code ${code}\nOutput:\n`;
+    return line('response_item', { type: 'function_call_output', call_id: id, output: header + text });
+  },
   compaction: (message) => line('compacted', { message, replacement_history: [item('user', 'a copy').payload] }),
 };
 

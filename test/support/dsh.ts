@@ -13,6 +13,11 @@ export const dshEvent = {
   user: (text, kind = 'user') => event('user/message', { id: randomUUID(), content: prose(text), source: { kind } }),
   assistant: (text) => event('assistant/message', { message: { id: randomUUID(), content: prose(text) } }),
   bash: (command) => event('tool/call', { callId: randomUUID(), name: 'bash', arguments: JSON.stringify({ command }) }),
+  /** A tool call and its result. */
+  tool(name, input, text = '', callId = randomUUID()) {
+    const message = { source: { kind: 'tool', callId }, role: 'tool', content: prose(text) };
+    return [event('tool/call', { callId, name, arguments: JSON.stringify(input) }), event('tool/result', { message })];
+  },
   title: (title) => event('session/title', { title }),
   compaction: (summary) => event('compaction/summary', { compactionId: randomUUID(), summary: prose(summary) }),
 };
@@ -21,7 +26,10 @@ export const dshEvent = {
 export function dshSession(box, events, options = {}) {
   const { cwd = box.project, id = `session-${randomUUID()}`, version = 4, compressed = true, header = {} } = options;
   const { store = '~/.dsh/sessions' } = options;
-  const records = [{ type: 'session', version, id, createdAt: TIME, cwd, delegationDepth: 0, ...header }, ...events];
+  const records = [
+    { type: 'session', version, id, createdAt: TIME, cwd, delegationDepth: 0, ...header },
+    ...events.flat(),
+  ];
   const name = `session${version > 0 ? `.v${version}` : ''}.jsonl${compressed ? '.zstd' : ''}`;
   const path = box.path(`${store}/${projectKeyOf(cwd)}/${escaped(id)}/${name}`);
   const content = compressed ? Buffer.concat(records.map((record) => zstdFrame(jsonl([record])))) : jsonl(records);

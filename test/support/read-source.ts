@@ -32,7 +32,7 @@ export async function readSource(
   for (const unit of found.units) {
     try {
       for await (const batch of unit.read()) {
-        for (const entry of batch.entries) found.entries.push(entry);
+        for (const entry of [...batch.entries, ...(batch.provisional ?? [])]) found.entries.push(entry);
         unit.last = batch;
       }
       found.warnings.push(...(unit.last?.warnings ?? []));

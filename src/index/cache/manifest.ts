@@ -8,10 +8,12 @@ import { patiently } from './patience.ts';
 export type Span = [segment: string, start: number, count: number];
 
 /** What was read of one unit. Rows that no record's spans cover are dead. */
-export interface UnitRecord extends Omit<Batch, 'entries'> {
+export interface UnitRecord extends Omit<Batch, 'entries' | 'provisional'> {
   /** Empty while the unit is only partly read. */
   stamp: string;
   spans: Span[];
+  /** How many rows at the end lie past the cursor. A read that goes on from there replaces them. */
+  provisionalRows?: number;
   /** The personal memories that were left out. */
   withheld?: number;
 }

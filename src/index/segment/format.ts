@@ -37,12 +37,23 @@ export interface Columns {
   /** The words of its content. */
   length: Uint32Array;
   piece: Uint32Array;
+  step: Uint32Array;
   /** 1 if it ends in a question mark. */
   asks: Uint8Array;
 }
 
-export const COLUMN_NAMES = ['time', 'idHash', 'textHash', 'position', 'facet', 'length', 'piece', 'asks'] as const;
-export const COLUMN_BYTES = 3 * 8 + 4 * 4 + 1;
+export const COLUMN_NAMES = [
+  'time',
+  'idHash',
+  'textHash',
+  'position',
+  'facet',
+  'length',
+  'piece',
+  'step',
+  'asks',
+] as const;
+export const COLUMN_BYTES = 3 * 8 + 5 * 4 + 1;
 
 /** The columns of `count` rows, as views of one buffer. */
 export function columnsIn(buffer: ArrayBufferLike, count: number): Columns {
@@ -56,7 +67,8 @@ export function columnsIn(buffer: ArrayBufferLike, count: number): Columns {
     facet: narrow(1),
     length: narrow(2),
     piece: narrow(3),
-    asks: new Uint8Array(buffer, 40 * count, count),
+    step: narrow(4),
+    asks: new Uint8Array(buffer, 44 * count, count),
   };
 }
 

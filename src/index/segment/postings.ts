@@ -24,11 +24,15 @@ export class PostingsWriter {
     this.vocabulary = vocabulary;
   }
 
-  /** Adds the next row's text, and gives the number of words in its content. */
-  add(content: string, label: string | undefined): number {
+  /** Adds the next row's text and keys, and gives the number of words in its content. */
+  add(content: string, label: string | undefined, keys: string[]): number {
     const end = this.addText(content, 0);
     let code = end + IN_LABEL;
     for (const line of label?.split('\n') ?? []) code = this.addText(line, code + FIELD_GAP * POSITION_STEP);
+    for (const key of new Set(keys)) {
+      this.found.push(this.vocabulary.idOf(key));
+      this.found.push(0);
+    }
     this.rowEnds.push(this.found.size);
     return end / POSITION_STEP;
   }

@@ -76,6 +76,7 @@ export class Segment {
       time: value('time'),
       position: value('position'),
       piece: value('piece'),
+      step: value('step'),
       idHash: value('idHash'),
       textHash: value('textHash'),
     };

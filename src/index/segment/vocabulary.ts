@@ -60,7 +60,8 @@ export class Vocabulary {
     return offset;
   }
 
-  private idOf(word: string): number {
+  /** The number of a word's term, or of a key's. */
+  idOf(word: string): number {
     let id = this.termIds.get(word);
     if (id === undefined) {
       // A slice would keep its whole message alive, so the word is copied.

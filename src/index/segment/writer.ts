@@ -1,5 +1,6 @@
 import { deflateSync } from 'node:zlib';
 import { checksum } from '../../text/checksum.ts';
+import { keysOf } from '../keys.ts';
 import type { Facet, Row } from '../row.ts';
 import {
   COLUMN_BYTES,
@@ -37,10 +38,14 @@ export class SegmentWriter {
   }
 
   /** Adds a row and gives its number. */
-  add({ facet, stored, time, idHash, textHash, position, piece }: Row): number {
-    const length = this.postings.add(stored.content, stored.label);
+  add({ facet, stored, time, idHash, textHash, position, piece, step }: Row): number {
+    const length = this.postings.add(
+      stored.content,
+      stored.label,
+      step === 0 ? keysOf(stored, facet.kind === 'commit') : [],
+    );
     const asks = Number(/[?？؟]/.test(stored.content.slice(-1)));
-    this.values.push({ time, idHash, textHash, position, piece, length, asks, facet: this.facetId(facet) });
+    this.values.push({ time, idHash, textHash, position, piece, step, length, asks, facet: this.facetId(facet) });
     const json = JSON.stringify(stored);
     this.pending.push(json);
     this.pendingCharacters += json.length;

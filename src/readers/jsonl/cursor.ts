@@ -4,38 +4,32 @@ import { readAt } from './chunks.ts';
 import type { Place } from './lines.ts';
 import type { Tally } from './tally.ts';
 
-/** All that is known of a file up to some line. */
-export interface Progress<State> {
-  state: State;
+/** A line at which a later read can start. */
+export interface Checkpoint extends Place {
+  /** The line itself. In a compressed frame, the nearest place from which bytes can be read lies some lines before. */
+  firstLine: number;
+  /** How the lines before it fared. */
   tally: Tally;
-  /** The rank of the title so far. The index has its text, which a resumed read gives only if it changes. */
-  titleRank: number;
+  state: unknown;
 }
 
-export interface Cursor<State = unknown> extends Place, Progress<State> {
-  /** The file's size, change time and inode when it was opened. */
+/** What tells a file that has only grown from one that was rewritten. */
+export interface FileVersion {
   inode: number;
   size: number;
   changed: number;
   sum: number;
 }
 
+export type Cursor = Checkpoint & FileVersion;
+
 const END_BYTES = 16 * 1024 * 1024;
 const STEP_BYTES = 256 * 1024;
 
 let scratch: Buffer | undefined;
 
-/** A cursor that later reading does not alter. */
-export function cursorAt<State>(file: number, stats: Stats, place: Place, progress: Progress<State>): Cursor<State> {
-  const copy: Progress<State> = JSON.parse(JSON.stringify(progress));
-  return {
-    ...copy,
-    ...place,
-    size: stats.size,
-    changed: stats.ctimeMs,
-    inode: stats.ino,
-    sum: sumBefore(file, place.offset),
-  };
+export function fileVersion(file: number, { size, ctimeMs, ino }: Stats): FileVersion {
+  return { size, changed: ctimeMs, inode: ino, sum: sumBefore(file, size) };
 }
 
 /** Whether a file is as it was when the cursor was made, or has only grown. */
@@ -44,7 +38,7 @@ export function canResume(path: string, cursor: Cursor): boolean {
     return withFile(path, (file, { size, ctimeMs, ino }) => {
       const untouched = size === cursor.size && ctimeMs === cursor.changed;
       const hasGrown = size > cursor.size && ino === cursor.inode;
-      return (untouched || hasGrown) && sumBefore(file, cursor.offset) === cursor.sum;
+      return (untouched || hasGrown) && sumBefore(file, cursor.size) === cursor.sum;
     });
   } catch {
     // Reading from the start reports what is wrong.

@@ -1,23 +1,16 @@
-import type { Batch, Entry } from '../source.ts';
+import type { Batch } from '../source.ts';
 import type { Fields } from './fields.ts';
 
-/** What any format's state may say of the whole session. */
-export type Marks = Pick<Batch, 'compactedAt' | 'withdrawn'>;
-
-export interface Title {
-  text: string;
-  /** The last title of the highest rank is the session's. */
-  rank: number;
+/** Makes entries of the records of one file, in order. */
+export interface RecordReader {
+  /**
+   * Takes one record, whatever its shape. If the entries before it are now final, it gives the state with which a
+   * later read can start at this record, or `null` if no read can. The state is plain JSON and holds no stored text.
+   */
+  add(record: Fields, line: number): unknown;
+  /** The final entries since the last call. After the last record, also the others, as `provisional`. */
+  take(isLast: boolean): Batch;
 }
 
-/** What one tool's records mean. The state goes into the cursor: it is small, plain JSON, and holds no stored text. */
-export interface Format<State extends Marks> {
-  start(): State;
-  /** The entries of one record, whatever its shape. It may change `state`. */
-  entriesOf(record: Fields, line: number, state: State): (Entry | undefined)[];
-  titleOf?(record: Fields): Title | undefined;
-}
-
-/** A title, if `text` can be one. */
-export const ranked = (text: unknown, rank: number): Title | undefined =>
-  typeof text === 'string' && text.trim() ? { text: text.trim(), rank } : undefined;
+/** What the records of one kind of file mean. It starts a reader at the top of a file, or with a state that `add` gave. */
+export type Format = (path: string, earlier?: unknown) => RecordReader;

@@ -1,10 +1,10 @@
 import { stemOf } from '../../text/stem.ts';
 import { isStopWord } from '../../text/stop-words.ts';
 import { type Token, tokenize } from '../../text/tokens.ts';
+import { WEIGHTS } from '../../tuning/weights.ts';
 import { extrasOf } from './extras.ts';
 import type { Lexicon } from './lexicon.ts';
 import { type Occurrences, type Step, sequence, union } from './occurrences.ts';
-import { WEIGHTS } from './weights.ts';
 
 /** One thing that a query asks for: a word, an identifier, two characters of an unspaced script, or a pair of words. */
 export interface Concept {

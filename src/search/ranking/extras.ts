@@ -1,9 +1,9 @@
 import { isStopWord } from '../../text/stop-words.ts';
 import type { Token } from '../../text/tokens.ts';
+import { WEIGHTS } from '../../tuning/weights.ts';
 import type { Concept } from './concepts.ts';
 import type { Lexicon } from './lexicon.ts';
 import { near, type Occurrences } from './occurrences.ts';
-import { WEIGHTS } from './weights.ts';
 
 const NEAR = { least: -5, most: 5, joined: false };
 

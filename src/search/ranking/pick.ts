@@ -1,11 +1,11 @@
 import TinyQueue from 'tinyqueue';
 import type { Corpus } from '../../index/corpus.ts';
+import { WEIGHTS } from '../../tuning/weights.ts';
 import type { RowTest } from '../filter.ts';
 import type { Search } from '../request.ts';
 import { speakerFor } from '../twins.ts';
 import type { Standing } from './standing.ts';
 import { statisticsOf, TURN } from './statistics.ts';
-import { WEIGHTS } from './weights.ts';
 
 /** A place in the list. `row` is shown; `scored` earned the place, and is its twin if that matched better. */
 export interface Place {

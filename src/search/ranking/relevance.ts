@@ -1,10 +1,10 @@
 import type { Corpus } from '../../index/corpus.ts';
 import { IN_LABEL, POSITION_STEP } from '../../index/segment/format.ts';
+import { WEIGHTS } from '../../tuning/weights.ts';
 import type { Concept } from './concepts.ts';
 import { countOf } from './occurrences.ts';
 import { type Statistics, statisticsOf, TURN } from './statistics.ts';
 import { STEPS, stepsOf, Tally } from './tally.ts';
-import { WEIGHTS } from './weights.ts';
 
 /** How well the rows match a query's words. */
 export interface Relevance {

@@ -1,11 +1,11 @@
 import { KINDS } from '../../contract/memory.ts';
 import type { Corpus } from '../../index/corpus.ts';
 import type { Facet } from '../../index/row.ts';
+import { WEIGHTS } from '../../tuning/weights.ts';
 import { type RowTest, ratingOf } from '../filter.ts';
 import type { Matches } from '../matches.ts';
 import type { Score } from '../types.ts';
 import { statisticsOf, TURN } from './statistics.ts';
-import { WEIGHTS } from './weights.ts';
 
 const MEMORY = KINDS.indexOf('memory');
 /** The margin by which a rule puts one row above another. */

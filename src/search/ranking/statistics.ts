@@ -1,7 +1,7 @@
 import { KINDS } from '../../contract/memory.ts';
 import { type Corpus, VISIBLE } from '../../index/corpus.ts';
+import { WEIGHTS } from '../../tuning/weights.ts';
 import { STEPS } from './tally.ts';
-import { WEIGHTS } from './weights.ts';
 
 export const TURN = KINDS.indexOf('turn');
 

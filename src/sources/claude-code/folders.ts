@@ -1,17 +1,13 @@
 import { sep } from 'node:path';
 import { quietList, quietStat } from '../../project/quiet.ts';
-import { stampOf, statFile } from '../../readers/files.ts';
-import { type Census, namesIn, peekKey } from '../../readers/jsonl/places.ts';
-import { type Wanted, wantedBy } from '../../readers/jsonl/wanted.ts';
+import { namesIn, peekKey, stampOf, statFile } from '../../readers/files.ts';
 import type { Scan } from '../../readers/source.ts';
+import { foldersToOpen } from '../../sessions/project-folders.ts';
+import type { FoundSession, SessionStore } from '../../sessions/store.ts';
 import { directoryOf } from './directory.ts';
 import { isNamedFor, likelyFolderOf, namedUnder } from './slug.ts';
 
-export interface Transcript {
-  path: string;
-  stem: string;
-  stamp: string;
-  created: number;
+export interface Transcript extends FoundSession {
   /** Empty if it names none. */
   directory: string;
   wanted: boolean;
@@ -28,26 +24,23 @@ export interface Folder {
 }
 
 const EXTENSION = '.jsonl';
-const SAMPLE_SIZE = 5;
 
 const isTranscript = (name: string): boolean => name.endsWith(EXTENSION);
 const isOfSubagent = (name: string): boolean => name.startsWith('agent-');
 
-/** The folders worth a look, with their transcripts placed. The others are only counted. */
-export function findFolders(scan: Scan, projects: string, census: Census): Folder[] {
-  const wanted = wantedBy(scan);
-  const mayBeOurs = namedUnder(scan.project.roots);
-  const names = namesIn(scan, projects).filter((name) => !name.startsWith('.'));
-  const folders: Folder[] = [];
-  for (const name of names) {
-    const path = projects + sep + name;
-    const isChosen = name === chosenName(scan);
-    if (scan.allProjects || isChosen || mayBeOurs(name) || isWorthOpening(scan, path, name, wanted)) {
-      const root = isChosen ? scan.project.mainRoot : rootNaming(scan, name, names);
-      folders.push(openFolder(scan, { name, path, root }, wanted, census));
-    } else census.otherFolders++;
-  }
-  return folders;
+/** The folders worth a look, with their transcripts placed. */
+export async function findFolders(store: SessionStore): Promise<Folder[]> {
+  const { scan } = store;
+  const isUnderRoot = namedUnder(scan.project.roots);
+  const chosen = chosenName(scan);
+  const names = await foldersToOpen(store, {
+    mayBeOurs: (name) => name === chosen || isUnderRoot(name),
+    directoriesIn,
+  });
+  return names.map((name) => {
+    const root = name === chosen ? scan.project.mainRoot : rootNaming(scan, name, names);
+    return openFolder(store, { name, path: store.path + sep + name, root });
+  });
 }
 
 function chosenName({ environment: { variables } }: Scan): string | undefined {
@@ -62,35 +55,19 @@ function rootNaming(scan: Scan, name: string, names: string[]): string | undefin
   );
 }
 
-// A folder with a foreign name is ours if it was named for a symlink. One transcript tells, for one stat a call.
-function isWorthOpening(scan: Scan, path: string, name: string, wanted: Wanted): boolean {
-  const stats = quietStat(path);
-  if (!stats) return false;
-  const sample = scan.peek(peekKey(path, stats), stampOf(stats), () => sampleDirectory(path, name));
-  return sample !== null && (sample === '' || wanted(sample));
-}
-
-// `null` for a folder without transcripts; '' if none names a directory yet.
-function sampleDirectory(path: string, name: string): string | null {
-  const files = quietList(path).filter((file) => isTranscript(file) && quietStat(path + sep + file)?.isFile());
-  for (const file of files.slice(0, SAMPLE_SIZE)) {
-    const directory = directoryOf(path + sep + file, name);
-    if (directory) return directory;
+function* directoriesIn(folder: string, name: string): Generator<string> {
+  for (const path of quietList(folder).map((file) => folder + sep + file)) {
+    if (isTranscript(path) && quietStat(path)?.isFile()) yield directoryOf(path, name);
   }
-  return files.length > 0 ? '' : null;
 }
 
-function openFolder(
-  scan: Scan,
-  folder: Pick<Folder, 'name' | 'path' | 'root'>,
-  wanted: Wanted,
-  census: Census,
-): Folder {
+function openFolder(store: SessionStore, folder: Pick<Folder, 'name' | 'path' | 'root'>): Folder {
+  const { scan } = store;
   const names = namesIn(scan, folder.path);
   const transcripts: Transcript[] = [];
   for (const name of names.filter(isTranscript)) {
     if (isOfSubagent(name)) {
-      census.subagents++;
+      store.omit('subagent');
       continue;
     }
     const path = folder.path + sep + name;
@@ -99,8 +76,8 @@ function openFolder(
     const stamp = stampOf(stats);
     const directory = scan.peek(peekKey(path, stats), stamp, () => directoryOf(path, folder.name));
     const created = Math.floor(stats.birthtimeMs || stats.mtimeMs);
-    const stem = name.slice(0, -EXTENSION.length);
-    transcripts.push({ path, stem, stamp, created, directory, wanted: directory !== '' && wanted(directory) });
+    const id = name.slice(0, -EXTENSION.length);
+    transcripts.push({ path, id, stamp, created, directory, wanted: directory !== '' && store.wants(directory) });
   }
   return { ...folder, transcripts, hasMemory: names.includes('memory') };
 }

@@ -37,7 +37,7 @@ function storeIn(scan: Scan, folder: Folder): MemoryStore | undefined {
     scan.looked(path, 'skipped', `it is the memory of ${rival}, whose folder has the same name`);
     return undefined;
   }
-  return { path, directory, strangers: strangers.map(({ stem }) => stem) };
+  return { path, directory, strangers: strangers.map(({ id }) => id) };
 }
 
 // Memory is kept by repository, so in the folder of `shop/two` it is that of a neighbour `shop-two`, if there is one.

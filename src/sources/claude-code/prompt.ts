@@ -1,6 +1,5 @@
 import { elementText, withoutElement } from '../../readers/jsonl/elements.ts';
 import { textsOf } from '../../readers/jsonl/fields.ts';
-import type { TurnType } from '../history.ts';
 
 const ADDED_ELEMENTS = ['system-reminder', 'ide_opened_file', 'ide_selection', 'ide_diagnostics'];
 const MACHINE_OPENINGS = [
@@ -20,14 +19,18 @@ const MACHINE_OPENINGS = [
 ];
 
 /** What a person typed in a `user` message, without all that Claude Code put there. */
-export function promptOf(content: unknown): { type: TurnType; text: string } {
+export function promptOf(content: unknown): { type: 'user' | 'command'; text: string } {
   const text = textsOf(content).map(typedPart).filter(Boolean).join('\n\n');
   if (text.startsWith('<bash-input>')) return { type: 'command', text: elementText(text, 'bash-input') ?? '' };
   return { type: 'user', text };
 }
 
+/** A text without the reminders and editor context that Claude Code adds to messages and tool results. */
+export const withoutAdditions = (text: string): string =>
+  text.includes('</') ? ADDED_ELEMENTS.reduce(withoutElement, text) : text;
+
 function typedPart(block: string): string {
-  const text = (block.includes('</') ? ADDED_ELEMENTS.reduce(withoutElement, block) : block).trim();
+  const text = withoutAdditions(block).trim();
   if (MACHINE_OPENINGS.some((opening) => text.startsWith(opening))) return '';
   if (!text.startsWith('<command-name>') && !text.startsWith('<command-message>')) return text;
   const isRecall = elementText(text, 'command-name')?.endsWith('memory-recall');

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import { expandHome } from '../../project/environment.ts';
 import { quietStat } from '../../project/quiet.ts';
-import type { Wanted } from '../../readers/jsonl/wanted.ts';
 import type { Scan } from '../../readers/source.ts';
+import type { Wanted } from '../../sessions/wanted.ts';
 
 /** Stands for the directory of a memory that holds in every project. */
 export const EVERYWHERE = '';

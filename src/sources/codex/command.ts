@@ -4,11 +4,8 @@ const SHELL_TOOLS = new Set<unknown>(['shell', 'shell_command', 'exec_command', 
 const SHELL = /(?:^|[/\\])(?:(?:ba|z|da|k|fi)?sh|pwsh|powershell|cmd)(?:\.exe)?$/i;
 const SCRIPT_FLAG = /^(?:-l?c|-command|\/c)$/i;
 
-/** The shell command that an item of either stream ran, if it ran one. A patch is an edit, and no command. */
-export function commandOf(item: Fields): string | undefined {
-  const command = commandLine(wordsOf(item));
-  return command.startsWith('apply_patch') ? undefined : stringOf(command);
-}
+/** The shell command that an item of either stream ran, if it ran one. It may be a patch, which is an edit. */
+export const commandOf = (item: Fields): string | undefined => stringOf(commandLine(wordsOf(item)));
 
 function wordsOf(item: Fields): unknown {
   if (item.type === 'CommandExecution') return item.command;

@@ -1,11 +1,10 @@
 import { join } from 'node:path';
-import { stampOf } from '../../readers/files.ts';
-import { peekKey } from '../../readers/jsonl/places.ts';
-import type { Wanted } from '../../readers/jsonl/wanted.ts';
+import { peekKey, stampOf } from '../../readers/files.ts';
 import { readText } from '../../readers/markdown/read.ts';
 import { markdownUnit } from '../../readers/markdown/unit.ts';
 import { findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
 import type { Entry, Scan } from '../../readers/source.ts';
+import type { Wanted } from '../../sessions/wanted.ts';
 import { shortHash } from '../../text/hash.ts';
 import { directoryFor, EVERYWHERE } from './applies-to.ts';
 import { taskGroupsOf } from './task-groups.ts';

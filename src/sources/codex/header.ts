@@ -2,7 +2,16 @@ import { chunkerFor } from '../../readers/jsonl/chunks.ts';
 import { elementText } from '../../readers/jsonl/elements.ts';
 import { type Fields, fieldsOf, stringOf, textsOf, timeOf } from '../../readers/jsonl/fields.ts';
 import { pickFromHead } from '../../readers/jsonl/head.ts';
-import type { Thread } from './rollout.ts';
+
+/** What a rollout's header and name say of it. */
+export interface Thread {
+  id: string;
+  created?: number | undefined;
+  /** The rollout's own id. It is the thread's, unless a revert began this file. */
+  rollout: string;
+  /** The rollout that holds this one's past, and the first line of it that is not part of that past. */
+  base?: { rollout: string; endOrdinal: number } | undefined;
+}
 
 /** What stands in place of a working directory for a rollout that has none to go by. */
 export const SUBAGENT = 1;
@@ -42,5 +51,8 @@ export async function threadOf(path: string, name: string): Promise<Thread> {
   const header = first.type === undefined ? first : fieldsOf(first.type === 'session_meta' && first.payload);
   const id = stringOf(header.id) ?? THREAD_IN_NAME.exec(name)?.[1] ?? name;
   // A reverted thread's new file may repeat the thread's time in its header, but the line has the file's own.
-  return { id, created: timeOf(first.timestamp) ?? timeOf(header.timestamp) };
+  const created = timeOf(first.timestamp) ?? timeOf(header.timestamp);
+  const { thread_id: rollout, end_ordinal_exclusive: endOrdinal } = fieldsOf(header.history_base);
+  const base = typeof rollout === 'string' && typeof endOrdinal === 'number' ? { rollout, endOrdinal } : undefined;
+  return { id, created, rollout: /_([^_.]+)\.jsonl/.exec(name)?.[1] ?? id, base };
 }

@@ -1,10 +1,10 @@
 import { idOf } from '../../readers/files.ts';
-import { withoutPreamble } from '../../readers/jsonl/elements.ts';
+import { elementText, withoutElement, withoutPreamble } from '../../readers/jsonl/elements.ts';
 import { type Fields, fieldsOf, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
-import { type Format, type Marks, ranked, type Title } from '../../readers/jsonl/format.ts';
-import type { Entry } from '../../readers/source.ts';
+import { type SessionEvent, type Step, titleEvents } from '../../sessions/events.ts';
+import type { Adapter } from '../../sessions/log.ts';
 import { shortHash } from '../../text/hash.ts';
-import { type Message, summaryOf, turnOf } from '../history.ts';
+import { toolEvents } from './tool-events.ts';
 import { fingerprintOf, isTwin, type Stream, type Unpaired } from './twins.ts';
 import { eventUtterances, itemUtterances, type Utterance } from './utterances.ts';
 
@@ -12,64 +12,40 @@ import { eventUtterances, itemUtterances, type Utterance } from './utterances.ts
  * Messages have no ids, and a fork's copies get new times. What a copy keeps is its past, so an id is a hash of
  * the messages before it, back to the start of its turn or, where turns have no ids, to the first thread of its line.
  */
-interface State extends Marks {
+interface State extends Unpaired {
   /** The turn or thread from which `chain` runs. */
   origin: string;
   chain: string;
-  directory?: string;
-  /** The lines on which the latest prompts stand, for a rollback. */
-  prompts: number[];
-  unpaired: Unpaired;
+  directory?: string | undefined;
 }
 
-export interface Thread {
-  id: string;
-  /** The time of messages that have none. */
-  created?: number;
-}
-
-type MessageOf = (...key: (string | number)[]) => Message;
-
-const MOST_PROMPTS = 500;
 // Early versions numbered turns from zero in every thread.
 const SHORTEST_UNIQUE_TURN = 16;
 const PREAMBLE = /^Another language model started to solve.*:$/;
+const BOOKKEEPING = new Set<unknown>(['session_meta', 'turn_context', 'world_state']);
 
-/** The format of a rollout of any generation. */
-export function rolloutFormat(thread: Thread): Format<State> {
-  function entriesOf(record: Fields, line: number, state: State): (Entry | undefined)[] {
-    const payload = fieldsOf(record.payload);
-    const messageOf: MessageOf = (...key) => ({
-      id: idOf('codex', state.origin, ...key),
-      session: thread.id,
-      time: timeOf(record.timestamp) ?? thread.created,
-      line,
-      directory: state.directory,
-    });
-    const turns = (stream: Stream, utterances: Utterance[]): (Entry | undefined)[] =>
-      utterances.map((utterance) => takeUtterance(state, stream, utterance, line, messageOf));
-
-    follow(state, record.type, payload, line);
-    if (record.type === 'event_msg') return turns('events', eventUtterances(payload));
-    if (record.type !== 'compacted')
-      return turns('items', itemUtterances(record.type === 'response_item' ? payload : record));
-    const summary = withoutPreamble(stringOf(payload.message) ?? '', PREAMBLE);
-    return [summaryOf(summary, messageOf(state.chain, summary))];
+/** The adapter for a rollout of any generation. A revert dropped the lines from `endOrdinal` on. */
+export function rolloutAdapter(thread: string, endOrdinal = Number.POSITIVE_INFINITY): Adapter<State> {
+  function read(record: Fields, _line: number, state: State): Step | undefined {
+    if (typeof record.ordinal === 'number' && record.ordinal >= endOrdinal) return { events: [] };
+    // The oldest rollouts hold their items unwrapped.
+    const item = fieldsOf(record.payload ?? record);
+    follow(state, record.type, item);
+    const events = eventsIn(record.type, item, state);
+    const isKnown =
+      events.length > 0 || BOOKKEEPING.has(record.type) || item.role !== undefined || item.turn_id !== undefined;
+    return isKnown ? { events, time: timeOf(record.timestamp), directory: state.directory } : undefined;
   }
-
-  const start = (): State => ({ origin: thread.id, chain: '', prompts: [], unpaired: { items: [], events: [] } });
-  return { start, entriesOf, titleOf };
+  return { start: () => ({ origin: thread, chain: '', items: [], events: [] }), read };
 }
 
 // Keeps the state in step with the records that say nothing themselves.
-function follow(state: State, type: unknown, payload: Fields, line: number): void {
+function follow(state: State, type: unknown, payload: Fields): void {
   if (type === 'session_meta') followLineage(state, payload);
   if (type === 'turn_context') state.directory = stringOf(payload.cwd) ?? state.directory;
   if (type === 'turn_context' || payload.type === 'task_started' || payload.type === 'turn_started') {
     startTurn(state, stringOf(payload.turn_id) ?? '');
   }
-  if (type === 'compacted') state.compactedAt = line;
-  if (payload.type === 'thread_rolled_back') rollBack(state, payload.num_turns, line);
 }
 
 // A fork opens with its own header and then those of its ancestors, the first thread's last.
@@ -86,29 +62,35 @@ function startTurn(state: State, turn: string): void {
   state.chain = 'turn';
 }
 
-function rollBack(state: State, count: unknown, line: number): void {
-  if (typeof count !== 'number' || count < 1) return;
-  const [first] = state.prompts.splice(-Math.floor(count));
-  if (first !== undefined) state.withdrawn = [...(state.withdrawn ?? []), [first, line]];
+function eventsIn(type: unknown, item: Fields, state: State): SessionEvent[] {
+  const id = (...key: string[]): string => idOf('codex', state.origin, ...key);
+  if (type === 'compacted') {
+    const text = withoutPreamble(stringOf(item.message) ?? '', PREAMBLE);
+    return [{ type: 'summary', id: id(state.chain, text), text }];
+  }
+  if (item.type === 'thread_name_updated') return titleEvents(item.thread_name);
+  if (item.type === 'thread_rolled_back') {
+    const count = typeof item.num_turns === 'number' ? Math.floor(item.num_turns) : 0;
+    return count >= 1 ? [{ type: 'rewind', to: { promptsAgo: count } }] : [];
+  }
+  const stream: Stream = type === 'event_msg' ? 'events' : 'items';
+  const utterances = stream === 'events' ? eventUtterances(item) : itemUtterances(item);
+  return [...utterances.flatMap((utterance) => utteranceEvents(state, stream, utterance)), ...toolEvents(item, id)];
 }
 
-function takeUtterance(
-  state: State,
-  stream: Stream,
-  utterance: Utterance,
-  line: number,
-  messageOf: MessageOf,
-): Entry | undefined {
+function utteranceEvents(state: State, stream: Stream, utterance: Utterance): SessionEvent[] {
   const { type, text, call } = utterance;
   const fingerprint = fingerprintOf(utterance);
-  if (isTwin(state.unpaired, stream, fingerprint)) return undefined;
-  if (call) return turnOf(type, text, messageOf(call, fingerprint));
-  if (type === 'user' && state.prompts.push(line) > MOST_PROMPTS) state.prompts.shift();
-  state.chain = shortHash(state.chain, fingerprint);
-  return turnOf(type, text, messageOf(state.chain));
-}
-
-function titleOf(record: Fields): Title | undefined {
-  const { type, thread_name } = fieldsOf(record.payload);
-  return type === 'thread_name_updated' ? ranked(thread_name, 1) : undefined;
+  // Only one of the streams keeps a plan inside the reply, and it may be the second to come.
+  const plan = type === 'assistant' ? elementText(text, 'proposed_plan') : undefined;
+  const plans: SessionEvent[] = plan
+    ? [{ type: 'plan', id: idOf('codex', state.origin, 'plan', plan.trim()), text: plan }]
+    : [];
+  if (isTwin(state, stream, fingerprint)) return plans;
+  if (!call) state.chain = shortHash(state.chain, fingerprint);
+  const id = call ? idOf('codex', state.origin, call, fingerprint) : idOf('codex', state.origin, state.chain);
+  if (type === 'command') return [{ type: 'call', id, call, tool: { kind: 'shell', command: text } }];
+  if (type === 'user') return [{ type: 'prompt', id, text }];
+  const prose = plan ? withoutElement(text, 'proposed_plan') : text;
+  return plan && !prose.trim() ? [{ type: 'plan', id, text: plan }] : [{ type: 'reply', id, text: prose }, ...plans];
 }

@@ -1,23 +1,17 @@
 import { sep } from 'node:path';
 import { quietStat } from '../../project/quiet.ts';
-import { stampOf, statFile } from '../../readers/files.ts';
-import { type Census, namesIn, peekKey } from '../../readers/jsonl/places.ts';
-import type { Wanted } from '../../readers/jsonl/wanted.ts';
+import { namesIn, peekKey, stampOf, statFile } from '../../readers/files.ts';
 import type { Scan } from '../../readers/source.ts';
-import { type Placement, placementOf, SUBAGENT, threadOf, UNPLACED, UNREADABLE } from './header.ts';
-import type { Thread } from './rollout.ts';
+import type { FoundSession, SessionStore } from '../../sessions/store.ts';
+import { type Placement, placementOf, SUBAGENT, type Thread, threadOf, UNREADABLE } from './header.ts';
 
-export interface Rollout {
-  path: string;
-  stamp: string;
+export interface Rollout extends FoundSession {
   thread: Thread;
-  directory: string | undefined;
+  store: SessionStore;
 }
 
 interface Search {
-  scan: Scan;
-  wanted: Wanted;
-  census: Census;
+  store: SessionStore;
   rollouts: Rollout[];
   /** How many more rollouts get a stat whoever's they are. */
   budget: number;
@@ -37,15 +31,15 @@ const ALWAYS_CHECKED = 256;
 // Year, month and day.
 const DEPTH = 3;
 
-/** The rollouts under `folder` that are asked for, oldest first. All are counted. */
-export async function findRollouts(scan: Scan, folder: string, wanted: Wanted, census: Census): Promise<Rollout[]> {
-  const search: Search = { scan, wanted, census, rollouts: [], budget: ALWAYS_CHECKED };
-  await visit(search, folder, DEPTH);
+/** The rollouts of a store that are asked for, oldest first. The others are counted. */
+export async function findRollouts(store: SessionStore): Promise<Rollout[]> {
+  const search: Search = { store, rollouts: [], budget: ALWAYS_CHECKED };
+  await visit(search, store.path, DEPTH);
   return search.rollouts.reverse();
 }
 
 async function visit(search: Search, folder: string, depth: number): Promise<void> {
-  const listing = search.budget > 0 ? list(search.scan, folder) : undefined;
+  const listing = search.budget > 0 ? list(search.store.scan, folder) : undefined;
   search.budget -= listing?.files.length ?? 0;
   const { files, folders } = listing && search.budget >= 0 ? listing : await sift(search, folder);
   for (const name of files) await inspect(search, folder + sep + name, name);
@@ -62,14 +56,15 @@ function list(scan: Scan, folder: string): Listing<string> {
 }
 
 // A folder's listing without the rollouts that are known to be someone else's.
-async function sift({ scan, wanted, census }: Search, folder: string): Promise<Listing<string>> {
+async function sift({ store }: Search, folder: string): Promise<Listing<string>> {
+  const { scan } = store;
   const stats = quietStat(folder);
   if (!stats) return list(scan, folder);
   const known = await scan.peekAsync(peekKey(folder, stats), stampOf(stats), () => placeAll(scan, folder));
   const doubtful = new Set<number>();
   known.files.forEach((placement, at) => {
-    if (placement === SUBAGENT) census.subagents++;
-    else if (typeof placement === 'string' && !wanted(placement)) census.others++;
+    const omission = store.omissionOf(factsOf(placement));
+    if (omission && omission !== 'unplaced') store.omit(omission);
     else doubtful.add(at);
   });
   // An empty listing may be one that failed, which has to be reported again.
@@ -87,21 +82,19 @@ async function placeAll(scan: Scan, folder: string): Promise<Listing<Placement>>
   return { files: placements, folders };
 }
 
-async function inspect({ scan, wanted, census, rollouts }: Search, path: string, name: string): Promise<void> {
+async function inspect({ store, rollouts }: Search, path: string, name: string): Promise<void> {
+  const { scan } = store;
   const stats = statFile(scan, path);
   if (!stats) return;
   const [key, stamp] = [peekKey(path, stats), stampOf(stats)];
-  const placement = await scan.peekAsync(key, stamp, () => placementOf(path));
-  const verdict = judge(scan, placement, wanted);
-  census[verdict]++;
-  if (verdict !== 'taken') return;
+  const facts = factsOf(await scan.peekAsync(key, stamp, () => placementOf(path)));
+  const omission = store.omissionOf(facts);
+  if (omission) return store.omit(omission);
   const thread = await scan.peekAsync(`${key}t`, stamp, () => threadOf(path, name));
-  rollouts.push({ path, stamp, thread, directory: typeof placement === 'string' ? placement : undefined });
+  rollouts.push({ ...facts, id: thread.id, created: thread.created, path, stamp, thread, store });
 }
 
-// An unreadable rollout may be this project's, so it is taken and its error shows.
-function judge(scan: Scan, placement: Placement, wanted: Wanted): keyof Census {
-  if (placement === SUBAGENT) return 'subagents';
-  if (placement === UNPLACED) return scan.allProjects ? 'taken' : 'unplaced';
-  return placement === UNREADABLE || wanted(placement) ? 'taken' : 'others';
-}
+const factsOf = (placement: Placement): Partial<FoundSession> =>
+  typeof placement === 'string'
+    ? { directory: placement }
+    : { isSubagent: placement === SUBAGENT, isUnreadable: placement === UNREADABLE };

@@ -1,14 +1,13 @@
 import { basename } from 'node:path';
-import { idOf, stampOf } from '../../readers/files.ts';
+import { idOf, peekKey, stampOf } from '../../readers/files.ts';
 import { timeOf } from '../../readers/jsonl/fields.ts';
-import { peekKey } from '../../readers/jsonl/places.ts';
-import type { Wanted } from '../../readers/jsonl/wanted.ts';
 import { countLines } from '../../readers/markdown/lines.ts';
 import { readText } from '../../readers/markdown/read.ts';
 import { markdownUnit } from '../../readers/markdown/unit.ts';
 import type { MarkdownFile } from '../../readers/markdown/walk.ts';
 import type { Entry, Scan } from '../../readers/source.ts';
-import { summaryOf } from '../history.ts';
+import { withoutReport } from '../../sessions/earlier-recalls.ts';
+import type { Wanted } from '../../sessions/wanted.ts';
 
 const HEADER = /^\s*(?:[a-z_]{1,40}:.*(?:\n|$)){0,20}\s*/;
 
@@ -43,11 +42,17 @@ function headerValue(text: string, key: string): string | undefined {
 
 function digestsOf({ path, stats }: MarkdownFile, text: string): Entry[] {
   const start = headerOf(text).length;
-  const digest = summaryOf(text.slice(start), {
+  const content = withoutReport(text.slice(start)).trim();
+  const digest: Entry = {
     id: idOf('codex', 'thread', basename(path)),
+    kind: 'digest',
+    type: 'summary',
+    scope: 'session',
+    content,
     session: headerValue(text, 'thread_id'),
     time: timeOf(headerValue(text, 'updated_at')) ?? Math.floor(stats.mtimeMs),
     line: countLines(text, 0, start) + 1,
-  });
-  return digest ? [{ ...digest, spansLines: true }] : [];
+    spansLines: true,
+  };
+  return content ? [digest] : [];
 }

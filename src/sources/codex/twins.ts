@@ -20,9 +20,9 @@ export function fingerprintOf({ type, text }: Utterance): number {
  * only one has, and keeps words that were truly said twice.
  */
 export function isTwin(unpaired: Unpaired, stream: Stream, fingerprint: number): boolean {
-  const others = unpaired[stream === 'items' ? 'events' : 'items'];
-  const at = others.lastIndexOf(fingerprint);
-  if (at >= 0) others.splice(at, 1);
-  else if (unpaired[stream].push(fingerprint) > MOST_UNPAIRED) unpaired[stream].shift();
+  const other = stream === 'items' ? 'events' : 'items';
+  const at = unpaired[other].lastIndexOf(fingerprint);
+  if (at >= 0) unpaired[other] = unpaired[other].toSpliced(at, 1);
+  else unpaired[stream] = [...unpaired[stream], fingerprint].slice(-MOST_UNPAIRED);
   return at >= 0;
 }

@@ -1,11 +1,10 @@
 import { type Fields, fieldsOf, stringOf, textsOf } from '../../readers/jsonl/fields.ts';
-import type { TurnType } from '../history.ts';
 import { commandOf } from './command.ts';
 import { isInjected, isMarkup, replyOf, requestOf } from './speech.ts';
 
 /** Something said or run, as one of a rollout's two streams has it. */
 export interface Utterance {
-  type: TurnType;
+  type: 'user' | 'assistant' | 'command';
   text: string;
   /** The id of a command's tool call. */
   call?: string;
@@ -43,6 +42,6 @@ const LOADS_SKILL = /^(?:cat|sed|head|Get-Content) [^;&|\n]{0,1000}[/\\]memory-r
 
 function commands(item: Fields): Utterance[] {
   const text = commandOf(item);
-  if (!text || LOADS_SKILL.test(text)) return [];
+  if (!text || text.startsWith('apply_patch') || LOADS_SKILL.test(text)) return [];
   return [{ type: 'command', text, call: stringOf(item.call_id) ?? stringOf(item.id) }];
 }

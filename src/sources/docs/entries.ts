@@ -24,6 +24,7 @@ export async function documentEntries(document: Document, name: string, type: Do
       ...span,
       id: at === 0 ? idOf('docs', name) : idOf('docs', name, at),
       kind: 'memory',
+      role: 'document',
       type,
       scope: 'project',
       spansLines: true,

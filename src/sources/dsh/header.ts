@@ -1,15 +1,10 @@
 import { chunkerFor } from '../../readers/jsonl/chunks.ts';
 import { stringOf, timeOf } from '../../readers/jsonl/fields.ts';
 import { pickFromHead } from '../../readers/jsonl/head.ts';
+import type { FoundSession } from '../../sessions/store.ts';
 
 /** What a log's first line says. All is missing if that line cannot be read. */
-export interface Header {
-  id?: string;
-  cwd?: string;
-  created?: number;
-  subagent?: true;
-  parent?: string;
-}
+export type Header = Partial<Pick<FoundSession, 'id' | 'directory' | 'created' | 'isSubagent' | 'parent'>>;
 
 export async function headerOf(path: string): Promise<Header> {
   const first = pickFromHead(path, await chunkerFor(path), (record) => record);
@@ -17,6 +12,6 @@ export async function headerOf(path: string): Promise<Header> {
   const id = stringOf(first.id);
   const isSubagent =
     first.origin === 'subagent' || (typeof first.delegationDepth === 'number' && first.delegationDepth > 0);
-  if (isSubagent) return { id, cwd: stringOf(first.cwd), subagent: true, parent: stringOf(first.parentSession) };
-  return { id, cwd: stringOf(first.cwd), created: timeOf(first.createdAt) };
+  if (isSubagent) return { id, directory: stringOf(first.cwd), isSubagent, parent: stringOf(first.parentSession) };
+  return { id, directory: stringOf(first.cwd), created: timeOf(first.createdAt) };
 }

@@ -1,24 +1,31 @@
 import { idOf } from '../../readers/files.ts';
-import { type Fields, listOf, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
-import type { Format, Marks } from '../../readers/jsonl/format.ts';
+import { listOf, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import type { Format } from '../../readers/jsonl/format.ts';
 import type { Entry } from '../../readers/source.ts';
-import { shortHash } from '../../text/hash.ts';
 
-interface State extends Marks {
-  /** The hashes of the notes so far. As in dsh-memo, case and outer spaces make no new note. */
-  seen: Record<string, 1>;
-}
-
-function entriesOf(record: Fields, line: number, state: State): Entry[] {
-  const content = stringOf(record.text) ?? '';
-  const key = content.trim().toLowerCase();
-  const hash = shortHash(key);
-  if (!key || state.seen[hash]) return [];
-  state.seen[hash] = 1;
-  const tags = listOf(record.tags).flatMap((tag) => stringOf(tag)?.trim() || []);
-  const time = timeOf(record.time);
-  return [{ id: idOf('dsh', 'note', key), kind: 'memory', type: 'fact', scope: 'global', content, tags, time, line }];
-}
-
-/** The format of dsh-memo's `notes.jsonl`. */
-export const notesFormat = (): Format<State> => ({ start: () => ({ seen: {} }), entriesOf });
+/** The format of dsh-memo's `notes.jsonl`. As in dsh-memo, case and outer spaces make no new note. */
+export const notesFormat: Format = () => {
+  const seen = new Set<string>();
+  const entries: Entry[] = [];
+  return {
+    add(record, line) {
+      const content = stringOf(record.text) ?? '';
+      const key = content.trim().toLowerCase();
+      if (!key || seen.has(key)) return;
+      seen.add(key);
+      const tags = listOf(record.tags).flatMap((tag) => stringOf(tag)?.trim() || []);
+      const time = timeOf(record.time);
+      entries.push({
+        id: idOf('dsh', 'note', key),
+        kind: 'memory',
+        type: 'fact',
+        scope: 'global',
+        content,
+        tags,
+        time,
+        line,
+      });
+    },
+    take: () => ({ entries: entries.splice(0) }),
+  };
+};

@@ -18,7 +18,6 @@ async function discover(scan: Scan): Promise<void> {
     dataFolder,
     databaseVariable: 'KILO_DB',
     stems: ['kilo', 'opencode'],
-    marker: 'KILO',
   });
 }
 

@@ -19,7 +19,6 @@ async function discover(scan: Scan): Promise<void> {
     dataFolder,
     databaseVariable: 'MIMOCODE_DB',
     stems: ['mimocode'],
-    marker: 'MIMOCODE',
   });
   addMemory(scan, join(dataFolder, 'memory'), catalogs);
 }

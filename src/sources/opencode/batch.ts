@@ -1,15 +1,16 @@
 import type { SourceName, Warning } from '../../contract/memory.ts';
 import { idOf } from '../../readers/files.ts';
-import type { Batch, Entry } from '../../readers/source.ts';
+import type { Batch } from '../../readers/source.ts';
+import { type SessionEvent, titleEvents } from '../../sessions/events.ts';
+import { readSession, type SessionFacts } from '../../sessions/session.ts';
 import { plural } from '../../text/plural.ts';
-import { summaryOf, turnOf } from '../history.ts';
 import type { Conversation, StoredMessage, Utterance } from './conversation.ts';
 import { importedText } from './imports.ts';
+import { toolEvents } from './tool-use.ts';
 
 export interface Reading {
   source: SourceName;
   path: string;
-  session: string;
   /** Whether messages copied from another tool are to be read from here. */
   keepsImports: boolean;
 }
@@ -34,15 +35,19 @@ function standingMessages({ messages, revert }: Conversation): StoredMessage[] {
   return [...messages.slice(0, at), { ...message, utterances }];
 }
 
-function entryOf({ type, text }: Utterance, time: number, position: number, reading: Reading): Entry | undefined {
-  if (type === 'compaction') return undefined;
+function eventsOf(utterance: Utterance, time: number, source: SourceName): SessionEvent[] {
   // Row ids are of no use here: a fork's copies get new ones, and must share an id with their originals.
-  const id = idOf(reading.source, time, type, text.length, text.slice(0, ID_CHARACTERS));
-  const message = { id, session: reading.session, time: time || undefined, position };
-  return type === 'summary' ? summaryOf(text, message) : turnOf(type, type === 'user' ? unquoted(text) : text, message);
+  const idFor = (type: string, text: string): string =>
+    idOf(source, time, type, text.length, text.slice(0, ID_CHARACTERS));
+  if (utterance.type === 'tool') return toolEvents(utterance, idFor);
+  const { type, text } = utterance;
+  if (type === 'compaction') return [{ type }];
+  const id = idFor(type, text);
+  if (type === 'user') return [{ type: 'prompt', id, text: unquoted(text) }];
+  return [{ type: type === 'assistant' ? 'reply' : type, id, text }];
 }
 
-function brokenRows(count: number, { path, session }: Reading): Warning[] {
+function brokenRows(count: number, session: string, { path }: Reading): Warning[] {
   const message = `Skipped ${plural(count, 'row')} of broken JSON in session ${session} of ${path}.`;
   return count > 0 ? [{ code: 'rows_skipped', message, path, count }] : [];
 }
@@ -54,22 +59,13 @@ function utterancesOf(message: StoredMessage, conversation: Conversation, readin
 }
 
 /** The turns and summaries of one session. */
-export function batchOf(conversation: Conversation, reading: Reading): Batch {
-  const entries = new Map<string, Entry>();
-  let position = 0;
-  let compactedAt: number | undefined;
-  for (const message of standingMessages(conversation)) {
-    for (const utterance of utterancesOf(message, conversation, reading)) {
-      const entry = entryOf(utterance, message.time, ++position, reading);
-      // MiMo keeps a summary twice: on the compaction and as a message.
-      if (entry) entries.set(entry.kind === 'digest' ? entry.content : entry.id + entry.content, entry);
-      if (utterance.type === 'compaction' || entry?.kind === 'digest') compactedAt = position;
-    }
-  }
-  return {
-    entries: [...entries.values()].sort((a, b) => (a.position ?? 0) - (b.position ?? 0)),
-    title: conversation.title.replace(PLACEHOLDER_TITLE, '') || undefined,
-    compactedAt,
-    warnings: brokenRows(conversation.broken, reading),
-  };
+export function batchOf(conversation: Conversation, facts: SessionFacts, reading: Reading): Batch {
+  const steps = standingMessages(conversation).flatMap((message) =>
+    utterancesOf(message, conversation, reading).map((utterance) => ({
+      events: eventsOf(utterance, message.time, reading.source),
+      time: message.time || undefined,
+    })),
+  );
+  const title = { events: titleEvents(conversation.title.replace(PLACEHOLDER_TITLE, '')) };
+  return { ...readSession(facts, [...steps, title]), warnings: brokenRows(conversation.broken, facts.id, reading) };
 }

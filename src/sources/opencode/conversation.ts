@@ -1,13 +1,11 @@
 import type { Row } from '../../readers/sqlite/sql.ts';
-import type { TurnType } from '../history.ts';
+import type { ToolUse } from './tool-use.ts';
 
-/** Something said or run, a compaction's summary, or a compaction that left none. */
-export interface Utterance {
-  type: TurnType | 'summary' | 'compaction';
-  text: string;
+/** Something said, a compaction's summary, a compaction that left none, or a tool call with its result. */
+export type Utterance = ({ type: 'user' | 'assistant' | 'summary' | 'compaction'; text: string } | ToolUse) & {
   /** The id of its part, in the tables that have parts. */
   part?: string;
-}
+};
 
 export interface StoredMessage {
   id: string;
@@ -29,9 +27,6 @@ export interface Conversation extends Transcript {
   /** Whether MiMo copied a message from another tool. */
   isImported(message: StoredMessage): boolean;
 }
-
-/** The tools that run a shell command, in lower case. Imported sessions keep the names of their own hosts. */
-export const SHELL_TOOLS = ['bash', 'shell'];
 
 /** Rows by the value of one column. */
 export function groupRows(rows: Row[], column: number): Map<unknown, Row[]> {

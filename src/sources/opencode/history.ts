@@ -1,8 +1,8 @@
-import { type Census, emptyCensus, reportCensus } from '../../readers/jsonl/places.ts';
-import type { Scan, Unit } from '../../readers/source.ts';
+import type { Scan } from '../../readers/source.ts';
 import { type Database, findDatabase } from '../../readers/sqlite/database.ts';
+import { SessionStore } from '../../sessions/store.ts';
 import { shortHash } from '../../text/hash.ts';
-import { askingSessions } from './asking.ts';
+import { callingSessions } from './asking.ts';
 import type { Catalog, Session } from './catalog.ts';
 import { databasePaths, type Host } from './host.ts';
 import { keepsImport } from './imports.ts';
@@ -17,33 +17,26 @@ async function stampsOf(scan: Scan, database: Database, { tables }: Catalog, ses
   return scan.peekAsync(key, stamp, async () => (await import('./stamps.ts')).readStamps(database, tables, sessions));
 }
 
-async function unitsOf(scan: Scan, host: Host, database: Database, catalog: Catalog): Promise<Unit[]> {
-  const { path } = database;
-  const sessions = catalog.sessions.filter(({ parent, directory }) => !parent && scan.wants(directory));
-  const stamps = await stampsOf(scan, database, catalog, sessions);
-  const conversationOf = readAhead(database, catalog.tables, sessions, stamps);
+async function addSessions(store: SessionStore, host: Host, database: Database, catalog: Catalog): Promise<void> {
+  const { scan, path } = store;
+  const wanted = catalog.sessions.filter(
+    ({ parent, directory }) => !store.omissionOf({ directory, isSubagent: !!parent }),
+  );
+  const stamps = await stampsOf(scan, database, catalog, wanted);
+  const conversationOf = readAhead(database, catalog.tables, wanted, stamps);
   const imports = new Map(catalog.imports.map((imported) => [imported.session, imported]));
-  return sessions.map((session) => {
-    const imported = imports.get(session.id);
+  for (const session of catalog.sessions) {
+    const { id, parent, created, directory } = session;
+    const imported = imports.get(id);
     const keepsImports = imported !== undefined && keepsImport(imported, scan.settings);
-    return {
-      key: `${path}#${session.id}`,
-      path,
-      stamp: `${stamps[session.id]?.[0]}${keepsImports ? '+imports' : ''}`,
-      directory: session.directory || undefined,
-      created: session.created,
-      async *read() {
-        const conversation = await conversationOf(session);
-        const { batchOf } = await import('./batch.ts');
-        if (conversation) yield batchOf(conversation, { source: host.source, path, session: session.id, keepsImports });
-      },
-    };
-  });
-}
-
-function censusOf({ sessions }: Catalog, taken: number): Census {
-  const subagents = sessions.filter(({ parent }) => parent).length;
-  return { ...emptyCensus(), taken, subagents, others: sessions.length - subagents - taken };
+    const stamp = `${stamps[id]?.[0]}${keepsImports ? '+imports' : ''}`;
+    const found = { id, key: `${path}#${id}`, path, stamp, created, directory: directory || undefined, parent };
+    store.addWhole({ ...found, isSubagent: !!parent }, async function* (facts) {
+      const conversation = await conversationOf(session);
+      const { batchOf } = await import('./batch.ts');
+      if (conversation) yield batchOf(conversation, facts, { source: host.source, path, keepsImports });
+    });
+  }
 }
 
 async function addDatabase(scan: Scan, host: Host, path: string): Promise<Catalog | undefined> {
@@ -52,10 +45,9 @@ async function addDatabase(scan: Scan, host: Host, path: string): Promise<Catalo
   const catalog = await scan.peekAsync(`${path}#catalog`, database.stamp, async () =>
     (await import('./catalog.ts')).readCatalog(database),
   );
-  const units = await unitsOf(scan, host, database, catalog);
-  for (const unit of units) scan.add(unit);
-  for (const session of askingSessions(catalog, host, scan.environment.variables)) scan.asking(session);
-  reportCensus(scan, path, 'session', censusOf(catalog, units.length));
+  const store = new SessionStore(scan, path, 'session');
+  await addSessions(store, host, database, catalog);
+  store.finish(callingSessions(catalog, host, scan.environment.variables));
   return catalog;
 }
 

@@ -13,8 +13,6 @@ export interface Host {
   databaseVariable: string;
   /** The database is `<first stem>.db`; a channel other than the release has `<any stem>-<channel>.db`. */
   stems: [string, ...string[]];
-  /** The variable that it sets for the commands it runs. */
-  marker: string;
 }
 
 function namedDatabase(scan: Scan, { dataFolder, databaseVariable }: Host, name: string): string[] {

@@ -1,5 +1,5 @@
 import { asNumber, asText, type Row } from '../../readers/sqlite/sql.ts';
-import { isRecallCommand } from '../history.ts';
+import { isRecallCommand } from '../../sessions/earlier-recalls.ts';
 
 /** A recall call that the host has started and not finished, with the time of its last sign of life. */
 export interface RunningCall {

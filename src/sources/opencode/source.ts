@@ -12,7 +12,6 @@ async function discover(scan: Scan): Promise<void> {
     dataFolder,
     databaseVariable: 'OPENCODE_DB',
     stems: ['opencode'],
-    marker: 'OPENCODE',
   });
   const older = join(dataFolder, 'storage', 'session');
   if (catalogs.length === 0 && existsSync(older)) {

@@ -1,30 +1,25 @@
 import { optionalColumn, type Tables } from '../../readers/sqlite/schema.ts';
-import { asList, asNumber, asText, fieldsOf, literals, type Row } from '../../readers/sqlite/sql.ts';
-import { groupRows, SHELL_TOOLS, type StoredMessage, type Transcript, type Utterance } from './conversation.ts';
+import { asList, asNumber, asText, fieldsOf, type Row } from '../../readers/sqlite/sql.ts';
+import { groupRows, type StoredMessage, type Transcript, type Utterance } from './conversation.ts';
+import { isKnownTool, toolFields, toolUseOf } from './tool-use.ts';
 
 type Speaker = 'user' | 'assistant' | 'summary';
 
 const MESSAGE_FIELDS = fieldsOf('data', 'role', 'time.created', 'error.name', 'provenance');
-const PART_FIELDS = fieldsOf(
-  'data',
-  'type',
-  'text',
-  'synthetic',
-  'ignored',
-  'state.input.command',
-  'projection.summary',
-);
+const PART_FIELDS = fieldsOf('data', 'type', 'text', 'synthetic', 'ignored', 'projection.summary');
+const TOOL = `json(CASE WHEN NOT json_valid(data) THEN NULL
+  WHEN json_extract(data, '$.type') = 'tool' THEN ${toolFields('data', 'tool')} END)`;
 // A user message has a `summary` too: an object that holds whole diffs.
 const IS_SUMMARY = `CASE WHEN json_valid(data) THEN json_type(data, '$.summary') = 'true' END`;
 const IS_WANTED_PART = `CASE WHEN NOT json_valid(data) THEN 1
-  WHEN json_extract(data, '$.type') = 'tool' THEN lower(json_extract(data, '$.tool')) IN ${literals(SHELL_TOOLS)}
+  WHEN json_extract(data, '$.type') = 'tool' THEN ${isKnownTool(`json_extract(data, '$.tool')`)}
   ELSE json_extract(data, '$.type') IN ('text', 'compaction', 'checkpoint') END`;
 
-/** The statements for the messages and the parts of some sessions. Tool output never leaves SQLite. */
+/** The statements for the messages and the parts of some sessions. What other tools read never leaves SQLite. */
 export const queries = (tables: Tables, ids: string): string[] => [
   `SELECT json_array(session_id, id, time_created, ${MESSAGE_FIELDS}, ${IS_SUMMARY},
      ${optionalColumn(tables, 'message', 'agent_id')}) FROM message WHERE session_id IN ${ids}`,
-  `SELECT json_array(session_id, id, message_id, ${PART_FIELDS}) FROM part
+  `SELECT json_array(session_id, id, message_id, ${PART_FIELDS}, ${TOOL}) FROM part
      WHERE session_id IN ${ids} AND ${IS_WANTED_PART}`,
 ];
 
@@ -40,13 +35,17 @@ function speakerOf([, , , fields, isSummary, agent]: Row): Speaker | undefined {
   return error ? undefined : 'summary';
 }
 
-function utteranceOf([, id, , fields]: Row, speaker: Speaker | undefined, isMain: boolean): Utterance | [] {
-  const [type, text, synthetic, ignored, command, summary] = asList(fields);
+function utteranceOf(
+  [, id, , fields, tool]: Row,
+  speaker: Speaker | undefined,
+  isMain: boolean,
+): Utterance | Utterance[] {
+  const [type, text, synthetic, ignored, summary] = asList(fields);
   const part = asText(id);
   if (isMain && type === 'checkpoint') return { type: 'compaction', text: '', part };
   if (isMain && type === 'compaction' && summary) return { type: 'summary', text: asText(summary), part };
   if (!speaker) return [];
-  if (type === 'tool') return { type: 'command', text: asText(command), part };
+  if (type === 'tool') return [toolUseOf(tool)].flat().map((use) => ({ ...use, part }));
   return type === 'text' && !synthetic && !ignored ? { type: speaker, text: asText(text), part } : [];
 }
 

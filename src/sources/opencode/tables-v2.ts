@@ -1,29 +1,36 @@
 import type { Tables } from '../../readers/sqlite/schema.ts';
 import { asList, asNumber, asText, fieldsOf, type Row } from '../../readers/sqlite/sql.ts';
-import { SHELL_TOOLS, type StoredMessage, type Transcript, type Utterance } from './conversation.ts';
+import type { StoredMessage, Transcript, Utterance } from './conversation.ts';
+import { isKnownTool, toolFields, toolUseOf } from './tool-use.ts';
 
-const FIELDS = fieldsOf('data', 'time.created', 'text', 'command', 'summary', 'status');
+const FIELDS = fieldsOf('data', 'time.created', 'text', 'command', 'summary', 'status', 'exit', 'output');
 const CONTENT = `json(CASE WHEN m.type = 'assistant' AND json_valid(data) THEN
-  (SELECT json_group_array(json(json_extract(value, '$.type', '$.text', '$.name', '$.state.input.command')))
+  (SELECT json_group_array(json(CASE json_extract(value, '$.type')
+     WHEN 'text' THEN json_quote(json_extract(value, '$.text')) ELSE ${toolFields('value', 'name')} END))
    FROM json_each(data, '$.content') item
-   WHERE CASE item.type WHEN 'object' THEN json_extract(value, '$.type') IN ('text', 'tool') END) END)`;
+   WHERE CASE item.type WHEN 'object' THEN CASE json_extract(value, '$.type')
+     WHEN 'text' THEN 1 WHEN 'tool' THEN ${isKnownTool(`json_extract(value, '$.name')`)} END END) END)`;
 
-/** The statement for the messages of some sessions. Tool output and reasoning never leave SQLite. */
+/** The statement for the messages of some sessions. Reasoning, and what other tools read, never leave SQLite. */
 export const queries = (_tables: Tables, ids: string): string[] => [
   `SELECT json_array(session_id, id, seq, ${FIELDS}, type, time_created, ${CONTENT}) FROM session_message m
      WHERE session_id IN ${ids}`,
 ];
 
-function contentOf(item: unknown): Utterance | [] {
-  const [type, text, tool, command] = asList(item);
-  if (type === 'text') return { type: 'assistant', text: asText(text) };
-  return SHELL_TOOLS.includes(asText(tool).toLowerCase()) ? { type: 'command', text: asText(command) } : [];
+const contentOf = (item: unknown): Utterance | [] =>
+  typeof item === 'string' ? { type: 'assistant', text: item } : toolUseOf(item);
+
+// A command that the person ran. Its output is a text, or an object that holds one.
+function typedCommand(command: unknown, exit: unknown, output: unknown): Utterance {
+  const text = asText((output as { output?: unknown } | null)?.output ?? output);
+  const result = { text, exitCode: typeof exit === 'number' ? exit : undefined };
+  return { type: 'tool', tool: { kind: 'shell', command: asText(command) }, result };
 }
 
 function utterancesOf(type: unknown, fields: unknown, content: unknown): Utterance[] {
-  const [, text, command, summary, status] = asList(fields);
+  const [, text, command, summary, status, exit, output] = asList(fields);
   if (type === 'user') return [{ type: 'user', text: asText(text) }];
-  if (type === 'shell') return [{ type: 'command', text: asText(command) }];
+  if (type === 'shell') return [typedCommand(command, exit, output)];
   if (type !== 'compaction') return asList(content).flatMap(contentOf);
   return status === 'running' || status === 'failed' ? [] : [{ type: 'summary', text: asText(summary) }];
 }

@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import { realPath } from '../../project/paths.ts';
-import type { Scan } from '../source.ts';
+import { realPath } from '../project/paths.ts';
+import type { Scan } from '../readers/source.ts';
 
 export type Wanted = (directory: string) => boolean;
 

@@ -1,0 +1,46 @@
+// What leads from a memory to others: the files of its exchange, and the commits that the exchange made.
+import { type Corpus, HIDDEN } from '../index/corpus.ts';
+import { asCommit, hashKey, subjectKey } from '../index/keys.ts';
+import type { Links } from '../index/row.ts';
+import type { MadeCommit } from '../readers/source.ts';
+import { DAY_MS } from './moment.ts';
+
+/** A commit that was rebased or squashed this long after the talk is still taken to be the same work. */
+const LATEST_LANDING_MS = 60 * DAY_MS;
+/** Clocks differ a little, and git keeps whole seconds. */
+const EARLIEST_LANDING_MS = -DAY_MS;
+
+/** The links of a row's exchange or commit. */
+export const linksOf = (corpus: Corpus, row: number): Links =>
+  corpus.stored(corpus.sequence[corpus.exchangeStart(row)] as number);
+
+/** The rows of the commits that a row's exchange made and that are in this history. */
+export function landedCommits(corpus: Corpus, row: number): number[] {
+  const { madeCommits = [] } = linksOf(corpus, row);
+  return [
+    ...new Set(madeCommits.flatMap((made) => findCommit(corpus, made, corpus.columns.time[row] as number) ?? [])),
+  ];
+}
+
+// By its hash or, since a rebase or a squash changes that, by its subject and the nearest date.
+function findCommit(corpus: Corpus, { hash, subject }: MadeCommit, time: number): number | undefined {
+  const commitsWith = (key: string): number[] =>
+    corpus.rowsWithKey(key).filter((row) => corpus.facet(row).kind === 'commit' && corpus.visibility[row] !== HIDDEN);
+  const isSame = (row: number): boolean => {
+    const { hash: own = '' } = asCommit(corpus.stored(row));
+    return own.startsWith(hash?.slice(0, own.length) ?? '');
+  };
+  const same = hash ? commitsWith(hashKey(hash)).find(isSame) : undefined;
+  if (same !== undefined) return same;
+  const delay = (row: number): number => (corpus.columns.time[row] as number) - time;
+  return commitsWith(subjectKey(subject))
+    .filter((row) => delay(row) >= EARLIEST_LANDING_MS && delay(row) <= LATEST_LANDING_MS)
+    .sort((a, b) => Math.abs(delay(a)) - Math.abs(delay(b)))[0];
+}
+
+/** The first rows of the exchanges that made a commit. */
+export function exchangesBehind(corpus: Corpus, commit: number): number[] {
+  const { hash = '', subject } = asCommit(corpus.stored(commit));
+  const rows = new Set([hashKey(hash), subjectKey(subject)].flatMap((key) => corpus.rowsWithKey(key)));
+  return [...rows].filter((row) => corpus.facet(row).kind !== 'commit' && landedCommits(corpus, row).includes(commit));
+}

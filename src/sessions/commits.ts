@@ -1,0 +1,17 @@
+import type { MadeCommit } from '../readers/source.ts';
+
+const MAKES_COMMIT = /\bgit\b[^\n|;&]{0,200}? (?:commit|cherry-pick|revert|rebase|merge)\b/;
+const PRINTED = /^\[[^\]\n]{1,200} ([\da-f]{7,40})\] (.+)/gm;
+// The first line of a message that is given with -m, or in a here-document.
+const TYPED =
+  /\bgit\b[^\n|;&]{0,200}? commit\b[^\n|;&]{0,200}?(?:<<-? ?['"]?\w+['"]?.*\n\s*(.+)| -[a-z]*m ?(?:'([^'\n]+)|"(?!\$\()((?:[^"\\\n]|\\.)+)))/g;
+
+/** The commits that a shell command made: as git printed them or, where it was told to be quiet, by their subjects. */
+export function commitsMadeBy(command: string, output: string, hasFailed: boolean): MadeCommit[] {
+  if (!MAKES_COMMIT.test(command)) return [];
+  const printed = [...output.matchAll(PRINTED)].map(([, hash, subject = '']) => ({ hash, subject: subject.trim() }));
+  if (printed.length > 0 || hasFailed || /nothing (?:added )?to commit|no changes added/.test(output)) return printed;
+  return [...command.matchAll(TYPED)].map(([, inDocument, single, double]) => ({
+    subject: (inDocument ?? single ?? double?.replace(/\\(["`$\\])/g, '$1') ?? '').trim(),
+  }));
+}

@@ -1,0 +1,46 @@
+// A recall leaves commands and a report in the session that asked for it. They must not come back as memory.
+import { REMINDER_OPENING, REPORT_CLOSING, REPORT_OPENING } from '../contract/report-marks.ts';
+import type { Fields } from '../readers/jsonl/fields.ts';
+
+const SUBCOMMANDS =
+  'search|explore|validate|select|get|list|tags|digest|stats|brief|doctor|index|mcp|sessions|show|nudge';
+// The script under any folder, or the bin at the start of a command; then options, then a subcommand.
+const RECALL_CALL = new RegExp(
+  String.raw`(?:\brecall\.mjs["']?|(?:^|[;&|(]|\bnpx(?: +-\S+){0,3})[ \t]{0,8}(?:[\w./~-]{0,200}/)?recall)` +
+    String.raw`(?: +--[\w-]+(?:[ =](?:"[^"\n]{0,400}"|'[^'\n]{0,400}'|[^\s"'-]\S{0,400}))?){0,6} +(?:${SUBCOMMANDS})(?![\w-])`,
+  'm',
+);
+
+/** Whether a shell command runs this product's `recall`. */
+export const isRecallCommand = (command: string): boolean => command.includes('recall') && RECALL_CALL.test(command);
+
+// Some hosts log the prompt hook's reminder as a part of the prompt, in an element of their own.
+const REMINDER = new RegExp(
+  String.raw`(?:<[\w-]{1,40}>\s{0,4})?${REMINDER_OPENING}[^\n<]*(?:\s{0,4}</[\w-]{1,40}>)?`,
+  'g',
+);
+
+export const withoutReminder = (text: string): string =>
+  text.includes(REMINDER_OPENING) ? text.replace(REMINDER, '') : text;
+
+/** A message that relays a report keeps the words before it or, if there are none, those after it. */
+export function withoutReport(text: string): string {
+  const start = text.indexOf(REPORT_OPENING);
+  if (start < 0) return text;
+  const before = text.slice(0, start).replace(/(?:^|\n)[`~]{3,9}\w{0,20}\s{0,9}$/, '');
+  const end = text.lastIndexOf(REPORT_CLOSING);
+  return before.trim() || end < start ? before : text.slice(end + REPORT_CLOSING.length);
+}
+
+const NAMES_WORKER = /\brecall[ _-]worker\b/i;
+const OPENING_CHARACTERS = 200;
+
+/** Whether the arguments of a call that starts a subagent name the recall worker: as its type, label or role. */
+export const isRecallWorker = (input: Fields): boolean =>
+  Object.values(input).some(
+    (value) => typeof value === 'string' && NAMES_WORKER.test(value.slice(0, OPENING_CHARACTERS)),
+  );
+
+/** Whether a subagent's last message is a recall worker's. It shows even where the call that began it is not known. */
+export const isRecallOutcome = (text: string): boolean =>
+  text.includes(REPORT_OPENING) || /^\W*Recall failed/.test(text);

@@ -1,0 +1,86 @@
+// What an adapter makes of its host's log. Everything else about a session is worked out from these.
+
+/** One record of a log, or one message of a database. */
+export interface Step {
+  events: SessionEvent[];
+  /** Epoch milliseconds. */
+  time?: number | undefined;
+  /** The working directory. A turn made inside another repository is left out. */
+  directory?: string | undefined;
+  /** The session's id, if the record knows it better than the log does. */
+  session?: string | undefined;
+  /** The record's own name, in a log whose records form a tree or that can rewind to a record. */
+  node?: string | undefined;
+  /**
+   * The record that this one follows, or `null` for the start of the session. Give it only for records on the
+   * person's side. The agent's own records fork at parallel tool calls, and nothing is abandoned there.
+   */
+  parent?: string | null | undefined;
+}
+
+export type SessionEvent =
+  | Prompt
+  | Statement
+  | ToolCall
+  | ToolResult
+  /** The host dropped the earlier messages from the model's context, with or without a summary. */
+  | { type: 'compaction' }
+  /** The last title of the highest rank is the session's. */
+  | { type: 'title'; text: string; rank: number }
+  /** The person took back their last few prompts, or a record and all that followed it. */
+  | { type: 'rewind'; to: { promptsAgo: number } | { node: string } };
+
+/** What the person said. It opens an exchange, even if it is blank, as a prompt of pictures alone is. */
+export interface Prompt {
+  type: 'prompt';
+  /** The id of its turn. The copies of a message in forked sessions must share it. */
+  id: string;
+  text: string;
+  /** The person said it while refusing a tool call. */
+  isRefusal?: boolean | undefined;
+  /** The plan that the host wrote into this prompt, when the person approved it and began a new session. */
+  approvedPlan?: string | undefined;
+}
+
+/** The agent's prose, a plan, a subagent's final report, or the summary that a compaction wrote. */
+export interface Statement {
+  type: 'reply' | 'plan' | 'finding' | 'summary';
+  id: string;
+  text: string;
+}
+
+export type Tool =
+  | { kind: 'shell'; command: string }
+  /** Asks a command that was left running for more output. */
+  | { kind: 'poll'; process: string }
+  | { kind: 'edit'; paths: string[] }
+  | { kind: 'plan'; text: string }
+  /** `text` is the question, where the result does not repeat it. */
+  | { kind: 'question'; text?: string }
+  | { kind: 'subagent' };
+
+export interface ToolCall {
+  type: 'call';
+  /** The id of its turn. The turn for its result gets an id that is made from this one. */
+  id: string;
+  /** The host's name for the call, which its result repeats. */
+  call: string | undefined;
+  tool: Tool;
+}
+
+/** The result of any call. It is dropped unless the call was one of those that `Tool` describes. */
+export interface ToolResult {
+  type: 'result';
+  call: string | undefined;
+  /** The output, without the host's wrapping. */
+  text: string;
+  exitCode?: number | undefined;
+  /** `failed`: the host marks it as an error. `refused`: the person did not let it run. */
+  outcome?: 'failed' | 'refused' | undefined;
+  /** The command is still running, and polls will name it by this. */
+  process?: string | undefined;
+}
+
+/** The event for a title, or none if `text` cannot be one. */
+export const titleEvents = (text: unknown, rank = 1): SessionEvent[] =>
+  typeof text === 'string' && text.trim() ? [{ type: 'title', text: text.trim(), rank }] : [];

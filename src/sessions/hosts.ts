@@ -1,0 +1,37 @@
+import type { Variables } from '../project/environment.ts';
+
+/** What a coding agent tells the commands that it runs, and how a person gets back into one of its sessions. */
+interface Host {
+  /** Variables that it sets, whatever their value. */
+  markers?: string[];
+  /** Variables that hold the id of the running session, or of one above it. */
+  sessionVariables?: string[];
+  /** The command that resumes a session, up to the id. */
+  resume?: string;
+}
+
+/** By the name of the source. Kilo sets OPENCODE too, so opencode's forks come before it. */
+const HOSTS: Record<string, Host> = {
+  kilo: { markers: ['KILO'], resume: 'kilo --session' },
+  mimo: { markers: ['MIMOCODE'], resume: 'mimo --session' },
+  opencode: { markers: ['OPENCODE'], resume: 'opencode --session' },
+  'claude-code': { markers: ['CLAUDECODE'], sessionVariables: ['CLAUDE_CODE_SESSION_ID'], resume: 'claude --resume' },
+  codex: { sessionVariables: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID'], resume: 'codex resume' },
+  dsh: { sessionVariables: ['DSH_SESSION_ID'] },
+  copilot: { sessionVariables: ['COPILOT_AGENT_SESSION_ID'] },
+  'gemini-cli': { markers: ['GEMINI_CLI'] },
+};
+
+/** The agent from inside which this call comes, if it has left a sign. */
+export const runningHost = (variables: Variables): string | undefined =>
+  Object.entries(HOSTS).find(([, { markers = [], sessionVariables = [] }]) =>
+    [...markers, ...sessionVariables].some((name) => variables[name]),
+  )?.[0];
+
+/** The sessions that an agent's variables name as running. */
+export const runningSessions = (host: string, variables: Variables): string[] =>
+  (HOSTS[host]?.sessionVariables ?? []).flatMap((name) => variables[name] || []);
+
+/** The words of the agent's own command to resume a session, if it has one. */
+export const resumeWords = (host: string, session: string): string[] | undefined =>
+  HOSTS[host]?.resume?.split(' ').concat(session);

@@ -1,0 +1,54 @@
+// Many hosts keep one folder of logs for each working directory, named after its path.
+import { sep } from 'node:path';
+import { quietStat } from '../project/quiet.ts';
+import { namesIn, peekKey, stampOf } from '../readers/files.ts';
+import type { FoundSession, SessionStore } from './store.ts';
+
+/** How one host names its folders, and how to tell whose a folder is. */
+export interface FolderLayout {
+  /** Whether a folder may be named for one of the project's roots, or for something under one. */
+  mayBeOurs(name: string): boolean;
+  /** The working directories that the logs in a folder name, one for each log. Only the first few are asked for. */
+  directoriesIn(folder: string, name: string): AsyncIterable<string | undefined> | Iterable<string | undefined>;
+}
+
+const SAMPLE_SIZE = 5;
+
+/** The names of the folders in a store that may hold sessions which are asked for. The others are only counted. */
+export async function foldersToOpen(store: SessionStore, layout: FolderLayout): Promise<string[]> {
+  const { scan, path } = store;
+  const chosen: string[] = [];
+  for (const name of namesIn(scan, path)) {
+    if (name.startsWith('.')) continue;
+    if (scan.allProjects || layout.mayBeOurs(name) || (await isOursBySample(store, layout, name))) chosen.push(name);
+    else store.omit('otherFolder');
+  }
+  return chosen;
+}
+
+// A folder with a foreign name is ours if it was named for a symlink. One log tells, at the cost of one stat a call.
+async function isOursBySample(store: SessionStore, layout: FolderLayout, name: string): Promise<boolean> {
+  const folder = store.path + sep + name;
+  const stats = quietStat(folder);
+  if (!stats) return false;
+  const sample = await store.scan.peekAsync(peekKey(folder, stats), stampOf(stats), () =>
+    firstNamed(layout.directoriesIn(folder, name)),
+  );
+  return sample !== null && (sample === '' || store.wants(sample));
+}
+
+// `null` for a folder without logs, and '' if none of its first logs names a directory yet.
+async function firstNamed(directories: ReturnType<FolderLayout['directoriesIn']>): Promise<string | null> {
+  let tried = 0;
+  for await (const directory of directories) if (directory || ++tried === SAMPLE_SIZE) return directory ?? '';
+  return tried > 0 ? '' : null;
+}
+
+/**
+ * The sessions of one folder, where those that name no directory have the folder's, so that a damaged log is reported.
+ * `root` is the project's root for which the folder is named, if there is one.
+ */
+export function withFolderDirectory<T extends FoundSession>(store: SessionStore, sessions: T[], root?: string): T[] {
+  const shared = root ?? sessions.find(({ directory }) => directory && store.wants(directory))?.directory;
+  return sessions.map((session) => (session.directory ? session : { ...session, directory: shared }));
+}

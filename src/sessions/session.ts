@@ -1,0 +1,116 @@
+import type { Batch, Entry } from '../readers/source.ts';
+import { Branches, type BranchState } from './branches.ts';
+import { type Anchor, pathInRepository } from './edited-paths.ts';
+import type { Prompt, SessionEvent, Step, ToolCall } from './events.ts';
+import { Exchange, type Moment } from './exchange.ts';
+
+/** Which session is read. */
+export interface SessionFacts {
+  id: string;
+  /** The time of steps that have none. */
+  created?: number | undefined;
+  /** Without one, the session's first working directory is taken to be the top of the repository. */
+  anchor?: Anchor | undefined;
+}
+
+/** What a read that starts at a later exchange needs to know of the earlier ones. It holds no stored text. */
+export interface SessionState {
+  branches: BranchState;
+  titleRank: number;
+  anchor: Anchor | undefined;
+}
+
+/** An agent that works on without a prompt gets a new exchange after this many turns, to bound the work on one. */
+const MOST_TURNS = 1000;
+
+/** Turns the steps of one session, from any host, into entries. */
+export class Session {
+  private readonly facts: SessionFacts;
+  private readonly branches: Branches;
+  private anchor: Anchor | undefined;
+  private exchange = new Exchange();
+  private closed: Entry[] = [];
+  private title: string | undefined;
+  private titleRank: number;
+  private compactedAt: number | undefined;
+
+  constructor(facts: SessionFacts, earlier?: SessionState) {
+    this.facts = facts;
+    this.branches = new Branches(earlier?.branches);
+    this.anchor = earlier?.anchor ?? facts.anchor;
+    this.titleRank = earlier?.titleRank ?? 0;
+  }
+
+  /**
+   * Takes the next step. If that closes an exchange, it gives the state from which a later read can start at this step,
+   * or `null` if the step also adds a turn to the exchange that it closes.
+   */
+  add(step: Step, place: { position: number; line?: number }): SessionState | null | undefined {
+    const { events, time = this.facts.created, session = this.facts.id, directory } = step;
+    const opening = events.findIndex((event) => this.opensExchange(event));
+    const before = opening < 0 ? undefined : this.state();
+    if (directory) this.anchor ??= { directory, fromRoot: '' };
+    this.branches.add(step, place.position);
+    const moment = { session, time, directory, ...place };
+    for (const event of events) this.addEvent(event, moment);
+    return events.slice(0, Math.max(opening, 0)).every(({ type }) => type === 'result') ? before : null;
+  }
+
+  /** The entries of the exchanges that have closed since the last call, and what is known of the whole session. */
+  takeClosed(): Batch {
+    const { closed: entries, title, compactedAt } = this;
+    this.closed = [];
+    return { entries, title, compactedAt, withdrawn: this.branches.withdrawn() };
+  }
+
+  /** The same with the last exchange too, which more steps may still add to. */
+  takeAll(): Batch {
+    return { ...this.takeClosed(), provisional: this.exchange.entries() };
+  }
+
+  private state(): SessionState {
+    return { branches: this.branches.state(), titleRank: this.titleRank, anchor: this.anchor };
+  }
+
+  private opensExchange(event: SessionEvent): boolean {
+    if (event.type === 'prompt') return !this.repeatsPrompt(event);
+    return (event.type === 'reply' || event.type === 'call') && this.exchange.turns.length >= MOST_TURNS;
+  }
+
+  // What the person says when refusing several calls at once is logged with each of them.
+  private repeatsPrompt({ text, isRefusal }: Prompt): boolean {
+    return isRefusal === true && this.exchange.turns.length === 1 && this.exchange.turns[0]?.content === text.trim();
+  }
+
+  private addEvent(event: SessionEvent, moment: Moment): void {
+    const opens = this.opensExchange(event);
+    if (opens) {
+      for (const entry of this.exchange.entries()) this.closed.push(entry);
+      this.exchange = new Exchange();
+    }
+    if (event.type === 'compaction' || event.type === 'summary') this.compactedAt = moment.position;
+    if (event.type === 'prompt') {
+      if (opens) this.exchange.addPrompt(event, moment);
+    } else if (event.type === 'call') this.exchange.addCall(this.withRepositoryPaths(event, moment), moment);
+    else if (event.type === 'result') this.exchange.addResult(event, moment);
+    else if (event.type === 'title') {
+      if (event.rank >= this.titleRank) [this.title, this.titleRank] = [event.text, event.rank];
+    } else if (event.type !== 'compaction' && event.type !== 'rewind') this.exchange.addStatement(event, moment);
+  }
+
+  private withRepositoryPaths(call: ToolCall, { directory }: Moment): ToolCall {
+    if (call.tool.kind !== 'edit') return call;
+    const { anchor = { directory: '/', fromRoot: '' } } = this;
+    const paths = call.tool.paths.flatMap((path) => pathInRepository(path, directory, anchor) ?? []);
+    return { ...call, tool: { kind: 'edit', paths } };
+  }
+}
+
+/** All the entries of a session that is read whole, such as one in a database. */
+export function readSession(facts: SessionFacts, steps: Iterable<Step & { line?: number }>): Batch {
+  const session = new Session(facts);
+  let position = 0;
+  for (const step of steps) session.add(step, { position: ++position, ...(step.line ? { line: step.line } : {}) });
+  const { entries, provisional = [], ...marks } = session.takeAll();
+  return { ...marks, entries: [...entries, ...provisional] };
+}

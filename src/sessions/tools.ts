@@ -1,0 +1,44 @@
+// Coding agents give their tools much the same names and arguments, so one table serves every adapter.
+import { type Fields, fieldsOf, listOf, parseFields, stringOf } from '../readers/jsonl/fields.ts';
+import { isRecallWorker } from './earlier-recalls.ts';
+import type { Tool } from './events.ts';
+
+/** In lower case. */
+const NAMES = {
+  shell: ['bash', 'shell', 'pwsh', 'powershell'],
+  edit: ['edit', 'multiedit', 'notebookedit', 'write', 'patch', 'apply_patch', 'str_replace_editor'],
+  plan: ['exitplanmode', 'exit_plan_mode', 'plan_exit'],
+  question: ['askuserquestion', 'ask_user_question', 'request_user_input', 'question'],
+  subagent: ['task', 'agent', 'subagent', 'subagent_fork'],
+};
+const KIND_BY_NAME = new Map(Object.entries(NAMES).flatMap(([kind, names]) => names.map((name) => [name, kind])));
+
+/** The tools whose calls say something about a session, in lower case. */
+export const KNOWN_TOOLS = [...KIND_BY_NAME.keys()];
+
+/** What a call does, or nothing if it only reads. `input` is an object, its JSON text, or a bare patch. */
+export function describeTool(name: unknown, input: unknown): Tool | undefined {
+  const kind = typeof name === 'string' ? KIND_BY_NAME.get(name.toLowerCase()) : undefined;
+  if (!kind) return undefined;
+  const fields = typeof input === 'string' ? (parseFields(input) ?? { input }) : fieldsOf(input);
+  if (kind === 'shell') return { kind, command: stringOf(fields.command) ?? '' };
+  if (kind === 'edit') return { kind, paths: editedPaths(fields) };
+  if (kind === 'plan') return { kind, text: stringOf(fields.plan) ?? '' };
+  if (kind === 'question') return { kind, text: questionsIn(fields) };
+  return isRecallWorker(fields) ? undefined : { kind: 'subagent' };
+}
+
+function editedPaths(input: Fields): string[] {
+  if (input.command === 'view') return [];
+  const path = stringOf(input.file_path ?? input.filePath ?? input.notebook_path ?? input.path);
+  return path ? [path] : pathsInPatch(stringOf(input.patchText ?? input.patch ?? input.input) ?? '');
+}
+
+/** The files that a patch in the `*** Begin Patch` format adds, changes, moves or deletes. */
+export const pathsInPatch = (patch: string): string[] =>
+  [...patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/gm)].map(([, path = '']) => path.trim());
+
+const questionsIn = ({ questions }: Fields): string =>
+  listOf(questions)
+    .flatMap((each) => stringOf(fieldsOf(each).question) ?? [])
+    .join('\n');

@@ -1,0 +1,69 @@
+// What Claude Code logs on the person's side, though the person did not type it as a prompt.
+import { elementText } from '../../readers/jsonl/elements.ts';
+import { type Fields, fieldsOf, stringOf, textsOf } from '../../readers/jsonl/fields.ts';
+import type { SessionEvent } from '../../sessions/events.ts';
+import { withoutAdditions } from './prompt.ts';
+
+/** The name of the call for a command that the person runs with `!`. */
+export const TYPED_CALL = 'typed';
+
+const REFUSAL = /^(?:The user doesn't want to|Permission for this tool use was denied|\[Request interrupted by user)/;
+const SAID = /the user said:\s*(.*?)(?:\n+Note: The user's next message.*)?$/s;
+const OFFER_TO_CLARIFY = 'The user wants to clarify these questions';
+const EXIT_CODE = /^(?:Error: )?Exit code (-?\d+)\n?/;
+const ANSWER =
+  /^((?:User has answered your questions|Your questions have been answered).*?)\s*You can now continue[^\n]*$/s;
+const SUBAGENT_FOOTER = /^(?:agentId: |<usage>)/;
+
+/** The events of one `tool_result` block. `details` is the record's `toolUseResult`. */
+export function resultEvents(block: Fields, details: unknown, id: () => string): SessionEvent[] {
+  const call = stringOf(block.tool_use_id);
+  const parts = textsOf(block.content).filter((part) => !SUBAGENT_FOOTER.test(part));
+  const text = withoutAdditions(parts.join('\n\n'));
+  if (block.is_error === true) return errorEvents(call, text, id);
+  if (text.startsWith('<retrieval_status>')) return polledEvents(call, text, id);
+  const { isAsync, backgroundTaskId, returnCodeInterpretation } = fieldsOf(details);
+  if (isAsync === true || text.startsWith('Async agent launched')) return [];
+  const process = stringOf(backgroundTaskId);
+  // Claude Code does not mark every other exit code as an error: grep's 1 has an interpretation instead.
+  const exitCode = block.is_error === false && !process && !returnCodeInterpretation ? 0 : undefined;
+  return [{ type: 'result', call, text: ANSWER.exec(text)?.[1] ?? text, exitCode, process }];
+}
+
+function errorEvents(call: string | undefined, text: string, id: () => string): SessionEvent[] {
+  if (!REFUSAL.test(text)) {
+    const [line = '', code] = EXIT_CODE.exec(text) ?? [];
+    const output = text.startsWith('<tool_use_error>') ? '' : text.slice(line.length);
+    return [{ type: 'result', call, text: output, exitCode: code ? Number(code) : undefined, outcome: 'failed' }];
+  }
+  const refusal: SessionEvent = { type: 'result', call, text: '', outcome: 'refused' };
+  const said = SAID.exec(text)?.[1];
+  if (!said || said.startsWith(OFFER_TO_CLARIFY)) return [refusal];
+  return [refusal, { type: 'prompt', id: id(), text: said, isRefusal: true }];
+}
+
+// What a task in the background has printed so far. A subagent's output lists its tool calls before its report.
+function polledEvents(call: string | undefined, text: string, id: () => string): SessionEvent[] {
+  const output = text.slice(text.indexOf('<output>') + '<output>'.length, text.lastIndexOf('</output>'));
+  if (!text.includes('</output>')) return [];
+  if (elementText(text, 'task_type') !== 'local_agent') {
+    const code = elementText(text, 'exit_code');
+    return [{ type: 'result', call, text: output, exitCode: code ? Number(code) : undefined }];
+  }
+  if (elementText(text, 'status') !== 'completed') return [];
+  const lines = output.split('\n');
+  const report = lines.slice(lines.findLastIndex((line) => line.startsWith('[Tool: ')) + 1).join('\n');
+  return [{ type: 'finding', id: id(), text: report }];
+}
+
+/** The events of a notice: a subagent's report from the background, or the output of a command run with `!`. */
+export function noticeEvents(text: string, id: () => string): SessionEvent[] {
+  if (text.startsWith('<bash-std')) {
+    const output = ['bash-stdout', 'bash-stderr'].flatMap((name) => elementText(text, name) || []);
+    return [{ type: 'result', call: TYPED_CALL, text: output.join('\n') }];
+  }
+  const [start, end] = [text.indexOf('<result>'), text.lastIndexOf('</result>')];
+  const isReport = text.startsWith('<task-notification>') && elementText(text, 'status') === 'completed';
+  if (!isReport || start < 0 || end < start || /recall[ _-]worker/i.test(elementText(text, 'summary') ?? '')) return [];
+  return [{ type: 'finding', id: id(), text: text.slice(start + '<result>'.length, end) }];
+}

@@ -1,0 +1,101 @@
+// All that a rollout says beside its messages and commands: edits, output, plans, answers and subagents' reports.
+import { elementText } from '../../readers/jsonl/elements.ts';
+import { type Fields, fieldsOf, listOf, parseFields, proseOf, stringOf } from '../../readers/jsonl/fields.ts';
+import type { SessionEvent, Tool, ToolResult } from '../../sessions/events.ts';
+import { describeTool, pathsInPatch } from '../../sessions/tools.ts';
+import { commandOf } from './command.ts';
+
+/** Makes an id from what names an event in every copy of its turn. */
+type EventId = (...key: string[]) => string;
+
+const HEADER = /^(?:Command|Chunk ID|Exit code|Wall time): /;
+const EXIT_CODE = /^(?:Exit code: |Process exited with code )(-?\d+)/m;
+const STILL_RUNNING = /^Process running with session ID (\d+)/m;
+const REFUSAL = /^(?:(?:exec command|patch) rejected by user|aborted by user|\w+ failed\b.{0,300}rejected by user)/;
+
+/** The events of a `response_item`, an `event_msg`, or the item that one completes. */
+export function toolEvents(item: Fields, id: EventId): SessionEvent[] {
+  const call = stringOf(item.call_id ?? item.id);
+  const called = (tool: Tool | undefined): SessionEvent[] =>
+    tool ? [{ type: 'call', id: id(call ?? '', tool.kind), call, tool }] : [];
+  const stated = (type: 'plan' | 'finding', text: unknown): SessionEvent[] =>
+    typeof text === 'string' ? [{ type, id: id(type, text.trim()), text }] : [];
+
+  switch (item.type) {
+    case 'item_completed':
+      return toolEvents(fieldsOf(item.item), id);
+    case 'function_call':
+    case 'custom_tool_call':
+    case 'local_shell_call':
+      return called(toolOf(item));
+    case 'function_call_output':
+    case 'custom_tool_call_output': {
+      const text = proseOf(item.output);
+      const output = parseFields(text) ?? {};
+      const reports = Object.values(fieldsOf(output.status)).flatMap((status) =>
+        stated('finding', fieldsOf(status).completed),
+      );
+      return [{ type: 'result', call, ...resultOf(text, output) }, ...reports];
+    }
+    case 'exec_command_end':
+    case 'CommandExecution': {
+      const text =
+        stringOf(item.aggregated_output) ??
+        [item.stdout, item.stderr].flatMap((each) => stringOf(each) ?? []).join('\n');
+      const outcome = item.status === 'declined' ? 'refused' : undefined;
+      return [{ type: 'result', call, text, exitCode: numberOf(item.exit_code), outcome }];
+    }
+    case 'patch_apply_end':
+    case 'FileChange':
+      return item.success === false || (item.status ?? 'completed') !== 'completed'
+        ? [{ type: 'result', call, text: '', outcome: 'failed' }]
+        : called({ kind: 'edit', paths: Object.keys(fieldsOf(item.changes)) });
+    case 'Plan':
+      return stated('plan', item.text);
+    case 'message':
+    case 'agent_message':
+      return item.role === 'assistant' ? [] : stated('finding', reportIn(proseOf(item.content).trim()));
+    default:
+      return [];
+  }
+}
+
+function toolOf(item: Fields): Tool | undefined {
+  const command = commandOf(item);
+  if (command) return command.startsWith('apply_patch') ? { kind: 'edit', paths: pathsInPatch(command) } : undefined;
+  if (item.name !== 'write_stdin') return describeTool(item.name, item.arguments ?? item.input);
+  return { kind: 'poll', process: String(numberOf(parseFields(stringOf(item.arguments) ?? '')?.session_id)) };
+}
+
+const numberOf = (value: unknown): number | undefined => (typeof value === 'number' ? value : undefined);
+
+// The output is JSON in early versions and for questions, and else follows a few lines about the process.
+function resultOf(text: string, { output, metadata, answers }: Fields): Omit<ToolResult, 'type' | 'call'> {
+  if (answers) {
+    const chosen = Object.values(fieldsOf(answers)).flatMap((each) => listOf(fieldsOf(each).answers));
+    return { text: chosen.flatMap((choice) => stringOf(choice) ?? []).join('\n') };
+  }
+  if (typeof output === 'string') return withExitCode(output, numberOf(fieldsOf(metadata).exit_code));
+  if (REFUSAL.test(text)) return { text: '', outcome: 'refused' };
+  const gap = HEADER.test(text) ? text.indexOf('\nOutput:\n') : -1;
+  if (gap < 0) return { text, outcome: /^\w+ (?:verification )?failed\b/.test(text) ? 'failed' : undefined };
+  const header = text.slice(0, gap);
+  const code = EXIT_CODE.exec(header)?.[1];
+  const result = withExitCode(text.slice(gap + '\nOutput:\n'.length), code ? Number(code) : undefined);
+  return { ...result, process: STILL_RUNNING.exec(header)?.[1] };
+}
+
+const withExitCode = (text: string, exitCode: number | undefined): Omit<ToolResult, 'type' | 'call'> => ({
+  text,
+  exitCode,
+  outcome: exitCode ? 'failed' : undefined,
+});
+
+// A report reaches the main thread as a notice, as mail between agents, or as the outcome of a review.
+function reportIn(text: string): unknown {
+  if (text.startsWith('<subagent_notification>')) {
+    return fieldsOf(parseFields(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1))?.status).completed;
+  }
+  if (text.startsWith('<user_action>')) return elementText(text, 'results');
+  return /^Message Type: FINAL_ANSWER\n(?:.*\n){0,5}?Payload:\n([\s\S]*)/.exec(text)?.[1];
+}
