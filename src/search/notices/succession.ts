@@ -3,6 +3,7 @@ import { type Corpus, VISIBLE } from '../../index/corpus.ts';
 import type { Reference } from '../../readers/source.ts';
 import { twinsOf } from '../twins.ts';
 import { resolver } from './references.ts';
+import { Reverts } from './reverts.ts';
 
 /** What replaces a memory. `row` is the first row of its entry, if it is known and still there. */
 export interface Successor {
@@ -10,12 +11,18 @@ export interface Successor {
   partly: boolean;
 }
 
-const graphs = new WeakMap<Corpus, Map<number, Successor[]>>();
+const graphs = new WeakMap<Corpus, { saved?: Map<number, Successor[]>; reverts?: Reverts }>();
 
 /** What supersedes the entry to which a row belongs, or the same text in another store. */
 export function successorsOf(corpus: Corpus, row: number): Successor[] {
-  const graph = graphs.get(corpus) ?? buildGraph(corpus);
-  graphs.set(corpus, graph);
+  const built = graphs.get(corpus) ?? {};
+  graphs.set(corpus, built);
+  if (corpus.facet(row).kind === 'commit') {
+    built.reverts ??= new Reverts(corpus);
+    return built.reverts.undoing(row);
+  }
+  built.saved ??= buildGraph(corpus);
+  const graph = built.saved;
   const { idHash, textHash } = corpus.columns;
   const own = graph.get(idHash[row] as number);
   if (own || !graph.size || corpus.facet(row).kind !== 'memory') return own ?? [];
@@ -24,10 +31,12 @@ export function successorsOf(corpus: Corpus, row: number): Successor[] {
 }
 
 export function supersededNotices(corpus: Corpus, row: number): Notice[] {
-  const status = corpus.facet(row).succession?.status;
+  const { kind, succession } = corpus.facet(row);
+  const status = succession?.status;
+  const [wholly, inPart] = kind === 'commit' ? ['Reverted', 'Partly reverted'] : ['Superseded', 'Partly superseded'];
   return successorsOf(corpus, row).map(({ row: successor, partly }) => {
     const by = successor === undefined ? null : corpus.entryId(successor);
-    const verb = partly ? 'Partly superseded' : 'Superseded';
+    const verb = partly ? inPart : wholly;
     const unnamed =
       status && !status.endsWith('superseded') ? `This was ${status}.` : `${verb}; no successor was found.`;
     return { code: 'superseded', message: by ? `${verb} by ${by}.` : unnamed, by, ...(partly ? { partly } : {}) };
@@ -36,7 +45,7 @@ export function supersededNotices(corpus: Corpus, row: number): Notice[] {
 
 function buildGraph(corpus: Corpus): Map<number, Successor[]> {
   const graph = new Map<number, Successor[]>();
-  if (!corpus.facets.some(({ succession }) => succession)) return graph;
+  if (!corpus.facets.some(({ kind, succession }) => succession && kind === 'memory')) return graph;
   const { idHash, piece } = corpus.columns;
   const entries = [...corpus.sequence].filter(
     (row) => corpus.facet(row).kind === 'memory' && (piece[row] as number) <= 1 && corpus.visibility[row] === VISIBLE,

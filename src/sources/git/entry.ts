@@ -1,6 +1,10 @@
-import type { Entry } from '../../readers/source.ts';
-import type { Commit } from './commits.ts';
+import type { Git } from '../../project/git.ts';
+import type { Batch, Entry } from '../../readers/source.ts';
+import type { Clone } from './clone.ts';
+import { type Commit, readCommits } from './commits.ts';
 import { commitId } from './id.ts';
+import { findReverted } from './reverts.ts';
+import type { Stretch } from './stretches.ts';
 
 /** Lines at the end of a message that say who or what handled the commit, and nothing about the change. */
 const BOOKKEEPING = [
@@ -21,8 +25,22 @@ const UPDATE_BOT =
 const UPDATE_BRANCH = /^Merge .*[ /'](?:dependabot|renovate)\//;
 const BUMP = /\b(?:bump|update|upgrade)\b/i;
 
+/** The memories of a stretch of history, newest first. */
+export async function* readEntries(git: Git, stretch: Stretch, clone: Clone): AsyncIterable<Batch> {
+  for await (const commits of readCommits(git, stretch, clone)) {
+    const entries: Entry[] = [];
+    for (const commit of commits) {
+      const entry = commitEntry(commit);
+      if (!entry) continue;
+      const supersedes = await findReverted(git, commit);
+      entries.push(supersedes.length ? { ...entry, succession: { supersedes } } : entry);
+    }
+    yield { entries };
+  }
+}
+
 /** The memory for a commit, or nothing for one that says nothing: a bare merge, or a bot's update of a dependency. */
-export function commitEntry(commit: Commit): Entry | undefined {
+function commitEntry(commit: Commit): Entry | undefined {
   const { hash, time, files, renames } = commit;
   const content = withoutBookkeeping(commit.message);
   const [subject = ''] = content.split(/\r?\n/, 1);

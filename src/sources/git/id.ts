@@ -1,5 +1,10 @@
+import { shortHash } from '../../text/hash.ts';
+
 /** How many digits of a commit's hash its id holds. */
 export const ID_DIGITS = 10;
 
-/** The id of a commit's memory, from its hash or from at least `ID_DIGITS` digits of it. */
+/** The id of a commit's memory, from its hash. Fewer than `ID_DIGITS` digits give only the start of the id. */
 export const commitId = (hash: string): string => `git-${hash.slice(0, ID_DIGITS)}`;
+
+/** How a revert names a commit by its subject. It holds none of the words, since a reference is not masked. */
+export const subjectReference = (subject: string): string => `subject-${shortHash(subject)}`;

@@ -72,10 +72,8 @@ function requireGit({ environment, project }: Scan): Git {
 }
 
 async function* readStretch(program: Git, stretch: Stretch, clone: Clone): AsyncIterable<Batch> {
-  const [{ readCommits }, { commitEntry }] = await Promise.all([import('./commits.ts'), import('./entry.ts')]);
-  for await (const commits of readCommits(program, stretch, clone)) {
-    yield { entries: commits.flatMap((commit) => commitEntry(commit) ?? []) };
-  }
+  const { readEntries } = await import('./entry.ts');
+  yield* readEntries(program, stretch, clone);
 }
 
 const PARTIAL_CLONES = {
