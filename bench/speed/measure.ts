@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../../test/support/scratch.ts';
@@ -24,6 +24,16 @@ function run(box: Box, args: string[]): { ms: number; stdout: string; peakMb: nu
 /** One run, with its peak memory. */
 export const once = (box: Box, args: string[]): ReturnType<typeof run> =>
   run(box, ['-r', join(ROOT, 'bench', 'speed', 'peak.cjs'), ...args]);
+
+/** The milliseconds of the faster of two runs of git, with its output thrown away. */
+export function timeGit(box: Box, args: string[]): number {
+  const times = [1, 2].map(() => {
+    const start = performance.now();
+    execFileSync('git', args, { cwd: box.project, env: box.env, stdio: 'ignore' });
+    return performance.now() - start;
+  });
+  return Math.min(...times);
+}
 
 export interface Timed {
   box: Box;

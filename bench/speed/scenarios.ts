@@ -3,7 +3,8 @@ import { dirname, join } from 'node:path';
 import { appendTurn } from '../../test/support/opencode.ts';
 import { ROOT } from '../../test/support/scratch.ts';
 import { addForeignRollouts, appendTo, type Box, turnText, withNotes, withOpencode, withTurns } from './corpora.ts';
-import { medians, megabytesIn, once, RECALL, type Timed } from './measure.ts';
+import { medians, megabytesIn, once, RECALL, type Timed, timeGit } from './measure.ts';
+import { withCommits, withMonorepo } from './repositories.ts';
 
 /** What was measured, its ratio, the figures behind the ratio, and the target if there is one. */
 export type Line = [what: string, ratio: string, figures: string, target: string];
@@ -86,6 +87,22 @@ export const SCENARIOS: Record<string, () => Generator<Line>> = {
       'without',
       '≤ 1.5 ×',
     );
+  },
+  *commits() {
+    const box = withCommits(100_000);
+    const log = timeGit(box, ['log']);
+    const { ms, peakMb } = once(box, EXPLORE);
+    yield ratioLine('First call, 100,000 commits', [ms, log], 'git log', '≤ 30 ×, 500 MB', peakMb);
+    yield warmLine('100,000 commits', box);
+    const commit = (): void => void box.git(['commit', '-q', '--allow-empty', '-m', turnText()]);
+    yield ratioLine('After one new commit, the same', medians(explore(box, commit), explore(box)), 'warm');
+    rmSync(box.base, { recursive: true });
+  },
+  *monorepo() {
+    const [large, small] = [withMonorepo(200_000), withMonorepo(0)] as [Box, Box];
+    for (const box of [large, small]) once(box, EXPLORE);
+    yield ratioLine('20 documents among 200,000 files', medians(explore(large), explore(small)), 'without');
+    rmSync(large.base, { recursive: true });
   },
   *opencode() {
     const { box, database } = withOpencode(100_000);
