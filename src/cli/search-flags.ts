@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import { SOURCE_NAMES } from '../contract/memory.ts';
 import type { SearchInput } from '../search/types.ts';
 import { listed, repeated, toNumber } from './flag-values.ts';
 
@@ -16,8 +17,8 @@ export const withFilterFlags = (command: Command): Command =>
       'fact, decision, constraint, preference, procedure, lesson, user, assistant, command, error, plan…',
       listed,
     )
-    .option('--kind <kinds>', 'memory, digest, turn', listed)
-    .option('--source <sources>', 'notes, adr, happy-memory, kilo, mimo, dsh, claude-code, codex, opencode', listed)
+    .option('--kind <kinds>', 'memory, digest, turn, commit', listed)
+    .option('--source <sources>', SOURCE_NAMES.join(', '), listed)
     .option('--scope <scopes>', 'global, project, session', listed)
     .option('--min-importance <1-5>', 'at least this important; unrated counts as 3', toNumber)
     .option('--min-confidence <1-5>', 'at least this certain; unrated counts as 3', toNumber)

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
-import { chmodSync, existsSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, rmSync, symlinkSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { test } from 'node:test';
 import { claudeLine, claudeMemory, claudeTranscript } from '../support/claude-code.ts';
+import { commit } from '../support/git.ts';
 import { note, notes, POSIX, SETTINGS, sortedContents, textOf } from '../support/recall.ts';
 import { scratch } from '../support/scratch.ts';
 
@@ -99,5 +100,28 @@ test("no program that a repository's git configuration names, or that it holds, 
   assert.ok(notices.some(({ code }) => code === 'path_changed'));
   assert.equal(existsSync(marker), false);
   box.git(['log', '-1']);
+  assert.equal(existsSync(marker), true, 'plain git runs it');
+});
+
+test('nor is one run to compare files, to list them, or to fetch what a clone lacks', POSIX, () => {
+  const box = scratch({ '.gitattributes': '* filter=x diff=x' });
+  const text = 'A line of the file.\n'.repeat(20);
+  commit(box, 'queue start', { 'old.txt': text });
+  rmSync(box.path('old.txt'));
+  commit(box, 'queue move', { 'new.txt': `${text}More.\n` });
+  const [program, marker] = [box.path('~/program'), box.path('~/marker')];
+  box.write({ [program]: `#!/bin/sh\necho ran > '${marker}'\n`, 'AGENTS.md': 'queue rule' });
+  chmodSync(program, 0o755);
+  const keys = 'core.fsmonitor diff.external diff.x.command diff.x.textconv filter.x.clean remote.origin.uploadpack';
+  for (const key of keys.split(' ')) box.git(['config', key, program]);
+  assert.deepEqual(found(box), ['queue move', 'queue rule', 'queue start']);
+
+  const tree = box.git(['rev-parse', 'HEAD~^{tree}']).trim();
+  rmSync(box.path(`.git/objects/${tree.slice(0, 2)}/${tree.slice(2)}`));
+  const remote = { 'remote.origin.url': box.home, 'remote.origin.promisor': 'true', 'protocol.file.allow': 'always' };
+  for (const pair of Object.entries(remote)) box.git(['config', ...pair]);
+  assert.equal(box.recall('search', 'queue').errors[0].source, 'git');
+  assert.equal(existsSync(marker), false);
+  assert.throws(() => box.git(['-c', 'core.fsmonitor=', 'cat-file', '-p', tree]));
   assert.equal(existsSync(marker), true, 'plain git runs it');
 });

@@ -25,7 +25,9 @@ export function addGet(program: Command): void {
 
 export function addList(program: Command): void {
   withFilterFlags(
-    program.command('list').description('list memories, newest first; turns only with --kind, --type or --session'),
+    program
+      .command('list')
+      .description('list memories, newest first; turns and commits only if a filter asks for them'),
   )
     .argument('[query...]', 'list only what matches these words')
     .option('--limit <1-100>', 'the size of a page (default: 50)', toNumber)

@@ -1,0 +1,75 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import fc from 'fast-check';
+import { withIndex } from '../../src/index/open.ts';
+import { search } from '../../src/library.ts';
+import { withoutCache } from '../support/cache.ts';
+import { importCommits } from '../support/git.ts';
+import { check } from '../support/property.ts';
+import { scratch } from '../support/scratch.ts';
+
+const WORDS = ['queue', 'retry', 'cache', 'deploy', 'index'];
+const DATES = { GIT_AUTHOR_DATE: '1700000000 +0000', GIT_COMMITTER_DATE: '1700000000 +0000' };
+
+const step = fc.record({
+  act: fc.constantFrom('commit', 'many', 'amend', 'rebase', 'switch', 'merge', 'reset', 'revert', 'pack'),
+  inSecond: fc.boolean(),
+  number: fc.nat(300),
+});
+
+// All commits have one date, so that nothing but the order of rows can break a tie.
+function apply(box, { act, number }, cwd, name) {
+  const git = (...args) => box.git(args, { cwd, env: DATES }).trim();
+  const history = git('rev-list', '--first-parent', 'HEAD').split('\n');
+  const earlier = history[number % history.length];
+  const branch = ['left', 'right'][number % 2];
+  const message = `${WORDS[number % 5]} ${name}`;
+  const acts = {
+    commit: () => git('commit', '--allow-empty', '-m', message),
+    many() {
+      importCommits(
+        box,
+        'imported',
+        Array.from({ length: number + 1 }, (_, at) => `${WORDS[at % 5]} ${name}`),
+        history[0],
+      );
+      git('reset', '--hard', 'imported');
+    },
+    amend: () => git('commit', '--allow-empty', '--amend', '-m', message),
+    rebase: () => git('rebase', '--keep-empty', '--onto', branch, history[Math.min(2, history.length - 1)]),
+    switch: () => git('checkout', '--ignore-other-worktrees', branch),
+    merge: () => git('merge', '--no-ff', '--allow-unrelated-histories', '-m', message, branch),
+    reset: () => git('reset', '--hard', earlier),
+    revert: () => git('commit', '--allow-empty', '-m', `${message}\n\nThis reverts commit ${earlier}.`),
+    pack: () => git('pack-refs', '--all'),
+  };
+  acts[act]();
+}
+
+async function answers(options) {
+  const rows = await withIndex(options, ({ corpus }) => [...corpus.sequence].map((row) => corpus.entryId(row)));
+  const { results, errors } = await search({ query: 'queue retry reverts' }, options);
+  return { rows, results, errors };
+}
+
+test('after any change to history, the cache gives the rows, order and answers of a fresh read', () =>
+  check(
+    fc.asyncProperty(fc.array(step, { minLength: 10, maxLength: 14 }), async (steps) => {
+      const box = scratch();
+      for (const branch of ['main', 'left', 'right']) {
+        const messages = Array.from({ length: 40 }, (_, at) => `${WORDS[at % 5]} ${at < 25 ? '' : branch}`);
+        importCommits(box, branch, messages);
+      }
+      box.git(['worktree', 'add', '-q', '../second', 'left']);
+      const bare = { ...box.env, ...withoutCache(box) };
+      for (const [at, each] of steps.entries()) {
+        const project = box.path(each.inSecond ? '../second' : '.');
+        apply(box, each, project, `step${at}`);
+        const cached = await answers({ project, env: box.env });
+        assert.deepEqual(cached, await answers({ project, env: bare }));
+        const hashes = box.git(['rev-list', 'HEAD'], { cwd: project }).trim().split('\n');
+        assert.deepEqual(cached.rows.toSorted(), hashes.map((hash) => `git-${hash.slice(0, 10)}`).sort());
+      }
+    }),
+    3,
+  ));
