@@ -15,6 +15,12 @@ export interface FoundSession extends Pick<Unit, 'key' | 'path' | 'stamp' | 'tit
   id: string;
   /** Its working directory, if it names one. */
   directory?: string | undefined;
+  /**
+   * The repository that its header names: a remote in any spelling (`owner/name` too), and the commit that was checked
+   * out. They tell whose the session is once its working directory is gone. A cached remote must hold no password.
+   */
+  remote?: string | undefined;
+  commit?: string | undefined;
   isSubagent?: boolean | undefined;
   /** The session that started this subagent. */
   parent?: string | undefined;
