@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 const require = createRequire(import.meta.url);
 const { existsSync, readFileSync } = require('node:fs');
 const { Script } = require('node:vm');
+const { gunzipSync } = require('node:zlib');
 
 export const bundleOf = (program) => new URL(`../dist/${program}/main.cjs`, import.meta.url);
 
@@ -14,12 +15,22 @@ export function read(bundle) {
   return { code: `(module,require,bundleUrl)=>{${source}\n}`, bytecode };
 }
 
+/** V8 trusts bytecode and crashes on a damaged file, so it is stored in gzip, whose checksum is tested here. */
+export function readBytecode(path) {
+  try {
+    const stored = readFileSync(path);
+    return gunzipSync(stored, { chunkSize: stored.length });
+  } catch {
+    return undefined;
+  }
+}
+
 /** Runs one program from `dist/`, or says how to build it. */
 export async function launch(program) {
   const bundle = bundleOf(program);
   if (!existsSync(bundle)) return notBuilt();
   const { code, bytecode } = read(bundle);
-  const cachedData = existsSync(bytecode) ? readFileSync(bytecode) : undefined;
+  const cachedData = readBytecode(bytecode);
   const module = { exports: {} };
   new Script(code, { filename: bundle.href, cachedData }).runInThisContext()(
     module,
@@ -30,11 +41,18 @@ export async function launch(program) {
 }
 
 function notBuilt() {
+  // The prompt hook never fails a prompt. The first recall says how to build.
+  if (process.argv[2] === 'nudge') return;
   const { fileURLToPath } = require('node:url');
   const folder = fileURLToPath(new URL('..', import.meta.url)).slice(0, -1);
   const quoted = process.platform === 'win32' ? `"${folder}"` : `'${folder.replaceAll("'", "'\\''")}'`;
   const command = `npm ci --include=dev --ignore-scripts=false --prefix ${quoted}`;
   const message = `This copy of memory-recall is not built. Run: ${command} (see references/install-cli.md)`;
+  // As a session-start hook, it tells the agent. This is how a plugin that was installed from git gets built.
+  if (process.argv.slice(2).join(' ') === 'brief --hook') {
+    const hookSpecificOutput = { hookEventName: 'SessionStart', additionalContext: message };
+    return console.log(JSON.stringify({ hookSpecificOutput }));
+  }
   const error = { code: 'CLI_NOT_BUILT', message, details: { command } };
   const asText = !process.argv.includes('--json') && (process.argv.includes('--text') || process.stdout.isTTY);
   console.error(asText ? `${error.code}: ${message}` : JSON.stringify({ ok: false, error }));

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
@@ -73,16 +73,25 @@ test('the copy is self-contained, and the install ends with what it found and a 
   assert.match(box.node(`${CLAUDE_COPY}/scripts/recall.mjs`, 'search', 'redis').stdout, /We dropped Redis/);
 });
 
-test('a package without bytecode for this Node installs with bytecode that V8 accepts', async () => {
+test('a package without bytecode for this Node installs with bytecode that V8 accepts, and survives its damage', async () => {
   const box = installerBox();
   const [source, isBytecode] = [box.path('../package'), (name) => name.endsWith('.bin')];
   for (const name of ['SKILL.md', 'LICENSE', 'references', 'scripts', 'dist']) {
     cpSync(join(ROOT, name), join(source, name), { recursive: true, filter: (path) => !isBytecode(path) });
   }
   assert.equal(box.node(`${source}/scripts/install.mjs`, 'install', '--yes', '--agent', 'codex').status, 0);
-  const { bundleOf, read } = await import(pathToFileURL(box.path(`${SHARED_COPY}/scripts/launch.mjs`)).href);
+  const { bundleOf, read, readBytecode } = await import(
+    pathToFileURL(box.path(`${SHARED_COPY}/scripts/launch.mjs`)).href
+  );
   const { code, bytecode } = read(bundleOf('recall'));
-  assert.equal(new Script(code, { cachedData: readFileSync(bytecode) }).cachedDataRejected, false);
+  assert.equal(new Script(code, { cachedData: readBytecode(bytecode) }).cachedDataRejected, false);
+
+  const whole = readFileSync(bytecode);
+  for (const damaged of [Buffer.from(whole).fill(0, 40_960, 45_056), whole.subarray(0, 40_960), Buffer.alloc(0)]) {
+    writeFileSync(bytecode, damaged);
+    assert.equal(readBytecode(bytecode), undefined);
+    assert.equal(box.node(`${SHARED_COPY}/scripts/recall.mjs`, 'stats').status, 0);
+  }
 });
 
 test('a second run changes nothing, also from the installed copy, which can then remove itself', () => {
