@@ -1,7 +1,8 @@
 import { addDigest, addGet, addList, addStats, addTags } from './commands/browse.ts';
+import { addBrief, addNudge } from './commands/hooks.ts';
 import { addRounds } from './commands/rounds.ts';
 import { addSearch } from './commands/search.ts';
-import { addBrief, addDoctor, addIndex, addMcp } from './commands/upkeep.ts';
+import { addDoctor, addIndex, addMcp } from './commands/upkeep.ts';
 import { createProgram, runProgram } from './program.ts';
 
 const COMMANDS = [
@@ -13,6 +14,7 @@ const COMMANDS = [
   addDigest,
   addStats,
   addBrief,
+  addNudge,
   addDoctor,
   addIndex,
   addMcp,

@@ -1,0 +1,38 @@
+import { REMINDER_OPENING } from '../contract/report-marks.ts';
+import { withIndex } from '../index/open.ts';
+import type { RecallOptions } from '../project/options.ts';
+import { type Bearing, bearingOf } from '../search/bearing.ts';
+import { plural } from '../text/plural.ts';
+import type { HookInput } from './input.ts';
+import { lastRecalledObjective } from './last-recall.ts';
+import { isFollowUp, savedTopic, saveTopic, topicOf } from './topics.ts';
+import { typedPrompt } from './typed-prompt.ts';
+
+/** How long a prompt may be held up by indexing. What is read is kept, and later calls go on from there. */
+const READING_MS = 250;
+
+/** The reminder for a prompt, if memory bears on it and it is not a follow-up. */
+export async function nudge(input: HookInput, options: RecallOptions): Promise<string | undefined> {
+  const prompt = typedPrompt(input);
+  if (!prompt) return undefined;
+  const { session, transcript } = input;
+  const haste = { deadline: Date.now() + READING_MS, session, transcript };
+  return withIndex({ ...options, haste }, async (index) => {
+    const topic = topicOf(prompt);
+    const reminded = session ? savedTopic(index.cacheFolders, session) : [];
+    const earlier = [...topicOf(lastRecalledObjective(transcript)), ...reminded];
+    const followsUp = isFollowUp(topic, earlier);
+    const bearing = followsUp ? undefined : await bearingOf(index, prompt);
+    // The topic takes in the words of its follow-ups, so that it moves with the conversation.
+    if (session && (followsUp || bearing)) saveTopic(index.cacheFolders, session, [...topic, ...earlier]);
+    return bearing && reminderText(bearing);
+  });
+}
+
+// It holds counts and no stored text, because it goes straight to the primary agent.
+function reminderText({ saved, sessions, commits }: Bearing): string {
+  const counts = Object.entries({ 'saved memory': saved, 'past session': sessions, commit: commits })
+    .filter(([, count]) => count)
+    .map(([noun, count]) => plural(count, noun));
+  return `${REMINDER_OPENING} this project's memory bears on this request (${counts.join(', ')}). Use the memory-recall skill before you search the code.`;
+}
