@@ -6,6 +6,7 @@ import { BY_SESSION, HIDDEN } from '../index/corpus.ts';
 import type { Place } from '../index/discover.ts';
 import type { Index } from '../index/open.ts';
 import { userSettingsPath } from '../project/load-settings.ts';
+import { claudeCodeAdvice } from '../sources/claude-code/retention.ts';
 import { plural } from '../text/plural.ts';
 
 export interface StoreReport {
@@ -15,6 +16,8 @@ export interface StoreReport {
   places: Omit<Place, 'source'>[];
   /** What it holds that searches do not show, and why. */
   left_out: string[];
+  /** How the agent's own settings make its history vanish or go unread. */
+  advice: string[];
 }
 
 export interface DoctorData extends Health {
@@ -69,6 +72,7 @@ function storeReport(index: Index, source: SourceName): StoreReport {
     count: count ?? 0,
     places: discovery.places.filter((place) => place.source === source).map(({ source: _, ...place }) => place),
     left_out: leftOut(index, source),
+    advice: source === 'claude-code' && !settings.off.includes(source) ? claudeCodeAdvice(index.environment) : [],
   };
 }
 

@@ -14,6 +14,7 @@ export interface Flags extends FormatFlags {
   agent?: string[];
   project?: boolean;
   hooks?: boolean;
+  keepHistory?: boolean;
   personal?: boolean;
   yes?: boolean;
   dryRun?: boolean;
@@ -26,6 +27,7 @@ export async function install(flags: Flags, environment: Environment): Promise<v
     project: flags.project ? openProject(process.cwd(), environment).root : undefined,
     agents: flags.agent ?? [],
     hooks: flags.hooks,
+    keepHistory: flags.keepHistory === true,
     personal: flags.personal === true,
   });
   if (!(await isAccepted(plan, installPlanText(plan, environment.home), flags))) return;

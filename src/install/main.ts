@@ -9,7 +9,7 @@ const AGENT_NAMES = AGENTS.map(({ name }) => name);
 const EXAMPLES = `
 Examples:
   memory-recall install                       for every agent found; run it again to upgrade
-  memory-recall install --agent codex --hooks --dry-run
+  memory-recall install --agent codex --no-hooks --dry-run
   memory-recall uninstall --yes`;
 
 const asking = (command: Command): Command =>
@@ -25,8 +25,12 @@ export async function main(argv: string[]): Promise<void> {
     .description('install the skill, or upgrade it')
     .addOption(new Option('--agent <name...>', 'set up this agent, not all that are found').choices(AGENT_NAMES))
     .option('--project', 'install into the current project, not your home folder')
-    .option('--hooks', 'show agents a short index of memory at session start')
-    .option('--no-hooks', 'take those hooks out again')
+    .option(
+      '--hooks',
+      'remind agents of memory at session start and on prompts (the default, unless your last install had none)',
+    )
+    .option('--no-hooks', 'leave those hooks out, or take them out again')
+    .option('--keep-history', 'stop Claude Code from removing transcripts after 30 days')
     .option('--personal', 'let personal memories be recalled too')
     .action((_flags, command: Command) => install(command.optsWithGlobals<Flags>(), environment));
 

@@ -5,11 +5,13 @@ import { realPath } from '../project/paths.ts';
 import type { Agent, Target } from './agents/agent.ts';
 import { AGENTS, findAgents } from './agents/all.ts';
 import { claudeCode } from './agents/claude-code.ts';
-import { HOOK_PURPOSE, ruleFolders } from './agents/commands.ts';
+import { ruleFolders } from './agents/commands.ts';
+import { isHookPurpose } from './agents/hooks.ts';
 import type { Change, Trace } from './change.ts';
 import { missingFolders } from './commit.ts';
 import { createDraft, type Draft, type Revision } from './draft.ts';
 import { apply, revert } from './edits/apply.ts';
+import { keepHistory, noteRetention } from './keep-history.ts';
 import { requireInProject, type Step, stepFor } from './plan.ts';
 import { type Install, type Receipt, readReceipt, receiptPath, writeReceipt } from './receipt.ts';
 import { readSkillFiles, SKILL_NAME } from './skill-files.ts';
@@ -20,8 +22,9 @@ export interface InstallRequest {
   project: string | undefined;
   /** None means every agent that is found. */
   agents: string[];
-  /** Unset means as last time. */
+  /** Unset means as last time, and yes the first time. */
   hooks: boolean | undefined;
+  keepHistory: boolean;
   personal: boolean;
 }
 
@@ -36,6 +39,10 @@ export interface InstallPlan {
   notes: string[];
 }
 
+// A receipt from version 0.1.0 does not tell --no-hooks from that version's default, so both are kept as a choice.
+const HOOKS_STAY_OFF =
+  'Hooks stay off, as in your last install. Add --hooks to have agents reminded when memory bears on a prompt.';
+
 /** Works out an install or upgrade without writing anything. An upgrade keeps the agents and hooks that it finds. */
 export function planInstall(request: InstallRequest): { plan: InstallPlan; revisions: Revision[] } {
   const { environment, project = null, personal } = request;
@@ -48,19 +55,27 @@ export function planInstall(request: InstallRequest): { plan: InstallPlan; revis
     ...(earlier?.agents ?? []),
   ];
   const agents = AGENTS.filter(({ name }) => named.includes(name));
-  const hooks = request.hooks ?? earlier?.hooks ?? false;
+  const hooks = request.hooks ?? earlier?.hooks ?? true;
+  if (!hooks && request.hooks === undefined) draft.notes.add(HOOKS_STAY_OFF);
 
   const setting = settingFor(request, agents, hooks);
   const changes = [...skillCopies(setting), ...agents.flatMap((agent) => setUp(draft, agent, setting))];
   if (personal) changes.push(personalSetting(environment));
-  const unwanted = (earlier?.traces ?? []).filter(({ purpose }) => !hooks && purpose === HOOK_PURPOSE);
+  const unwanted = (earlier?.traces ?? []).filter(({ purpose }) => !hooks && isHookPurpose(purpose));
   for (const change of [...unwanted, ...changes]) requireInProject(project, change);
   for (const trace of unwanted) revert(draft, trace);
   const traces = applyAll(draft, changes, earlier?.traces.filter((trace) => !unwanted.includes(trace)) ?? []);
+  const kept = request.keepHistory ? [keepHistory(draft, environment)] : [];
+  if (agents.includes(claudeCode)) noteRetention(draft, environment);
   const install = { project, agents: agents.map(({ name }) => name), hooks, traces };
   record(draft, environment, receipt, install);
 
-  const listed = [...changes, ...unwanted, { path: receiptPath(environment), purpose: 'the receipt, for uninstall' }];
+  const listed = [
+    ...changes,
+    ...unwanted,
+    ...kept,
+    { path: receiptPath(environment), purpose: 'the receipt, for uninstall' },
+  ];
   const stores = AGENTS.filter((agent) => found.includes(agent) || agents.includes(agent)).flatMap(({ name, store }) =>
     store ? { agent: name, holds: store } : [],
   );

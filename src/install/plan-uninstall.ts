@@ -5,6 +5,7 @@ import { usualCacheFolder } from '../project/environment.ts';
 import { realPath } from '../project/paths.ts';
 import { createDraft, type Draft, type Revision } from './draft.ts';
 import { revert } from './edits/apply.ts';
+import { noteKeptHistory } from './keep-history.ts';
 import { requireInProject, type Step, stepFor } from './plan.ts';
 import { type Install, readReceipt, receiptPath, writeReceipt } from './receipt.ts';
 import { SKILL_NAME } from './skill-files.ts';
@@ -40,6 +41,7 @@ export function planUninstall({ environment, project, projectOnly }: UninstallRe
   const taken = receipt.installs.filter(isTaken);
   const left = receipt.installs.filter((install) => !isTaken(install));
   for (const install of taken.toReversed()) takeBack(draft, install);
+  if (taken.some(({ agents }) => agents.includes('claude-code'))) noteKeptHistory(draft, environment);
   writeReceipt(draft, environment, { ...receipt, installs: left });
 
   const listed = [...taken.flatMap(({ traces }) => traces), { path: receiptPath(environment), purpose: 'the receipt' }];
@@ -64,6 +66,11 @@ function takeBack(draft: Draft, { project, traces }: Install): void {
   for (const trace of traces.toReversed()) {
     requireInProject(project, trace);
     revert(draft, trace);
+    if (trace.kind === 'json' && draft.readText(trace.path)?.includes(`${SKILL_NAME}/scripts/recall.mjs`)) {
+      draft.notes.add(
+        `${trace.path} still names recall.mjs, in a hook or rule that you wrote or edited. Remove it by hand.`,
+      );
+    }
   }
 }
 

@@ -54,7 +54,7 @@ export function doctorText(data: DoctorData, style: Style): string {
 }
 
 function storeLines(
-  { source, status, count, places, left_out }: StoreReport,
+  { source, status, count, places, left_out, advice }: StoreReport,
   problems: string[],
   data: DoctorData,
   style: Style,
@@ -72,6 +72,7 @@ function storeLines(
   const lines = [
     ...places.filter((place) => place.status !== 'absent').map((place) => `${place.status.padEnd(10)}${shown(place)}`),
     ...left_out.map((reason) => `left out  ${oneLine(reason)}`),
+    ...advice.map((line) => `note      ${oneLine(line)}`),
     ...(absent.length ? [style.dim(`not there ${absent.map(shown).join(', ')}`)] : []),
     ...problems,
   ];

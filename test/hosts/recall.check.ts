@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import { REPORT_OPENING } from '../../src/contract/report-marks.ts';
-import { claudeCode, codexV1, HOSTS, opencode } from './support/hosts.ts';
+import { claudeCode, codexV1, HOSTS, opencode, opencode2 } from './support/hosts.ts';
 import { exampleCommands, recallIn } from './support/recall.ts';
-import { installedBox, runSession } from './support/session.ts';
+import { installedBox } from './support/session.ts';
 import { DISCARDED, NOTES, SELECTED } from './support/stock.ts';
 
 const PROMPT = 'Please work out what we should do about failed work';
@@ -54,16 +54,10 @@ for (const host of HOSTS) {
       const { outputs } = await recallIn(host, installedBox([host], { files: NOTES }), PROMPT, commands);
       assert.ok(outputs[0].includes(objective), outputs[0]);
     });
-
-    test('the brief reaches the model with --hooks', async () => {
-      const box = installedBox([host], { files: NOTES, flags: ['--hooks'], home: "Ann's home" });
-      const { primary } = await runSession(host, box, 'Hello', { *primary() {} }, { hooks: true });
-      assert.match(primary[0], /The job queue backend/);
-    });
   });
 }
 
-for (const host of [claudeCode, codexV1('read-only'), opencode]) {
+for (const host of [claudeCode, codexV1('read-only'), opencode, opencode2]) {
   test(`${host.name} still stops the worker from running anything else`, async () => {
     const box = installedBox([host], { files: NOTES });
     const write = `node -e 'require("fs").writeFileSync("made", "")'`;

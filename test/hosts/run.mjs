@@ -30,8 +30,8 @@ for (const [command, args, advice] of NEEDS) {
   process.exit(1);
 }
 const { dependencies, optionalDependencies } = manifestIn(HERE);
-const opencode = `opencode-linux-${process.arch}`;
-if (!Object.entries({ ...dependencies, [opencode]: optionalDependencies[opencode] }).every(isInstalled)) {
+const forThisMachine = Object.entries(optionalDependencies).filter(([name]) => name.endsWith(process.arch));
+if (![...Object.entries(dependencies), ...forThisMachine].every(isInstalled)) {
   run('npm', ['ci', '--ignore-scripts', '--no-audit', '--no-fund'], HERE);
 }
 

@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { parse } from 'yaml';
+import { WORKER_DESCRIPTION, WORKER_PROMPT } from '../../src/install/agents/worker.ts';
+import { ROOT } from '../support/scratch.ts';
 import { CLAUDE_COPY, EVERY_AGENT, installerBox, SHARED_COPY } from './box.ts';
 
 const frontmatter = (text) => parse(text.split(/^---$/m)[1]);
@@ -18,7 +20,7 @@ function boxWithHome(name) {
 
 test('Claude Code may run recall.mjs, quoted or not, and read the references, and nothing more', () => {
   const box = installerBox();
-  box.install('--agent', 'claude-code');
+  box.install('--agent', 'claude-code', '--no-hooks');
   const script = box.path(`${CLAUDE_COPY}/scripts/recall.mjs`);
   const commands = [script, `"${script}"`, `'${script}'`].map((word) => `Bash(node ${word} *)`);
   const allow = [...commands, `Read(/${box.path(CLAUDE_COPY)}/references/**)`];
@@ -48,12 +50,40 @@ test('Codex gets one marked line, in the file that it reads, and no rule', () =>
   assert.ok(box.has('~/.codex/agents/recall-worker.toml') && !box.has('~/.codex/rules'));
 });
 
-test('hooks are added only when asked for', () => {
+test('hooks are added by default, and an upgrade keeps a choice against them', () => {
   const box = installerBox();
-  const isHook = ({ purpose }) => purpose.includes('session start');
-  assert.equal(box.install('--agent', ...EVERY_AGENT).steps.filter(isHook).length, 0);
-  assert.equal(box.install('--hooks').steps.filter(isHook).length, 7);
+  const hooksIn = ({ steps }) => steps.filter(({ purpose }) => purpose.includes('hooks')).length;
+  assert.equal(hooksIn(box.install('--agent', ...EVERY_AGENT)), 7);
   assert.equal(box.json('~/.cursor/hooks.json').version, 1);
+  box.install('--no-hooks');
+  const upgrade = box.install();
+  assert.equal(hooksIn(upgrade), 0);
+  assert.match(upgrade.notes.join(), /Hooks stay off.*--hooks/);
+  assert.equal(hooksIn(box.install('--hooks')), 7);
+});
+
+test('both hooks run where node is not on the PATH', { skip: process.platform === 'win32' }, () => {
+  const box = installerBox({ '.memory/queue.md': 'We dropped Redis as the job queue.\n' });
+  box.install('--agent', 'gemini-cli');
+  const { SessionStart, BeforeAgent } = box.json('~/.gemini/settings.json').hooks;
+  const input = JSON.stringify({ cwd: box.project, prompt: 'Use Redis as the job queue' });
+  const run = ([{ hooks }]) =>
+    execFileSync('/bin/sh', ['-c', hooks[0].command], { env: { ...box.env, PATH: box.tmp }, input, encoding: 'utf8' });
+  assert.match(run(SessionStart), /1 saved memory/);
+  assert.match(run(BeforeAgent), /REMINDER/);
+});
+
+test('a hook that the user edited outlives uninstall, which says so', () => {
+  const box = installerBox();
+  box.install('--agent', 'codex');
+  box.write({ '~/.codex/hooks.json': box.text('~/.codex/hooks.json').replace('"type"', '"timeout": 5, "type"') });
+  assert.match(box.uninstall().notes.join(), /hooks\.json still names recall\.mjs/);
+});
+
+test("the Claude Code plugin's worker is the installer's", () => {
+  const text = readFileSync(join(ROOT, 'agents', 'recall-worker.md'), 'utf8');
+  assert.equal(frontmatter(text).description, WORKER_DESCRIPTION);
+  assert.ok(text.endsWith(`---\n${WORKER_PROMPT}\n`));
 });
 
 test('a home with shell characters stays text in hooks and rules', { skip: process.platform === 'win32' }, () => {
@@ -81,6 +111,6 @@ test('a home with shell characters stays text in hooks and rules', { skip: proce
 
 test('a folder that a rule would read as a wildcard gets no rule', { skip: process.platform === 'win32' }, () => {
   const { box, home } = boxWithHome('any*');
-  assert.match(box.install('--agent', 'claude-code').notes.join(), /No rule can name/);
+  assert.match(box.install('--agent', 'claude-code', '--no-hooks').notes.join(), /No rule can name/);
   assert.ok(!box.has(`${home}/.claude/settings.json`));
 });

@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
 import type { Agent } from './agent.ts';
-import { HOOK_PURPOSE, recallCommands, ruleFolders, sessionStartHook } from './commands.ts';
+import { recallCommands, ruleFolders } from './commands.ts';
+import { HOOK_PURPOSE, standardHooks } from './hooks.ts';
 import { WORKER_NAME, workerFile } from './worker.ts';
 
 export const claudeCode: Agent = {
@@ -21,8 +22,8 @@ export const claudeCode: Agent = {
         kind: 'json',
         // The rules hold this machine's paths, so in a project they go in the file that is not shared.
         path: join(folder, project ? 'settings.local.json' : 'settings.json'),
-        purpose: `leave to run recall.mjs and read the skill's references${hooks ? `; ${HOOK_PURPOSE}` : ''}`,
-        items: hooks ? [...rules, sessionStartHook(skill)] : rules,
+        purpose: `permission to run recall.mjs and read the skill's references${hooks ? `; ${HOOK_PURPOSE}` : ''}`,
+        items: hooks ? [...rules, ...standardHooks(skill)] : rules,
       },
     ];
   },

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type Change, MARK } from '../change.ts';
 import type { Agent } from './agent.ts';
-import { HOOK_PURPOSE, sessionStartHook } from './commands.ts';
+import { HOOK_PURPOSE, standardHooks } from './hooks.ts';
 import { tomlPairs } from './toml.ts';
 import { WORKER_DESCRIPTION, WORKER_NAME, WORKER_PROMPT, WORKER_PURPOSE } from './worker.ts';
 
@@ -25,7 +25,7 @@ export const codex: Agent = {
       kind: 'json',
       path: join(folder, 'hooks.json'),
       purpose: HOOK_PURPOSE,
-      items: [sessionStartHook(skill)],
+      items: standardHooks(skill),
     };
     return [
       { kind: 'file', path: join(folder, 'agents', `${WORKER_NAME}.toml`), purpose: WORKER_PURPOSE, content },

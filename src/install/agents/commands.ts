@@ -1,6 +1,5 @@
 import { join, sep } from 'node:path';
 import { realPath } from '../../project/paths.ts';
-import type { ListItem } from '../change.ts';
 
 const forward = (path: string): string => path.split(sep).join('/');
 const isBare = (text: string): boolean => /^[\p{L}\p{M}\p{N}_./:@+,=~-]+$/u.test(text);
@@ -31,15 +30,3 @@ export function recallCommands(skills: string[]): string[] {
     ])
     .map((word) => `node ${word}`);
 }
-
-/** The command of a session-start hook. */
-export const briefCommand = (skill: string, shape?: 'copilot' | 'cursor'): string =>
-  `node ${shellWord(scriptIn(skill))} brief --hook${shape ? ` ${shape}` : ''}`;
-
-/** The session-start hook in the form that Claude Code, Codex and Gemini CLI share. */
-export const sessionStartHook = (skill: string): ListItem => ({
-  keys: ['hooks', 'SessionStart'],
-  item: { hooks: [{ type: 'command', command: briefCommand(skill) }] },
-});
-
-export const HOOK_PURPOSE = 'recall brief at session start';

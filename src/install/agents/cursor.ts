@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import type { Change } from '../change.ts';
 import type { Agent } from './agent.ts';
-import { briefCommand, HOOK_PURPOSE } from './commands.ts';
+import { HOOK_PURPOSE, hookCommand } from './hooks.ts';
 import { WORKER_NAME, workerFile } from './worker.ts';
 
-/** Cursor gets no rule, as none has been seen to work. */
+/** Cursor gets no rule, as none has been seen to work, and no prompt hook, as there it cannot add text. */
 export const cursor: Agent = {
   name: 'cursor',
   programs: ['cursor', 'cursor-agent'],
@@ -16,7 +16,7 @@ export const cursor: Agent = {
       path: join(folder, 'hooks.json'),
       purpose: HOOK_PURPOSE,
       seed: '{\n  "version": 1\n}\n',
-      items: [{ keys: ['hooks', 'sessionStart'], item: { command: briefCommand(skill, 'cursor') } }],
+      items: [{ keys: ['hooks', 'sessionStart'], item: { command: hookCommand(skill, 'brief', 'cursor') } }],
     };
     return [
       workerFile(join(folder, 'agents', `${WORKER_NAME}.md`), { name: WORKER_NAME, model: 'inherit', readonly: true }),

@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { type Change, MARK } from '../change.ts';
 import { SKILL_NAME } from '../skill-files.ts';
 import type { Agent, Target } from './agent.ts';
-import { HOOK_PURPOSE, recallCommands, sessionStartHook } from './commands.ts';
+import { recallCommands } from './commands.ts';
+import { HOOK_PURPOSE, standardHooks } from './hooks.ts';
 import { tomlPairs } from './toml.ts';
 import { WORKER_NAME, workerFile } from './worker.ts';
 
@@ -17,7 +18,7 @@ export const geminiCli: Agent = {
       kind: 'json',
       path: join(folder, 'settings.json'),
       purpose: HOOK_PURPOSE,
-      items: [sessionStartHook(skill)],
+      items: standardHooks(skill, 'BeforeAgent'),
     };
     return [
       workerFile(join(folder, 'agents', `${WORKER_NAME}.md`), {
@@ -45,7 +46,7 @@ function policy({ folder, skill }: Target): Change {
   return {
     kind: 'file',
     path,
-    purpose: 'leave to load the skill and run recall.mjs',
+    purpose: 'permission to load the skill and run recall.mjs',
     content: `# ${MARK}\n${tables.join('')}`,
   };
 }

@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import { configHome } from '../../project/environment.ts';
-import { type Change, MARK } from '../change.ts';
+import type { Change } from '../change.ts';
 import { SKILL_NAME } from '../skill-files.ts';
 import type { Agent, Target } from './agent.ts';
-import { HOOK_PURPOSE, recallCommands, ruleFolders, scriptIn } from './commands.ts';
+import { recallCommands, ruleFolders } from './commands.ts';
+import { HOOK_PURPOSE } from './hooks.ts';
+import { opencodePlugin } from './opencode-plugin.ts';
 import { WORKER_NAME, WORKER_PURPOSE, workerFile } from './worker.ts';
 
 /** opencode, or a fork that keeps its agent files and plugins. */
@@ -37,27 +39,7 @@ function worker({ folder, skill, claudeSkill }: Target): Change {
   return workerFile(join(folder, 'agents', `${WORKER_NAME}.md`), { mode: 'subagent', permission }, purpose);
 }
 
-// The brief is made once a session, so that the system prompt stays the same and can be cached.
 function plugin({ folder, skill }: Target): Change {
-  const content = `// ${MARK}
-import { execFile } from 'node:child_process';
-
-const COMMAND = [${JSON.stringify(scriptIn(skill))}, 'brief', '--text'];
-
-export const MemoryRecallBrief = async ({ directory }) => {
-  const briefs = new Map();
-  const brief = () =>
-    new Promise((done) => {
-      execFile('node', COMMAND, { cwd: directory, timeout: 30000 }, (error, text) => done(error ? '' : text.trim()));
-    });
-  return {
-    'experimental.chat.system.transform': async ({ sessionID }, { system }) => {
-      if (!briefs.has(sessionID)) briefs.set(sessionID, brief());
-      const text = await briefs.get(sessionID);
-      if (text) system.push(text);
-    },
-  };
-};
-`;
-  return { kind: 'file', path: join(folder, 'plugins', `${SKILL_NAME}.js`), purpose: HOOK_PURPOSE, content };
+  const path = join(folder, 'plugins', `${SKILL_NAME}.js`);
+  return { kind: 'file', path, purpose: HOOK_PURPOSE, content: opencodePlugin(skill) };
 }

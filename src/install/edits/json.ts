@@ -1,4 +1,12 @@
-import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { isDeepStrictEqual } from 'node:util';
+import {
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parse as parseLeniently,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
 import type { Addition, ChangeOf, ListItem, TraceOf } from '../change.ts';
 import { type Draft, unusable } from '../draft.ts';
 import { appendMember, gapOf, removeMember } from './json-splice.ts';
@@ -52,6 +60,23 @@ export function revertJson(draft: Draft, trace: TraceOf<'json'>): void {
   restoreShared(draft, trace, text, trace.seed);
 }
 
+/** The value of a top-level setting, if it is a number. */
+export function readNumber(draft: Draft, path: string, key: string): number | undefined {
+  const value: unknown = parseLeniently(draft.read(path)?.toString() ?? '')?.[key];
+  return typeof value === 'number' ? value : undefined;
+}
+
+/** Sets a top-level setting to `least`, unless it is that high already. */
+export function raiseNumber(draft: Draft, path: string, key: string, least: number): void {
+  const { text } = openShared(draft, path, '{}\n');
+  const root = parse(text, path);
+  const [, old] = trailOf(root, [key]);
+  if (!old) draft.write(path, appendMember(text, root, least, key));
+  else if (old.type !== 'number' || old.value < least) {
+    draft.write(path, text.slice(0, old.offset) + least + text.slice(old.offset + old.length));
+  }
+}
+
 // Leaving a current file alone keeps the items in their places among any that the user has added since.
 function isCurrent(draft: Draft, { path, items }: ChangeOf<'json'>, { additions }: TraceOf<'json'>): boolean {
   const root = parse(openShared(draft, path, '{}').text, path);
@@ -90,12 +115,5 @@ function holdsOnly(text: string, container: Node, member: Node): boolean {
   return /^[\s,]*$/.test(before + after);
 }
 
-// An agent that rewrites its settings may put the keys in another order.
-const canonical = (value: unknown): string =>
-  JSON.stringify(value, (_key, inner) =>
-    inner && typeof inner === 'object' && !Array.isArray(inner)
-      ? Object.fromEntries(Object.entries(inner).sort())
-      : inner,
-  );
-
-const same = (one: unknown, other: unknown): boolean => canonical(one) === canonical(other);
+// An agent that rewrites its settings may put the keys in another order. The clone gives the parser's objects a prototype.
+const same = (one: unknown, other: unknown): boolean => isDeepStrictEqual(structuredClone(one), structuredClone(other));

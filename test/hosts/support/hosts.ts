@@ -10,8 +10,8 @@ export const claudeCode = {
   agent: 'claude-code',
   wire: anthropicMessages,
   threadOf: (headers) => headers['x-claude-code-agent-id'],
-  launch: (_box, url, prompt) => ({
-    command: [installed(`@anthropic-ai/claude-code-linux-${process.arch}/claude`), '-p', prompt],
+  launch: (_box, url, prompt, { flags = [] } = {}) => ({
+    command: [installed(`@anthropic-ai/claude-code-linux-${process.arch}/claude`), '-p', prompt, ...flags],
     env: {
       ANTHROPIC_BASE_URL: url,
       ANTHROPIC_API_KEY: 'dummy',
@@ -29,7 +29,12 @@ export const claudeCode = {
   },
   ways: ['agent', 'fork', 'stock'],
   *delegate(prompt, way) {
-    const type = { agent: 'recall-worker', fork: 'fork', stock: 'general-purpose' }[way];
+    const type = {
+      agent: 'recall-worker',
+      plugin: 'memory-recall:recall-worker',
+      fork: 'fork',
+      stock: 'general-purpose',
+    }[way];
     const input = { description: 'Recall worker', prompt, subagent_type: type, run_in_background: false };
     return (yield { tool: 'Agent', input }).request;
   },
@@ -168,4 +173,30 @@ export const opencode = {
   },
 };
 
-export const HOSTS = [claudeCode, codexV1('read-only'), codexV2('read-only'), codexV2('workspace-write'), opencode];
+export const opencode2 = {
+  ...opencode,
+  name: 'opencode 2',
+  launch(box, url, prompt) {
+    const program = installed(`@opencode/cli-linux-${process.arch}/bin/opencode`);
+    return { ...opencode.launch(box, url, prompt), command: [program, 'run', '--standalone', prompt] };
+  },
+  shell: (command) => ({ tool: 'shell', input: { command } }),
+  read: (path) => ({ tool: 'read', input: { path } }),
+  *loadSkill(id) {
+    const { result } = yield { tool: 'skill', input: { id } };
+    return { body: result, folder: /Base directory for this skill: (.+)/.exec(result)?.[1] };
+  },
+  *delegate(prompt, way) {
+    const agent = way === 'agent' ? 'recall-worker' : 'general';
+    return (yield { tool: 'subagent', input: { description: 'Recall worker', prompt, agent } }).result;
+  },
+};
+
+export const HOSTS = [
+  claudeCode,
+  codexV1('read-only'),
+  codexV2('read-only'),
+  codexV2('workspace-write'),
+  opencode,
+  opencode2,
+];

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
-import { execa } from 'execa';
+import { execa, execaSync } from 'execa';
 import { scratch } from '../../support/scratch.ts';
 import { startModel } from './model.ts';
 
@@ -20,6 +20,14 @@ export function installedBox(hosts, { files = {}, flags = [], home = 'home' } = 
   return box;
 }
 
+// What an agent needs on its PATH, and no Node.
+function folderWithoutNode(box) {
+  const folder = join(box.base, 'bin');
+  mkdirSync(folder);
+  for (const name of ['sh', 'bash', 'git', 'rg']) symlinkSync(execaSync('which', [name]).stdout, join(folder, name));
+  return folder;
+}
+
 /** Runs one session of a real agent to its end. Gives the requests of the primary and of each worker. */
 export async function runSession(host, box, prompt, scripts, options = {}) {
   assert.deepEqual(Object.keys(networkInterfaces()), ['lo'], 'Real agents run only under `npm run test:hosts`.');
@@ -27,7 +35,7 @@ export async function runSession(host, box, prompt, scripts, options = {}) {
   const { command, env } = host.launch(box, model.url, prompt, options);
   const outcome = await execa(command[0], command.slice(1), {
     cwd: box.project,
-    env: { ...box.env, ...env },
+    env: { ...box.env, ...env, ...(options.withoutNode && { PATH: folderWithoutNode(box) }) },
     extendEnv: false,
     stdin: 'ignore',
     timeout: 240_000,

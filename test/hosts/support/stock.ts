@@ -13,3 +13,6 @@ export const NOTES = {
   ),
   '.memory/letters.md': note('dead-letters', 'The zeppelin report', 'The zeppelin report counts each dead letter.'),
 };
+
+/** A prompt on which these notes bear. */
+export const BEARING_PROMPT = 'Change how a retry of the job queue commits to Postgres';

@@ -1,0 +1,76 @@
+import { MARK } from '../change.ts';
+import { SKILL_NAME } from '../skill-files.ts';
+import { scriptIn } from './commands.ts';
+import { NODE_FOLDER } from './hooks.ts';
+
+/** A plugin that runs both hooks. opencode 1 and Kilo call its `server`, and opencode 2 its `setup`. */
+export const opencodePlugin = (skill: string): string => `// ${MARK}
+import { execFile } from 'node:child_process';
+import { delimiter } from 'node:path';
+
+const SCRIPT = ${JSON.stringify(scriptIn(skill))};
+const NODE_FOLDER = ${JSON.stringify(NODE_FOLDER)};
+
+// What a hook adds to the context. A failure adds nothing.
+const runHook = (name, input) =>
+  new Promise((done) => {
+    const env = { ...process.env, PATH: NODE_FOLDER + delimiter + process.env.PATH };
+    const child = execFile('node', [SCRIPT, name, '--hook'], { env, timeout: 30000 }, (_error, text) => done(text));
+    child.stdin.on('error', () => {}).end(JSON.stringify(input));
+  })
+    .then((text) => JSON.parse(text).hookSpecificOutput.additionalContext)
+    .catch(() => '');
+
+// A session's brief is made once, so that its system prompt stays the same and can be cached. Subagents get nothing.
+function createHooks(cwd, getSession) {
+  const sessions = new Map();
+  async function start(id) {
+    const isSubagent = Boolean((await getSession(id).catch(() => undefined))?.parentID);
+    return { isSubagent, brief: isSubagent ? '' : await runHook('brief', { cwd, session_id: id }) };
+  }
+  const open = (id) => sessions.get(id) ?? sessions.set(id, start(id)).get(id);
+  return {
+    brief: async (id) => (id ? (await open(id)).brief : ''),
+    nudge: async (id, prompt) => ((await open(id)).isSubagent ? '' : runHook('nudge', { cwd, session_id: id, prompt })),
+  };
+}
+
+export default {
+  id: '${SKILL_NAME}',
+
+  async server({ directory, client }) {
+    const hooks = createHooks(directory, async (id) => (await client.session.get({ path: { id } })).data);
+    return {
+      async 'experimental.chat.system.transform'({ sessionID }, { system }) {
+        const text = await hooks.brief(sessionID);
+        if (text) system.push(text);
+      },
+      async 'chat.message'({ sessionID }, { parts }) {
+        const typed = parts.filter((part) => part.type === 'text' && !part.synthetic);
+        const text = typed.length && (await hooks.nudge(sessionID, typed.map((part) => part.text).join('\\n')));
+        // A synthetic part reaches the model, and is not shown as the user's words.
+        const { id, messageID } = typed.at(-1) ?? {};
+        if (text) parts.push({ id: id + 'r', sessionID, messageID, type: 'text', text, synthetic: true });
+      },
+    };
+  },
+
+  async setup({ location, session }) {
+    if (!session?.hook) return;
+    const hooks = createHooks(location.directory, async (sessionID) => session.get({ sessionID }));
+    const reminders = new Map();
+    await session.hook('prompt', async ({ sessionID, messageID, prompt }) => {
+      const text = await hooks.nudge(sessionID, prompt.text);
+      if (text) reminders.set(messageID, text);
+    });
+    await session.hook('context', async ({ sessionID, system, messages }) => {
+      const text = await hooks.brief(sessionID);
+      if (text) system.push({ type: 'text', text });
+      for (const [at, message] of messages.entries()) {
+        const reminder = { type: 'text', text: reminders.get(message.id) };
+        if (reminder.text) messages[at] = { ...message, content: [...message.content, reminder] };
+      }
+    });
+  },
+};
+`;
