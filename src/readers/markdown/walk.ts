@@ -126,6 +126,8 @@ function follow(scan: Scan, path: string, { confinedTo }: WalkOptions): Markdown
 
 /** Whether a real path is among a repository's own files, of which git's folder is not one. */
 export function isWithin(root: string, real: string): boolean {
+  // Most paths are plainly inside, and comparing their text is much quicker than working out the way between them.
+  if (real.startsWith(root + sep)) return !real.slice(root.length).toLowerCase().split(sep).includes('.git');
   const top = isInside(root, real) ? root : realPath(root);
   return isInside(top, real) && !relativePath(top, real).toLowerCase().split('/').includes('.git');
 }

@@ -1,5 +1,4 @@
-import { basename, join } from 'node:path';
-import { isInside } from '../../project/paths.ts';
+import { basename, join, sep } from 'node:path';
 import { formatOf } from '../../readers/markdown/formats.ts';
 import { findPackagePlaces } from '../../readers/markdown/packages.ts';
 import { spellingsOf } from '../../readers/markdown/places.ts';
@@ -19,7 +18,7 @@ const FOLDER_OF_RECORDS = /^((?:[^/]+\/)*?(?:adrs?|decisions|architecture[-_]dec
 const IN_DOCUMENTATION = /(?:^|\/)(?:docs?|documentation)\//i;
 const IN_NOTES =
   /(?:^|\/)\.memory\/|^(?:memory|\.claude\/memory|\.serena\/memories|(?:\.kilocode\/rules\/)?memory-bank)\//i;
-const NUMBERED_RECORD = /^(?:adr[-_ ]?)?\d+[-_ .]+\p{L}{2}.*\./iu;
+const NUMBERED_RECORD = /^(?:adr[-_ ]?)?\d+[-_ .]+[^\d_ ./-]{2}.*\./i;
 
 /** The folders that may hold records: the usual ones, those that a tool's file names, and those inside packages. */
 export async function findFolders(scan: Scan): Promise<string[]> {
@@ -30,7 +29,9 @@ export async function findFolders(scan: Scan): Promise<string[]> {
   for (const path of [...TOOL_FILES.map((name) => join(root, name)), ...inPackages.filter(isToolFile)]) {
     folders.push(...(await readNamedFolders(scan, path)));
   }
-  const others = inPackages.filter((path) => !isToolFile(path) && !folders.some((folder) => isInside(folder, path)));
+  const others = inPackages.filter(
+    (path) => !isToolFile(path) && !folders.some((folder) => path.startsWith(folder + sep)),
+  );
   return [...new Set([...folders, ...others])];
 }
 

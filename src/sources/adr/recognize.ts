@@ -14,7 +14,7 @@ const TEMPLATE_FOLDER = /^[_.]?templates?$/i;
 const NUMBERED = /^(?:[a-z]{2,8}[-_ ]?)?\d/i;
 const RECORD_FOLDER = /(?:^|\/)(?:adrs?|decisions)\//i;
 const TOOL_TEXT = /^(?:requirements.*|CMakeLists|robots|LICENSE|llms)$/i;
-const STATUS_LABEL = /^[^\p{L}\n]{0,10}status\b/imu;
+const STATUS_LABEL = /^[^a-z\n]{0,10}status\b/im;
 
 /** Why a document in a folder of records is not a record, or nothing if it is one. `all` are that folder's documents. */
 export function whyNotRecord(scan: Scan, file: MarkdownFile, folder: string, all: MarkdownFile[]): string | undefined {
