@@ -1,11 +1,12 @@
-import { assignedSecrets } from './secrets/assignments.ts';
-import { privateKeys, shapedSecrets } from './secrets/shapes.ts';
+import { namedSecrets } from './secrets/named.ts';
+import { placedSecrets } from './secrets/places.ts';
+import { privateKeys, providerTokens } from './secrets/shapes.ts';
 
 const REDACTED = '[redacted]';
 
 /** The text with `[redacted]` in place of each credential, and nothing else changed. */
 export function mask(text: string): string {
-  const spans = [...privateKeys(text), ...shapedSecrets(text), ...assignedSecrets(text)];
+  const spans = [...privateKeys(text), ...providerTokens(text), ...placedSecrets(text), ...namedSecrets(text)];
   if (spans.length === 0) return text;
   let masked = '';
   let copied = 0;

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { test } from 'node:test';
 import { scratch } from '../support/scratch.ts';
+import { secretMaker } from '../support/secrets.ts';
 
 const remember = (box, args, options) => box.run('remember', args, options);
 
@@ -68,6 +69,14 @@ test('a credential is refused, without being repeated, unless forced', () => {
   assert.match(error.message, /--force/);
   assert.deepEqual([stderr.includes('ghp_'), existsSync(box.path('.memory'))], [false, false]);
   assert.equal(remember(box, [text, '--force']).data.memory.content, text);
+});
+
+test('a setting that only speaks of credentials is saved, and a password in a sentence is not', () => {
+  const box = scratch();
+  const text = 'Staging runs with AUTH_BACKEND=ldap and TOKEN_STORE=file';
+  assert.equal(remember(box, [text]).data.memory.content, text);
+  const password = secretMaker(1).passwords.generated();
+  assert.match(remember(box, [`The password for staging is ${password}`]).error.message, /credential/);
 });
 
 test('superseding an unknown id gives a warning', () => {

@@ -1,4 +1,4 @@
-import { findSpans, isPlaceholder, matchAt, type SecretSpan } from './spans.ts';
+import { findSpans, matchAt, type SecretSpan } from './spans.ts';
 
 // Each gives the shortest form of a provider's token; the rest of the word goes with it.
 const TOKENS = [
@@ -28,45 +28,18 @@ const TOKENS = [
 const TOKEN = new RegExp(String.raw`(?:${TOKENS.map(({ source }) => source).join('|')})[\w-]*`, 'g');
 // A name such as `sk-learn-model-selection`.
 const HYPHENATED_WORDS = /^sk(?:-[a-z]{1,14}){3,12}(?:-\d{1,4})?$/;
-
-// In each of these, which run only on a text that has the clue, the first group is the secret.
-const IN_CONTEXT: [clue: string, pattern: RegExp][] = [
-  [
-    '@',
-    /:\/\/[^\s:/@[]{0,100}:(?!\d{1,5}[/?#,)\]|])((?:(?!:\/\/)[^\s"'`<>@]){1,300}(?:@[^\s"'`<>@/,]{0,100}|@\w{1,20}\/\w{1,20}){0,3})@(?=[\w[$<{])/dg,
-  ],
-  ['@', /:\/\/((?=[a-zA-Z]{0,40}\d)[a-zA-Z\d]{24,200})@/dg],
-  [
-    'hooks',
-    /(?:hooks\.slack\.com\/services\/\w{1,20}\/\w{1,20}|discord\.com\/api\/webhooks\/\d{1,30})\/([\w-]{20,200})/dg,
-  ],
-  ['earer ', /\b[Bb]earer +(?![a-z/-]{1,30}(?![\w/+~-])|[A-Z_]{1,40}\b)([\w~+/-][\w.~+/-]{14}[\w.~+/-]*[\w~+/-]=*)/dg],
-  [
-    'uthorization',
-    /[Aa]uthorization["']?[:=] ?["']?(?:[Bb]asic|[Tt]oken|Bot) +(?![a-z]{1,20}\b|[A-Z_]{1,40}\b)([\w+/.-]{8}[\w+/.-]*=*)/dg,
-  ],
-  ['curl ', / (?:-u|--user)[ =]["']?[\w.@-]{1,100}:(?!\d{1,5}\s)([^\s"']{3,300})/dg],
-  ['mysql', /\bmysql\w{0,5} [^\n|;&]{0,120}?(?<= )-p["']?([^\s"']{3,300})/dg],
-  ['sshpass', /\bsshpass -p ?["']?([^\s"']{3,300})/dg],
-];
+// An example such as `ghp_xxxxxxxxxxxxxxxxxxxx`.
+const UNFILLED = /^[\w-]{2,12}[_-]x{10,80}$/i;
 
 const KEY_HEADER = /-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 const KEY_FOOTER = /-----END [A-Z\d ]{0,40}-----/y;
 const KEY_LINE = /(?:\s|\\[nr]){1,40}(?:[A-Za-z\d+/=]{16}[A-Za-z\d+/=]*|(?:Proc-Type|DEK-Info): \S{1,80})/y;
 
-/** Secrets known by their own shape, or by their place in a URL, a header or a command. */
-export function shapedSecrets(text: string): SecretSpan[] {
-  let spans = findSpans(text, TOKEN, ({ 0: token, index }, end) => {
-    if (startsWord(text, index) && !HYPHENATED_WORDS.test(token)) return [index, end];
-    return undefined;
-  });
-  for (const [clue, pattern] of IN_CONTEXT) {
-    if (!text.includes(clue)) continue;
-    const locate = (match: RegExpExecArray): SecretSpan | undefined =>
-      isPlaceholder(match[1] as string) ? undefined : match.indices?.[1];
-    spans = spans.concat(findSpans(text, pattern, locate));
-  }
-  return spans;
+/** The tokens of well-known providers, and JWTs. */
+export function providerTokens(text: string): SecretSpan[] {
+  return findSpans(text, TOKEN, ({ 0: token, index }, end) =>
+    startsWord(text, index) && !HYPHENATED_WORDS.test(token) && !UNFILLED.test(token) ? [index, end] : undefined,
+  );
 }
 
 // In escaped text, a word also starts after `\n` or `%3D`.

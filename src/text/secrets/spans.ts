@@ -23,9 +23,3 @@ export function matchAt(text: string, pattern: RegExp, at: number): RegExpExecAr
   pattern.lastIndex = at;
   return pattern.exec(text);
 }
-
-const PLACEHOLDER =
-  /^(?:\$[{(]|\$[A-Z_][A-Z\d_]*$|\$[a-z_]+$|\$\d$|\$env:|[<{[…]|%[\w(]+[%)]|%s$|#\{|\*{3}|\.{3}|[xX]{3,}$|(?:your|YOUR)[-_ ]|(?:redacted|REDACTED)$)/;
-
-/** Whether a value only stands for a secret, as `$TOKEN`, `<password>` and `***` do. */
-export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value);

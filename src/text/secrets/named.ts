@@ -1,0 +1,101 @@
+import { KIND_OF_KEY, type Name, readName, TELLING_WORD } from './names.ts';
+import { findSpans, matchAt, type SecretSpan } from './spans.ts';
+import { fullEnd, Grade, readValue, type Value } from './values.ts';
+
+/** The lowest grade that is masked, by the kind of name and by how closely the value is tied to it. */
+const LOWEST_GRADE = {
+  password: { assigned: Grade.label, stated: Grade.madeUp },
+  secret: { assigned: Grade.label, stated: Grade.id },
+  hint: { assigned: Grade.id, stated: Grade.id },
+} as const;
+
+const anyOf = (...forms: RegExp[]): string => `(?:${forms.map(({ source }) => source).join('|')})`;
+
+// What may stand between a name and a value that is given to it.
+const ASSIGNED = anyOf(
+  /(?:: ?| )(?:&|As )?(?:str|string|text|bytes|SecretStr)\?? ?= ?/, // apiKey: string = …
+  /[ \t]{0,40}(?:=>|[:?]?={1,3}(?![>~])|<-|:(?!:)-?(?:\*\*(?= ))?|：)[ \t]{0,40}/, // name = …
+  /,?\s{1,40}["']?value["']? ?[:=] ?/, // name: DB_PASSWORD, value: …
+  /(?:<\/\w{1,9}>\s{0,40}<(?:value|string))?>(?:<!\[CDATA\[)?/, // <password>…
+  / (?:is|was|to)(?: now)?:? /, // the password is …
+  /(?<=(?:^|\s)--[\w-]{1,60}|bearer|identified by) | (?=')/, // --token …, Bearer …, PASSWORD '…'
+);
+// The same for a value that is only said to go with the name.
+const STATED = anyOf(
+  / (?:for|of|on|to|in|at)(?: [^\s:=]{1,40}){1,5}?(?::| is| was| to| =)(?: now)? /, // the password for staging is …
+  /(?: [a-z]{2,8}){0,2} (?:set|changed|reset|rotated|updated|provided)(?: to|:) /, // the password was reset to …
+  / ?(?:[,(]|\|\||\?\?|or) ?(?=["'`])/, // setPassword("…"), getenv("PASSWORD", "…")
+  / ?[:=]?[ |>-]{0,4}(?:\r?\n[ \t]{0,40}(?:- |```\w{0,9})?){1,4}/, // on the next line
+  / ?\{[^{}]{0,160}?(?:default|value) {0,20}= /, // variable "password" { default = …
+  /[ \t]{1,40}(?:(?:[|–—-]|->|--body|--value) {1,40})?/, // ENV PASSWORD …, | password | … |
+);
+const NAME_END = /(?:\\?["'`]|\*\*)?(?:\[\d{0,4}\]|[\])])?/.source;
+// What may open a value without being part of it.
+const OPENING = anyOf(/(?:Basic|Bearer|Token|ApiKey|Bot) +|base64:|pass:/, /(?:\[\]byte\(|[@bNr[])(?=["'])/);
+const JOINTS = [
+  ['assigned', new RegExp(`${NAME_END}(${ASSIGNED})(?:["']?${OPENING})?`, 'iy')],
+  ['stated', new RegExp(`${NAME_END}(${STATED})${OPENING}?`, 'iy')],
+] as const;
+
+const REST_OF_LINE = /.{0,100}/y;
+// The dash of `${NAME:-value}` is no part of the value.
+const LONG_RUN = /(?!(?<=:)-)[\w+/!#$%^&*@~.-]{12,}=*/g;
+const LABELLED_AS_ID =
+  /(?:id|sha\d*|hash|commit|checksum|digest|fingerprint|etag|nonce|request|trace|session|pod|job|run|build|branch)\W{1,4}$/i;
+
+/** The values that a telling word gives away: `DB_PASSWORD=…`, `--token …`, `the password for staging is …`. */
+export function namedSecrets(text: string): SecretSpan[] {
+  return findSpans(text, TELLING_WORD, ({ 0: word, index }) => {
+    const name = readName(text, word, index);
+    const value = name && (tiedSecret(text, name) ?? nearbySecret(text, name));
+    return value && [value.start, fullEnd(text, value)];
+  });
+}
+
+function tiedSecret(text: string, name: Name): Value | undefined {
+  for (const [tie, pattern] of JOINTS) {
+    const [whole, joint] = matchAt(text, pattern, name.end) ?? [];
+    const value = whole && readValue(text, name.end + whole.length);
+    if (!value || !joint) continue;
+    if (value.grade >= LOWEST_GRADE[name.kind][tie] && !isNumberOrShort(name, value)) return value;
+    if (tie === 'assigned' && value.grade === Grade.word && isSecretWord(name, joint, value, text.charAt(value.end)))
+      return value;
+  }
+  return undefined;
+}
+
+// A password may be short or a number, but a generated secret is neither.
+const isNumberOrShort = ({ kind }: Name, { text, grade }: Value): boolean =>
+  kind !== 'password' && grade < Grade.id && (text.length < 6 || /^v?[\d\WTZ_]+$/.test(text));
+
+// Letters alone may be a variable, a choice or the start of a sentence, so only the form of a setting gives them away.
+function isSecretWord({ kind, word, before, suffix }: Name, joint: string, value: Value, next: string): boolean {
+  const isEnvironment = joint === '=' && word === word.toUpperCase();
+  const isVariable = /pass|pwd|secret|token|credential|auth|key/i.test(value.text);
+  const endsLine = /^[\r\n<]?$/.test(next);
+  if (kind === 'password') {
+    if (/^pass$/i.test(word) && !/[_A-Z]$/.test(before) && !value.quoted) return false;
+    if (value.quoted) return !/\bpassword\b/i.test(value.text);
+    if (isEnvironment || isVariable) return isEnvironment;
+    if (joint === '=') return !/[,)]/.test(next);
+    return joint === ' ' ? value.text.length >= 8 : endsLine && (/[:>]/.test(joint) || value.text.length >= 16);
+  }
+  if (kind === 'hint' || /\s/.test(value.text) || !/[=:>]/.test(joint)) return false;
+  const isAnyKey = /^key$/i.test(word) && !KIND_OF_KEY.test(before);
+  if (isAnyKey || (suffix && value.text.length < 12)) return false;
+  if (isEnvironment) return /SECRET|KEY/.test(word) || value.text.length >= 7;
+  if (value.quoted) return /^(?:secret|key)$/i.test(word) && value.text.length >= 6;
+  return endsLine && !isVariable && value.text.split('-').length > 2;
+}
+
+// With no tie but the line that they share, only a long and plainly random value counts.
+function nearbySecret(text: string, { end }: Name): Value | undefined {
+  const line = matchAt(text, REST_OF_LINE, end)?.[0] ?? '';
+  if (!/\d/.test(line)) return undefined;
+  for (const { index } of line.matchAll(LONG_RUN)) {
+    const value = index > 0 && readValue(text, end + index);
+    if (!value || !/[\s"'`=:(-]/.test(line.charAt(index - 1)) || !/\d/.test(value.text)) continue;
+    if (value.grade === Grade.random && !LABELLED_AS_ID.test(line.slice(0, index))) return value;
+  }
+  return undefined;
+}

@@ -1,0 +1,83 @@
+import { findSpans, type SecretSpan } from './spans.ts';
+import { Grade, gradeValue, LONGEST_JUDGED } from './values.ts';
+
+/** A place where a secret stands with no name before it. */
+interface Place {
+  /** The pattern is only tried on a text that holds this. */
+  clue: string;
+  lowestGrade: Grade;
+  /** Its group is the value. */
+  pattern: RegExp;
+}
+
+const VALUE = /([^\s"'`]{1,300})/.source;
+const USER = /[\w.@-]{0,100}/.source;
+
+function place(clue: string, lowestGrade: Grade, ...parts: (RegExp | string)[]): Place {
+  const source = parts.map((part) => (typeof part === 'string' ? part : part.source)).join('');
+  return { clue, lowestGrade, pattern: new RegExp(source, 'dgm') };
+}
+
+// The flag, without its first dash, by which each of these programs takes a password.
+const PASSWORD_FLAGS = Object.entries({
+  'mysql\\w{0,5}|mariadb|7z': 'p',
+  sshpass: 'p ?',
+  'login|mongo\\w{0,7}': 'p[ =]',
+  'redis-cli|valkey-cli': 'a ',
+  'sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub|ipmitool': 'P ?',
+  'ldap\\w{3,6}': 'w ',
+  curl: `(?:[a-zA-Z]{0,4}u|-user)[ =]?["']?${USER}:`,
+}).map(([programs, flag]) => `${flag}(?<=\\b(?:${programs})(?: [^\\n|;&]{0,200})? -${flag})`);
+
+// Looking back from ` is the` or ` as the` is much faster than trying each word of a text as the value.
+const IS_THE = / [ai]s (?:the|my|our|your) (?<=([^\s"'`]{6,200})["'`]? [ai]s \w{2,4} )(?:\w{1,12} ){0,2}/;
+
+const PLACES: Place[] = [
+  // scheme://user:…@host, where the password may hold `@` and `/`
+  place(
+    '@',
+    Grade.word,
+    /:\/\/[^\s:/@[]{0,100}:(?!\d{1,5}[/?#,)\]|]|pass@)/,
+    /((?:(?!:\/\/)[^\s"'`<>@]){1,300}(?:@[^\s"'`<>@/,]{0,100}|@\w{1,20}\/\w{1,20}){0,3})@(?=[\w[$<{])/,
+  ),
+  // scheme://…@host
+  place('@', Grade.id, /:\/\/([\w-]{20,200})(?::[\w-]{0,20})?@/),
+  // user:…@tcp(host)
+  place('@tcp(', Grade.word, /@tcp\((?<=\w:([^\s:]{1,100})@tcp\()/),
+  // host:5432:database:user:…
+  place(':', Grade.madeUp, /:\d{4,5}:[\w*-]{1,40}:[\w-]{1,40}:(\S{1,100})$/),
+  place(
+    'hooks',
+    Grade.word,
+    /(?:slack\.com\/services\/\w{1,20}|discord\.com\/api\/webhooks)\/\w{1,30}\/([\w-]{20,200})/,
+  ),
+  // Each value of a Cookie header
+  place('ookie', Grade.id, /=(?<=ookie["']?:? ?["']?(?:[\w.-]{1,60}=[^\s;]{0,200}; ?){0,8}[\w.-]{1,60}=)([^\s;"'`]+)/),
+  // redis-cli -a …, and then the like flags of any other program
+  place(' -', Grade.word, ` -(?:${PASSWORD_FLAGS.join('|')})["']?`, VALUE),
+  place(' -', Grade.random, ` -[pPakwu] ["']?(?:${USER}:)?`, VALUE),
+  place('SecureString', Grade.madeUp, /SecureString (?:-String )?["']/, VALUE),
+  // echo … | docker login
+  place(
+    '|',
+    Grade.madeUp,
+    /(?:echo|printf) (?:-n )?["']?(?:\w{1,30}:)?([^\s"']{1,200})["']? ?\|/,
+    /[^\n|]{0,100}?(?:passw|secret|token|login|sudo -S)/,
+  ),
+  // login("user", "…")
+  place('(', Grade.madeUp, `\\((?<=(?:[Aa]uth|[Ll]ogin|Credentials?)[ =]{0,3}\\()["']${USER}["'], ?["']`, VALUE),
+  // credentials: user / …
+  place('/', Grade.madeUp, `(?:ogin|reds|redentials)(?::| are| is| with) \\w${USER} ?/ ?`, VALUE),
+  // use … as the password
+  place('password', Grade.madeUp, IS_THE, /password\b(?! \w{4})/),
+  place('s ', Grade.id, IS_THE, /(?:key|token|secret)\b(?! \w{4})/),
+];
+
+/** The values that their place in a URL, a command or a sentence gives away. */
+export function placedSecrets(text: string): SecretSpan[] {
+  return PLACES.filter(({ clue }) => text.includes(clue)).flatMap(({ lowestGrade, pattern }) =>
+    findSpans(text, pattern, ({ 1: value = '', indices }) =>
+      gradeValue(value.slice(0, LONGEST_JUDGED), true) >= lowestGrade ? indices?.[1] : undefined,
+    ),
+  );
+}

@@ -1,0 +1,98 @@
+import { looksRandom } from './randomness.ts';
+import { matchAt } from './spans.ts';
+
+/** How much a value looks like a secret by itself. The lower its grade, the more its surroundings must say. */
+export const Grade = {
+  /** A placeholder, a path, code or a common setting. */
+  harmless: 0,
+  /** Letters alone: `swordfish`, `github`. */
+  word: 1,
+  /** Words and numbers joined as in a name, or a number: `shop-tls-2026`. */
+  label: 2,
+  /** What a person makes up: `hunter22`. */
+  madeUp: 3,
+  /** Random, but in the form that hashes and ids have too: hex, a UUID, `req_…`. */
+  id: 4,
+  random: 5,
+} as const;
+export type Grade = (typeof Grade)[keyof typeof Grade];
+
+export interface Value {
+  text: string;
+  start: number;
+  end: number;
+  quoted: boolean;
+  grade: Grade;
+}
+
+const QUOTED = /(\\?["'`]|[“‘])((?:[^"'`”’\\\n]|(?!\1)["'`\\]){1,200}?)(?:\1|[”’])/y;
+// A password may hold any mark, so only a space, a quote, `&&`, a closing tag or the next `;name=` ends a bare value.
+const BARE = /(\\?["'`])?((?:(?![;&,][A-Za-z][\w.-]{1,30}=|&&|<\/|\]\]>|\\[nr"'])[^\s"'`，。]){1,200})/y;
+const REST_OF_LONG_VALUE = /[\w+/=.~%-]*/y;
+export const LONGEST_JUDGED = 200;
+
+const TEMPLATE =
+  /^(?:\$[{(]|\{\{|#\{|%\()|[$#{]\{.*\}|^<.*>$|^\[.*\]$|^\{.*\}$|^\$[A-Z_][A-Z\d_]*$|^\$env:|\*{3}|\.{3}|…|(?:^|[_-])[xX]{3,}$/;
+const STAND_IN =
+  /^[<[{%\\]|^\$\D+$|^--|^[\s,;:)+]|^\(\D*$|^(?:your|insert|replace)[-_ ]|[-_]here$|^(?:redacted|dummy|placeholder)$/i;
+const PATH_OR_URL =
+  /^(?:(?:~|\.{1,2})\/|\/\/[\w@-]+\.|\/[a-z._-]{3,20}(?:\/|$)|[A-Z]:(?:[\\/]|$)|[a-z]{2,10}:\/\/|arn:|[\w./-]+\.(?:json|ya?ml|pem|key|txt|env|[jt]s|py|go|md)(?::\d+)*$)/;
+const CHECKSUM_OR_PUBLIC_KEY = /^(?:(?:sha\d{1,3}|md5|h1)[:-]|AAAA[BCE]\w[NV]|pk_(?:live|test)_)/i;
+const SETTING =
+  /^(?:true|false|null|nil|none|undefined|string|text|number|bool|boolean|bytes|unknown|required|optional|empty|unset|(?:en|dis)abled|default|await|self|this|include|omit|same-origin|varchar|write|read|value|input|token|bearer|basic|kerberos|negotiate|external|(?:u?int|[ui]|base|sha-?|md|utf-?|argon|pbkdf|oauth|aes-?|rsa-?|ed|x|[hre]s)\d{1,5}(?:id|array|url)?)$/i;
+const ANOTHER_SETTING = /^(?:[a-z_-]{4,}|[A-Z_]{4,})=(?!=)/;
+const CALL = /^[&*!@]?[A-Za-z_$][\w$.:?!]*[([<{]/;
+const MEMBER = /^[&*]?[A-Za-z_$@][\w$]{0,30}(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]{0,30})+!?$/;
+const SECRET_VARIABLE = /^(?=.*(?:PASS|PWD|SECRET|TOKEN|CRED|AUTH|KEY))[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
+const HASH_OR_UUID = /^(?:0x)?(?:[\da-f]{16,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})$/i;
+const SHORT_HASH = /^(?=.*\d)(?=.*[a-f])(?:0x)?[\da-f]{7,15}$/;
+const ID_FORM = /^(?:[a-z]{2,8}_[A-Za-z\d]+|[a-z\d]+(?:[-_./:@][a-z\d]+)+\/?|[\da-f]{7,}[~^.].*|0[\dA-Z]{25})$/;
+
+/** The quoted or bare value that starts at an offset. */
+export function readValue(text: string, at: number): Value | undefined {
+  const quoted = matchAt(text, QUOTED, at);
+  const [, quote = '', found] = quoted ?? matchAt(text, BARE, at) ?? [];
+  if (!found) return undefined;
+  const start = at + quote.length;
+  const value = quoted ? found : trimPunctuation(found);
+  // Markdown puts code between backticks.
+  const grade = gradeValue(value, quoted !== null && quote !== '`');
+  return { text: value, start, end: start + value.length, quoted: quoted !== null, grade };
+}
+
+/** Where a value ends, even if it was too long to be read whole. */
+export function fullEnd(text: string, { start, end }: Value): number {
+  return end - start < LONGEST_JUDGED - 1 ? end : end + (matchAt(text, REST_OF_LONG_VALUE, end)?.[0].length ?? 0);
+}
+
+// Drops the marks that belong to the sentence or the code around a value.
+function trimPunctuation(value: string): string {
+  const marks = /[([{<]/.test(value) ? '.,;:\\' : '.,;:\\)]}>';
+  let end = value.length;
+  while (end > 0 && marks.includes(value.charAt(end - 1))) end--;
+  return value.slice(0, end);
+}
+
+/** `isLiteral` says that the value stands where code cannot, as in a string or a URL. */
+export function gradeValue(value: string, isLiteral: boolean): Grade {
+  if (
+    value.length < (isLiteral ? 3 : 4) ||
+    [TEMPLATE, PATH_OR_URL, CHECKSUM_OR_PUBLIC_KEY].some((form) => form.test(value))
+  )
+    return Grade.harmless;
+  if (HASH_OR_UUID.test(value)) return Grade.id;
+  if (SHORT_HASH.test(value)) return Grade.madeUp;
+  if (!/^[!-~]+$/.test(value)) return STAND_IN.test(value) ? Grade.harmless : Grade.word;
+  if (!isLiteral && isCode(value)) return Grade.harmless;
+  if (looksRandom(value)) return ID_FORM.test(value) ? Grade.id : Grade.random;
+  if ([STAND_IN, SETTING, SECRET_VARIABLE].some((form) => form.test(value))) return Grade.harmless;
+  if (/^[*@:&-]{0,2}[A-Za-z_][A-Za-z_./-]*[.:?!*]{0,3}$/.test(value)) return Grade.word;
+  return /^[^A-Za-z]+$|^[A-Za-z\d]+(?:[-_./:][A-Za-z\d]+)+$/.test(value) ? Grade.label : Grade.madeUp;
+}
+
+// A generated password can start like `name(` or `name.field` by chance, but it does not go on like code.
+function isCode(value: string): boolean {
+  if (ANOTHER_SETTING.test(value)) return true;
+  if (CALL.test(value)) return /[([{)\]}>]$/.test(value) || !/\d/.test(value) || !looksRandom(value);
+  return MEMBER.test(value) && !/\d.*\d.*\d/.test(value) && !(/\d/.test(value) && looksRandom(value));
+}

@@ -1,0 +1,37 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { mask } from '../../src/text/mask.ts';
+import { HARMLESS, KEY_PLACES, PASSWORD_PLACES, WORD_PLACES } from '../support/secret-places.ts';
+import { secretMaker } from '../support/secrets.ts';
+
+const { keys, passwords, word } = secretMaker(1);
+
+for (const [name, places, kinds] of [
+  ['a generated key', KEY_PLACES, keys],
+  ['a made-up password', PASSWORD_PLACES, { ...keys, ...passwords }],
+  ['a plain word', WORD_PLACES, { ...keys, ...passwords, word }],
+]) {
+  test(`masks the secret, and only it, wherever ${name} is given away`, () => {
+    for (const place of places) {
+      for (const make of Object.values(kinds)) {
+        assert.equal(mask(place.split('§').join(make())), place.replace('§', '[redacted]'));
+      }
+    }
+  });
+}
+
+test('leaves settings, code, prose, hashes and ids alone', () => {
+  for (const line of HARMLESS) {
+    for (const text of [keys.hex, keys.uuid].map((make) => line.replaceAll('§', make))) assert.equal(mask(text), text);
+  }
+});
+
+test('a telling word anywhere before it on the line gives away 99 in 100 random keys', () => {
+  const texts = Array.from({ length: 1000 }, () => `the token that they sent over reads ${keys.base64()}`);
+  assert.ok(texts.filter((text) => mask(text) === text).length <= 10);
+});
+
+test('a random value with no telling word is left alone', () => {
+  const text = `the upload is called ${keys.base62()}`;
+  assert.equal(mask(text), text);
+});
