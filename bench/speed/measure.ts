@@ -8,13 +8,14 @@ export const RECALL = join(ROOT, 'scripts', 'recall.mjs');
 const RUNS = 15;
 
 /** Runs a whole Node process in a box's clean environment. */
-function run(box: Box, args: string[]): { ms: number; stdout: string; peakMb: number } {
+function run(box: Box, args: string[], input = ''): { ms: number; stdout: string; peakMb: number } {
   const start = performance.now();
   const { status, stdout, stderr, output } = spawnSync(process.execPath, args, {
     cwd: box.project,
     env: box.env,
     encoding: 'utf8',
-    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+    input,
+    stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
   });
   const ms = performance.now() - start;
   if (status !== 0) throw new Error(`node ${args.join(' ')} failed: ${stderr}`);
@@ -22,8 +23,8 @@ function run(box: Box, args: string[]): { ms: number; stdout: string; peakMb: nu
 }
 
 /** One run, with its peak memory. */
-export const once = (box: Box, args: string[]): ReturnType<typeof run> =>
-  run(box, ['-r', join(ROOT, 'bench', 'speed', 'peak.cjs'), ...args]);
+export const once = (box: Box, args: string[], input?: string): ReturnType<typeof run> =>
+  run(box, ['-r', join(ROOT, 'bench', 'speed', 'peak.cjs'), ...args], input);
 
 /** The milliseconds of the faster of two runs of git, with its output thrown away. */
 export function timeGit(box: Box, args: string[]): number {
@@ -38,6 +39,8 @@ export function timeGit(box: Box, args: string[]): number {
 export interface Timed {
   box: Box;
   args: string[];
+  /** Gives each call's stdin. */
+  input?(): string;
   /** Runs before each call, untimed. */
   before?(): void;
 }
@@ -46,9 +49,9 @@ export interface Timed {
 export function medians(...timed: Timed[]): number[] {
   const times = timed.map((): number[] => []);
   for (let round = 0; round < RUNS; round++) {
-    timed.forEach(({ box, args, before }, at) => {
+    timed.forEach(({ box, args, input, before }, at) => {
       before?.();
-      times[at]?.push(run(box, args).ms);
+      times[at]?.push(run(box, args, input?.()).ms);
     });
   }
   return times.map((each) => each.sort((a, b) => a - b)[RUNS >> 1] as number);

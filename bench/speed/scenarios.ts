@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { appendTurn } from '../../test/support/opencode.ts';
@@ -39,6 +40,16 @@ function warmLine(what: string, box: Box, target = ''): Line {
   return ratioLine(`Warm explore, ${what}`, medians(explore(box), bare(box)), 'node', target, peakMb);
 }
 
+// Each prompt opens a session, so that none is a follow-up. The asking log, if there is one, has grown since the last.
+function nudgeLine(what: string, box: Box, transcript?: string): Line {
+  const args = [RECALL, 'nudge'];
+  const input = (): string =>
+    JSON.stringify({ session_id: randomUUID(), transcript_path: transcript, prompt: QUESTIONS[0] });
+  if (!once(box, args, input()).stdout) throw new Error('The timed nudge was silent.');
+  const before = transcript ? () => appendTo(box, transcript) : undefined;
+  return ratioLine(`Warm nudge, ${what}`, medians({ box, args, input, before }, bare(box)), 'node', '≤ 5 ×');
+}
+
 function firstLine(what: string, box: Box, folder: string, target: string): Line {
   const parsing = Math.min(...[1, 2].map(() => once(box, [join(ROOT, 'bench', 'speed', 'parse-only.mjs'), folder]).ms));
   const { ms, peakMb } = once(box, EXPLORE);
@@ -67,12 +78,15 @@ function* history(turns: number, targets: { first: string; warm: string; appende
     targets.appended,
   );
   yield ratioLine(`Literal search, ${what}`, medians({ box, args: LITERAL }, bare(box)), 'node');
+  yield nudgeLine(what, box, file);
   rmSync(box.base, { recursive: true });
 }
 
 export const SCENARIOS: Record<string, () => Generator<Line>> = {
   *notes() {
-    yield warmLine('1,000 notes', withNotes(1000), '≤ 5 ×');
+    const box = withNotes(1000);
+    yield warmLine('1,000 notes', box, '≤ 5 ×');
+    yield nudgeLine('1,000 notes', box);
   },
   '10k': () => history(10_000, { first: '', warm: '≤ 6 ×', appended: '≤ 1.5 ×' }),
   '100k': () => history(100_000, { first: '≤ 8 ×, 400 MB', warm: '≤ 15 ×, 150 MB', appended: '≤ 1.5 ×' }),
