@@ -1,4 +1,5 @@
-// Notes that fit the worked example in references/worker.md. Each has a word that occurs nowhere else.
+// Notes that fit the worked example in references/worker.md. Each has a word that occurs nowhere else,
+// not even in its title, which the brief shows.
 export const SELECTED = 'Jobs go through Postgres, so that a retry commits with the order (marmalade).';
 export const DISCARDED = ['quokka', 'zeppelin'];
 
@@ -6,12 +7,8 @@ const note = (id, title, text) => `---\nid: ${id}\ntype: decision\ntitle: ${titl
 
 export const NOTES = {
   '.memory/backend.md': note('queue-backend', 'The job queue backend', SELECTED),
-  '.memory/dashboard.md': note(
-    'queue-dashboard',
-    'The quokka dashboard',
-    'The quokka page charts job queue retry backoff.',
-  ),
-  '.memory/letters.md': note('dead-letters', 'The zeppelin report', 'The zeppelin report counts each dead letter.'),
+  '.memory/dashboard.md': note('queue-dashboard', 'The dashboard', 'The quokka page charts job queue retry backoff.'),
+  '.memory/letters.md': note('dead-letters', 'The report', 'The zeppelin report counts each dead letter.'),
 };
 
 /** A prompt on which these notes bear. */
