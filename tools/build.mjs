@@ -24,7 +24,7 @@ await Promise.all(wanted.map((name) => (name === 'library' ? buildLibrary() : bu
 
 // A cache is rebuilt whenever the code that fills it has changed.
 function buildId() {
-  const hash = createHash('sha256').update(JSON.stringify(JSON.parse(readFileSync('package.json')).devDependencies));
+  const hash = createHash('sha256').update(JSON.stringify(JSON.parse(readFileSync('package.json')).dependencies));
   for (const folder of [
     'src/contract',
     'src/text',

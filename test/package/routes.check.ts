@@ -1,6 +1,6 @@
 // Each way in which a user gets the package, tried outside the checkout. These need the npm registry.
 import assert from 'node:assert/strict';
-import { cpSync, existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { before, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
@@ -75,6 +75,27 @@ test('a packed tarball gives the three commands, and its skill outlives it', () 
 
 test('npx builds and installs it from a git URL', () => {
   assertInstalls(scratch(NOTE), ['npx', '--yes', gitUrl]);
+});
+
+test('npm installs it globally from a git URL', () => {
+  const box = scratch(NOTE);
+  const prefix = join(box.base, 'global');
+  run(box, ['npm', 'install', '--global', '--prefix', prefix, gitUrl]);
+  assert.match(run(box, [join(prefix, 'bin', 'recall'), 'search', 'redis']).stdout, /We dropped Redis/);
+  assertInstalls(box, [join(prefix, 'bin', 'memory-recall')]);
+});
+
+test('every bundled library is one that npm audit --omit=dev checks', () => {
+  const { packages } = JSON.parse(readFileSync(join(ROOT, 'package-lock.json'), 'utf8'));
+  const bundled = ['recall', 'remember', 'install', 'library'].flatMap((name) => {
+    const notices = readFileSync(join(ROOT, 'dist', name, 'THIRD-PARTY-NOTICES.txt'), 'utf8');
+    return [...notices.matchAll(/^=== (\S+) /gm)].map(([, library]) => library);
+  });
+  assert.ok(bundled.includes('commander'));
+  assert.deepEqual(
+    bundled.filter((name) => packages[`node_modules/${name}`].dev),
+    [],
+  );
 });
 
 test('a copy made by skills add works after the one command that it prints', () => {
