@@ -42,3 +42,12 @@ const questionsIn = ({ questions }: Fields): string =>
   listOf(questions)
     .flatMap((each) => stringOf(fieldsOf(each).question) ?? [])
     .join('\n');
+
+/** What the person chose, by the id of each question. Only several answers need their ids to be told apart. */
+export const describeChoices = (choices: [id: unknown, chosen: readonly unknown[]][]): string =>
+  choices
+    .flatMap(([id, chosen]) => {
+      const text = chosen.flatMap((choice) => stringOf(choice) ?? []).join('\n');
+      return text ? [choices.length > 1 ? `${id}: ${text}` : text] : [];
+    })
+    .join('\n');

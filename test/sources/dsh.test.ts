@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
 import { appendFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { list } from '../../src/library.ts';
 import { projectKeyOf } from '../../src/sources/dsh/names.ts';
 import { dsh } from '../../src/sources/dsh/source.ts';
 import { dshEvent, dshNotes, dshSession } from '../support/dsh.ts';
 import { contents, turns } from '../support/jsonl.ts';
 import { readSource } from '../support/read-source.ts';
+import { within } from '../support/recall.ts';
 import { scratch } from '../support/scratch.ts';
 
 const { event, user, assistant, bash, title, compaction } = dshEvent;
@@ -123,4 +125,81 @@ test('notes are global memories, and survive hand edits', async () => {
     ],
   );
   assert.equal(warnings[0].count, 1);
+});
+
+for (const dispatch of ['code', 'ptc']) {
+  test(`the commands of a program in Code Mode are read from its ${dispatch} dispatches`, async () => {
+    const box = scratch();
+    const call = { subCallId: 'c1:code:1', name: 'bash', arguments: { command: 'go test' } };
+    const content = [{ type: 'text', text: 'FAIL queue\n[exit code: 2]' }];
+    dshSession(box, [
+      event('tool/call', { callId: 'c1', name: 'run_code', arguments: '{"code":"await tools.bash()"}' }),
+      event(`tool/${dispatch}-dispatch-start`, call),
+      event(`tool/${dispatch}-dispatch`, { ...call, isError: false, content }),
+    ]);
+    assert.deepEqual(turns(await read(box)), ['command: go test', 'error: FAIL queue']);
+  });
+}
+
+test('a command with no marker exited with 0, unless it has not ended by itself', async () => {
+  const box = scratch();
+  const outputs = [
+    'ok',
+    'no\n[Command finished with exit code 4]',
+    'slow\n[timed out after 10ms]\n[killed by signal: SIGTERM]',
+    '[still running after 10ms; moved to background job b1]',
+    'started background job b2',
+  ];
+  dshSession(
+    box,
+    outputs.map((output) => dshEvent.tool('bash', { command: 'make' }, output)),
+  );
+  const commands = (await read(box)).entries.filter(({ type }) => type === 'command');
+  assert.deepEqual(
+    commands.map(({ exitCode }) => exitCode),
+    [0, 4, undefined, undefined, undefined],
+  );
+});
+
+test("answers, refusals and subagents' reports come without DSH's wrapping", async () => {
+  const box = scratch();
+  const { tool } = dshEvent;
+  const ask = (result) => tool('ask_user_question', { questions: [{ question: 'Which?' }] }, JSON.stringify(result));
+  dshSession(box, [
+    ask({ answers: [{ id: 'q', selected: ['Postgres'], custom: 'version 16' }] }),
+    ask({ pending: true, callId: 'c', message: 'No answer yet' }),
+    tool('subagent', { prompt: 'Review' }, 'started subagent s1'),
+    user('Background subagent s1 reported:\nIt leaks', 'subagent-report'),
+    user('Background subagent s1 finished.\n\nIts closing message:\n\nIt races', 'subagent-settled'),
+    user('Background subagent s2 finished.\n\nIt left no closing message.', 'subagent-settled'),
+    tool('edit', { file_path: 'refused.go' }, 'Error: the user rejected tool "edit"'),
+    tool(
+      'exit_plan_mode',
+      { plan: '# Redis' },
+      'Error: The user chose to keep planning; their feedback: no new services',
+    ),
+  ]);
+  const found = await read(box);
+  assert.deepEqual(turns(found), [
+    'answer: Which?\nPostgres\nversion 16',
+    'finding: It leaks',
+    'finding: It races',
+    'plan: # Redis',
+    'user: no new services',
+  ]);
+  assert.deepEqual([found.entries[0].files, Boolean(found.entries[3].refusedPlan)], [[], true]);
+});
+
+test('turns after a move into another repository are left out, until the agent moves back', async () => {
+  const box = scratch();
+  box.git(['init', '-q', '../other']);
+  const move = (place) => event('working-directory/change', { cwd: box.path(place) });
+  dshSession(box, [user('here'), move('../other'), user('there'), move('src'), user('back')]);
+  const { memories } = await list({ kind: 'turn' }, within(box));
+  assert.deepEqual(memories.map(({ title }) => title).sort(), ['back', 'here']);
+});
+
+test('a DSH that runs with its logs somewhere unknown is named in a warning', async () => {
+  const { warnings } = await read(scratch(), { env: { DSH_SESSION_ID: 'session-1' } });
+  assert.match(warnings[0].message, /keeps no logs in .*symlink/);
 });

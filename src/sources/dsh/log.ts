@@ -3,16 +3,18 @@ import { type Fields, fieldsOf, listOf, proseOf, stringOf, timeOf } from '../../
 import { type SessionEvent, type Step, titleEvents } from '../../sessions/events.ts';
 import type { Adapter } from '../../sessions/log.ts';
 import { describeTool } from '../../sessions/tools.ts';
+import { reportIn, resultEvents } from './results.ts';
 
 interface State {
   /** The id of the latest message. Some providers number their tool calls anew in each reply. */
   message?: string | undefined;
+  /** Where the agent has moved to, if it has left the directory in the header. */
+  directory?: string | undefined;
 }
 
 /** The id of an event that has this text, and perhaps an id of its own. */
 type EventId = (own: unknown, text: string) => string;
 
-const EXIT_CODE = /\n?\[exit code: (-?\d+)\]\s*$/;
 const BOOKKEEPING = /^(?:session|permission|sandbox|approval|request|agent|turn|step|plan|system|developer)\b/;
 
 /** The adapter for a session log of any version. */
@@ -24,7 +26,7 @@ export function logAdapter(session: string): Adapter<State> {
       idOf('dsh', stringOf(own) ?? time ?? `${session}:${line}`, String(record.type), text);
     const isStandIn = fieldsOf(record.surfaceOp).op === 'replace' && record.type !== 'compaction/summary';
     const events = isStandIn ? [] : eventsIn(stringOf(record.type) ?? '', fieldsOf(record.data), state, id);
-    return events && { events, time };
+    return events && { events, time, directory: state.directory };
   }
   return { start: () => ({}), read };
 }
@@ -35,20 +37,34 @@ function eventsIn(type: string, data: Fields, state: State, id: EventId): Sessio
     state.message = stringOf(message.id);
     return [{ type: as, id: id(state.message, text), text }];
   }
+  const feedbackId = (text: string): string => id(undefined, text);
   switch (type) {
     case 'assistant/message':
       return said('reply', fieldsOf(data.message));
     case 'user/message': {
       // Much else is logged as a user message: plugins' context, skills and goals.
-      const { kind } = fieldsOf(data.source);
-      const text = proseOf(data.content);
-      if (kind === 'subagent-report') return [{ type: 'finding', id: id(data.id, text), text }];
-      return kind === 'user' ? said('prompt', data) : [];
+      const text = reportIn(data);
+      if (text) return [{ type: 'finding', id: id(data.id, text), text }];
+      return fieldsOf(data.source).kind === 'user' ? said('prompt', data) : [];
     }
+    // In Code Mode, the calls that the model's program makes are logged as dispatches.
     case 'tool/call':
+    case 'tool/code-dispatch-start':
+    case 'tool/ptc-dispatch-start':
       return callEvents(data, state, id);
-    case 'tool/result':
-      return [resultEvent(fieldsOf(data.message))];
+    case 'tool/code-dispatch':
+    case 'tool/ptc-dispatch':
+      return resultEvents(stringOf(data.subCallId), data, feedbackId);
+    case 'tool/result': {
+      // Up to version 3 the result is wrapped in a block.
+      const message = fieldsOf(data.message);
+      const first = fieldsOf(listOf(message.content)[0]);
+      const result = first.type === 'tool-result' ? first : message;
+      return resultEvents(stringOf(result.toolCallId ?? fieldsOf(message.source).callId), result, feedbackId);
+    }
+    case 'working-directory/change':
+      state.directory = stringOf(data.cwd) ?? state.directory;
+      return [];
     case 'compaction/summary': {
       const text = proseOf(data.summary);
       return [{ type: 'summary', id: id(data.compactionId, text), text }];
@@ -63,22 +79,7 @@ function eventsIn(type: string, data: Fields, state: State, id: EventId): Sessio
 function callEvents(data: Fields, state: State, id: EventId): SessionEvent[] {
   const tool = describeTool(data.name, data.arguments);
   if (!tool) return [];
-  const call = stringOf(data.callId);
+  const call = stringOf(data.subCallId ?? data.callId);
   const own = state.message && call && state.message + call;
   return [{ type: 'call', id: id(own, tool.kind === 'shell' ? tool.command : tool.kind), call, tool }];
-}
-
-// Up to version 3 the result is wrapped in a block.
-function resultEvent(message: Fields): SessionEvent {
-  const [first] = listOf(message.content).map(fieldsOf);
-  const { content, isError, toolCallId } = first?.type === 'tool-result' ? first : message;
-  const text = proseOf(content);
-  const code = EXIT_CODE.exec(text.slice(-100))?.[1];
-  return {
-    type: 'result',
-    call: stringOf(toolCallId ?? fieldsOf(message.source).callId),
-    text: code ? text.replace(EXIT_CODE, '') : text,
-    exitCode: code ? Number(code) : undefined,
-    outcome: isError === true ? 'failed' : undefined,
-  };
 }

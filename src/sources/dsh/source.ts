@@ -1,6 +1,7 @@
 import { basename, isAbsolute, join, resolve } from 'node:path';
 import { expandHome } from '../../project/environment.ts';
 import { realPath } from '../../project/paths.ts';
+import { quietStat } from '../../project/quiet.ts';
 import { stampOf, statFile } from '../../readers/files.ts';
 import { jsonlUnit } from '../../readers/jsonl/unit.ts';
 import type { Scan, Source } from '../../readers/source.ts';
@@ -30,10 +31,14 @@ function addNotes(scan: Scan, path: string): void {
   scan.looked(path, stats ? 'found' : 'absent', stats && "dsh-memo's notes, which every project shares");
 }
 
-// DSH's configuration can move the logs. The path of the running session's log gives the new place away.
+// DSH's configuration can move the logs. Early versions give the new place away, in the running session's variables.
 function storesOf(scan: Scan, home: string): string[] {
   const usual = join(home, 'sessions');
-  const log = scan.environment.variables.DSH_SESSION_JSONL;
+  const { DSH_SESSION_JSONL: log, DSH_SESSION_ID: running } = scan.environment.variables;
+  if (running && !log && !quietStat(usual)) {
+    const message = `DSH is running but keeps no logs in ${usual}, so its history was not read. If its configuration moves them, make that path a symlink to their folder.`;
+    scan.warn({ code: 'store_skipped', message, path: usual });
+  }
   if (!log || !isAbsolute(log) || !/^--.*--$|^_no-cwd$/.test(basename(resolve(log, '../..')))) return [usual];
   const moved = resolve(log, '../../..');
   return realPath(moved) === realPath(usual) ? [usual] : [usual, moved];
