@@ -159,10 +159,19 @@ test('a task group applies by its paths, its name for the project, or by being g
     `/else and cwd=${box.project}`,
     '$HOME/code',
     `${box.project} checkout`,
+    `${box.project}*`,
+    `${box.project.slice(0, -1)}*`,
     'the shop repo',
     'any',
   ];
-  const theirs = [`${box.project}-two`, `${box.project} two`, 'the shop-two repo', '$HOME', 'C:\\work\\shop'];
+  const theirs = [
+    `${box.project}-*`,
+    `${box.project}-two`,
+    `${box.project} two`,
+    'the shop-two repo',
+    '$HOME',
+    'C:\\work\\shop',
+  ];
   const groups = [...ours, ...theirs].map((cwd, at) => codexTaskGroup('Group', cwd, [`fact ${at}`]));
   box.write({ '~/.codex/memories/MEMORY.md': groups.join('') });
   assert.deepEqual(
@@ -206,7 +215,7 @@ test('memories give each fact once, typed by its section, with the profile marke
   ]);
   assert.deepEqual(
     found.entries.filter(({ personal }) => personal).map(({ content }) => content),
-    ['A pilot'],
+    ['A pilot', 'Asked to keep'],
   );
   assert.equal(files['MEMORY.md'].split('\n')[found.entries[0].line - 1], '- Jobs use Postgres');
   assert.deepEqual([found.entries[5].session, found.entries[5].line], ['t1', 5]);
@@ -231,4 +240,80 @@ test('among very many rollouts, an old one that is replaced or appended to is no
   box.write({ [`${moved}.tmp`]: readFileSync(moved, 'utf8').replace('"/old"', JSON.stringify(box.project)) });
   renameSync(`${moved}.tmp`, moved);
   assert.deepEqual(await said(), ['first', 'moved', 'second']);
+});
+
+test('memories_v2 gives only what memories lacks', async () => {
+  const box = scratch();
+  const thread = (day, text) =>
+    `thread_id: t${day}\nupdated_at: 2026-03-0${day}T10:00:00Z\ncwd: ${box.project}\n\n${text}`;
+  for (const [folder, more] of [
+    ['memories', []],
+    ['memories_v2', ['New']],
+  ]) {
+    box.write({
+      [`~/.codex/${folder}/MEMORY.md`]: codexTaskGroup('Queue', box.project, [
+        'Fact',
+        ...more.map((word) => `${word} fact`),
+      ]),
+      [`~/.codex/${folder}/memory_summary.md`]: `## General Tips\n- Tip\n${more.map((word) => `- ${word} tip`)}`,
+      [`~/.codex/${folder}/rollout_summaries/${folder}.md`]: thread(1, `As ${folder} has it`),
+    });
+  }
+  box.write({ '~/.codex/memories_v2/rollout_summaries/b.md': thread(2, 'New thread') });
+  assert.deepEqual(contents(await read(box)), [
+    'Fact',
+    'Tip',
+    'As memories has it',
+    'New fact',
+    'New tip',
+    'New thread',
+  ]);
+});
+
+test('a command that a code-mode script ran comes once, whether or not the rollout logs it as an item', async () => {
+  const input = 'text(await tools.exec_command({cmd: "go test \\"./...\\"", max_output_tokens: 200}));';
+  const printed = ['Script completed\nWall time 0.4 seconds\nOutput:\n', '{"exit_code":1,"output":"FAIL queue"}'];
+  const output = printed.map((text) => ({ type: 'input_text', text }));
+  const ran = {
+    id: 'exec-1',
+    command: ['bash', '-lc', 'go test "./..."'],
+    aggregated_output: 'FAIL queue',
+    exit_code: 1,
+  };
+  for (const history_mode of ['legacy', 'paginated']) {
+    const box = scratch();
+    const lines = [
+      line('response_item', { type: 'custom_tool_call', name: 'exec', call_id: 'c', input }),
+      history_mode === 'paginated' ? completed('CommandExecution', ran) : [],
+      line('response_item', { type: 'custom_tool_call_output', call_id: 'c', output }),
+    ];
+    codexRollout(box, lines, { header: { history_mode } });
+    const found = await read(box);
+    assert.deepEqual([turns(found), found.entries[0].exitCode], [['command: go test "./..."', 'error: FAIL queue'], 1]);
+  }
+});
+
+test('mail and reviews are findings unless they failed, answers name their questions, and a move has two paths', async () => {
+  const box = scratch();
+  const mail = (text) => ({
+    author: '/root/a',
+    content: `Message Type: FINAL_ANSWER\nSender: /root/a\nPayload:\n${text}`,
+  });
+  const review = (text) => item('user', `<user_action>\n  <results>\n  ${text}\n  </results>\n</user_action>`);
+  codexRollout(box, [
+    line('inter_agent_communication', mail('It leaks')),
+    line('response_item', { type: 'agent_message', ...mail('Agent errored: status 422') }),
+    review('It races'),
+    review('None.'),
+    codexLine.call('request_user_input', { questions: [{ question: 'Store?' }, { question: 'Port?' }] }, 'ask'),
+    codexLine.output('ask', JSON.stringify({ answers: { port: { answers: ['80'] }, store: { answers: ['Redis'] } } })),
+    completed('FileChange', { id: 'p', changes: { [box.path('a.go')]: { move_path: box.path('b.go') } } }),
+  ]);
+  const found = await read(box);
+  assert.deepEqual(turns(found), [
+    'finding: It leaks',
+    'finding: It races',
+    'answer: Store?\nPort?\nport: 80\nstore: Redis',
+  ]);
+  assert.deepEqual(found.entries[0].files, ['a.go', 'b.go']);
 });

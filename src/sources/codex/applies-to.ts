@@ -32,9 +32,14 @@ export function directoryFor(scan: Scan, cwd: string, wanted: Wanted): string | 
 }
 
 // Words may follow a path, and a path may hold spaces: the longest reading that exists is taken.
-function pathIn({ environment }: Scan, part: string): string {
+// A star at its end stands for any folder whose name starts so.
+function pathIn({ environment, project }: Scan, part: string): string {
   const spelled = part.trim().replace(/^(?:\$HOME|\$\{HOME\}|%USERPROFILE%)(?=[/\\]|$)/, '~');
   const path = expandHome(spelled, environment).replace(/(?<=.)[/\\]\*{0,2}$/, '');
+  if (PATH.test(path) && path.endsWith('*')) {
+    const start = path.replace(/\*{1,2}$/, '');
+    return project.roots.find((root) => root.startsWith(start)) ?? start;
+  }
   if (!PATH.test(path) || !path.includes(' ')) return path;
   for (let end = path.length; end > 0; end = path.lastIndexOf(' ', end - 1)) {
     if (quietStat(path.slice(0, end))) return path.slice(0, end);

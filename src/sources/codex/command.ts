@@ -4,6 +4,9 @@ const SHELL_TOOLS = new Set<unknown>(['shell', 'shell_command', 'exec_command', 
 const SHELL = /(?:^|[/\\])(?:(?:ba|z|da|k|fi)?sh|pwsh|powershell|cmd)(?:\.exe)?$/i;
 const SCRIPT_FLAG = /^(?:-l?c|-command|\/c)$/i;
 
+/** Codex has no tool that loads a skill, so every recall opens with a command that reads it. */
+export const LOADS_SKILL = /^(?:cat|sed|head|Get-Content) [^;&|\n]{0,1000}[/\\]memory-recall[/\\]SKILL\.md["']?$/;
+
 /** The shell command that an item of either stream ran, if it ran one. It may be a patch, which is an edit. */
 export const commandOf = (item: Fields): string | undefined => stringOf(commandLine(wordsOf(item)));
 

@@ -30,28 +30,52 @@ export function openHandbook(scan: Scan, folder: string, wanted: Wanted): Handbo
   }
 }
 
-/** Adds the facts that are asked for, as one unit for each directory. */
-export function addHandbook(scan: Scan, handbook: Handbook): void {
-  const { file, groups } = handbook;
-  for (const directory of new Set(groups.flatMap((group) => group.directory ?? []))) {
-    const isTaken = (at: number): boolean => groups[at]?.directory === directory;
-    const fields = {
-      key: `${file.path} ${directory}`,
-      stamp: stampOfGroups(handbook, isTaken),
-      directory: directory === EVERYWHERE ? undefined : directory,
-    };
-    scan.add(markdownUnit(file, fields, ({ text }) => factsOf(handbook, text, isTaken)));
-  }
+/** The facts that one unit gives. */
+export interface FactList {
+  directory: string;
+  stamp: string;
+  read(): Promise<Entry[]>;
 }
 
-/** Adds `memory_summary.md`, less the facts that it repeats from the task groups that are asked for. */
-export function addSummary(scan: Scan, file: MarkdownFile, handbook: Handbook | undefined): void {
-  const isTaken = (at: number): boolean => handbook?.groups[at]?.directory !== undefined;
-  const stamp = stampOf(file.stats) + (handbook ? shortHash(stampOfGroups(handbook, isTaken)) : '');
-  const unit = markdownUnit(file, { stamp }, async ({ text }) => {
-    const { summaryFacts, withoutRepeats } = await import('./facts.ts');
-    const known = handbook ? await factsOf(handbook, readText(handbook.file.path), isTaken) : [];
-    return withoutRepeats(summaryFacts(text, Math.floor(file.stats.mtimeMs)), known);
+/** Adds the facts that are asked for, as one unit for each directory, less those that `earlier` lists have for it. */
+export function addHandbook(scan: Scan, handbook: Handbook, earlier: FactList[]): FactList[] {
+  const { file, groups } = handbook;
+  return [...new Set(groups.flatMap((group) => group.directory ?? []))].map((directory) => {
+    const isTaken = (at: number): boolean => groups[at]?.directory === directory;
+    const list = {
+      directory,
+      stamp: stampOfGroups(handbook, isTaken),
+      read: () => factsOf(handbook, readText(file.path), isTaken),
+    };
+    addList(
+      scan,
+      file,
+      list,
+      earlier.filter((other) => other.directory === directory),
+    );
+    return list;
+  });
+}
+
+/** Adds `memory_summary.md`, less the facts that it repeats from `earlier` lists. */
+export function addSummary(scan: Scan, file: MarkdownFile, earlier: FactList[]): FactList {
+  const read = async (): Promise<Entry[]> =>
+    (await import('./facts.ts')).summaryFacts(readText(file.path), Math.floor(file.stats.mtimeMs));
+  const list = { directory: EVERYWHERE, stamp: stampOf(file.stats), read };
+  addList(scan, file, list, earlier);
+  return list;
+}
+
+function addList(scan: Scan, file: MarkdownFile, list: FactList, earlier: FactList[]): void {
+  const fields = {
+    key: `${file.path} ${list.directory}`,
+    stamp: list.stamp + shortHash(...earlier.map(({ stamp }) => stamp)),
+    directory: list.directory === EVERYWHERE ? undefined : list.directory,
+  };
+  const unit = markdownUnit(file, fields, async () => {
+    const { withoutRepeats } = await import('./facts.ts');
+    const known = await Promise.all(earlier.map((other) => other.read()));
+    return withoutRepeats(await list.read(), known.flat());
   });
   scan.add(unit);
 }
@@ -60,11 +84,10 @@ const stampOfGroups = ({ file, groups }: Handbook, isTaken: (at: number) => bool
   `${stampOf(file.stats)}:${shortHash(groups.map((_, at) => Number(isTaken(at))).join(''))}`;
 
 async function factsOf({ file, groups }: Handbook, text: string, isTaken: (at: number) => boolean): Promise<Entry[]> {
-  const { groupFacts, withoutRepeats } = await import('./facts.ts');
+  const { groupFacts } = await import('./facts.ts');
   const time = Math.floor(file.stats.mtimeMs);
-  const facts = taskGroupsOf(text).flatMap((group, at) => {
+  return taskGroupsOf(text).flatMap((group, at) => {
     const scope = groups[at]?.directory === EVERYWHERE ? 'global' : 'project';
     return isTaken(at) ? groupFacts(group, { scope, time }) : [];
   });
-  return withoutRepeats(facts);
 }

@@ -8,7 +8,7 @@ import type { Entry, Scan } from '../../readers/source.ts';
 import type { Wanted } from '../../sessions/wanted.ts';
 import { plural } from '../../text/plural.ts';
 import { EVERYWHERE } from './applies-to.ts';
-import { addHandbook, addSummary, type Handbook, openHandbook } from './fact-lists.ts';
+import { addHandbook, addSummary, type FactList, type Handbook, openHandbook } from './fact-lists.ts';
 import { addThreadSummary } from './thread-summaries.ts';
 
 /** Adds the memories that apply here. `raw_memories.md` is only the input from which the others were made. */
@@ -16,22 +16,30 @@ export function addMemories(scan: Scan, home: string, wanted: Wanted): void {
   const usual = join(home, 'memories');
   const folders = [usual, join(home, 'memories_v2')].filter((folder) => quietStat(folder));
   if (folders.length === 0) scan.looked(usual, 'absent');
-  for (const folder of folders) addFolder(scan, folder, wanted);
+  const added: Added = { facts: [], threads: new Set() };
+  for (const folder of folders) addFolder(scan, folder, wanted, added);
 }
 
-function addFolder(scan: Scan, folder: string, wanted: Wanted): void {
+/** Codex can write the same memories to both of its folders. The second gives only what the first lacks. */
+interface Added {
+  facts: FactList[];
+  threads: Set<string>;
+}
+
+function addFolder(scan: Scan, folder: string, wanted: Wanted, added: Added): void {
   const handbook = openHandbook(scan, folder, wanted);
-  if (handbook) addHandbook(scan, handbook);
+  if (handbook) added.facts.push(...addHandbook(scan, handbook, added.facts));
   const summary = findFile(scan, join(folder, 'memory_summary.md'));
-  if (summary) addSummary(scan, summary, handbook);
+  if (summary) added.facts.push(addSummary(scan, summary, [...added.facts]));
   const threads = findMarkdown(scan, join(folder, 'rollout_summaries')).map((file) =>
-    addThreadSummary(scan, file, wanted),
+    addThreadSummary(scan, file, wanted, added.threads),
   );
   const skills = findMarkdown(scan, join(folder, 'skills'))
     .filter(({ path }) => basename(path) === 'SKILL.md')
-    .map((file) => addWhole(scan, file, 'procedure', skillDirectory(file, handbook)));
+    .map((file) => addWhole(scan, file, { type: 'procedure' }, skillDirectory(file, handbook)));
+  // A note asks Codex to add, correct or forget something, so it may hold the very thing that was to be forgotten.
   const notes = findMarkdown(scan, join(folder, 'extensions', 'ad_hoc', 'notes')).map((file) =>
-    addWhole(scan, file, 'fact', EVERYWHERE),
+    addWhole(scan, file, { type: 'fact', personal: true }, EVERYWHERE),
   );
   const groups = handbook?.groups.map(({ directory }) => directory !== undefined) ?? [];
   const shares = [
@@ -53,7 +61,12 @@ function skillDirectory({ path }: MarkdownFile, handbook: Handbook | undefined):
   return groups.length === 0 ? EVERYWHERE : groups.find(({ directory }) => directory !== undefined)?.directory;
 }
 
-function addWhole(scan: Scan, file: MarkdownFile, type: string, directory: string | undefined): boolean {
+function addWhole(
+  scan: Scan,
+  file: MarkdownFile,
+  marks: Pick<Entry, 'type' | 'personal'>,
+  directory: string | undefined,
+): boolean {
   if (directory === undefined) return false;
   const scope = directory === EVERYWHERE ? 'global' : 'project';
   const details = { key: `${file.path} ${scope}`, store: dirname(file.path), directory: directory || undefined };
@@ -61,7 +74,7 @@ function addWhole(scan: Scan, file: MarkdownFile, type: string, directory: strin
     const names = { title: stringOf(fields.name), keywords: stringOf(fields.description) };
     const place = { line, spansLines: true, time: Math.floor(file.stats.mtimeMs) };
     return body
-      ? [{ id: idOf('codex', file.path), kind: 'memory', type, scope, content: body, ...names, ...place }]
+      ? [{ id: idOf('codex', file.path), kind: 'memory', ...marks, scope, content: body, ...names, ...place }]
       : [];
   });
   scan.add(unit);

@@ -4,7 +4,7 @@ import { type Fields, fieldsOf, stringOf, timeOf } from '../../readers/jsonl/fie
 import { type SessionEvent, type Step, titleEvents } from '../../sessions/events.ts';
 import type { Adapter } from '../../sessions/log.ts';
 import { shortHash } from '../../text/hash.ts';
-import { toolEvents } from './tool-events.ts';
+import { scriptEvents, toolEvents } from './tool-events.ts';
 import { fingerprintOf, isTwin, type Stream, type Unpaired } from './twins.ts';
 import { eventUtterances, itemUtterances, type Utterance } from './utterances.ts';
 
@@ -17,6 +17,8 @@ interface State extends Unpaired {
   origin: string;
   chain: string;
   directory?: string | undefined;
+  /** Each command is logged as an item, also one that a script ran. */
+  isPaginated?: boolean;
 }
 
 // Early versions numbered turns from zero in every thread.
@@ -42,6 +44,7 @@ export function rolloutAdapter(thread: string, endOrdinal = Number.POSITIVE_INFI
 // Keeps the state in step with the records that say nothing themselves.
 function follow(state: State, type: unknown, payload: Fields): void {
   if (type === 'session_meta') followLineage(state, payload);
+  if (type === 'session_meta') state.isPaginated ??= payload.history_mode === 'paginated';
   if (type === 'turn_context') state.directory = stringOf(payload.cwd) ?? state.directory;
   if (type === 'turn_context' || payload.type === 'task_started' || payload.type === 'turn_started') {
     startTurn(state, stringOf(payload.turn_id) ?? '');
@@ -75,7 +78,11 @@ function eventsIn(type: unknown, item: Fields, state: State): SessionEvent[] {
   }
   const stream: Stream = type === 'event_msg' ? 'events' : 'items';
   const utterances = stream === 'events' ? eventUtterances(item) : itemUtterances(item);
-  return [...utterances.flatMap((utterance) => utteranceEvents(state, stream, utterance)), ...toolEvents(item, id)];
+  return [
+    ...utterances.flatMap((utterance) => utteranceEvents(state, stream, utterance)),
+    ...toolEvents(item, id),
+    ...(state.isPaginated ? [] : scriptEvents(item, id)),
+  ];
 }
 
 function utteranceEvents(state: State, stream: Stream, utterance: Utterance): SessionEvent[] {

@@ -11,15 +11,19 @@ import type { Wanted } from '../../sessions/wanted.ts';
 
 const HEADER = /^\s*(?:[a-z_]{1,40}:.*(?:\n|$)){0,20}\s*/;
 
-/** Adds the summary of one thread as a digest, if its directory is asked for. Says whether it was. */
-export function addThreadSummary(scan: Scan, file: MarkdownFile, wanted: Wanted): boolean {
+/**
+ * Adds the summary of one thread as a digest, if its directory is asked for, and says whether it is.
+ * `added` names the threads that have a digest already, each with the time up to which it goes.
+ */
+export function addThreadSummary(scan: Scan, file: MarkdownFile, wanted: Wanted, added: Set<string>): boolean {
   try {
-    const cwd = scan.peek(
-      peekKey(file.path, file.stats),
-      stampOf(file.stats),
-      () => headerValue(readText(file.path), 'cwd') ?? '',
-    );
+    const [cwd, thread, time] = scan.peek(peekKey(file.path, file.stats), stampOf(file.stats), () => {
+      const text = readText(file.path);
+      return ['cwd', 'thread_id', 'updated_at'].map((key) => headerValue(text, key) ?? '');
+    });
     if (!(cwd ? wanted(cwd) : scan.allProjects)) return false;
+    if (thread && added.has(`${thread} ${time}`)) return true;
+    added.add(`${thread} ${time}`);
     scan.add(markdownUnit(file, { directory: cwd || undefined }, ({ text }) => digestsOf(file, text)));
   } catch (error) {
     scan.fail(file.path, error);

@@ -2,8 +2,9 @@
 import { elementText } from '../../readers/jsonl/elements.ts';
 import { type Fields, fieldsOf, listOf, parseFields, proseOf, stringOf } from '../../readers/jsonl/fields.ts';
 import type { SessionEvent, Tool, ToolResult } from '../../sessions/events.ts';
-import { describeTool, pathsInPatch } from '../../sessions/tools.ts';
-import { commandOf } from './command.ts';
+import { describeChoices, describeTool, pathsInPatch } from '../../sessions/tools.ts';
+import { commandOf, LOADS_SKILL } from './command.ts';
+import { commandsInScript, scriptOutput } from './scripts.ts';
 
 /** Makes an id from what names an event in every copy of its turn. */
 type EventId = (...key: string[]) => string;
@@ -11,7 +12,7 @@ type EventId = (...key: string[]) => string;
 const HEADER = /^(?:Command|Chunk ID|Exit code|Wall time): /;
 const EXIT_CODE = /^(?:Exit code: |Process exited with code )(-?\d+)/m;
 const STILL_RUNNING = /^Process running with session ID (\d+)/m;
-const REFUSAL = /^(?:(?:exec command|patch) rejected by user|aborted by user|\w+ failed\b.{0,300}rejected by user)/;
+const REFUSAL = /^(?:(?:exec command |patch )?rejected by user|aborted by user|\w+ failed\b.{0,300}rejected by user)/;
 
 /** The events of a `response_item`, an `event_msg`, or the item that one completes. */
 export function toolEvents(item: Fields, id: EventId): SessionEvent[] {
@@ -35,7 +36,7 @@ export function toolEvents(item: Fields, id: EventId): SessionEvent[] {
       const reports = Object.values(fieldsOf(output.status)).flatMap((status) =>
         stated('finding', fieldsOf(status).completed),
       );
-      return [{ type: 'result', call, ...resultOf(text, output) }, ...reports];
+      return [{ type: 'result', call, ...(scriptOutput(text) ?? resultOf(text, output)) }, ...reports];
     }
     case 'exec_command_end':
     case 'CommandExecution': {
@@ -49,16 +50,35 @@ export function toolEvents(item: Fields, id: EventId): SessionEvent[] {
     case 'FileChange':
       return item.success === false || (item.status ?? 'completed') !== 'completed'
         ? [{ type: 'result', call, text: '', outcome: 'failed' }]
-        : called({ kind: 'edit', paths: Object.keys(fieldsOf(item.changes)) });
+        : called({ kind: 'edit', paths: changedPaths(fieldsOf(item.changes)) });
     case 'Plan':
       return stated('plan', item.text);
     case 'message':
     case 'agent_message':
       return item.role === 'assistant' ? [] : stated('finding', reportIn(proseOf(item.content).trim()));
+    // Mail between agents is also logged as a record of its own, whose payload has no type.
+    case undefined:
+      return item.author ? stated('finding', reportIn(proseOf(item.content))) : [];
     default:
       return [];
   }
 }
+
+/** The commands of a code-mode script. Its output counts as a command's only if it ran just one. */
+export function scriptEvents(item: Fields, id: EventId): SessionEvent[] {
+  if (item.type !== 'custom_tool_call' || item.name !== 'exec') return [];
+  const script = stringOf(item.call_id) ?? '';
+  const commands = commandsInScript(stringOf(item.input) ?? '');
+  return commands.flatMap((command, at) => {
+    const call = commands.length === 1 ? script : `${script}:${at}`;
+    return LOADS_SKILL.test(command)
+      ? []
+      : { type: 'call', id: id(call, command), call, tool: { kind: 'shell', command } };
+  });
+}
+
+const changedPaths = (changes: Fields): string[] =>
+  Object.entries(changes).flatMap(([path, change]) => [path].concat(stringOf(fieldsOf(change).move_path) ?? []));
 
 function toolOf(item: Fields): Tool | undefined {
   const command = commandOf(item);
@@ -72,8 +92,8 @@ const numberOf = (value: unknown): number | undefined => (typeof value === 'numb
 // The output is JSON in early versions and for questions, and else follows a few lines about the process.
 function resultOf(text: string, { output, metadata, answers }: Fields): Omit<ToolResult, 'type' | 'call'> {
   if (answers) {
-    const chosen = Object.values(fieldsOf(answers)).flatMap((each) => listOf(fieldsOf(each).answers));
-    return { text: chosen.flatMap((choice) => stringOf(choice) ?? []).join('\n') };
+    const choices = Object.entries(fieldsOf(answers));
+    return { text: describeChoices(choices.map(([id, choice]) => [id, listOf(fieldsOf(choice).answers)])) };
   }
   if (typeof output === 'string') return withExitCode(output, numberOf(fieldsOf(metadata).exit_code));
   if (REFUSAL.test(text)) return { text: '', outcome: 'refused' };
@@ -96,6 +116,6 @@ function reportIn(text: string): unknown {
   if (text.startsWith('<subagent_notification>')) {
     return fieldsOf(parseFields(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1))?.status).completed;
   }
-  if (text.startsWith('<user_action>')) return elementText(text, 'results');
-  return /^Message Type: FINAL_ANSWER\n(?:.*\n){0,5}?Payload:\n([\s\S]*)/.exec(text)?.[1];
+  if (text.startsWith('<user_action>')) return elementText(text, 'results')?.replace(/^\s*None\.\s*$/, '');
+  return /^Message Type: FINAL_ANSWER\n(?:.*\n){0,5}?Payload:\n(?!Agent errored:)([\s\S]*)/.exec(text)?.[1];
 }

@@ -1,5 +1,5 @@
 import { type Fields, fieldsOf, stringOf, textsOf } from '../../readers/jsonl/fields.ts';
-import { commandOf } from './command.ts';
+import { commandOf, LOADS_SKILL } from './command.ts';
 import { isInjected, isMarkup, replyOf, requestOf } from './speech.ts';
 
 /** Something said or run, as one of a rollout's two streams has it. */
@@ -36,9 +36,6 @@ function requests(parts: string[]): Utterance[] {
 }
 
 const replies = (parts: string[]): Utterance[] => parts.map((part) => ({ type: 'assistant', text: replyOf(part) }));
-
-// Codex has no tool that loads a skill, so every recall opens with a command that reads it.
-const LOADS_SKILL = /^(?:cat|sed|head|Get-Content) [^;&|\n]{0,1000}[/\\]memory-recall[/\\]SKILL\.md["']?$/;
 
 function commands(item: Fields): Utterance[] {
   const text = commandOf(item);
