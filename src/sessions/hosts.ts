@@ -14,7 +14,7 @@ interface Host {
 const HOSTS: Record<string, Host> = {
   kilo: { markers: ['KILO'], resume: 'kilo --session' },
   mimo: { markers: ['MIMOCODE'], resume: 'mimo --session' },
-  opencode: { markers: ['OPENCODE'], resume: 'opencode --session' },
+  opencode: { markers: ['OPENCODE'], sessionVariables: ['OPENCODE_SESSION_ID'], resume: 'opencode --session' },
   'claude-code': { markers: ['CLAUDECODE'], sessionVariables: ['CLAUDE_CODE_SESSION_ID'], resume: 'claude --resume' },
   codex: { sessionVariables: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID'], resume: 'codex resume' },
   dsh: { sessionVariables: ['DSH_SESSION_ID'] },

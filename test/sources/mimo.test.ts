@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import { mimo } from '../../src/sources/mimo/source.ts';
 import { MIMO_DB, MIMO_MEMORY, MIMO_PROJECT, stockMimo } from '../support/mimo.ts';
-import { assistant, messageId, START, summary, user } from '../support/opencode.ts';
+import { assistant, messageId, START, summary, tool, user } from '../support/opencode.ts';
 import { readSource } from '../support/read-source.ts';
 import { scratch } from '../support/scratch.ts';
 import { insert, NEEDS_SQLITE, runSql } from '../support/sqlite.ts';
@@ -150,6 +150,36 @@ describe('MiMo sessions', NEEDS_SQLITE, () => {
       entries.filter(({ position }) => position > units[0].last.compactedAt),
       [entries[3]],
     );
+  });
+
+  test('housekeeping is not history, and a report comes from actor and never from the task list', async () => {
+    const by = (agent, message) => ({ ...message, data: { agent } });
+    const calls = [
+      tool('task', { operation: { action: 'create', summary: 'Fix' } }, { output: 'Created T1' }),
+      tool('actor', { operation: { action: 'status' } }, { output: '{"status":"running"}' }),
+      tool(
+        'actor',
+        { operation: { action: 'run' } },
+        { output: '<actor_result status="success">\nIt leaks\n</actor_result>' },
+      ),
+    ];
+    const sessions = [
+      { messages: [by('dream', user('Consolidate')), by('dream', assistant('Done')), by('distill', user('Distill'))] },
+      { messages: [by('build', user('Fix it')), assistant(...calls)] },
+    ];
+    assert.deepEqual(
+      (await entriesIn({ sessions })).map(({ content }) => content),
+      ['Fix it', 'It leaks'],
+    );
+  });
+
+  test('imports in the claude_import table of early versions go with the claude-code source', async () => {
+    const box = scratch();
+    const path = stockMimo(box, { sessions: [{ messages: [user('copied'), user('continued')] }] });
+    const table = 'DROP TABLE external_import; CREATE TABLE claude_import (session_id, source_path, time_imported);';
+    runSql(path, table + insert('claude_import', { session_id: 'ses_0', source_path: '/gone', time_imported: START }));
+    assert.deepEqual(await contents(box), ['copied', 'continued']);
+    assert.deepEqual(await contents(box, { settings: { off: ['claude-code'] } }), ['continued']);
   });
 
   test('an import is read only once its original is gone, and never if that source is off', async () => {

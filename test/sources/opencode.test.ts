@@ -248,3 +248,51 @@ describe('the asking session', NEEDS_SQLITE, () => {
     assert.deepEqual(await asking([running('a', 60)], {}), []);
   });
 });
+
+describe('tools and variables', NEEDS_SQLITE, () => {
+  test('a plan is the plan file as it stood at plan_exit', async () => {
+    const filePath = '.opencode/plans/1-queue.md';
+    const parts = [
+      tool('write', { filePath, content: 'Use Redis' }),
+      tool('plan_exit', {}, { status: 'error', error: 'The user dismissed this question' }),
+      tool('edit', { filePath, oldString: 'Redis', newString: 'a $& table' }),
+      tool('write', { filePath: 'README.md', content: 'no plan' }),
+      tool('plan_exit', {}),
+    ];
+    const found = await read([{ messages: [assistant(...parts)] }]);
+    assert.deepEqual(said(found), ['plan: Use Redis', 'plan: Use a $& table']);
+    assert.deepEqual(
+      found.entries.map(({ refusedPlan }) => Boolean(refusedPlan)),
+      [true, false],
+    );
+  });
+
+  test("a background subagent's report is a finding once it has come", async () => {
+    const task = (state, text) => `<task id="ses_1" state="${state}">\n<task_result>\n${text}\n</task_result>\n</task>`;
+    const messages = [
+      assistant(tool('task', { prompt: 'Review' }, { output: task('running', 'Started') })),
+      user({ type: 'text', synthetic: true, text: task('completed', 'It leaks') }),
+    ];
+    assert.deepEqual(said(await read([{ messages }])), ['finding: It leaks']);
+  });
+
+  test("in 2.x a rejection holds the person's words, unless a rule denied the call", async () => {
+    const content = ['Permission denied: edit', 'not that file'].map((message) => ({
+      type: 'tool',
+      name: 'edit',
+      state: { status: 'error', input: { path: 'a.go' }, error: { type: 'permission.rejected', message } },
+    }));
+    const found = await read([{ messages: [{ type: 'assistant', content }] }], { generation: 2 });
+    assert.deepEqual(said(found), ['user: not that file']);
+  });
+
+  test('OPENCODE_SESSION_ID names the asking session, whatever else is running', async () => {
+    const running = assistant(shell('recall search queue', { status: 'running' }));
+    const sessions = [
+      { id: 'ses_other', created: Date.now(), messages: [running] },
+      { id: 'ses_worker', parent: 'ses_asker' },
+    ];
+    const { asking } = await read(sessions, { env: { OPENCODE_SESSION_ID: 'ses_worker' } });
+    assert.deepEqual(asking, ['ses_worker', 'ses_asker']);
+  });
+});

@@ -1,5 +1,5 @@
 import type { Variables } from '../../project/environment.ts';
-import { runningHost } from '../../sessions/hosts.ts';
+import { runningHost, runningSessions } from '../../sessions/hosts.ts';
 import type { Catalog } from './catalog.ts';
 import type { Host } from './host.ts';
 import type { RunningCall } from './running.ts';
@@ -19,6 +19,8 @@ function ownCalls(calls: RunningCall[], host: Host, variables: Variables): Runni
     .slice(0, 1);
 }
 
-/** The sessions that are running this very call. */
-export const callingSessions = ({ calls }: Catalog, host: Host, variables: Variables): string[] =>
-  ownCalls(calls, host, variables).map(({ session }) => session);
+/** The sessions that are running this very call. opencode 2.x names its own, and the others are told by time. */
+export function callingSessions({ calls }: Catalog, host: Host, variables: Variables): string[] {
+  const named = runningSessions(host.source, variables);
+  return named.length > 0 ? named : ownCalls(calls, host, variables).map(({ session }) => session);
+}

@@ -6,6 +6,7 @@ import { readSession, type SessionFacts } from '../../sessions/session.ts';
 import { plural } from '../../text/plural.ts';
 import type { Conversation, StoredMessage, Utterance } from './conversation.ts';
 import { importedText } from './imports.ts';
+import { fillInPlans } from './plans.ts';
 import { toolEvents } from './tool-use.ts';
 
 export interface Reading {
@@ -60,6 +61,7 @@ function utterancesOf(message: StoredMessage, conversation: Conversation, readin
 
 /** The turns and summaries of one session. */
 export function batchOf(conversation: Conversation, facts: SessionFacts, reading: Reading): Batch {
+  fillInPlans(conversation.messages);
   const steps = standingMessages(conversation).flatMap((message) =>
     utterancesOf(message, conversation, reading).map((utterance) => ({
       events: eventsOf(utterance, message.time, reading.source),

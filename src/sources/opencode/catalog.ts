@@ -34,8 +34,27 @@ export interface Catalog {
 
 export const SESSION_TABLE = { 1: 'session', 2: 'session_v2' } as const;
 export const MESSAGE_TABLES = { 1: ['message', 'part'], 2: ['session_message'] };
-const TABLES = ['project', 'session', 'message', 'part', 'session_v2', 'session_message', 'external_import'];
+const TABLES = [
+  'project',
+  'session',
+  'message',
+  'part',
+  'session_v2',
+  'session_message',
+  'external_import',
+  'claude_import',
+];
 const NO_ROWS = 'SELECT json_array() WHERE 0';
+
+/** The table in which MiMo lists its imports. Early versions imported only from Claude Code. */
+export const importTable = (tables: Tables): string | undefined =>
+  ['external_import', 'claude_import'].find((name) => tables[name]);
+
+function importQuery(tables: Tables): string {
+  const table = importTable(tables);
+  const tool = table === 'claude_import' ? `'cc'` : 'source';
+  return table ? `SELECT json_array(session_id, ${tool}, source_path) FROM ${table}` : NO_ROWS;
+}
 
 function sessionQuery(tables: Tables, generation: Generation): string {
   const table = SESSION_TABLE[generation];
@@ -71,7 +90,7 @@ export async function readCatalog(database: Database): Promise<Catalog> {
   const generations = generationsIn(database, tables);
   const [projects = [], imports = [], sessions = [], ...running] = await database.query(
     tables.project?.includes('worktree') ? 'SELECT json_array(id, worktree) FROM project' : NO_ROWS,
-    tables.external_import ? 'SELECT json_array(session_id, source, source_path) FROM external_import' : NO_ROWS,
+    importQuery(tables),
     generations.map((generation) => sessionQuery(tables, generation)).join(' UNION ALL '),
     ...generations.map((generation) => runningCallQueries[generation]),
   );

@@ -1,8 +1,11 @@
 import type { Row } from '../../readers/sqlite/sql.ts';
 import type { ToolUse } from './tool-use.ts';
 
-/** Something said, a compaction's summary, a compaction that left none, or a tool call with its result. */
-export type Utterance = ({ type: 'user' | 'assistant' | 'summary' | 'compaction'; text: string } | ToolUse) & {
+/** Something said, a subagent's report, a compaction with or without a summary, or a tool call with its result. */
+export type Utterance = (
+  | { type: 'user' | 'assistant' | 'finding' | 'summary' | 'compaction'; text: string }
+  | ToolUse
+) & {
   /** The id of its part, in the tables that have parts. */
   part?: string;
 };

@@ -1,7 +1,7 @@
 import type { Database } from '../../readers/sqlite/database.ts';
 import { optionalColumn, type Tables } from '../../readers/sqlite/schema.ts';
 import { asList, asNumber, asText, fieldsOf, literals, type Row } from '../../readers/sqlite/sql.ts';
-import { type Generation, SESSION_TABLE, type Session } from './catalog.ts';
+import { type Generation, importTable, SESSION_TABLE, type Session } from './catalog.ts';
 import { type Conversation, groupRows } from './conversation.ts';
 import * as v1 from './tables-v1.ts';
 import * as v2 from './tables-v2.ts';
@@ -11,10 +11,11 @@ const READERS = { 1: v1, 2: v2 };
 function headQuery(tables: Tables, generation: Generation, ids: string): string {
   const table = SESSION_TABLE[generation];
   const revert = fieldsOf(optionalColumn(tables, table, 'revert'), 'messageID', 'partID');
-  const imported = tables.external_import
-    ? `(SELECT json_array(${optionalColumn(tables, 'external_import', 'time_imported')},
-         ${jsonOrNull(optionalColumn(tables, 'external_import', 'message_ids'))})
-       FROM external_import WHERE session_id = ${table}.id)`
+  const imports = importTable(tables);
+  const imported = imports
+    ? `(SELECT json_array(${optionalColumn(tables, imports, 'time_imported')},
+         ${jsonOrNull(optionalColumn(tables, imports, 'message_ids'))})
+       FROM ${imports} WHERE session_id = ${table}.id)`
     : 'NULL';
   return `SELECT json_array(id, CAST(${optionalColumn(tables, table, 'title')} AS TEXT), ${revert}, json(${imported}))
     FROM ${table} WHERE id IN ${ids}`;

@@ -1,11 +1,11 @@
 import { optionalColumn, type Tables } from '../../readers/sqlite/schema.ts';
 import { asList, asNumber, asText, fieldsOf, type Row } from '../../readers/sqlite/sql.ts';
 import { groupRows, type StoredMessage, type Transcript, type Utterance } from './conversation.ts';
-import { isKnownTool, toolFields, toolUseOf } from './tool-use.ts';
+import { backgroundReport, isKnownTool, toolFields, toolUseOf } from './tool-use.ts';
 
 type Speaker = 'user' | 'assistant' | 'summary';
 
-const MESSAGE_FIELDS = fieldsOf('data', 'role', 'time.created', 'error.name', 'provenance');
+const MESSAGE_FIELDS = fieldsOf('data', 'role', 'time.created', 'error.name', 'provenance', 'agent');
 const PART_FIELDS = fieldsOf('data', 'type', 'text', 'synthetic', 'ignored', 'projection.summary');
 const TOOL = `json(CASE WHEN NOT json_valid(data) THEN NULL
   WHEN json_extract(data, '$.type') = 'tool' THEN ${toolFields('data', 'tool')} END)`;
@@ -25,10 +25,13 @@ export const queries = (tables: Tables, ids: string): string[] => [
 
 const byId = (a: Row, b: Row): number => (asText(a[1]) < asText(b[1]) ? -1 : 1);
 
-// Nobody speaks in a subagent's message, in one sent by a hook, or in a summary that failed.
+/** The agents with which MiMo tidies its memory. Only MiMo's messages have an `agent_id`. */
+const HOUSEKEEPERS = new Set<unknown>(['dream', 'distill']);
+
+// Nobody speaks in a subagent's or housekeeper's message, in one sent by a hook, or in a summary that failed.
 function speakerOf([, , , fields, isSummary, agent]: Row): Speaker | undefined {
-  const [role, , error, provenance] = asList(fields);
-  if (agent && agent !== 'main') return undefined;
+  const [role, , error, provenance, agentName] = asList(fields);
+  if (agent && (agent !== 'main' || HOUSEKEEPERS.has(agentName))) return undefined;
   if (role === 'user') return provenance ? undefined : 'user';
   if (role !== 'assistant') return undefined;
   if (!isSummary) return 'assistant';
@@ -46,7 +49,8 @@ function utteranceOf(
   if (isMain && type === 'compaction' && summary) return { type: 'summary', text: asText(summary), part };
   if (!speaker) return [];
   if (type === 'tool') return [toolUseOf(tool)].flat().map((use) => ({ ...use, part }));
-  return type === 'text' && !synthetic && !ignored ? { type: speaker, text: asText(text), part } : [];
+  if (type === 'text' && synthetic) return backgroundReport(asText(text)).map((report) => ({ ...report, part }));
+  return type === 'text' && !ignored ? { type: speaker, text: asText(text), part } : [];
 }
 
 function messageOf(row: Row, parts: Row[]): StoredMessage {

@@ -1,7 +1,7 @@
 import type { Tables } from '../../readers/sqlite/schema.ts';
 import { asList, asNumber, asText, fieldsOf, type Row } from '../../readers/sqlite/sql.ts';
 import type { StoredMessage, Transcript, Utterance } from './conversation.ts';
-import { isKnownTool, toolFields, toolUseOf } from './tool-use.ts';
+import { backgroundReport, isKnownTool, toolFields, toolUseOf } from './tool-use.ts';
 
 const FIELDS = fieldsOf('data', 'time.created', 'text', 'command', 'summary', 'status', 'exit', 'output');
 const CONTENT = `json(CASE WHEN m.type = 'assistant' AND json_valid(data) THEN
@@ -30,6 +30,7 @@ function typedCommand(command: unknown, exit: unknown, output: unknown): Utteran
 function utterancesOf(type: unknown, fields: unknown, content: unknown): Utterance[] {
   const [, text, command, summary, status, exit, output] = asList(fields);
   if (type === 'user') return [{ type: 'user', text: asText(text) }];
+  if (type === 'synthetic') return backgroundReport(asText(text));
   if (type === 'shell') return [typedCommand(command, exit, output)];
   if (type !== 'compaction') return asList(content).flatMap(contentOf);
   return status === 'running' || status === 'failed' ? [] : [{ type: 'summary', text: asText(summary) }];
