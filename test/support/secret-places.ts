@@ -99,6 +99,10 @@ log in as admin with password §
 credentials: admin / §
 use § as the password
 pw: §
+UPDATE users SET password = crypt('§', gen_salt('bf'));
+DriverManager.getConnection(url, "root", "§");
+smbclient //nas/share -U bob%§
+ssh-keygen -t ed25519 -N '§'
 Passwort: §
 密码：§
 `);
@@ -112,6 +116,8 @@ GITHUB_PAT=§
 HASH_SALT=§
 Authorization: ApiKey §
 Authorization: Basic §
+Authorization: SSWS §
+The client secret they emailed me is §
 curl -H "Authorization: Bearer §" api.example
 curl -H 'X-Api-Key: §' api.example
 Ocp-Apim-Subscription-Key: §
@@ -148,6 +154,8 @@ Here is the token:¶¶\`\`\`¶§¶\`\`\`
 /** Text with no secret. `§` is a hash or a UUID. */
 export const HARMLESS = lines(`
 AUTH_BACKEND=ldap
+TOKEN_ENCODING=cl100k_base OAUTH_SCOPE=read:user PASSWORD_RESET_SUBJECT=Welcome
+Revert "Rotate keys" (§)
 ENTIRE_TOKEN_STORE=file
 GORELEASER_FORCE_TOKEN=github
 PASSWORD_HASHER=argon2id PASSWORD_MIN_LENGTH=12

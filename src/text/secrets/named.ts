@@ -4,9 +4,9 @@ import { fullEnd, Grade, readValue, type Value } from './values.ts';
 
 /** The lowest grade that is masked, by the kind of name and by how closely the value is tied to it. */
 const LOWEST_GRADE = {
-  password: { assigned: Grade.label, stated: Grade.madeUp },
-  secret: { assigned: Grade.label, stated: Grade.id },
-  hint: { assigned: Grade.id, stated: Grade.id },
+  password: { assigned: Grade.label, stated: Grade.madeUp, introduced: Grade.madeUp },
+  secret: { assigned: Grade.label, stated: Grade.id, introduced: Grade.id },
+  hint: { assigned: Grade.id, stated: Grade.id, introduced: Grade.random },
 } as const;
 
 const anyOf = (...forms: RegExp[]): string => `(?:${forms.map(({ source }) => source).join('|')})`;
@@ -31,7 +31,10 @@ const STATED = anyOf(
 );
 const NAME_END = /(?:\\?["'`]|\*\*)?(?:\[\d{0,4}\]|[\])])?/.source;
 // What may open a value without being part of it.
-const OPENING = anyOf(/(?:Basic|Bearer|Token|ApiKey|Bot) +|base64:|pass:/, /(?:\[\]byte\(|[@bNr[])(?=["'])/);
+const OPENING = anyOf(
+  /(?:Basic|Bearer|Token|ApiKey|Bot) +|(?<=authorization\W{1,4})[a-z]{2,10} +|base64:|pass:/,
+  /(?:\[\]byte\(|[@bNr[])(?=["'])/,
+);
 const JOINTS = [
   ['assigned', new RegExp(`${NAME_END}(${ASSIGNED})(?:["']?${OPENING})?`, 'iy')],
   ['stated', new RegExp(`${NAME_END}(${STATED})${OPENING}?`, 'iy')],
@@ -39,9 +42,13 @@ const JOINTS = [
 
 const REST_OF_LINE = /.{0,100}/y;
 // The dash of `${NAME:-value}` is no part of the value.
-const LONG_RUN = /(?!(?<=:)-)[\w+/!#$%^&*@~.-]{12,}=*/g;
+const LONG_RUN = /(?!(?<=:)-)[\w+/!#$%^&*@~.-]{7,}=*/g;
+const SHORTEST_NEARBY = 12;
+const LONGEST_GAP = 40;
+// A value later on the line is introduced if it comes after `is`, `=`, a colon or an opening quote.
+const INTRODUCTION = /(?:(?:\bis|'s|:|=|→) ?["'`]?|[ (]b?["'])$/;
 const LABELLED_AS_ID =
-  /(?:id|sha\d*|hash|commit|checksum|digest|fingerprint|etag|nonce|request|trace|session|pod|job|run|build|branch)\W{1,4}$/i;
+  /(?:id|sha\d*|hash|commit|checksum|digest|fingerprint|etag|nonce|request|trace|session|pod|job|run|build|branch|user|tenant|account)\W{1,4}$/i;
 
 /** The values that a telling word gives away: `DB_PASSWORD=…`, `--token …`, `the password for staging is …`. */
 export function namedSecrets(text: string): SecretSpan[] {
@@ -57,6 +64,7 @@ function tiedSecret(text: string, name: Name): Value | undefined {
     const [whole, joint] = matchAt(text, pattern, name.end) ?? [];
     const value = whole && readValue(text, name.end + whole.length);
     if (!value || !joint) continue;
+    if (value.grade < Grade.madeUp && !name.isPlain) continue;
     if (value.grade >= LOWEST_GRADE[name.kind][tie] && !isNumberOrShort(name, value)) return value;
     if (tie === 'assigned' && value.grade === Grade.word && isSecretWord(name, joint, value, text.charAt(value.end)))
       return value;
@@ -69,7 +77,7 @@ const isNumberOrShort = ({ kind }: Name, { text, grade }: Value): boolean =>
   kind !== 'password' && grade < Grade.id && (text.length < 6 || /^v?[\d\WTZ_]+$/.test(text));
 
 // Letters alone may be a variable, a choice or the start of a sentence, so only the form of a setting gives them away.
-function isSecretWord({ kind, word, before, suffix }: Name, joint: string, value: Value, next: string): boolean {
+function isSecretWord({ kind, word, before }: Name, joint: string, value: Value, next: string): boolean {
   const isEnvironment = joint === '=' && word === word.toUpperCase();
   const isVariable = /pass|pwd|secret|token|credential|auth|key/i.test(value.text);
   const endsLine = /^[\r\n<]?$/.test(next);
@@ -82,20 +90,24 @@ function isSecretWord({ kind, word, before, suffix }: Name, joint: string, value
   }
   if (kind === 'hint' || /\s/.test(value.text) || !/[=:>]/.test(joint)) return false;
   const isAnyKey = /^key$/i.test(word) && !KIND_OF_KEY.test(before);
-  if (isAnyKey || (suffix && value.text.length < 12)) return false;
+  if (isAnyKey) return false;
   if (isEnvironment) return /SECRET|KEY/.test(word) || value.text.length >= 7;
   if (value.quoted) return /^(?:secret|key)$/i.test(word) && value.text.length >= 6;
   return endsLine && !isVariable && value.text.split('-').length > 2;
 }
 
-// With no tie but the line that they share, only a long and plainly random value counts.
-function nearbySecret(text: string, { end }: Name): Value | undefined {
+// With no tie but the line that they share, a value must be introduced, or else be long and plainly random.
+function nearbySecret(text: string, { kind, word, isPlain, end }: Name): Value | undefined {
   const line = matchAt(text, REST_OF_LINE, end)?.[0] ?? '';
   if (!/\d/.test(line)) return undefined;
   for (const { index } of line.matchAll(LONG_RUN)) {
-    const value = index > 0 && readValue(text, end + index);
-    if (!value || !/[\s"'`=:(-]/.test(line.charAt(index - 1)) || !/\d/.test(value.text)) continue;
-    if (value.grade === Grade.random && !LABELLED_AS_ID.test(line.slice(0, index))) return value;
+    const value = index > 0 && /[\s"'`=:(-]/.test(line.charAt(index - 1)) && readValue(text, end + index);
+    if (!value || value.grade < Grade.madeUp || !/\d/.test(value.text)) continue;
+    const gap = line.slice(0, index);
+    if (LABELLED_AS_ID.test(gap)) continue;
+    if (value.grade === Grade.random && value.text.length >= SHORTEST_NEARBY) return value;
+    const isIntroduced = isPlain && !/^auth$/i.test(word) && index <= LONGEST_GAP && INTRODUCTION.test(gap);
+    if (isIntroduced && value.grade >= LOWEST_GRADE[kind].introduced) return value;
   }
   return undefined;
 }

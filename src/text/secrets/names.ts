@@ -8,20 +8,21 @@ export interface Name {
   word: string;
   /** The text before the word. */
   before: string;
-  /** What the name has after the word, as in `PASSWORD_ADMIN`. */
-  suffix: string;
+  /** Whether the name is of the secret itself, as `TOKEN_PROD` is and `TOKEN_ENCODING` may not be. */
+  isPlain: boolean;
   end: number;
 }
 
 const PASSWORD =
   'pass(?:wor[dt]|wd|phrase|code|out)?|pwd?\\b|psk|identified by|contraseña|senha|пароль|密码|パスワード';
 const SECRET = 'secret|token|cred(?:ential)?s?|auth(?:orization)?|bearer';
-const HINT = 'key|cookie|salt|pepper|login|hmac|signature|sessid|sig\\b|pat\\b';
+const HINT = 'key|cookie|salt|pepper|login|hmac|sign(?:ature|ing)|sessid|sig\\b|pat\\b';
 export const TELLING_WORD = new RegExp(`${PASSWORD}|${SECRET}|${HINT}`, 'gi');
 
 const IS_PASSWORD = new RegExp(`^(?:${PASSWORD})$`, 'i');
 const IS_SECRET = new RegExp(`^(?:${SECRET})$`, 'i');
 const SUFFIX = /[\w-]{0,40}/y;
+const QUALIFIER = /^(?:[_-]?(?:\d+|prod|production|staging|dev|test|local|admin|root|old|new|base|value))?$/i;
 // `keyboard`, `AUTHOR` and `bypass` hold a telling word by chance.
 const GOES_ON = /^s?[a-rt-z]|^(?:IZ|OR|ED|BOARD|WORD)/;
 const ENDS_ANOTHER_WORD = /(?:\b(?:by|com|sur|mon|hot)|cross[_-]?)$/i;
@@ -42,7 +43,7 @@ export function readName(text: string, word: string, at: number): Name | undefin
   const before = text.slice(Math.max(at - 24, 0), at);
   if (isEverydayWord(word, before, text.slice(at + word.length, at + word.length + 3))) return undefined;
   const kind = classify(word, before, suffix);
-  return kind && { kind, word, before, suffix, end: at + word.length + suffix.length };
+  return kind && { kind, word, before, isPlain: QUALIFIER.test(suffix), end: at + word.length + suffix.length };
 }
 
 // `the tests pass`, `PASS: TestLogin` and `identified by its name` speak of no password.

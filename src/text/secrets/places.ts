@@ -26,6 +26,8 @@ const PASSWORD_FLAGS = Object.entries({
   'redis-cli|valkey-cli': 'a ',
   'sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub|ipmitool': 'P ?',
   'ldap\\w{3,6}': 'w ',
+  'ssh-keygen': '[NP] ',
+  smbclient: `U ?${USER}%`,
   curl: `(?:[a-zA-Z]{0,4}u|-user)[ =]?["']?${USER}:`,
 }).map(([programs, flag]) => `${flag}(?<=\\b(?:${programs})(?: [^\\n|;&]{0,200})? -${flag})`);
 
@@ -45,7 +47,7 @@ const PLACES: Place[] = [
   // user:…@tcp(host)
   place('@tcp(', Grade.word, /@tcp\((?<=\w:([^\s:]{1,100})@tcp\()/),
   // host:5432:database:user:…
-  place(':', Grade.madeUp, /:\d{4,5}:[\w*-]{1,40}:[\w-]{1,40}:(\S{1,100})$/),
+  place(':5432:', Grade.madeUp, /:5432:[\w*-]{1,40}:[\w-]{1,40}:(\S{1,100})$/),
   place(
     'hooks',
     Grade.word,
@@ -64,8 +66,14 @@ const PLACES: Place[] = [
     /(?:echo|printf) (?:-n )?["']?(?:\w{1,30}:)?([^\s"']{1,200})["']? ?\|/,
     /[^\n|]{0,100}?(?:passw|secret|token|login|sudo -S)/,
   ),
-  // login("user", "…")
-  place('(', Grade.madeUp, `\\((?<=(?:[Aa]uth|[Ll]ogin|Credentials?)[ =]{0,3}\\()["']${USER}["'], ?["']`, VALUE),
+  // login("user", "…"), connect(url, "root", "…")
+  place(
+    '(',
+    Grade.madeUp,
+    /["'], ?["']/,
+    `(?<=(?:(?:[Aa]uth|[Ll]ogin|Credentials?)[ =]{0,3}\\(|[Cc]onnect\\w{0,3}\\([^\\s,]{1,100}, ?)["']${USER}["'], ?["'])`,
+    VALUE,
+  ),
   // credentials: user / …
   place('/', Grade.madeUp, `(?:ogin|reds|redentials)(?::| are| is| with) \\w${USER} ?/ ?`, VALUE),
   // use … as the password
@@ -75,9 +83,13 @@ const PLACES: Place[] = [
 
 /** The values that their place in a URL, a command or a sentence gives away. */
 export function placedSecrets(text: string): SecretSpan[] {
-  return PLACES.filter(({ clue }) => text.includes(clue)).flatMap(({ lowestGrade, pattern }) =>
-    findSpans(text, pattern, ({ 1: value = '', indices }) =>
+  let spans: SecretSpan[] = [];
+  for (const { clue, lowestGrade, pattern } of PLACES) {
+    if (!text.includes(clue)) continue;
+    const found = findSpans(text, pattern, ({ 1: value = '', indices }) =>
       gradeValue(value.slice(0, LONGEST_JUDGED), true) >= lowestGrade ? indices?.[1] : undefined,
-    ),
-  );
+    );
+    if (found.length > 0) spans = spans.concat(found);
+  }
+  return spans;
 }

@@ -31,21 +31,27 @@ const BARE = /(\\?["'`])?((?:(?![;&,][A-Za-z][\w.-]{1,30}=|&&|<\/|\]\]>|\\[nr"']
 const REST_OF_LONG_VALUE = /[\w+/=.~%-]*/y;
 export const LONGEST_JUDGED = 200;
 
+// These forms are harmless however random they look.
 const TEMPLATE =
   /^(?:\$[{(]|\{\{|#\{|%\()|[$#{]\{.*\}|^<.*>$|^\[.*\]$|^\{.*\}$|^\$[A-Z_][A-Z\d_]*$|^\$env:|\*{3}|\.{3}|…|(?:^|[_-])[xX]{3,}$/;
+const PATH_OR_URL =
+  /^(?:(?:~|\.{1,2})\/|\/\/[\w@-]+[.:]|[a-z\d.-]+\.(?:com|net|org|io)$|\/[a-z._-]{3,20}(?:\/|$)|[A-Z]:(?:[\\/]|$)|[a-z]{2,10}:\/\/|arn:|[\w./-]+\.(?:json|ya?ml|pem|key|txt|env|[jt]s|py|go|md)(?::\d+)*$)/;
+const CHECKSUM_OR_PUBLIC_KEY = /^(?:(?:sha\d{1,3}|md5|h1)[:-]|AAAA[BCE]\w[NV]|pk_(?:live|test)_)/i;
+
+// These are harmless unless they look random.
 const STAND_IN =
   /^[<[{%\\]|^\$\D+$|^--|^[\s,;:)+]|^\(\D*$|^(?:your|insert|replace)[-_ ]|[-_]here$|^(?:redacted|dummy|placeholder)$/i;
-const PATH_OR_URL =
-  /^(?:(?:~|\.{1,2})\/|\/\/[\w@-]+\.|\/[a-z._-]{3,20}(?:\/|$)|[A-Z]:(?:[\\/]|$)|[a-z]{2,10}:\/\/|arn:|[\w./-]+\.(?:json|ya?ml|pem|key|txt|env|[jt]s|py|go|md)(?::\d+)*$)/;
-const CHECKSUM_OR_PUBLIC_KEY = /^(?:(?:sha\d{1,3}|md5|h1)[:-]|AAAA[BCE]\w[NV]|pk_(?:live|test)_)/i;
+const SECRET_VARIABLE = /^(?=.*(?:PASS|PWD|SECRET|TOKEN|CRED|AUTH|KEY))[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
 const SETTING =
   /^(?:true|false|null|nil|none|undefined|string|text|number|bool|boolean|bytes|unknown|required|optional|empty|unset|(?:en|dis)abled|default|await|self|this|include|omit|same-origin|varchar|write|read|value|input|token|bearer|basic|kerberos|negotiate|external|(?:u?int|[ui]|base|sha-?|md|utf-?|argon|pbkdf|oauth|aes-?|rsa-?|ed|x|[hre]s)\d{1,5}(?:id|array|url)?)$/i;
+
 const ANOTHER_SETTING = /^(?:[a-z_-]{4,}|[A-Z_]{4,})=(?!=)/;
 const CALL = /^[&*!@]?[A-Za-z_$][\w$.:?!]*[([<{]/;
 const MEMBER = /^[&*]?[A-Za-z_$@][\w$]{0,30}(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]{0,30})+!?$/;
-const SECRET_VARIABLE = /^(?=.*(?:PASS|PWD|SECRET|TOKEN|CRED|AUTH|KEY))[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
+
 const HASH_OR_UUID = /^(?:0x)?(?:[\da-f]{16,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})$/i;
 const SHORT_HASH = /^(?=.*\d)(?=.*[a-f])(?:0x)?[\da-f]{7,15}$/;
+// `req_…`, a pod's name, a range of commits or a ULID.
 const ID_FORM = /^(?:[a-z]{2,8}_[A-Za-z\d]+|[a-z\d]+(?:[-_./:@][a-z\d]+)+\/?|[\da-f]{7,}[~^.].*|0[\dA-Z]{25})$/;
 
 /** The quoted or bare value that starts at an offset. */
@@ -92,7 +98,8 @@ export function gradeValue(value: string, isLiteral: boolean): Grade {
 
 // A generated password can start like `name(` or `name.field` by chance, but it does not go on like code.
 function isCode(value: string): boolean {
-  if (ANOTHER_SETTING.test(value)) return true;
-  if (CALL.test(value)) return /[([{)\]}>]$/.test(value) || !/\d/.test(value) || !looksRandom(value);
+  if (ANOTHER_SETTING.test(value) || /^\([\w-]+\)(?:=|$)/.test(value)) return true;
+  if (CALL.test(value))
+    return /^[a-z]+\.[A-Za-z]{3,}\(|[([{)\]}>]$/.test(value) || !/\d/.test(value) || !looksRandom(value);
   return MEMBER.test(value) && !/\d.*\d.*\d/.test(value) && !(/\d/.test(value) && looksRandom(value));
 }
