@@ -91,6 +91,6 @@ function reportExtent(scan: Scan, path: string, stretches: Stretch[], { lacks, c
   ];
   scan.looked(path, 'found', details.join('; '));
   if (!stretches.at(-1)?.base && stretches.every((stretch) => stretch.count <= MOST_COMMITS)) return;
-  const message = `The history in ${path} is too long to read whole. Only its newest ${count} commits are searched.`;
+  const message = `The history in ${path} is too long to read whole. Only its newest ${plural(count, 'commit')} are searched.`;
   scan.warn({ code: 'history_cut', message, path, count });
 }
