@@ -15,7 +15,7 @@ export function factsOf(
   { kind, type, source, updated_at: date, tags, project }: Facts,
   more: (string | false)[] = [],
 ): string {
-  const what = `${source} ${type}${kind === 'memory' ? '' : ` ${kind}`}`;
+  const what = `${source} ${type}${kind === 'memory' || kind === type ? '' : ` ${kind}`}`;
   const facts = [
     what,
     date && (kind === 'memory' || kind === 'digest' ? writtenDay(date) : localDay(date)),
