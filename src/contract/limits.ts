@@ -6,6 +6,8 @@ export const LIMITS = {
   queryCharacters: 2000,
   markdownBytes: 16 * MB,
   lineBytes: 64 * MB,
+  /** A session that is kept as one JSON document, which has to be parsed whole. */
+  jsonBytes: 256 * MB,
   folderDepth: 32,
   /** What is kept of a failed command's output. */
   errorCharacters: 2000,

@@ -31,6 +31,17 @@ export function listFolder(scan: Scan, folder: string): Dirent[] {
   }
 }
 
+/** Whether an agent's folder is there. Where the agent is not installed, this one `stat` is all that it costs. */
+export function isPresent(scan: Scan, folder: string): boolean {
+  try {
+    if (statSync(folder, { throwIfNoEntry: false })) return true;
+  } catch (error) {
+    if (!isAbsent(error)) scan.fail(folder, error);
+  }
+  scan.looked(folder, 'absent');
+  return false;
+}
+
 /** The stats of a regular file. A pipe or a device, which could block a read, is skipped with a warning. */
 export function statFile(scan: Scan, path: string): Stats | undefined {
   try {

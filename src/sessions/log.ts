@@ -1,3 +1,4 @@
+import type { Warning } from '../contract/memory.ts';
 import type { Fields } from '../readers/jsonl/fields.ts';
 import type { Format, RecordReader } from '../readers/jsonl/format.ts';
 import type { Batch } from '../readers/source.ts';
@@ -25,6 +26,11 @@ export const sessionLog =
   <State extends object>(facts: SessionFacts, adapter: Adapter<State>): Format =>
   (path, earlier) =>
     new LogReader(path, facts, adapter, earlier as LogState<State> | undefined);
+
+export function unknownFormatWarning(path: string): Warning {
+  const message = `No message in ${path} is understood. Its agent may have changed its format: update memory-recall.`;
+  return { code: 'format_unknown', message, path };
+}
 
 class LogReader<State extends object> implements RecordReader {
   private readonly path: string;
@@ -57,9 +63,7 @@ class LogReader<State extends object> implements RecordReader {
 
   take(isLast: boolean): Batch {
     if (!isLast) return this.session.takeClosed();
-    const { path } = this;
-    const message = `No message in ${path} is understood. Its agent may have changed its format: update memory-recall.`;
     const isUnknown = !this.hasConversation && this.unknownLead > 0;
-    return { ...this.session.takeAll(), warnings: isUnknown ? [{ code: 'format_unknown', message, path }] : [] };
+    return { ...this.session.takeAll(), warnings: isUnknown ? [unknownFormatWarning(this.path)] : [] };
   }
 }

@@ -5,11 +5,22 @@ import type { Tool } from './events.ts';
 
 /** In lower case. */
 const NAMES = {
-  shell: ['bash', 'shell', 'pwsh', 'powershell'],
-  edit: ['edit', 'multiedit', 'notebookedit', 'write', 'patch', 'apply_patch', 'str_replace_editor'],
+  shell: ['bash', 'shell', 'pwsh', 'powershell', 'run_shell_command'],
+  edit: [
+    'edit',
+    'multiedit',
+    'notebookedit',
+    'write',
+    'patch',
+    'apply_patch',
+    'str_replace_editor',
+    'create',
+    'replace',
+    'write_file',
+  ],
   plan: ['exitplanmode', 'exit_plan_mode', 'plan_exit'],
-  question: ['askuserquestion', 'ask_user_question', 'request_user_input', 'question'],
-  subagent: ['task', 'agent', 'subagent', 'subagent_fork'],
+  question: ['askuserquestion', 'ask_user_question', 'request_user_input', 'question', 'ask_user'],
+  subagent: ['task', 'agent', 'subagent', 'subagent_fork', 'invoke_agent'],
 };
 const KIND_BY_NAME = new Map(Object.entries(NAMES).flatMap(([kind, names]) => names.map((name) => [name, kind])));
 
@@ -38,8 +49,8 @@ function editedPaths(input: Fields): string[] {
 export const pathsInPatch = (patch: string): string[] =>
   [...patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/gm)].map(([, path = '']) => path.trim());
 
-const questionsIn = ({ questions }: Fields): string =>
-  listOf(questions)
+const questionsIn = (input: Fields): string =>
+  listOf(input.questions ?? [input])
     .flatMap((each) => stringOf(fieldsOf(each).question) ?? [])
     .join('\n');
 

@@ -1,21 +1,14 @@
 import { dirname, join } from 'node:path';
 import { projectRootOf } from '../../project/project.ts';
 import { quietList } from '../../project/quiet.ts';
+import type { MemoryFolder } from '../../readers/memory-folder/memories.ts';
 import type { Scan } from '../../readers/source.ts';
 import { claimOn, type Folder } from './folders.ts';
-import { type NamedFolder, namedMemoryFolder } from './memory-setting.ts';
+import { namedMemoryFolder } from './memory-setting.ts';
 import { isNamedFor, likelyFolderOf } from './slug.ts';
 
-/** A folder of auto-memory. */
-export interface MemoryStore extends NamedFolder {
-  /** Missing for a folder that every project shares. */
-  directory?: string;
-  /** Sessions of another project that has the same folder name. What they saved is not this project's. */
-  strangers: string[];
-}
-
 /** The auto-memory folders that are asked for. */
-export function findMemoryStores(scan: Scan, config: string, folders: Folder[]): MemoryStore[] {
+export function findMemoryStores(scan: Scan, config: string, folders: Folder[]): MemoryFolder[] {
   const stores = folders.flatMap((folder) => (folder.hasMemory && storeIn(scan, folder)) || []);
   if (!folders.some(({ root, hasMemory }) => root && hasMemory)) {
     scan.looked(join(config, 'projects', likelyFolderOf(scan.project.mainRoot), 'memory'), 'absent');
@@ -24,7 +17,7 @@ export function findMemoryStores(scan: Scan, config: string, folders: Folder[]):
   return named ? [...stores, { ...named, directory: named.confinedTo, strangers: [] }] : stores;
 }
 
-function storeIn(scan: Scan, folder: Folder): MemoryStore | undefined {
+function storeIn(scan: Scan, folder: Folder): MemoryFolder | undefined {
   const path = join(folder.path, 'memory');
   const recorded = folder.transcripts.find(({ wanted }) => wanted)?.directory;
   // Once its transcripts have expired, only the folder's name is left to name the project.

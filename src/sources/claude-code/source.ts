@@ -1,11 +1,11 @@
 import { join, resolve } from 'node:path';
 import { expandHome } from '../../project/environment.ts';
+import { addMemories } from '../../readers/memory-folder/memories.ts';
 import type { Scan, Source } from '../../readers/source.ts';
 import { runningSessions } from '../../sessions/hosts.ts';
 import { withFolderDirectory } from '../../sessions/project-folders.ts';
 import { SessionStore } from '../../sessions/store.ts';
 import { findFolders } from './folders.ts';
-import { addMemories } from './memories.ts';
 import { findMemoryStores } from './memory-stores.ts';
 
 /** Claude Code's transcripts and auto-memory. */
@@ -20,6 +20,6 @@ export const claudeCode: Source = {
       store.addLog(session, async () => (await import('./transcript.ts')).transcriptAdapter(session.id));
     }
     store.finish(runningSessions('claude-code', variables));
-    for (const memories of findMemoryStores(scan, config, folders)) addMemories(scan, memories);
+    for (const memories of findMemoryStores(scan, config, folders)) addMemories(scan, 'claude-code', memories);
   },
 };

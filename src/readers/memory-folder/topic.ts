@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import { type Fields, fieldsOf, listOf, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
-import type { Document } from '../../readers/markdown/document.ts';
+import { type Fields, fieldsOf, listOf, stringOf, timeOf } from '../jsonl/fields.ts';
+import type { Document } from '../markdown/document.ts';
 
 /** What a memory file says of itself, in any of the three shapes of frontmatter. */
 export interface Topic {

@@ -1,31 +1,47 @@
-import { basename, extname } from 'node:path';
-import { idOf, stampOf } from '../../readers/files.ts';
-import type { Document } from '../../readers/markdown/document.ts';
-import { readText } from '../../readers/markdown/read.ts';
-import { markdownUnit } from '../../readers/markdown/unit.ts';
-import { findMarkdown, type MarkdownFile } from '../../readers/markdown/walk.ts';
-import type { Entry, Scan } from '../../readers/source.ts';
+// A folder in which an agent keeps one Markdown file for each memory, and perhaps an index named MEMORY.md.
+import { basename, extname, sep } from 'node:path';
+import type { SourceName } from '../../contract/memory.ts';
 import { shortHash } from '../../text/hash.ts';
 import { plural } from '../../text/plural.ts';
+import { idOf, stampOf } from '../files.ts';
+import type { Document } from '../markdown/document.ts';
+import { readText } from '../markdown/read.ts';
+import { markdownUnit } from '../markdown/unit.ts';
+import { findMarkdown, type MarkdownFile } from '../markdown/walk.ts';
+import type { Entry, Scan } from '../source.ts';
 import { type Betrays, referencesIn, referenceTo, spansOf } from './index-spans.ts';
-import type { MemoryStore } from './memory-stores.ts';
 import { PERSONAL_TYPE, type Topic, topicOf, typeInName } from './topic.ts';
+
+export interface MemoryFolder {
+  path: string;
+  /** The project that it belongs to. Missing for a folder that every project shares. */
+  directory?: string | undefined;
+  /** The repository that holds the folder, out of which no symlink is followed. */
+  confinedTo?: string | undefined;
+  /** Sessions of another project that has the same folder name. What they saved is not this project's. */
+  strangers?: string[];
+  /** Its subfolders hold something else, and are not read. */
+  isFlat?: boolean;
+}
 
 const isIndex = ({ path }: MarkdownFile): boolean => basename(path).toLowerCase() === 'memory.md';
 
-/** Adds each file of an auto-memory folder. What the index may show depends on the files that it links to. */
-export function addMemories(scan: Scan, store: MemoryStore): void {
-  const files = findMarkdown(scan, store.path, { confinedTo: store.confinedTo });
+/** Adds each file of a memory folder. What the index may show depends on the files that it links to. */
+export function addMemories(scan: Scan, source: SourceName, store: MemoryFolder): void {
+  const { confinedTo, isFlat, strangers: strangerIds = [] } = store;
+  const files = findMarkdown(scan, store.path, { confinedTo }).filter(
+    ({ path }) => !isFlat || !path.includes(sep, store.path.length + 1),
+  );
   const hiddenTypes = [...scan.settings.excludeTypes, ...(scan.settings.personal ? [] : [PERSONAL_TYPE])];
-  const isStranger = ({ originSession = '' }: Topic): boolean => store.strangers.includes(originSession);
-  const strangers = store.strangers.length > 0 ? shortHash(...store.strangers) : '';
+  const isStranger = ({ originSession = '' }: Topic): boolean => strangerIds.includes(originSession);
+  const strangers = strangerIds.length > 0 ? shortHash(...strangerIds) : '';
 
   async function entriesOf(file: MarkdownFile, document: Document): Promise<Entry[]> {
     const topic = topicOf(file.path, document);
-    const entry = memoryOf(store, file, document, topic);
+    const entry = { ...memoryOf(store, file, document, topic), id: idOf(source, file.path) };
     if (isStranger(topic) || !entry.content) return [];
     if (!isIndex(file) || entry.personal) return [entry];
-    return indexEntries(entry, await betrayer(files, hiddenTypes, isStranger));
+    return indexEntries(source, entry, await betrayer(files, hiddenTypes, isStranger));
   }
 
   for (const file of files) {
@@ -40,11 +56,10 @@ export function addMemories(scan: Scan, store: MemoryStore): void {
   scan.looked(store.path, files.length > 0 ? 'found' : 'absent', plural(files.length, 'auto-memory file') + shared);
 }
 
-function memoryOf(store: MemoryStore, file: MarkdownFile, document: Document, topic: Topic): Entry {
+function memoryOf(store: MemoryFolder, file: MarkdownFile, document: Document, topic: Topic): Omit<Entry, 'id'> {
   const stem = basename(file.path, extname(file.path));
   const isCloned = store.confinedTo !== undefined;
   return {
-    id: idOf('claude-code', file.path),
     kind: 'memory',
     type: topic.type ?? (isIndex(file) && document.body.includes('.md)') ? 'index' : 'fact'),
     scope: store.directory ? 'project' : 'global',
@@ -59,11 +74,11 @@ function memoryOf(store: MemoryStore, file: MarkdownFile, document: Document, to
   };
 }
 
-function indexEntries(whole: Entry, betrays: Betrays): Entry[] {
+function indexEntries(source: SourceName, whole: Entry, betrays: Betrays): Entry[] {
   if (!whole.content.split('\n').some(betrays)) return [whole];
   return spansOf(whole.content, betrays).map(({ content, line }, at) => ({
     ...whole,
-    id: at === 0 ? whole.id : idOf('claude-code', whole.id, content.split('\n', 1)[0] ?? ''),
+    id: at === 0 ? whole.id : idOf(source, whole.id, content.split('\n', 1)[0] ?? ''),
     content,
     line: (whole.line ?? 1) + line,
   }));
@@ -90,7 +105,7 @@ async function betrayer(
 
 // The file's own unit reports whatever is wrong with it.
 async function readTopic(path: string): Promise<Topic | undefined> {
-  const { parseDocument } = await import('../../readers/markdown/document.ts');
+  const { parseDocument } = await import('../markdown/document.ts');
   try {
     return topicOf(
       path,

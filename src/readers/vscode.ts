@@ -1,0 +1,96 @@
+// Where VS Code and its forks keep what their extensions store.
+import { dirname, join, resolve, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { configHome, type Environment } from '../project/environment.ts';
+import { quietStat } from '../project/quiet.ts';
+import { namesIn, stampOf } from './files.ts';
+import { quietJsonFile } from './json-file.ts';
+import { fieldsOf, listOf, stringOf } from './jsonl/fields.ts';
+import { readText } from './markdown/read.ts';
+import type { Scan } from './source.ts';
+
+const EDITIONS = ['Code', 'Code - Insiders', 'Code - OSS', 'VSCodium'];
+const SERVERS = ['.vscode-server', '.vscode-server-insiders'];
+
+/** The `User` folder of the editor with this product name. */
+export function editorUserFolder(product: string, environment: Environment, platform = process.platform): string {
+  const { variables, home } = environment;
+  if (variables.VSCODE_APPDATA) return resolve(variables.VSCODE_APPDATA, product, 'User');
+  if (platform === 'darwin') return join(home, 'Library', 'Application Support', product, 'User');
+  if (platform === 'win32') return join(variables.APPDATA || join(home, 'AppData', 'Roaming'), product, 'User');
+  return join(configHome(environment), product, 'User');
+}
+
+/** The `User` folders that VS Code may have: those of its editions, of a portable copy and of its remote server. */
+export function vscodeUserFolders(environment: Environment): string[] {
+  const portable = environment.variables.VSCODE_PORTABLE;
+  return [
+    ...(portable ? [resolve(portable, 'user-data', 'User')] : []),
+    ...EDITIONS.map((product) => editorUserFolder(product, environment)),
+    ...SERVERS.map((name) => join(environment.home, name, 'data', 'User')),
+  ];
+}
+
+/** One folder under `workspaceStorage`. */
+export interface Workspace {
+  path: string;
+  /** The folders that were open in it. */
+  directories: string[];
+}
+
+/** Every workspace that an editor has opened. Its name is a hash of what was opened, so that is looked up only once. */
+export async function findWorkspaces(scan: Scan, userFolder: string): Promise<Workspace[]> {
+  const storage = join(userFolder, 'workspaceStorage');
+  const found: Workspace[] = [];
+  for (const name of namesIn(scan, storage)) {
+    const path = storage + sep + name;
+    const known = scan.keep<Opened>(name);
+    const { folder, file } = known?.folder || known?.file ? known : peekOpened(scan, path, name);
+    found.push({ path, directories: folder ? [folder] : file ? await peekListedFolders(scan, file) : [] });
+  }
+  return found;
+}
+
+/** A folder, or a `.code-workspace` file that lists several. */
+interface Opened {
+  folder?: string | undefined;
+  file?: string | undefined;
+}
+
+function peekOpened(scan: Scan, workspace: string, key: string): Opened {
+  const path = `${workspace}${sep}workspace.json`;
+  const stats = quietStat(path);
+  if (!stats?.isFile()) return {};
+  return scan.peek(key, stampOf(stats), () => {
+    const { folder, workspace } = fieldsOf(quietJsonFile(path));
+    return { folder: pathInUri(folder), file: pathInUri(workspace) };
+  });
+}
+
+async function peekListedFolders(scan: Scan, file: string): Promise<string[]> {
+  const stats = quietStat(file);
+  if (!stats?.isFile()) return [];
+  return scan.peekAsync(file, stampOf(stats), async () => {
+    const { parse } = await import('jsonc-parser');
+    try {
+      return listOf(fieldsOf(parse(readText(file))).folders).flatMap((entry) => {
+        const { path, uri } = fieldsOf(entry);
+        return typeof path === 'string' ? resolve(dirname(file), path) : (pathInUri(uri) ?? []);
+      });
+    } catch {
+      return [];
+    }
+  });
+}
+
+// A remote folder goes by its path on the other machine or in the container, as it does in any other agent's log.
+function pathInUri(value: unknown): string | undefined {
+  const uri = stringOf(value) ?? '';
+  try {
+    if (uri.startsWith('file:')) return fileURLToPath(uri);
+    const remote = /^vscode-remote:\/\/[^/]*(\/.*)/.exec(uri)?.[1];
+    return remote && decodeURIComponent(remote);
+  } catch {
+    return undefined;
+  }
+}
