@@ -3,9 +3,10 @@ import { withIndex } from '../index/open.ts';
 import type { RecallOptions } from '../project/options.ts';
 import { type Bearing, bearingOf } from '../search/bearing.ts';
 import { plural } from '../text/plural.ts';
+import { isFollowUp, NO_TOPIC, topicAfter, withWords } from './follow-up.ts';
 import type { HookInput } from './input.ts';
 import { lastRecalledObjective } from './last-recall.ts';
-import { isFollowUp, savedTopic, saveTopic, topicOf } from './topics.ts';
+import { savedTopic, saveTopic } from './saved-topics.ts';
 import { typedPrompt } from './typed-prompt.ts';
 
 /** How long a prompt may be held up by indexing. What is read is kept, and later calls go on from there. */
@@ -18,13 +19,12 @@ export async function nudge(input: HookInput, options: RecallOptions): Promise<s
   const { session, transcript } = input;
   const haste = { deadline: Date.now() + READING_MS, session, transcript };
   return withIndex({ ...options, haste }, async (index) => {
-    const topic = topicOf(prompt);
-    const reminded = session ? savedTopic(index.cacheFolders, session) : [];
-    const earlier = [...topicOf(lastRecalledObjective(transcript)), ...reminded];
-    const followsUp = isFollowUp(topic, earlier);
+    const saved = session ? savedTopic(index.cacheFolders, session) : NO_TOPIC;
+    const topic = withWords(saved, lastRecalledObjective(transcript));
+    const followsUp = isFollowUp(prompt, topic);
     const bearing = followsUp ? undefined : await bearingOf(index, prompt);
-    // The topic takes in the words of its follow-ups, so that it moves with the conversation.
-    if (session && (followsUp || bearing)) saveTopic(index.cacheFolders, session, [...topic, ...earlier]);
+    if (session && (followsUp || bearing))
+      saveTopic(index.cacheFolders, session, topicAfter(topic, prompt, !followsUp));
     return bearing && reminderText(bearing);
   });
 }

@@ -55,11 +55,23 @@ test('a follow-up gets no second reminder, but a new objective and another sessi
   const box = await indexedBox();
   assert.ok(await ask(box, QUEUE));
   assert.equal(await ask(box, 'and should the retry keep the order in Postgres?'), undefined);
+  assert.equal(await ask(box, 'yes, served from the bucket'), undefined);
   assert.ok(await ask(box, QUEUE, { session: 'session-two' }));
   assert.ok(await ask(box, IMAGES));
   assert.doesNotMatch(readFileSync(join(cacheOf(box), 'topics'), 'utf8'), /retry|postgres/i);
   writeFileSync(join(cacheOf(box), 'topics'), '[{"topic');
   assert.ok(await ask(box, QUEUE));
+});
+
+test('a session that was reminded twice is left alone for three prompts', async () => {
+  const box = await indexedBox({ ...NOTES, ...notes({ tax: 'Invoices round tax for each line.' }) });
+  const replies = [];
+  for (const prompt of [QUEUE, IMAGES, 'go', 'go', 'go', 'Round tax on invoices differently']) {
+    replies.push(Boolean(await ask(box, prompt)));
+  }
+  assert.deepEqual(replies, [true, true, false, false, false, true]);
+  for (const prompt of [QUEUE, IMAGES]) await ask(box, prompt, { session: 'session-two' });
+  assert.equal(await ask(box, 'Round tax on invoices differently', { session: 'session-two' }), undefined);
 });
 
 test("a follow-up to a recall that the session's log shows gets none", async () => {

@@ -1,0 +1,46 @@
+import { wordsByStem } from '../search/bearing.ts';
+import { hashText } from '../text/hash.ts';
+
+/** What a session has been about since it was last reminded. */
+export interface Topic {
+  /** 16-bit hashes: enough to compare two prompts, and too little to give a word or a secret back. */
+  words: number[];
+  reminders: number;
+  promptsSinceReminder: number;
+}
+
+export const NO_TOPIC: Topic = { words: [], reminders: 0, promptsSinceReminder: 0 };
+
+/** A new objective brings at least this many new words, and they are this share of all its words. */
+const FEWEST_NEW_WORDS = 3;
+const NEW_SHARE = 0.7;
+/** Each reminder after the first buys this many more prompts of silence. By then the agent knows the skill. */
+const QUIET_PROMPTS = 3;
+const MOST_WORDS = 300;
+/** The words with which English answers or joins on to what was just said. */
+const REPLY_OPENING = /^(?:yes|yeah|yep|no|nope|not|sorry|but|and|or|also|so|then|what about)(?=[\s,.!:]|$)/i;
+
+const hashedWords = (text: string): number[] => [...wordsByStem(text).keys()].map((stem) => hashText(stem) % 2 ** 16);
+
+/** A topic takes in the words of its follow-ups, so that it moves with the conversation. */
+export const withWords = (topic: Topic, text: string): Topic => ({
+  ...topic,
+  words: [...new Set([...hashedWords(text), ...topic.words])].slice(0, MOST_WORDS),
+});
+
+/** Whether a prompt goes on with what was recalled, or what the agent was reminded of. */
+export function isFollowUp(prompt: string, { words, reminders, promptsSinceReminder }: Topic): boolean {
+  if (!words.length) return false;
+  if (REPLY_OPENING.test(prompt) || promptsSinceReminder < (reminders - 1) * QUIET_PROMPTS) return true;
+  const own = hashedWords(prompt);
+  return own.filter((word) => !words.includes(word)).length < Math.max(FEWEST_NEW_WORDS, own.length * NEW_SHARE);
+}
+
+/** The topic once a prompt has been reminded of, or not. */
+export function topicAfter(topic: Topic, prompt: string, isReminded: boolean): Topic {
+  return {
+    ...withWords(topic, prompt),
+    reminders: topic.reminders + Number(isReminded),
+    promptsSinceReminder: isReminded ? 0 : topic.promptsSinceReminder + 1,
+  };
+}
