@@ -1,4 +1,5 @@
 import { REPORT_OPENING } from '../contract/report-marks.ts';
+import { withoutElement } from '../readers/jsonl/elements.ts';
 import { promptOf } from '../sources/claude-code/prompt.ts';
 import { isInjected, isMarkup, requestOf } from '../sources/codex/speech.ts';
 import type { HookInput } from './input.ts';
@@ -13,7 +14,8 @@ const PART_OF_A_RECALL = new RegExp(
 /** What a person asked of the primary agent. It is empty for a subagent's task, a host's notification or a shell command. */
 export function typedPrompt({ prompt, subagent }: HookInput): string {
   if (subagent || isInjected(prompt)) return '';
-  const { type, text } = promptOf(requestOf(prompt));
+  // Gemini CLI puts the brief in front of a session's first prompt.
+  const { type, text } = promptOf(requestOf(withoutElement(prompt, 'hook_context')));
   if (type !== 'user' || isMarkup(text) || PART_OF_A_RECALL.test(text)) return '';
   return text.slice(0, LONGEST_PROMPT);
 }

@@ -42,13 +42,14 @@ test('chores, other subjects, notifications and subagents get none', async () =>
     `<task-notification>\n<summary>${QUEUE}</summary>\n</task-notification>`,
     `<subagent_notification>{"status":"${QUEUE}"}</subagent_notification>`,
     `<some-new-event>${QUEUE}</some-new-event>`,
+    `<hook_context>${QUEUE}</hook_context>\n\nyes`,
     `You are the recall worker. Objective: ${QUEUE}`,
     `/memory-recall ${QUEUE}`,
   ]) {
     assert.equal(await ask(box, prompt), undefined, prompt);
   }
   assert.equal(await ask(box, QUEUE, { subagent: 'a1' }), undefined);
-  assert.ok(await ask(box, QUEUE));
+  assert.ok(await ask(box, `<hook_context>The brief</hook_context>\n\n${QUEUE}`));
 });
 
 test('a follow-up gets no second reminder, but a new objective and another session do', async () => {
