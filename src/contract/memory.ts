@@ -10,6 +10,10 @@ export const SOURCE_NAMES = [
   'claude-code',
   'codex',
   'opencode',
+  'gemini-cli',
+  'qwen-code',
+  'copilot',
+  'pi',
   'git',
   'docs',
 ] as const;

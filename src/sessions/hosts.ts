@@ -18,8 +18,10 @@ const HOSTS: Record<string, Host> = {
   'claude-code': { markers: ['CLAUDECODE'], sessionVariables: ['CLAUDE_CODE_SESSION_ID'], resume: 'claude --resume' },
   codex: { sessionVariables: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID'], resume: 'codex resume' },
   dsh: { sessionVariables: ['DSH_SESSION_ID'] },
-  copilot: { sessionVariables: ['COPILOT_AGENT_SESSION_ID'] },
-  'gemini-cli': { markers: ['GEMINI_CLI'] },
+  copilot: { markers: ['COPILOT_CLI'], sessionVariables: ['COPILOT_AGENT_SESSION_ID'], resume: 'copilot --resume' },
+  'qwen-code': { markers: ['QWEN_CODE'], sessionVariables: ['QWEN_CODE_SESSION_ID'], resume: 'qwen --resume' },
+  'gemini-cli': { markers: ['GEMINI_CLI'], sessionVariables: ['GEMINI_SESSION_ID'], resume: 'gemini --resume' },
+  pi: { markers: ['PI_CODING_AGENT'], sessionVariables: ['PI_SESSION_ID'], resume: 'pi --session' },
 };
 
 /** The agent from inside which this call comes, if it has left a sign. */

@@ -25,6 +25,10 @@ test('doctor says what became of each store, what was left out and why, and how 
     'claude-code': 'ok',
     codex: 'off',
     opencode: 'failed',
+    'gemini-cli': 'absent',
+    'qwen-code': 'absent',
+    copilot: 'absent',
+    pi: 'absent',
     git: 'absent',
     docs: 'absent',
   });

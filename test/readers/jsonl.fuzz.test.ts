@@ -4,15 +4,25 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { canResume } from '../../src/readers/jsonl/cursor.ts';
 import { sessionLog } from '../../src/sessions/log.ts';
+import { replayedLog } from '../../src/sessions/replay.ts';
 import { transcriptAdapter } from '../../src/sources/claude-code/transcript.ts';
 import { rolloutAdapter } from '../../src/sources/codex/rollout.ts';
+import { eventsAdapter } from '../../src/sources/copilot/cli-events.ts';
+import { VscodeChatReplay } from '../../src/sources/copilot/vscode-chat.ts';
 import { logAdapter } from '../../src/sources/dsh/log.ts';
 import { notesFormat } from '../../src/sources/dsh/notes.ts';
+import { ChatReplay } from '../../src/sources/gemini-cli/chat.ts';
+import { logAdapter as piAdapter } from '../../src/sources/pi/log.ts';
+import { chatAdapter } from '../../src/sources/qwen-code/chat.ts';
 import { claudeLine, claudeRefusal } from '../support/claude-code.ts';
 import { codexLine } from '../support/codex.ts';
+import { copilotEvent, vscodeRequest } from '../support/copilot.ts';
 import { dshEvent } from '../support/dsh.ts';
+import { geminiRecord } from '../support/gemini-cli.ts';
 import { contents, readAll } from '../support/jsonl.ts';
+import { piEntry } from '../support/pi.ts';
 import { check } from '../support/property.ts';
+import { qwenLine } from '../support/qwen-code.ts';
 import { jsonl, scratch } from '../support/scratch.ts';
 import { COMPRESSED, zstdFrame } from '../support/zstd.ts';
 
@@ -61,6 +71,72 @@ const STORES = {
       dshEvent.title,
       (text) => dshEvent.tool('bash', { command: text }, `${text}\n[exit code: 1]`),
       dshEvent.compaction,
+    ],
+  },
+  'qwen-code': {
+    format: sessionLog({ id: 'session' }, chatAdapter('session')),
+    makers: [
+      qwenLine.assistant,
+      (text) => qwenLine.tool('run_shell_command', { command: text }, `Output: ${text}\nExit Code: 1`, 'error'),
+      (text) => qwenLine.system('custom_title', { customTitle: text }),
+      (text) =>
+        qwenLine.system('chat_compression', {
+          compressedHistory: [{ parts: [{ text: `${text}\n\nResume the prior task` }] }],
+        }),
+      ...[null, 'a', 'b'].flatMap((parentUuid) => [
+        () => qwenLine.system('rewind', {}, { parentUuid }),
+        ...['a', 'b'].map((uuid) => (text) => qwenLine.user(text, { uuid, parentUuid })),
+      ]),
+    ],
+  },
+  pi: {
+    format: sessionLog({ id: 'session' }, piAdapter('session')),
+    makers: [
+      piEntry.assistant,
+      (text) => piEntry.tool('bash', { command: text }, `${text}\n\nCommand exited with code 1`, true),
+      (text) => piEntry.message({ role: 'bashExecution', command: text, output: text, exitCode: 1 }),
+      (text) => piEntry.entry('compaction', { summary: text }),
+      ...[null, 'a', 'b'].flatMap((parentId) => ['a', 'b'].map((id) => (text) => piEntry.user(text, { id, parentId }))),
+    ],
+  },
+  copilot: {
+    format: sessionLog({ id: 'session' }, eventsAdapter('session', 'Title')),
+    makers: [
+      copilotEvent.user,
+      copilotEvent.assistant,
+      (text) => copilotEvent.tool('bash', { command: text }, `${text}\n<exited with exit code 1>`),
+      (text) => copilotEvent.tool('ask_user', { question: text }, text),
+      () => copilotEvent.event('session.resume', { context: { cwd: '/shop' } }),
+      (text) => {
+        const undone = [copilotEvent.user(text), copilotEvent.user(text)];
+        return [...undone, copilotEvent.event('session.snapshot_rewind', { upToEventId: undone[0].id })];
+      },
+    ],
+  },
+  'copilot in VS Code': {
+    format: replayedLog({ id: 'session' }, () => new VscodeChatReplay()),
+    makers: [
+      (text) => ({ kind: 0, v: { customTitle: text, requests: [vscodeRequest(text)] } }),
+      (text) => ({ kind: 2, k: ['requests'], v: [vscodeRequest(text, [{ value: text }])] }),
+      (text) => ({
+        kind: 2,
+        k: ['requests', 0, 'response'],
+        i: 0,
+        v: [{ kind: 'toolInvocationSerialized', toolSpecificData: { kind: 'terminal', command: text } }],
+      }),
+      (text) => ({ kind: 1, k: ['requests', 0, 'message', 'text'], v: text }),
+    ],
+  },
+  'gemini-cli': {
+    format: replayedLog({ id: 'session' }, () => new ChatReplay()),
+    makers: [
+      geminiRecord.gemini,
+      (text) => geminiRecord.user(text, { id: 'a' }),
+      (text) => geminiRecord.user(`<state_snapshot>${text}</state_snapshot>`),
+      (text) => geminiRecord.tool('run_shell_command', { command: text }, `Output: ${text}\nExit Code: 1`),
+      (text) => geminiRecord.tool('write_file', { file_path: 'plan.md', content: text }),
+      (text) => ({ $set: { summary: text, messages: [geminiRecord.user(text)] } }),
+      () => ({ $rewindTo: 'a' }),
     ],
   },
   'dsh-memo': { format: notesFormat, makers: [(text) => ({ time: 1790000000000, text, tags: ['a'] })] },

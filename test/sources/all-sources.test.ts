@@ -23,23 +23,32 @@ import { NEEDS_SQLITE } from '../support/sqlite.ts';
 
 const found = (box, ...args) => sortedContents(box.recall('search', 'queue', ...args).results);
 
-test('one explore gives attributed candidates from every source', NEEDS_SQLITE, () => {
-  const said = [];
-  const box = everyStore((source, kind) => {
-    said.push(`The queue in a ${kind} of ${source}`);
-    return said.at(-1);
-  });
-  const body = request(['memory', ['digest', 'commit'], 'turn'].map((kind) => ({ query: 'queue', kind })));
-  const { candidates, sources, errors, warnings } = step(box, 'explore', body);
-  assert.deepEqual([sources.map(({ source }) => source), errors, warnings], [SOURCE_NAMES, [], []]);
-  assert.equal(candidates.length, said.length);
-  const { memories } = box.recall('get', ...candidates.map(({ id }) => id));
-  for (const [at, { kind, source, excerpt }] of candidates.entries()) {
-    assert.ok(excerpt.endsWith(`The queue in a ${kind} of ${source}`), excerpt);
-    assert.equal(memories[at].content, excerpt);
-    assert.ok(existsSync(memories[at].origin.path));
-  }
-});
+test(
+  'one explore gives attributed candidates from every source, and a search gives all that they hold',
+  NEEDS_SQLITE,
+  () => {
+    const said = [];
+    // A reply has room for fewer candidates than the stores hold, so one text of each source is about the queue.
+    const box = everyStore((source, kind) => {
+      const topic = said.some((text) => text.endsWith(` of ${source}`)) ? 'cache' : 'queue';
+      said.push(`The ${topic} in a ${kind} of ${source}`);
+      return said.at(-1);
+    });
+    const thirds = [0, 1, 2].map((third) => SOURCE_NAMES.filter((_, at) => at % 3 === third));
+    const body = request(thirds.map((source) => ({ query: 'queue', source })));
+    const { candidates, sources, errors, warnings } = step(box, 'explore', body);
+    assert.deepEqual([sources.map(({ source }) => source), errors, warnings], [SOURCE_NAMES, [], []]);
+    assert.deepEqual(candidates.map(({ source }) => source).sort(), SOURCE_NAMES.toSorted());
+    const { memories } = box.recall('get', ...candidates.map(({ id }) => id));
+    for (const [at, { excerpt }] of candidates.entries()) assert.equal(memories[at].content, excerpt);
+    const all = [...memories, ...box.recall('search', 'cache', '--limit', '50').results];
+    assert.equal(all.length, said.length);
+    for (const { kind, source, content, origin } of all) {
+      assert.ok(content.endsWith(` in a ${kind} of ${source}`), content);
+      assert.ok(existsSync(origin.path));
+    }
+  },
+);
 
 function neighbourhood() {
   const box = scratch({ ...notes({ shop: 'queue note of shop' }), 'src/app.ts': '' });

@@ -1,10 +1,14 @@
 import { claudeLine, claudeMemory, claudeTranscript } from './claude-code.ts';
 import { codexLine, codexMemory, codexRollout } from './codex.ts';
+import { copilotEvent, copilotSession, vscodeChat, vscodeRequest } from './copilot.ts';
 import { dshEvent, dshNotes, dshSession } from './dsh.ts';
+import { geminiChat, geminiRecord } from './gemini-cli.ts';
 import { stockHappyMemory } from './happy-memory.ts';
 import { kiloDigest, stockKilo } from './kilo.ts';
 import { stockMimo } from './mimo.ts';
 import { stockOpencode, user } from './opencode.ts';
+import { piEntry, piSession } from './pi.ts';
+import { qwenChat, qwenLine } from './qwen-code.ts';
 import { notes } from './recall.ts';
 import { scratch } from './scratch.ts';
 
@@ -36,5 +40,14 @@ export function everyStore(say) {
   codexMemory(box, [say('codex', 'memory')]);
   codexRollout(box, [codexLine.user(say('codex', 'turn'))]);
   stockOpencode(box, sessionsOf('opencode'));
+  geminiChat(box, [geminiRecord.user(say('gemini-cli', 'turn'))]);
+  qwenChat(box, [qwenLine.user(say('qwen-code', 'turn'))]);
+  copilotSession(box, [copilotEvent.user(say('copilot', 'turn'))]);
+  vscodeChat(box, [vscodeRequest('', [], { result: { metadata: { summary: { text: say('copilot', 'digest') } } } })]);
+  piSession(box, [piEntry.user(say('pi', 'turn'))]);
+  box.write({
+    '~/.gemini/tmp/shop/memory/MEMORY.md': say('gemini-cli', 'memory'),
+    '~/.qwen/memories/note.md': say('qwen-code', 'memory'),
+  });
   return box;
 }

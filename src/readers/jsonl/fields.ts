@@ -16,6 +16,9 @@ export const listOf = (value: unknown): readonly unknown[] => (Array.isArray(val
 /** A string that is not empty. */
 export const stringOf = (value: unknown): string | undefined => (typeof value === 'string' && value) || undefined;
 
+export const integerOf = (value: unknown): number | undefined =>
+  Number.isInteger(value) ? (value as number) : undefined;
+
 /** Epoch milliseconds, from an ISO date or an epoch number. */
 export function timeOf(value: unknown): number | undefined {
   if (typeof value === 'string') return /^\d{9,16}$/.test(value) ? timeOf(Number(value)) : isoTime(value);

@@ -53,7 +53,8 @@ export function addMemories(scan: Scan, source: SourceName, store: MemoryFolder)
     scan.add(markdownUnit(file, fields, (document) => entriesOf(file, document)));
   }
   const shared = strangers && '; another project has the same folder name, and what its sessions saved is left out';
-  scan.looked(store.path, files.length > 0 ? 'found' : 'absent', plural(files.length, 'auto-memory file') + shared);
+  if (files.length > 0) scan.looked(store.path, 'found', plural(files.length, 'auto-memory file') + shared);
+  else scan.looked(store.path, 'absent');
 }
 
 function memoryOf(store: MemoryFolder, file: MarkdownFile, document: Document, topic: Topic): Omit<Entry, 'id'> {

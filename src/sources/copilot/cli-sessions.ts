@@ -1,0 +1,117 @@
+import { readFileSync } from 'node:fs';
+import { basename, sep } from 'node:path';
+import { quietStat } from '../../project/quiet.ts';
+import { idOf, namesIn, stampOf, statFile } from '../../readers/files.ts';
+import { type Fields, fieldsOf, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import { readText } from '../../readers/markdown/read.ts';
+import type { Scan } from '../../readers/source.ts';
+import { runningSessions } from '../../sessions/hosts.ts';
+import { type Header, type PickHeader, readHeader } from '../../sessions/log-files.ts';
+import { readSession } from '../../sessions/session.ts';
+import { type FoundSession, SessionStore } from '../../sessions/store.ts';
+import { shortHash } from '../../text/hash.ts';
+
+interface CliSession extends FoundSession {
+  /** Missing for an old session that is a single file. */
+  folder: string | undefined;
+  modified: number;
+}
+
+/**
+ * Every project's sessions lie side by side. In a store of more than this many, one that is known to be another
+ * project's gets no `stat`: the CLI never changes a log's first line.
+ */
+const ALWAYS_CHECKED = 256;
+/** A subagent's call can wait this long for the person's permission. */
+const LONGEST_WAIT_MS = 30 * 60_000;
+
+/** Offers the sessions of the Copilot CLI, with their plans. */
+export async function addCliSessions(scan: Scan, path: string): Promise<void> {
+  const store = new SessionStore(scan, path, 'CLI session');
+  const names = namesIn(scan, path).filter((name) => name.endsWith('.jsonl') || !name.includes('.'));
+  const sessions: CliSession[] = [];
+  for (const name of names) {
+    const known = names.length > ALWAYS_CHECKED ? scan.keep<Header>(name) : undefined;
+    const session = known?.directory && store.omissionOf(known) ? undefined : await inspect(scan, path, name);
+    const omission = (session ?? known) && store.omissionOf(session ?? known ?? {});
+    if (omission) store.omit(omission);
+    else if (session) sessions.push(session);
+  }
+  for (const session of sessions) await offer(store, session);
+  store.finish(runningSessions('copilot', scan.environment.variables).map((id) => sessionAround(id, sessions)));
+}
+
+const pickHeader: PickHeader = ({ type, data }) => {
+  if (type !== 'session.start') return undefined;
+  const { startTime, context, detachedFromSpawningParentSessionId: parent } = fieldsOf(data);
+  const { cwd, repository, headCommit } = fieldsOf(context);
+  const place = { directory: stringOf(cwd), remote: stringOf(repository), commit: stringOf(headCommit) };
+  return { ...place, created: timeOf(startTime), isSubagent: stringOf(parent) ? true : undefined };
+};
+
+async function inspect(scan: Scan, store: string, name: string): Promise<CliSession | undefined> {
+  const folder = name.endsWith('.jsonl') ? undefined : store + sep + name;
+  const path = folder ? `${folder}${sep}events.jsonl` : store + sep + name;
+  const stats = statFile(scan, path);
+  if (!stats) return undefined;
+  const stamp = stampOf(stats);
+  const header = await scan.peekAsync(name, stamp, async () => {
+    const found = readHeader(path, pickHeader);
+    const directory = found.directory ?? stringOf((await readWorkspace(folder)).cwd);
+    return { ...found, directory, isUnreadable: 'created' in found || stats.size === 0 ? undefined : true };
+  });
+  return { ...header, id: basename(name, '.jsonl'), path, stamp, folder, modified: stats.mtimeMs };
+}
+
+async function offer(store: SessionStore, session: CliSession): Promise<void> {
+  const { scan } = store;
+  const { id, folder } = session;
+  // The title may be the opening prompt, so only its hash is kept unmasked. A new title makes the log be read anew.
+  const workspace = folder && quietStat(`${folder}${sep}workspace.yaml`);
+  const variant =
+    workspace &&
+    (await scan.peekAsync(`${id} title`, stampOf(workspace), async () => shortHash((await readTitle(folder)) ?? '')));
+  store.addLog({ ...session, variant }, async () =>
+    (await import('./cli-events.ts')).eventsAdapter(id, await readTitle(folder)),
+  );
+
+  const path = `${folder}${sep}plan.md`;
+  const stats = folder && statFile(scan, path);
+  if (!stats) return;
+  store.addWhole({ ...session, path, stamp: stampOf(stats) }, (facts) => {
+    const plan = { type: 'plan', id: idOf('copilot', id, 'plan'), text: readText(path) } as const;
+    return [readSession(facts, [{ events: [plan], time: Math.floor(stats.mtimeMs) }])];
+  });
+}
+
+async function readTitle(folder: string | undefined): Promise<string | undefined> {
+  const { name, summary } = await readWorkspace(folder);
+  return stringOf(name ?? summary);
+}
+
+// It only adds a title to the log, so one that is missing or broken costs nothing else.
+async function readWorkspace(folder: string | undefined): Promise<Fields> {
+  if (!folder) return {};
+  try {
+    const text = readText(`${folder}${sep}workspace.yaml`);
+    const { parse } = await import('yaml');
+    return fieldsOf(parse(text, { schema: 'failsafe', logLevel: 'error' }));
+  } catch {
+    return {};
+  }
+}
+
+// In a subagent, the variable holds the subagent's id, with which its events are marked in the session's log.
+function sessionAround(id: string, sessions: CliSession[]): string {
+  if (sessions.some((session) => session.id === id)) return id;
+  const recent = sessions.filter(({ modified }) => Date.now() - modified < LONGEST_WAIT_MS);
+  return recent.sort((a, b) => b.modified - a.modified).find(({ path }) => mentions(path, id))?.id ?? id;
+}
+
+function mentions(path: string, agent: string): boolean {
+  try {
+    return readFileSync(path).includes(`"agentId":"${agent}"`);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,62 @@
+// What one message of a chat says.
+import { idOf } from '../../readers/files.ts';
+import { elementText, withoutElement } from '../../readers/jsonl/elements.ts';
+import { type Fields, fieldsOf, listOf, stringOf } from '../../readers/jsonl/fields.ts';
+import type { SessionEvent } from '../../sessions/events.ts';
+import { describeTool } from '../../sessions/tools.ts';
+import { readShellReport, responseText, snapshotText, textsOfParts, withoutReferencedFiles } from './parts.ts';
+
+const NOT_TYPED = /^(?:<session_context>|(?:System: )?Please continue\.$)/;
+const BARE_COMMAND = /^\/[\w:-]+$/;
+const TYPED_COMMAND =
+  /^I ran the following shell command:\n```sh\n(.*?)\n```\n\nThis produced the following result:\n```\n/s;
+const SUMMARY = /^(?:<scratchpad>.*?<\/scratchpad>\s*)?(?:```xml\s*)?<state_snapshot>/s;
+const ACKNOWLEDGEMENT = 'Got it. Thanks for the additional context!';
+const SUBAGENT_HEADER = /^Subagent '.*' finished\.\nTermination Reason: .*\nResult:\n/;
+const REFUSAL = /^(?:Plan rejected\.|User dismissed ask_user|User cancelled the plan)/;
+const FEEDBACK = /^Plan rejected\. User feedback: (.*?)\n+The plan is stored at: /s;
+
+/** The events of a message, apart from its tool calls. */
+export function speechEvents({ type, content, displayContent }: Fields, id: string): SessionEvent[] {
+  if (type === 'gemini') {
+    const text = textsOfParts(content).join('');
+    return text.trim() && text !== ACKNOWLEDGEMENT ? [{ type: 'reply', id, text }] : [];
+  }
+  if (type !== 'user') return [];
+  const whole = withoutElement(textsOfParts(displayContent ?? content).join(''), 'hook_context').trim();
+  if (whole.startsWith('User steering update:'))
+    return [{ type: 'prompt', id, text: elementText(whole, 'user_input') ?? '' }];
+  const isToolOutput = listOf(content).some((part) => fieldsOf(part).functionResponse);
+  if (!whole || isToolOutput || NOT_TYPED.test(whole)) return [];
+  if (BARE_COMMAND.test(whole)) return [{ type: 'prompt', id, text: '' }];
+  if (SUMMARY.test(whole)) return [{ type: 'summary', id, text: snapshotText(whole) ?? whole }];
+  const [opening, command] = TYPED_COMMAND.exec(whole) ?? [];
+  if (!opening || !command) return [{ type: 'prompt', id, text: withoutReferencedFiles(whole) }];
+  return [
+    { type: 'call', id, call: id, tool: { kind: 'shell', command } },
+    { type: 'result', call: id, text: whole.slice(opening.length).replace(/\n```$/, '') },
+  ];
+}
+
+/** The events of one entry of `toolCalls`: the call, and its result if it has one yet. `plan` is the plan that it names. */
+export function toolEvents(toolCall: Fields, id: string, plan?: string): SessionEvent[] {
+  const { name, args, status, result, resultDisplay } = toolCall;
+  const tool = describeTool(name, { plan, ...fieldsOf(args) });
+  if (!tool) return [];
+  const call: SessionEvent = { type: 'call', id, call: id, tool };
+  if (status !== 'success' && status !== 'error' && status !== 'cancelled') return [call];
+  const text = responseText(result);
+  if (status === 'cancelled' || (tool.kind !== 'shell' && REFUSAL.test(text))) {
+    const feedback = FEEDBACK.exec(text)?.[1];
+    const said: SessionEvent[] = feedback
+      ? [{ type: 'prompt', id: idOf('gemini-cli', id, 'feedback'), text: feedback, isRefusal: true }]
+      : [];
+    return [call, { type: 'result', call: id, text: '', outcome: 'refused' }, ...said];
+  }
+  // A command that failed is still logged as a success. The model gets answers as JSON, and the person in words.
+  const output =
+    tool.kind === 'shell'
+      ? readShellReport(text)
+      : { text: (tool.kind === 'question' && stringOf(resultDisplay)) || text.replace(SUBAGENT_HEADER, '') };
+  return [call, { type: 'result', call: id, ...output, outcome: status === 'error' ? 'failed' : undefined }];
+}

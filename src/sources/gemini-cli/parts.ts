@@ -1,0 +1,47 @@
+// The parts of a message and the report of a shell command, which Qwen Code writes as Gemini CLI does.
+import { elementText } from '../../readers/jsonl/elements.ts';
+import { fieldsOf, listOf, stringOf } from '../../readers/jsonl/fields.ts';
+import type { ToolResult } from '../../sessions/events.ts';
+
+const LABELLED_LINE = /^(Error|Exit Code|Signal|Background PIDs|Process Group PGID): (.*)/;
+const OUTPUT_LABEL = /(?:^|\nDirectory: .*\n)(?:Output|Stdout): /;
+const WRAPPER = /^<untrusted_context>\n(.*)\n<\/untrusted_context>$/s;
+
+/** The texts in a message's content, which is a string, a part or a list of parts. The model's thoughts are left out. */
+export const textsOfParts = (content: unknown): string[] =>
+  (Array.isArray(content) ? content : [content]).flatMap((part) => {
+    const { text = part, thought } = fieldsOf(part);
+    return thought ? [] : (stringOf(text) ?? []);
+  });
+
+/** A prompt without the contents of the files that it names with `@`. */
+export const withoutReferencedFiles = (prompt: string): string =>
+  (prompt.split('--- Content from referenced files ---', 1)[0] as string).trim();
+
+/** What a tool gave to the model, from the parts of its result. */
+export function responseText(parts: unknown): string {
+  const responses = listOf(parts).map((part) => fieldsOf(fieldsOf(fieldsOf(part).functionResponse).response));
+  const text = responses.flatMap(({ output, error }) => stringOf(output) ?? stringOf(error) ?? []).join('\n');
+  return WRAPPER.exec(text)?.[1] ?? text;
+}
+
+/** A command's output and exit code, without the labelled lines around them. A report with no exit code means 0. */
+export function readShellReport(report: string): Pick<ToolResult, 'text' | 'exitCode'> {
+  const label = OUTPUT_LABEL.exec(report);
+  if (!label) return { text: report };
+  const lines = report.slice(label.index + label[0].length).split('\n');
+  const values = new Map<string, string>();
+  while (lines.length > 1) {
+    const [, name, value = ''] = LABELLED_LINE.exec(lines.at(-1) as string) ?? [];
+    // Programs print lines that begin with `Error:` too.
+    if (!name || values.has(name) || (name === 'Error' && value !== '(none)')) break;
+    values.set(name, value);
+    lines.pop();
+  }
+  const code = values.get('Exit Code') ?? (values.has('Signal') ? '' : '0');
+  const text = lines.join('\n');
+  return { text: text === '(empty)' ? '' : text, exitCode: /^-?\d+$/.test(code) ? Number(code) : undefined };
+}
+
+/** The summary in the message that a compaction wrote, without what the model is told around it. */
+export const snapshotText = (text: string): string | undefined => elementText(text, 'state_snapshot');
