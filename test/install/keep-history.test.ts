@@ -36,6 +36,8 @@ test('doctor warns only a user of Claude Code whose transcripts are removed soon
   assert.match(textOf(box, 'doctor'), WARNING);
   box.write({ [SETTINGS]: '{"cleanupPeriodDays": 7}' });
   assert.match(advice(), /after 7 days,/);
+  box.write({ [SETTINGS]: '{"cleanupPeriodDays": "365"}' });
+  assert.match(advice(), /is not a number/);
   box.write({ [SETTINGS]: '\uFEFF{\r\n// mine\r\n"cleanupPeriodDays": 365,}' });
   assert.equal(advice(), '');
   assert.equal(advice({ CLAUDE_CONFIG_DIR: '~/.claude/' }), '');

@@ -14,8 +14,9 @@ export function retentionWarning(settingsPath: string, settingsText: string | un
   const days: unknown = parse(settingsText ?? '')?.[RETENTION_SETTING];
   if (typeof days === 'number' && days > DEFAULT_DAYS) return undefined;
   const period = typeof days === 'number' ? plural(days, 'day') : `${DEFAULT_DAYS} days by default`;
+  const fault = days === undefined || typeof days === 'number' ? '' : `Your ${RETENTION_SETTING} is not a number. `;
   return (
-    `Claude Code removes transcripts after ${period}, and recall loses them too. ` +
+    `${fault}Claude Code removes transcripts after ${period}, and recall loses them too. ` +
     `To keep them, raise ${RETENTION_SETTING} in ${settingsPath}, or run: memory-recall install --keep-history`
   );
 }
