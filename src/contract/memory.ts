@@ -16,6 +16,9 @@ export const SOURCE_NAMES = [
   'pi',
   'git',
   'docs',
+  'cursor',
+  'cline',
+  'aider',
 ] as const;
 export const KINDS = ['memory', 'digest', 'turn', 'commit'] as const;
 export const SCOPES = ['global', 'project', 'session'] as const;

@@ -83,8 +83,8 @@ async function peekListedFolders(scan: Scan, file: string): Promise<string[]> {
   });
 }
 
-// A remote folder goes by its path on the other machine or in the container, as it does in any other agent's log.
-function pathInUri(value: unknown): string | undefined {
+/** The path in a URI. A remote one goes by its path on the other machine, as it does in any other agent's log. */
+export function pathInUri(value: unknown): string | undefined {
   const uri = stringOf(value) ?? '';
   try {
     if (uri.startsWith('file:')) return fileURLToPath(uri);

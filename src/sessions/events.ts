@@ -25,6 +25,8 @@ export type SessionEvent =
   | ToolResult
   /** The host dropped the earlier messages from the model's context, with or without a summary. */
   | { type: 'compaction' }
+  /** The host itself made a commit, with no command to show it. */
+  | { type: 'commit'; hash: string | undefined; subject: string }
   /** The last title of the highest rank is the session's. */
   | { type: 'title'; text: string; rank: number }
   /** The person took back their last few prompts, or a record and all that followed it. */

@@ -75,6 +75,10 @@ export class Exchange {
     }
   }
 
+  addCommit({ hash, subject }: MadeCommit): void {
+    this.commits.push({ hash, subject });
+  }
+
   /** The turns as they stand. The first one holds what is true of the whole exchange. */
   entries(): Entry[] {
     const closing = this.turns.findLast(({ role }) => role === 'reply');

@@ -22,6 +22,10 @@ const HOSTS: Record<string, Host> = {
   'qwen-code': { markers: ['QWEN_CODE'], sessionVariables: ['QWEN_CODE_SESSION_ID'], resume: 'qwen --resume' },
   'gemini-cli': { markers: ['GEMINI_CLI'], sessionVariables: ['GEMINI_SESSION_ID'], resume: 'gemini --resume' },
   pi: { markers: ['PI_CODING_AGENT'], sessionVariables: ['PI_SESSION_ID'], resume: 'pi --session' },
+  cursor: { markers: ['CURSOR_AGENT'], sessionVariables: ['CURSOR_CONVERSATION_ID'], resume: 'cursor-agent --resume' },
+  cline: { markers: ['CLINE_ACTIVE', 'ROO_ACTIVE'], resume: 'cline --id' },
+  // Aider sets no variable, and cannot resume one session of its choice.
+  aider: {},
 };
 
 /** The agent from inside which this call comes, if it has left a sign. */

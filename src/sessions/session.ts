@@ -93,6 +93,7 @@ export class Session {
       if (opens) this.exchange.addPrompt(event, moment);
     } else if (event.type === 'call') this.exchange.addCall(this.withRepositoryPaths(event, moment), moment);
     else if (event.type === 'result') this.exchange.addResult(event, moment);
+    else if (event.type === 'commit') this.exchange.addCommit(event);
     else if (event.type === 'title') {
       if (event.rank >= this.titleRank) [this.title, this.titleRank] = [event.text, event.rank];
     } else if (event.type !== 'compaction' && event.type !== 'rewind') this.exchange.addStatement(event, moment);

@@ -31,7 +31,7 @@ export interface FoundSession extends Pick<Unit, 'key' | 'path' | 'stamp' | 'tit
 }
 
 /** Why a session, or a whole folder of them, is not read. */
-export type Omission = 'subagent' | 'otherProject' | 'otherFolder' | 'unplaced' | 'reverted';
+export type Omission = 'subagent' | 'otherProject' | 'otherFolder' | 'unplaced' | 'reverted' | 'copy';
 
 const OMISSIONS: Record<Omission, (count: number) => string> = {
   subagent: (count) => `${count} of subagents`,
@@ -39,6 +39,7 @@ const OMISSIONS: Record<Omission, (count: number) => string> = {
   otherFolder: (count) => `${plural(count, 'folder')} of other projects`,
   unplaced: (count) => `${count} with no working directory (--all-projects reads those)`,
   reverted: (count) => `${count} replaced by a revert`,
+  copy: (count) => `${count} also kept in a fuller store`,
 };
 
 /** One folder or database of sessions. It decides which of them are asked for, and counts the others for `doctor`. */

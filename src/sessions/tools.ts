@@ -5,24 +5,18 @@ import type { Tool } from './events.ts';
 
 /** In lower case. */
 const NAMES = {
-  shell: ['bash', 'shell', 'pwsh', 'powershell', 'run_shell_command'],
-  edit: [
-    'edit',
-    'multiedit',
-    'notebookedit',
-    'write',
-    'patch',
-    'apply_patch',
-    'str_replace_editor',
-    'create',
-    'replace',
-    'write_file',
-  ],
-  plan: ['exitplanmode', 'exit_plan_mode', 'plan_exit'],
-  question: ['askuserquestion', 'ask_user_question', 'request_user_input', 'question', 'ask_user'],
-  subagent: ['task', 'agent', 'subagent', 'subagent_fork', 'invoke_agent'],
+  shell: `bash shell pwsh powershell run_shell_command execute_command
+    run_terminal_cmd run_terminal_command run_terminal_command_v2`,
+  edit: `edit multiedit notebookedit write patch apply_patch str_replace_editor create replace write_file
+    editor write_to_file replace_in_file apply_diff insert_content search_and_replace search_replace
+    strreplace applypatch delete delete_file edit_file edit_file_v2`,
+  plan: 'exitplanmode exit_plan_mode plan_exit createplan create_plan',
+  question: 'askuserquestion ask_user_question request_user_input question ask_user ask_question',
+  subagent: 'task agent subagent subagent_fork invoke_agent',
 };
-const KIND_BY_NAME = new Map(Object.entries(NAMES).flatMap(([kind, names]) => names.map((name) => [name, kind])));
+const KIND_BY_NAME = new Map(
+  Object.entries(NAMES).flatMap(([kind, names]) => names.split(/\s+/).map((name) => [name, kind])),
+);
 
 /** The tools whose calls say something about a session, in lower case. */
 export const KNOWN_TOOLS = [...KIND_BY_NAME.keys()];
@@ -41,7 +35,14 @@ export function describeTool(name: unknown, input: unknown): Tool | undefined {
 
 function editedPaths(input: Fields): string[] {
   if (input.command === 'view') return [];
-  const path = stringOf(input.file_path ?? input.filePath ?? input.notebook_path ?? input.path);
+  const path = stringOf(
+    input.file_path ??
+      input.filePath ??
+      input.notebook_path ??
+      input.path ??
+      input.relativeWorkspacePath ??
+      input.target_file,
+  );
   return path ? [path] : pathsInPatch(stringOf(input.patchText ?? input.patch ?? input.input) ?? '');
 }
 

@@ -1,8 +1,11 @@
 import type { Source } from '../readers/source.ts';
 import { adr } from './adr/source.ts';
+import { aider } from './aider/source.ts';
 import { claudeCode } from './claude-code/source.ts';
+import { cline } from './cline/source.ts';
 import { codex } from './codex/source.ts';
 import { copilot } from './copilot/source.ts';
+import { cursor } from './cursor/source.ts';
 import { docs } from './docs/source.ts';
 import { dsh } from './dsh/source.ts';
 import { geminiCli } from './gemini-cli/source.ts';
@@ -30,6 +33,9 @@ export const SOURCES: Source[] = [
   qwenCode,
   copilot,
   pi,
+  cursor,
+  cline,
+  aider,
   git,
   docs,
 ];

@@ -1,6 +1,9 @@
+import { aiderHistory, aiderInput } from './aider.ts';
 import { claudeLine, claudeMemory, claudeTranscript } from './claude-code.ts';
+import { clineMessage, clineSession } from './cline.ts';
 import { codexLine, codexMemory, codexRollout } from './codex.ts';
 import { copilotEvent, copilotSession, vscodeChat, vscodeRequest } from './copilot.ts';
+import { cursorLine, cursorTranscript } from './cursor.ts';
 import { dshEvent, dshNotes, dshSession } from './dsh.ts';
 import { geminiChat, geminiRecord } from './gemini-cli.ts';
 import { stockHappyMemory } from './happy-memory.ts';
@@ -49,5 +52,8 @@ export function everyStore(say) {
     '~/.gemini/tmp/shop/memory/MEMORY.md': say('gemini-cli', 'memory'),
     '~/.qwen/memories/note.md': say('qwen-code', 'memory'),
   });
+  cursorTranscript(box, [cursorLine.user(say('cursor', 'turn'))]);
+  clineSession(box, [clineMessage.user(say('cline', 'turn'))]);
+  aiderHistory(box, [aiderInput(say('aider', 'turn'))]);
   return box;
 }

@@ -1,4 +1,6 @@
 import { messageOf, RecallError } from '../../contract/errors.ts';
+import type { Warning } from '../../contract/memory.ts';
+import { plural } from '../../text/plural.ts';
 
 /** A database file, and the name of the program that writes it. */
 export interface Store {
@@ -42,4 +44,10 @@ export function storeError({ file, owner }: Store, error: unknown): RecallError 
   if (isLocked(error)) return busyError({ file, owner });
   const cause = messageOf(error);
   return new RecallError('STORE_ERROR', `Cannot read ${file}: ${cause}. ${remedyFor(cause, owner)}`, { path: file });
+}
+
+/** The warning for a session's rows of broken JSON, if it has any. */
+export function brokenRowWarnings(count: number, session: string, path: string): Warning[] {
+  const message = `Skipped ${plural(count, 'row')} of broken JSON in session ${session} of ${path}.`;
+  return count > 0 ? [{ code: 'rows_skipped', message, path, count }] : [];
 }

@@ -31,3 +31,10 @@ export function requireTables({ path, owner }: Database, tables: Tables, names: 
   const missing = names.find((name) => !tables[name]);
   if (missing) throw storeError({ file: path, owner }, `no such table: ${missing}`);
 }
+
+/** An expression for the size of a column's value. From SQLite 3.43 on, that is known without loading the value. */
+export async function sizeExpression(database: Database, column: string): Promise<string> {
+  const [rows] = await database.query('SELECT json_array(sqlite_version())');
+  const [major = 0, minor = 0] = asText(rows?.[0]?.[0]).split('.').map(Number);
+  return major > 3 || minor >= 43 ? `octet_length(${column})` : `length(CAST(${column} AS BLOB))`;
+}

@@ -1,9 +1,9 @@
-import type { SourceName, Warning } from '../../contract/memory.ts';
+import type { SourceName } from '../../contract/memory.ts';
 import { idOf } from '../../readers/files.ts';
 import type { Batch } from '../../readers/source.ts';
+import { brokenRowWarnings } from '../../readers/sqlite/failure.ts';
 import { type SessionEvent, titleEvents } from '../../sessions/events.ts';
 import { readSession, type SessionFacts } from '../../sessions/session.ts';
-import { plural } from '../../text/plural.ts';
 import type { Conversation, StoredMessage, Utterance } from './conversation.ts';
 import { importedText } from './imports.ts';
 import { fillInPlans } from './plans.ts';
@@ -48,11 +48,6 @@ function eventsOf(utterance: Utterance, time: number, source: SourceName): Sessi
   return [{ type: type === 'assistant' ? 'reply' : type, id, text }];
 }
 
-function brokenRows(count: number, session: string, { path }: Reading): Warning[] {
-  const message = `Skipped ${plural(count, 'row')} of broken JSON in session ${session} of ${path}.`;
-  return count > 0 ? [{ code: 'rows_skipped', message, path, count }] : [];
-}
-
 function utterancesOf(message: StoredMessage, conversation: Conversation, reading: Reading): Utterance[] {
   if (!conversation.isImported(message)) return message.utterances;
   if (!reading.keepsImports) return [];
@@ -69,5 +64,8 @@ export function batchOf(conversation: Conversation, facts: SessionFacts, reading
     })),
   );
   const title = { events: titleEvents(conversation.title.replace(PLACEHOLDER_TITLE, '')) };
-  return { ...readSession(facts, [...steps, title]), warnings: brokenRows(conversation.broken, facts.id, reading) };
+  return {
+    ...readSession(facts, [...steps, title]),
+    warnings: brokenRowWarnings(conversation.broken, facts.id, reading.path),
+  };
 }

@@ -1,18 +1,11 @@
 import type { Database } from '../../readers/sqlite/database.ts';
-import { optionalColumn, type Tables } from '../../readers/sqlite/schema.ts';
+import { optionalColumn, sizeExpression, type Tables } from '../../readers/sqlite/schema.ts';
 import { asList, asNumber, asText, literals } from '../../readers/sqlite/sql.ts';
 import { shortHash } from '../../text/hash.ts';
 import { type Generation, MESSAGE_TABLES, SESSION_TABLE, type Session } from './catalog.ts';
 
 /** By session id: a value that changes with the session's rows, and their size in bytes. */
 export type Stamps = Record<string, [stamp: string, bytes: number] | undefined>;
-
-// `octet_length` tells a value's size without loading it, from SQLite 3.43 on.
-async function sizeExpression(database: Database): Promise<string> {
-  const [rows] = await database.query('SELECT json_array(sqlite_version())');
-  const [major = 0, minor = 0] = asText(rows?.[0]?.[0]).split('.').map(Number);
-  return major > 3 || minor >= 43 ? 'octet_length(data)' : 'length(CAST(data AS BLOB))';
-}
 
 // The hosts set `time_updated` at every write. The size also catches an edit by hand, and the row ids a replacement.
 function stampQuery(tables: Tables, generation: Generation, ids: string[], size: string): string {
@@ -26,7 +19,7 @@ function stampQuery(tables: Tables, generation: Generation, ids: string[], size:
 }
 
 export async function readStamps(database: Database, tables: Tables, sessions: Session[]): Promise<Stamps> {
-  const size = await sizeExpression(database);
+  const size = await sizeExpression(database, 'data');
   const statements = ([1, 2] as const).flatMap((generation) => {
     const ids = sessions.filter((session) => session.generation === generation).map(({ id }) => id);
     return ids.length > 0 ? stampQuery(tables, generation, ids, size) : [];

@@ -1,0 +1,49 @@
+import { join, sep } from 'node:path';
+import { quietStat } from '../../project/quiet.ts';
+import { namesIn, stampOf, statFile } from '../../readers/files.ts';
+import { quietJsonFile, readJsonFile } from '../../readers/json-file.ts';
+import { fieldsOf, listOf, proseOf, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import type { Scan } from '../../readers/source.ts';
+import { type FoundSession, SessionStore } from '../../sessions/store.ts';
+
+const SHOWN = 'ui_messages.json';
+const SENT = 'api_conversation_history.json';
+const DIRECTORY = /^# Current Work(?:ing|space) Directory \(((?:\/|[A-Za-z]:).*)\) Files$/m;
+
+/** Offers the tasks under a folder of Cline's earlier format, which Roo Code shares. */
+export function addTasks(scan: Scan, base: string): void {
+  const store = new SessionStore(scan, join(base, 'tasks'), 'task');
+  const listed = peekTaskList(scan, join(base, 'state', 'taskHistory.json'));
+  for (const id of namesIn(scan, store.path)) {
+    const folder = store.path + sep + id + sep;
+    const [path, stats] = [folder + SHOWN, statFile(scan, folder + SHOWN)];
+    if (!stats) continue;
+    const sent = statFile(scan, folder + SENT);
+    const stamp = `${stampOf(stats)}/${sent && stampOf(sent)}`;
+    const directory = listed.get(id);
+    const header = directory ? { directory } : scan.peek(folder, stamp, () => readHeader(folder));
+    store.addWhole({ ...header, id, path, stamp, created: timeOf(id) }, async function* (facts) {
+      const files = { shown: readJsonFile(path), sent: sent && quietJsonFile(folder + SENT) };
+      yield (await import('./task.ts')).readTask(files, facts, path);
+    });
+  }
+  store.finish();
+}
+
+// Cline lists the working directory of each task, but can lose tasks from that list.
+function peekTaskList(scan: Scan, path: string): Map<string, string> {
+  const stats = statFile(scan, path);
+  const read = (): [string, string][] =>
+    listOf(quietJsonFile(path))
+      .map(fieldsOf)
+      .map(({ id, cwdOnTaskInitialization }) => [String(id), stringOf(cwdOnTaskInitialization) ?? '']);
+  return new Map(stats && scan.peek(path, stampOf(stats), read));
+}
+
+// Roo Code describes a task in a file beside it. Failing that, the first message to the model names the directory.
+function readHeader(folder: string): Partial<FoundSession> {
+  const read = (name: string): unknown => quietStat(folder + name)?.isFile() && quietJsonFile(folder + name);
+  const { workspace, parentTaskId } = fieldsOf(read('history_item.json'));
+  const directory = stringOf(workspace) ?? DIRECTORY.exec(proseOf(fieldsOf(listOf(read(SENT))[0]).content))?.[1];
+  return { directory, parent: stringOf(parentTaskId), isSubagent: Boolean(parentTaskId) };
+}
