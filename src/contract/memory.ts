@@ -14,11 +14,11 @@ export const SOURCE_NAMES = [
   'qwen-code',
   'copilot',
   'pi',
-  'git',
-  'docs',
   'cursor',
   'cline',
   'aider',
+  'git',
+  'docs',
 ] as const;
 export const KINDS = ['memory', 'digest', 'turn', 'commit'] as const;
 export const SCOPES = ['global', 'project', 'session'] as const;

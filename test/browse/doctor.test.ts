@@ -31,6 +31,9 @@ test('doctor says what became of each store, what was left out and why, and how 
     pi: 'absent',
     git: 'absent',
     docs: 'absent',
+    cursor: 'absent',
+    cline: 'absent',
+    aider: 'absent',
   });
   assert.ok(cache.path.startsWith(box.home) && cache.bytes > 0);
   const { stdout } = box.run('recall', ['doctor', '--text'], options);
