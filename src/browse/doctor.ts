@@ -8,6 +8,7 @@ import type { Index } from '../index/open.ts';
 import { userSettingsPath } from '../project/load-settings.ts';
 import { claudeCodeAdvice } from '../sources/claude-code/retention.ts';
 import { plural } from '../text/plural.ts';
+import { type VanishedFolder, vanishedFolders } from './vanished.ts';
 
 export interface StoreReport {
   source: SourceName;
@@ -24,8 +25,18 @@ export interface DoctorData extends Health {
   version: string;
   node: string;
   home: string;
-  project: { root: string; git: boolean; worktrees: string[] };
-  settings: { path: string; files: string[]; personal: boolean; redact: boolean; exclude_types: string[] };
+  project: { root: string; git: boolean; worktrees: string[]; former_paths: string[] };
+  settings: {
+    path: string;
+    files: string[];
+    personal: boolean;
+    redact: boolean;
+    exclude_types: string[];
+    exclude_projects: string[];
+    exclude_sessions: string[];
+  };
+  /** Folders that no longer exist, and whose sessions nothing shows to be this project's. */
+  vanished: VanishedFolder[];
   asking_sessions: string[];
   stores: StoreReport[];
   cache: CacheReport;
@@ -46,14 +57,22 @@ export function diagnose(index: Index): DoctorData {
     version: VERSION,
     node: process.versions.node,
     home: environment.home,
-    project: { root: project.root, git: project.repository !== undefined, worktrees: project.roots.slice(1) },
+    project: {
+      root: project.root,
+      git: project.repository !== undefined,
+      worktrees: project.roots.slice(1).filter((root) => !project.formerRoots.includes(root)),
+      former_paths: project.formerRoots,
+    },
     settings: {
       path: userSettingsPath(environment),
       files: index.settingsFiles,
       personal,
       redact,
       exclude_types: excludeTypes,
+      exclude_projects: settings.excludeProjects,
+      exclude_sessions: settings.excludeSessions,
     },
+    vanished: vanishedFolders(index),
     asking_sessions: [...discovery.asking],
     stores: SOURCE_NAMES.map((source) => storeReport(index, source)),
     cache: cacheReport(index),

@@ -1,14 +1,18 @@
 import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { messageOf, RecallError } from '../contract/errors.ts';
 import type { SourceName, StoreError, Warning } from '../contract/memory.ts';
 import type { Environment } from '../project/environment.ts';
+import { findExclusion } from '../project/exclusions.ts';
 import { userSettingsPath } from '../project/load-settings.ts';
 import { openProject, type Project, projectRootOf } from '../project/project.ts';
 import type { Settings } from '../project/settings.ts';
 import type { PlaceStatus, Scan, Source, Unit } from '../readers/source.ts';
 import { SOURCES } from '../sources/all.ts';
 import type { Cache } from './cache/cache.ts';
-import type { Peek } from './cache/manifest.ts';
+import type { Peeks } from './peeks.ts';
+import type { StrayNotes } from './stray-notes.ts';
+import { dropTurnedOff, filterExcluded, TurnedOff } from './withheld.ts';
 
 /** Whose memory is asked for. */
 export interface Context {
@@ -40,41 +44,81 @@ export interface Discovery {
   places: Place[];
   errors: StoreError[];
   warnings: Warning[];
-  peeks: Map<string, Peek>;
+  peeks: Peeks;
   /** The keys of units that stay in the cache although they were not found. */
   kept: Set<string>;
-  /** Something was looked into that the cache did not know. */
-  hasNewPeeks: boolean;
+  /** The units of excluded sessions. */
+  withheld: FoundUnit[];
+  turnedOff: TurnedOff;
 }
 
-/** Asks each source that is turned on for its units. A source that throws costs only itself. */
-export async function discover(context: Context, cache: Cache): Promise<Discovery> {
-  const found: Discovery = {
-    units: [],
-    asking: new Set(),
-    places: [],
-    errors: [],
-    warnings: [],
-    peeks: new Map(),
-    kept: new Set(),
-    hasNewPeeks: false,
-  };
-  const keys = new Set<string>();
+/** What the sources of one run share. */
+interface Run {
+  cache: Cache;
+  peeks: Peeks;
+  notes: StrayNotes;
+}
+
+/** Asks each source that is turned on for its units. */
+export async function discover(context: Context, run: Run): Promise<Discovery> {
   const sources = SOURCES.filter(({ name }) => !context.settings.off.includes(name));
-  async function run(source: Source, within: Context): Promise<void> {
-    const scan = scanFor(source.name, within, { found, keys, cache });
+  const found = await runSources(
+    sources.map(({ name }) => name),
+    context,
+    run,
+  );
+  if (context.allProjects) {
+    const perProject = sources.flatMap(({ name, perProject }) => (perProject ? name : []));
+    const settings = { ...context.settings, paths: [], includeDocs: [] };
+    for (const project of otherProjects(found, context)) {
+      const off = await found.turnedOff.at(project.root);
+      await runSources(
+        perProject.filter((name) => !off.includes(name)),
+        { ...context, project, settings },
+        run,
+        found,
+      );
+    }
+    await dropTurnedOff(found);
+  }
+  found.units = distinctUnits(found.units);
+  filterExcluded(found, context);
+  return found;
+}
+
+/** Runs these sources, and adds to `found`. A source that throws costs only itself. */
+export async function runSources(
+  names: SourceName[],
+  context: Context,
+  run: Run,
+  found = nothingFound(context, run),
+): Promise<Discovery> {
+  for (const source of SOURCES.filter(({ name }) => names.includes(name))) {
+    const scan = scanFor(source, context, found, run);
     try {
       await source.discover(scan);
     } catch (error) {
-      scan.fail((error as NodeJS.ErrnoException).path ?? within.project.root, error);
+      scan.fail((error as NodeJS.ErrnoException).path ?? context.project.root, error);
     }
   }
-  for (const source of sources) await run(source, context);
-  for (const project of context.allProjects ? otherProjects(found, context) : []) {
-    const within = { ...context, project, settings: { ...context.settings, paths: [], includeDocs: [] } };
-    for (const source of sources) if (source.perProject) await run(source, within);
-  }
   return found;
+}
+
+const nothingFound = ({ environment }: Context, { peeks }: Run): Discovery => ({
+  units: [],
+  asking: new Set(),
+  places: [],
+  errors: [],
+  warnings: [],
+  peeks,
+  kept: new Set(),
+  withheld: [],
+  turnedOff: new TurnedOff(environment.home),
+});
+
+function distinctUnits(units: FoundUnit[]): FoundUnit[] {
+  const keys = new Set<string>();
+  return units.filter(({ key }) => !keys.has(key) && keys.add(key));
 }
 
 // The projects that some agent's store has named and that still exist.
@@ -87,47 +131,45 @@ function otherProjects({ units }: Discovery, { project, environment }: Context):
     .map((root) => openProject(root, environment));
 }
 
-interface Shared {
-  found: Discovery;
-  keys: Set<string>;
-  cache: Cache;
-}
-
-function scanFor(source: SourceName, context: Context, { found, keys, cache }: Shared): Scan {
-  function recalled<T>(key: string, stamp: string): { value: T } | undefined {
-    const known = cache.peeked(`${source} ${key}`, stamp);
-    if (known) found.peeks.set(`${source} ${key}`, [stamp, known.value]);
-    // JSON has no `undefined`, so the value is kept in an object.
-    return known?.value as { value: T } | undefined;
+function scanFor(
+  { name: source, perProject }: Source,
+  context: Context,
+  found: Discovery,
+  { cache, peeks, notes }: Run,
+): Scan {
+  const { project, settings, allProjects } = context;
+  const exclusions = new Map<string, boolean>();
+  function isExcluded(path: string): boolean {
+    if (settings.excludeProjects.length === 0) return false;
+    if (!exclusions.has(path))
+      exclusions.set(
+        path,
+        [path, project.today(path)].some((each) => findExclusion(settings, each)),
+      );
+    return exclusions.get(path) === true;
   }
-  function remember<T>(key: string, stamp: string, value: T): T {
-    found.peeks.set(`${source} ${key}`, [stamp, { value }]);
-    found.hasNewPeeks = true;
-    return value;
-  }
+  const keyed = (unit: Unit): FoundUnit => ({ key: `${source} ${unit.key ?? unit.path}`, source, unit });
   let taken: Set<string> | undefined;
   return {
     ...context,
-    wants: (directory) => context.allProjects || context.project.locate(directory) === 'inside',
-    peek<T>(key: string, stamp: string, read: () => T): T {
-      const known = recalled<T>(key, stamp);
-      return known ? known.value : remember(key, stamp, read());
-    },
-    async peekAsync<T>(key: string, stamp: string, read: () => Promise<T>): Promise<T> {
-      const known = recalled<T>(key, stamp);
-      return known ? known.value : remember(key, stamp, await read());
-    },
+    strays: notes.forSource(source),
+    wants: (directory) => (allProjects || project.locate(directory) === 'inside') && !isExcluded(directory),
+    peek: (key, stamp, read) => peeks.peek(`${source} ${key}`, stamp, read),
+    peekAsync: (key, stamp, read) => peeks.peekAsync(`${source} ${key}`, stamp, read),
     keep<T>(key: string): T | undefined {
       found.kept.add(`${source} ${key}`);
-      const peek = found.peeks.get(`${source} ${key}`) ?? cache.lastPeek(`${source} ${key}`);
-      if (peek) found.peeks.set(`${source} ${key}`, peek);
+      const peek = peeks.used.get(`${source} ${key}`) ?? cache.lastPeek(`${source} ${key}`);
+      if (peek) peeks.used.set(`${source} ${key}`, peek);
       return (peek?.[1] as { value: T } | undefined)?.value;
     },
     add(unit) {
-      const key = `${source} ${unit.key ?? unit.path}`;
-      if (!keys.has(key)) found.units.push({ key, source, unit });
-      keys.add(key);
+      const { directory, path } = unit;
+      // An excluded folder may lie inside the project, or among its `paths`.
+      if ((directory && isExcluded(directory)) || (perProject && isExcluded(dirname(path)))) return;
+      const today = directory && project.today(directory);
+      found.units.push(keyed(today === directory ? unit : { ...unit, directory: today }));
     },
+    withhold: (unit) => void found.withheld.push(keyed(unit)),
     isTaken(path) {
       taken ??= new Set(found.units.filter((each) => each.source !== source).map(({ unit }) => unit.path));
       return taken.has(path);

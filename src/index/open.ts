@@ -1,22 +1,24 @@
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { Health } from '../contract/memory.ts';
 import { environmentOf } from '../project/environment.ts';
-import { loadSettings } from '../project/load-settings.ts';
+import { refuseIfExcluded } from '../project/exclusions.ts';
+import { loadSettings, userSettingsPath } from '../project/load-settings.ts';
 import type { RecallOptions } from '../project/options.ts';
 import { openProject } from '../project/project.ts';
-import { quietList } from '../project/quiet.ts';
 import { Cache } from './cache/cache.ts';
 import { type CacheFolder, cacheFolders } from './cache/folders.ts';
 import type { UnitRecord } from './cache/manifest.ts';
-import { versionOf } from './cache/version.ts';
+import { dropUnfiltered, versionOf } from './cache/version.ts';
 import { Corpus } from './corpus.ts';
-import { type Context, type Discovery, discover } from './discover.ts';
+import type { Context, Discovery } from './discover.ts';
 import { type Haste, skipAskingLog } from './haste.ts';
 import { healthOf } from './health.ts';
+import { discoverPlaced, type Placed } from './placement.ts';
 import type { Refreshed } from './refresh.ts';
 import { DamagedSegment } from './segment/format.ts';
 import type { Segment } from './segment/reader.ts';
 import { applyVisibility } from './visibility.ts';
+import { hideTurnedOff } from './withheld.ts';
 import { isOfOtherWorktree } from './worktrees.ts';
 
 /** A project's memory, as it is at this moment. */
@@ -24,6 +26,7 @@ export interface Index extends Context {
   corpus: Corpus;
   health: Health;
   discovery: Discovery;
+  vanished: Placed['vanished'];
   settingsFiles: string[];
   cacheFolders: CacheFolder[];
   /** The units that this call had to read. */
@@ -38,16 +41,18 @@ type OpenOptions = RecallOptions & { rebuild?: boolean; haste?: Haste };
 export async function withIndex<T>(options: OpenOptions, use: (index: Index) => T | Promise<T>): Promise<T> {
   const environment = environmentOf(options.env ?? process.env);
   const project = openProject(resolve(options.project ?? '.'), environment);
-  const { settings, files, warnings } = await loadSettings(project, environment, memoryFolders(project.root));
-  const context = { environment, project, settings, allProjects: options.allProjects ?? false };
-  const folders = cacheFolders(environment, project, context.allProjects);
+  const { settings, files, warnings } = await loadSettings(project, environment);
+  const base = { environment, project, settings, allProjects: options.allProjects ?? false };
+  const folders = cacheFolders(environment, project, base.allProjects);
+  warnings.push(...dropUnfiltered(folders, environment, settings));
+  refuseIfExcluded(project, resolve(options.project ?? '.'), settings, userSettingsPath(environment));
 
   // One damaged segment is replaced. After a second the whole cache is, and after a third the disk is given up.
   for (const damaged = new Set<string>(); ; ) {
     const cache = new Cache(damaged.size > 2 ? [] : folders, versionOf(settings), damaged);
     if (options.rebuild || damaged.size > 1) cache.forget();
     try {
-      const discovery = await discover(context, cache);
+      const { context, discovery, vanished } = await discoverPlaced(base, cache, options.haste?.deadline);
       if (options.haste) skipAskingLog(discovery, cache, options.haste);
       const {
         records,
@@ -57,6 +62,7 @@ export async function withIndex<T>(options: OpenOptions, use: (index: Index) => 
       } = cached(discovery, cache, context) ?? (await reread(discovery, cache, context, options));
       const corpus = new Corpus(discovery.units, records, (name) => cache.segment(name) as Segment);
       const clashes = applyVisibility(corpus, discovery.asking, context);
+      if (context.allProjects) await hideTurnedOff(corpus, discovery, context);
       const allWarnings = [...warnings, ...cache.warnings, ...discovery.warnings, ...clashes];
       const health = healthOf(corpus, [...discovery.errors, ...errors], allWarnings, environment);
       return await use({
@@ -64,6 +70,7 @@ export async function withIndex<T>(options: OpenOptions, use: (index: Index) => 
         corpus,
         health,
         discovery,
+        vanished,
         settingsFiles: files,
         cacheFolders: folders,
         read,
@@ -79,8 +86,8 @@ export async function withIndex<T>(options: OpenOptions, use: (index: Index) => 
 }
 
 // The cached records, if nothing at all has changed. This is the usual call, and it takes no lock.
-function cached({ units, kept, hasNewPeeks }: Discovery, cache: Cache, context: Context): Refreshed | undefined {
-  if (hasNewPeeks || cache.isObsolete) return undefined;
+function cached({ units, kept, peeks }: Discovery, cache: Cache, context: Context): Refreshed | undefined {
+  if (peeks.hasNew || cache.isObsolete) return undefined;
   const records = new Map<string, UnitRecord>();
   for (const { key, unit } of units) {
     const record = cache.recordsOf(key)[0];
@@ -95,7 +102,3 @@ async function reread(found: Discovery, cache: Cache, context: Context, options:
   const { refresh } = await import('./refresh.ts');
   return refresh(found, cache, context, options.onProgress ?? (() => {}), options.haste?.deadline);
 }
-
-// The notes source reports a root that cannot be listed.
-const memoryFolders = (root: string): string[] =>
-  quietList(root).flatMap((name) => (name.toLowerCase() === '.memory' ? join(root, name) : []));

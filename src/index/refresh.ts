@@ -39,7 +39,7 @@ export async function refresh(
     const records = knownRecords(found, cache, context);
     const stale = found.units.filter(({ key, unit }) => records.get(key)?.stamp !== unit.stamp);
     if (!hasTurn) return { records, errors: [], read: 0, unread: stale.length };
-    const manifest = { units: records, peeks: found.peeks };
+    const manifest = { units: records, peeks: found.peeks.used };
     const errors: StoreError[] = [];
     const appender = new Appender(cache);
     let checkpoint = FIRST_CHECKPOINT;

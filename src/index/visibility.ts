@@ -16,7 +16,7 @@ function markRows(corpus: Corpus, asking: Set<string>, { settings, project, allP
   const { visibility, sequence, columns } = corpus;
   const byFacet = corpus.facets.map(({ kind, type, session, directory }) => {
     if (settings.excludeTypes.includes(type.toLowerCase())) return HIDDEN;
-    if (directory && !allProjects && project.locate(directory) === 'repository') return HIDDEN;
+    if (directory && !allProjects && project.locate(project.today(directory, session)) === 'repository') return HIDDEN;
     return kind === 'turn' && session !== undefined && asking.has(session) ? BY_SESSION : VISIBLE;
   });
   const askingRows: number[] = [];

@@ -2,12 +2,14 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { isAbsent, messageOf, RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
-import type { Warning } from '../contract/memory.ts';
+import type { SourceName, Warning } from '../contract/memory.ts';
 import { decodeText, isUnicode, NOT_UNICODE } from '../text/decode.ts';
 import { parseData } from '../text/parse-data.ts';
 import { configHome, type Environment, expandHome } from './environment.ts';
 import { isInside, realPath } from './paths.ts';
+import { applyPrivateSettings, PRIVATE_KEYS } from './private-settings.ts';
 import type { Project } from './project.ts';
+import { quietList } from './quiet.ts';
 import { DEFAULT_SETTINGS, type Settings } from './settings.ts';
 import type { SettingsFile } from './settings-file.ts';
 
@@ -25,29 +27,43 @@ export const userSettingsPath = (environment: Environment): string =>
   join(configHome(environment), 'memory-recall', 'config.yaml');
 
 /** The user's settings, and the little that the repository may add. Broken user settings stop the call. */
-export async function loadSettings(
-  project: Project,
-  environment: Environment,
-  memoryFolders: string[],
-): Promise<LoadedSettings> {
-  const loaded: LoadedSettings = { settings: structuredClone(DEFAULT_SETTINGS), files: [], warnings: [] };
+export async function loadSettings(project: Project, environment: Environment): Promise<LoadedSettings> {
+  const loaded = defaultsLoaded();
   await applyUserFiles(loaded, project, environment);
-  for (const folder of memoryFolders) {
-    for (const name of FILE_NAMES) await applyRepositoryFile(loaded, project, join(folder, name));
-  }
+  await applyRepositoryFiles(loaded, project.root);
   return loaded;
+}
+
+/** The sources that another project turns off in its own settings. */
+export async function sourcesTurnedOffIn(root: string): Promise<SourceName[]> {
+  const loaded = defaultsLoaded();
+  await applyRepositoryFiles(loaded, root);
+  return loaded.settings.off;
+}
+
+const defaultsLoaded = (): LoadedSettings => ({ settings: structuredClone(DEFAULT_SETTINGS), files: [], warnings: [] });
+
+// The notes source reports a root that cannot be listed.
+async function applyRepositoryFiles(loaded: LoadedSettings, root: string): Promise<void> {
+  for (const folder of quietList(root).filter((name) => name.toLowerCase() === '.memory')) {
+    for (const name of FILE_NAMES) await applyRepositoryFile(loaded, root, join(root, folder, name));
+  }
 }
 
 async function applyUserFiles(loaded: LoadedSettings, project: Project, environment: Environment): Promise<void> {
   const folder = dirname(userSettingsPath(environment));
   const files: SettingsFile[] = [];
   for (const path of FILE_NAMES.map((name) => join(folder, name))) {
-    const file = await readSettings(path, loaded).catch((error: unknown) => {
+    try {
+      const file = await readSettings(path, loaded);
+      if (!file) continue;
+      files.push(file);
+      applyDocsChoices(loaded, file, path);
+      applyPrivateSettings(loaded.settings, file, environment);
+    } catch (error) {
       const message = `The settings in ${path} cannot be used: ${messageOf(error)}. Mend or remove that file.`;
       throw new RecallError('VALIDATION_ERROR', message, { path });
-    });
-    if (file) files.push(file);
-    if (file) applyDocsChoices(loaded, file, path);
+    }
   }
   const { settings } = loaded;
   for (const file of files) {
@@ -69,7 +85,7 @@ async function applyUserFiles(loaded: LoadedSettings, project: Project, environm
   }
 }
 
-async function applyRepositoryFile(loaded: LoadedSettings, { root }: Project, path: string): Promise<void> {
+async function applyRepositoryFile(loaded: LoadedSettings, root: string, path: string): Promise<void> {
   const ignore = (what: string, why: string): void => {
     loaded.warnings.push({ code: 'setting_ignored', message: `Ignored ${what}${path}: ${why}.`, path });
   };
@@ -79,7 +95,7 @@ async function applyRepositoryFile(loaded: LoadedSettings, { root }: Project, pa
   if (!file) return;
   loaded.settings.off.push(...file.off);
   applyDocsChoices(loaded, file, path);
-  for (const key of ['exclude_types', 'personal', 'redact'] as const) {
+  for (const key of ['exclude_types', 'personal', 'redact', ...PRIVATE_KEYS] as const) {
     if (file[key] !== undefined) ignore(`${key} in `, "only the user's own settings may set it");
   }
   for (const named of file.paths ?? []) {

@@ -14,8 +14,14 @@ export interface Project {
   /** The top of the current worktree. */
   root: string;
   mainRoot: string;
-  /** The tops of all worktrees. */
+  /** The tops of all worktrees, and then the former roots. */
   roots: string[];
+  /** The folders that the project has left, and whose history is all its own. */
+  formerRoots: string[];
+  /** Where a recorded working directory is today. Some folders move only for certain sessions. */
+  today(directory: string, session?: string): string;
+  /** Whether some sessions of this working directory have moved, although the folder as a whole has not. */
+  hasMovedInPart(directory: string): boolean;
   repository: Repository | undefined;
   /** Where a working directory that a store recorded lies. It may be a symlink, or deleted. */
   locate(directory: string): Whereabouts;
@@ -54,7 +60,8 @@ export function openProject(directory: string, environment: Environment): Projec
     return nearby;
   }
 
-  return { root, mainRoot, roots, repository, nearbyFiles, locate };
+  const unmoved = { formerRoots: [], today: (recorded: string) => recorded, hasMovedInPart: () => false };
+  return { root, mainRoot, roots, repository, nearbyFiles, locate, ...unmoved };
 }
 
 /** The top of the innermost worktree around a real path, if there is one. */

@@ -9,6 +9,9 @@ export interface SettingsFile {
   include_docs?: string[] | undefined;
   exclude_docs?: string[] | undefined;
   exclude_types?: string[] | undefined;
+  former_paths?: Record<string, string> | undefined;
+  exclude_projects?: string[] | undefined;
+  exclude_sessions?: string[] | undefined;
   personal?: boolean | undefined;
   redact?: boolean | undefined;
   /** What it names that this version does not know. */
@@ -25,12 +28,17 @@ const flag = z.union([z.boolean(), z.stringbool()], { error: 'must be true or fa
 const LIST = { error: `must be a list of at most ${MOST_VALUES} strings of ${LONGEST_VALUE} characters` };
 const word = z.string().check(z.maxLength(LONGEST_VALUE, LIST));
 const list = z.union([z.array(word).check(z.maxLength(MOST_VALUES, LIST)), word], LIST);
+const MAP = { error: 'must map each old folder to its new one, as in {/workspaces/shop: ~/src/shop}' };
+const map = z.record(word, word, MAP);
 const schema = z.object({
   sources: z.optional(z.record(z.string(), flag, { error: 'must map names to true or false, as in {codex: false}' })),
   paths: z.optional(list),
   include_docs: z.optional(list),
   exclude_docs: z.optional(list),
   exclude_types: z.optional(list),
+  former_paths: z.optional(z.union([map, z.array(map)], MAP)),
+  exclude_projects: z.optional(list),
+  exclude_sessions: z.optional(list),
   personal: z.optional(flag),
   redact: z.optional(flag),
 });
@@ -63,6 +71,9 @@ export function parseSettings(value: unknown): SettingsFile {
     include_docs: data.include_docs ? [data.include_docs].flat() : undefined,
     exclude_docs: data.exclude_docs ? [data.exclude_docs].flat() : undefined,
     exclude_types: types ? types.map((type) => type.trim().toLowerCase()) : undefined,
+    former_paths: data.former_paths && Object.assign({}, ...[data.former_paths].flat()),
+    exclude_projects: data.exclude_projects ? [data.exclude_projects].flat() : undefined,
+    exclude_sessions: data.exclude_sessions ? [data.exclude_sessions].flat() : undefined,
     personal: data.personal,
     redact: data.redact,
     unknown: [...strangers(given, Object.keys(schema.shape), 'setting'), ...strangers(sources, SOURCE_NAMES, 'source')],

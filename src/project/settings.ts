@@ -1,4 +1,5 @@
 import type { SourceName } from '../contract/memory.ts';
+import type { Move } from './moves.ts';
 
 export interface Settings {
   /** Sources that are turned off. */
@@ -10,6 +11,11 @@ export interface Settings {
   excludeDocs: string[];
   /** Lower case. */
   excludeTypes: string[];
+  formerPaths: Move[];
+  /** Absolute folders. */
+  excludeProjects: string[];
+  /** Ids or their starts, in lower case. */
+  excludeSessions: string[];
   personal: boolean;
   redact: boolean;
 }
@@ -20,6 +26,9 @@ export const DEFAULT_SETTINGS: Settings = {
   includeDocs: [],
   excludeDocs: [],
   excludeTypes: [],
+  formerPaths: [],
+  excludeProjects: [],
+  excludeSessions: [],
   personal: false,
   redact: true,
 };

@@ -4,6 +4,7 @@ import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings.ts';
 import type { Markup } from '../text/markup/line.ts';
 import type { Role } from '../tuning/weights.ts';
+import type { Strays } from './strays.ts';
 
 /** One store. It says which units hold a project's memory, and knows nothing of ranking or caching. */
 export interface Source {
@@ -31,6 +32,10 @@ export interface Scan {
    */
   keep<T>(key: string): T | undefined;
   add(unit: Unit): void;
+  /** Takes the unit of an excluded session, so that the copies of its messages in other units can be left out. */
+  withhold(unit: Unit): void;
+  /** For sessions whose working directory no longer exists. */
+  strays: Strays;
   /** Whether an earlier source reads the file at this path. */
   isTaken(path: string): boolean;
   /** Names a session from which this very call comes. */
@@ -140,6 +145,8 @@ export interface Entry {
 export interface MadeCommit {
   hash?: string | undefined;
   subject: string;
+  /** Where its command ran, if that is known. A relative path starts at the session's working directory. */
+  directory?: string | undefined;
 }
 
 /** A unit's `read` throws this on meeting something that needs the part before its cursor. It is then read whole. */

@@ -1,3 +1,4 @@
+import { FolderMap } from '../project/folder-map.ts';
 import { DEFAULT_SETTINGS } from '../project/settings.ts';
 import type { Entry, Scan, Source, Unit } from '../readers/source.ts';
 import type { Surroundings } from './remember.ts';
@@ -23,6 +24,8 @@ export async function storedIn(source: Source, { project, environment }: Surroun
     keep: () => undefined,
     isTaken: () => false,
     add: (unit) => units.push(unit),
+    withhold: ignore,
+    strays: { folders: new FolderMap(), isStray: () => false, note: ignore },
     asking: ignore,
     looked: ignore,
     warn: ignore,

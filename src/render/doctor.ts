@@ -24,9 +24,10 @@ export function doctorText(data: DoctorData, style: Style): string {
   const fields = {
     Project: `${project.root}${project.git ? '' : ' (not a git repository)'}`,
     Worktrees: project.worktrees.join(', '),
+    Formerly: project.former_paths.join(', '),
     Settings: settings.files.join(', ') || `defaults (there is no ${settings.path})`,
     Privacy: `personal memories ${settings.personal ? 'shown' : 'withheld'}; credentials in history ${settings.redact ? 'masked' : 'NOT masked'}`,
-    Excluded: settings.exclude_types.join(', '),
+    Excluded: [...settings.exclude_types, ...settings.exclude_projects, ...settings.exclude_sessions].join(', '),
     'Asked by': asking.map((session) => `session ${session}`).join(', '),
     Cache: cacheLine(data.cache),
   };
@@ -45,12 +46,29 @@ export function doctorText(data: DoctorData, style: Style): string {
       ...problemsOf(undefined).map((line) => `  ${line}`),
     ],
     ...data.stores.map((store) => storeLines(store, problemsOf(store.source), data, style)),
+    vanishedLines(data, style),
     [
       errors.length
         ? style.bad(`${plural(errors.length, 'fault')}: answers are partial.`)
         : 'Everything that was found can be read.',
     ],
   );
+}
+
+const MOST_VANISHED = 20;
+
+function vanishedLines({ vanished, settings }: DoctorData, style: Style): string[] {
+  if (vanished.length === 0) return [];
+  const more = vanished.length - MOST_VANISHED;
+  return [
+    style.bold('Sessions in folders that no longer exist'),
+    `  They are not searched. If a folder held this project, put its line under former_paths in ${oneLine(settings.path)}:`,
+    '  former_paths:',
+    ...vanished
+      .slice(0, MOST_VANISHED)
+      .map(({ setting, sessions }) => `    ${oneLine(setting)}  # ${plural(sessions, 'session')}`),
+    ...(more > 0 ? [`  The JSON form lists ${more} more.`] : []),
+  ];
 }
 
 function storeLines(

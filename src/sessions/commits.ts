@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { MadeCommit } from '../readers/source.ts';
 
 const MAKES_COMMIT = /\bgit\b[^\n|;&]{0,200}? (?:commit|cherry-pick|revert|rebase|merge)\b/;
@@ -14,4 +15,20 @@ export function commitsMadeBy(command: string, output: string, hasFailed: boolea
   return [...command.matchAll(TYPED)].map(([, inDocument, single, double]) => ({
     subject: (inDocument ?? single ?? double?.replace(/\\(["`$\\])/g, '$1') ?? '').trim(),
   }));
+}
+
+const CHANGES_FOLDER =
+  /(?:(?:^|[\n;&(]) *(?:cd|pushd|Set-Location)|\bgit(?: -c \S+)* -C) +(?:"([^"\n]+)"|'([^'\n]+)'|([^\s;&|)]+))/g;
+
+/** Where a command made its commit: in the last of `starts`, or where a `cd` or `git -C` led from there. */
+export function placeOfCommit(command: string, ...starts: (string | undefined)[]): string | undefined {
+  const making = MAKES_COMMIT.exec(command);
+  const before = command.slice(0, making ? making.index + making[0].length : 0);
+  const changes = [...before.matchAll(CHANGES_FOLDER)].map(([, double, single, bare]) => double ?? single ?? bare);
+  const steps = [...starts, ...changes].flatMap(
+    (step) => step?.replaceAll('\\', '/').replace(/^(?=[A-Za-z]:\/)/, '/') ?? [],
+  );
+  return steps.length > 0
+    ? steps.reduce((place, step) => (step.startsWith('/') ? step : posix.join(place, step)))
+    : undefined;
 }

@@ -8,7 +8,7 @@ export interface Anchor {
 }
 
 // Where agents and people keep worktrees inside a repository. Once one is removed, only its name shows what it was.
-const INNER_WORKTREE = /^(?:\.[\w-]+\/worktrees|\.worktrees)\/[^/]+\//;
+export const INNER_WORKTREE = /^(?:\.[\w-]+\/worktrees|\.worktrees)\/[^/]+\//;
 const ABSOLUTE = /^(?:\/|[A-Za-z]:\/)/;
 
 const withSlashes = (path: string): string => path.replaceAll('\\', '/');

@@ -52,7 +52,8 @@ export interface Statement {
 }
 
 export type Tool =
-  | { kind: 'shell'; command: string }
+  /** `directory` is where it ran, if the call names a place. */
+  | { kind: 'shell'; command: string; directory?: string | undefined }
   /** Asks a command that was left running for more output. */
   | { kind: 'poll'; process: string }
   | { kind: 'edit'; paths: string[] }

@@ -1,7 +1,7 @@
 import type { Entry, MadeCommit } from '../readers/source.ts';
 import { shortHash } from '../text/hash.ts';
 import { ROLE_LENGTHS, type Role } from '../tuning/weights.ts';
-import { commitsMadeBy } from './commits.ts';
+import { commitsMadeBy, placeOfCommit } from './commits.ts';
 import { isRecallCommand, isRecallOutcome, withoutReminder, withoutReport } from './earlier-recalls.ts';
 import type { Prompt, Statement, Tool, ToolCall, ToolResult } from './events.ts';
 import { failureIn } from './failure.ts';
@@ -97,7 +97,14 @@ export class Exchange {
     const hasFailed = exitCode === undefined ? result.outcome === 'failed' : exitCode !== 0;
     if (process) this.processes.set(process, open);
     if (open.turn && exitCode !== undefined) open.turn.exitCode = exitCode;
-    this.commits.push(...commitsMadeBy(command, text, hasFailed || process !== undefined));
+    for (const commit of commitsMadeBy(command, text, hasFailed || process !== undefined)) {
+      const directory = placeOfCommit(
+        command,
+        open.turn?.directory,
+        open.tool.kind === 'shell' ? open.tool.directory : undefined,
+      );
+      this.commits.push(commit.hash && directory ? { ...commit, directory } : commit);
+    }
     const failure = !open.hasError && failureIn({ text, hasFailed, onlyLooks: open.turn?.role === 'look' });
     if (failure) open.hasError = this.addTurn('error', resultId(open.id), failure, moment) !== undefined;
   }

@@ -26,15 +26,16 @@ export async function foldersToOpen(store: SessionStore, layout: FolderLayout): 
   return chosen;
 }
 
-// A folder with a foreign name is ours if it was named for a symlink. One log tells, at the cost of one stat a call.
+// A folder with a foreign name is ours if it was named for a symlink or a former folder. One log tells, at the cost of one stat a call.
 async function isOursBySample(store: SessionStore, layout: FolderLayout, name: string): Promise<boolean> {
   const folder = store.path + sep + name;
   const stats = quietStat(folder);
   if (!stats) return false;
-  const sample = await store.scan.peekAsync(peekKey(folder, stats), stampOf(stats), () =>
+  const stamp = stampOf(stats);
+  const sample = await store.scan.peekAsync(peekKey(folder, stats), stamp, () =>
     firstNamed(layout.directoriesIn(folder, name)),
   );
-  return sample !== null && (sample === '' || store.wants(sample));
+  return sample !== null && (sample === '' || !store.omissionOf({ directory: sample, stamp }));
 }
 
 // `null` for a folder without logs, and '' if none of its first logs names a directory yet.

@@ -1,26 +1,21 @@
+import { isExcludedSession } from '../project/exclusions.ts';
 import { realPath, relativePath } from '../project/paths.ts';
 import { rootAround } from '../project/project.ts';
 import { quietStat } from '../project/quiet.ts';
 import { findRepository } from '../project/repository.ts';
 import { jsonlUnit } from '../readers/jsonl/unit.ts';
 import type { Scan, Unit } from '../readers/source.ts';
+import type { RepositorySigns } from '../readers/strays.ts';
 import { plural } from '../text/plural.ts';
-import type { Anchor } from './edited-paths.ts';
 import { type Adapter, sessionLog } from './log.ts';
 import type { SessionFacts } from './session.ts';
 import { type Wanted, wantedBy } from './wanted.ts';
 
 /** What an adapter knows of a session before reading it. */
-export interface FoundSession extends Pick<Unit, 'key' | 'path' | 'stamp' | 'title' | 'created'> {
+export interface FoundSession extends Pick<Unit, 'key' | 'path' | 'stamp' | 'title' | 'created'>, RepositorySigns {
   id: string;
   /** Its working directory, if it names one. */
   directory?: string | undefined;
-  /**
-   * The repository that its header names: a remote in any spelling (`owner/name` too), and the commit that was checked
-   * out. They tell whose the session is once its working directory is gone. A cached remote must hold no password.
-   */
-  remote?: string | undefined;
-  commit?: string | undefined;
   isSubagent?: boolean | undefined;
   /** The session that started this subagent. */
   parent?: string | undefined;
@@ -31,13 +26,14 @@ export interface FoundSession extends Pick<Unit, 'key' | 'path' | 'stamp' | 'tit
 }
 
 /** Why a session, or a whole folder of them, is not read. */
-export type Omission = 'subagent' | 'otherProject' | 'otherFolder' | 'unplaced' | 'reverted' | 'copy';
+export type Omission = 'subagent' | 'otherProject' | 'otherFolder' | 'unplaced' | 'reverted' | 'copy' | 'excluded';
 
 const OMISSIONS: Record<Omission, (count: number) => string> = {
   subagent: (count) => `${count} of subagents`,
   otherProject: (count) => `${count} of other projects`,
   otherFolder: (count) => `${plural(count, 'folder')} of other projects`,
   unplaced: (count) => `${count} with no working directory (--all-projects reads those)`,
+  excluded: (count) => `${count} listed under exclude_sessions`,
   reverted: (count) => `${count} replaced by a revert`,
   copy: (count) => `${count} also kept in a fuller store`,
 };
@@ -51,7 +47,7 @@ export class SessionStore {
   private readonly noun: string;
   private readonly omitted = new Map<string, number>();
   private readonly parents = new Map<string, string>();
-  private readonly anchors = new Map<string, Anchor>();
+  private readonly ways = new Map<string, string>();
   private taken = 0;
 
   /** `noun` is the host's word for one session's log. */
@@ -62,11 +58,16 @@ export class SessionStore {
     this.wants = wants;
   }
 
-  /** Why a session is not read, or nothing if it is. */
-  omissionOf({ directory, isSubagent, isUnreadable }: Partial<FoundSession>): Omission | undefined {
+  /**
+   * Why a session is not read, or nothing if it may be. Ask this, and not `wants`, before passing over a session or a
+   * folder of them, and give its `stamp`: a session whose directory is gone may yet prove to be the project's.
+   */
+  omissionOf({ directory, stamp, isSubagent, isUnreadable }: Partial<FoundSession>): Omission | undefined {
+    const { strays, project, allProjects } = this.scan;
     if (isSubagent) return 'subagent';
-    if (directory) return this.wants(directory) ? undefined : 'otherProject';
-    return isUnreadable || this.scan.allProjects ? undefined : 'unplaced';
+    if (!directory) return isUnreadable || allProjects ? undefined : 'unplaced';
+    strays.note(directory, stamp);
+    return this.wants(directory) || project.hasMovedInPart(directory) ? undefined : 'otherProject';
   }
 
   omit(reason: Omission): void {
@@ -107,28 +108,52 @@ export class SessionStore {
     session: FoundSession,
     toUnit: (facts: SessionFacts, details: Omit<Unit, 'read'>, variant: string) => Unit,
   ): void {
-    const { id, parent, key, path, title, created, directory } = session;
+    const { scan } = this;
+    const { id, parent, key, path, title, created, remote, commit, projectId } = session;
     if (parent) this.parents.set(id, parent);
-    const omission = this.omissionOf(session);
-    if (omission) {
-      this.omit(omission);
-      return;
-    }
-    this.taken++;
-    const anchor = directory ? this.anchorAt(directory) : undefined;
+    const directory = session.directory && scan.project.today(session.directory, id);
+    const omission =
+      this.omissionOf(session) ?? (this.hasStayedBehind(session, directory) ? 'otherProject' : undefined);
+    const isExcluded = isExcludedSession(scan.settings, id);
+    if (omission) this.omit(omission);
+    if (omission && !isExcluded) return;
+    const anchor =
+      session.directory && directory
+        ? { directory: session.directory, fromRoot: this.wayFromRoot(directory) }
+        : undefined;
     const variant = (anchor?.fromRoot ?? '') + (session.variant ?? '');
-    const details = { key, path, title, created, directory, stamp: session.stamp + variant };
-    this.scan.add(toUnit({ id, created, anchor }, details, variant));
+    const unit = toUnit(
+      { id, created, anchor },
+      { key, path, title, created, directory, stamp: session.stamp + variant },
+      variant,
+    );
+    if (isExcluded) {
+      if (!omission) this.omit('excluded');
+      scan.withhold(unit);
+    } else if (scan.strays.collect) {
+      if (directory) scan.strays.collect({ id, directory, remote, commit, projectId, unit });
+    } else {
+      this.taken++;
+      scan.add(unit);
+    }
   }
 
-  private anchorAt(directory: string): Anchor {
-    let anchor = this.anchors.get(directory);
-    if (!anchor) {
+  // Where only some of a folder's sessions have moved to the project, or all but some.
+  private hasStayedBehind({ directory }: FoundSession, today: string | undefined): boolean {
+    if (!directory || !today) return false;
+    const { project, allProjects } = this.scan;
+    const isException = today === directory && project.today(directory) !== directory;
+    return (isException && !allProjects) || !this.wants(today);
+  }
+
+  private wayFromRoot(directory: string): string {
+    let way = this.ways.get(directory);
+    if (way === undefined) {
       const real = realPath(directory);
       const root = (this.scan.allProjects ? findRepository(real)?.root : rootAround(this.scan.project, real)) ?? real;
-      anchor = { directory, fromRoot: relativePath(root, real) };
-      this.anchors.set(directory, anchor);
+      way = relativePath(root, real);
+      this.ways.set(directory, way);
     }
-    return anchor;
+    return way;
   }
 }

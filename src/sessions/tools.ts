@@ -26,7 +26,8 @@ export function describeTool(name: unknown, input: unknown): Tool | undefined {
   const kind = typeof name === 'string' ? KIND_BY_NAME.get(name.toLowerCase()) : undefined;
   if (!kind) return undefined;
   const fields = typeof input === 'string' ? (parseFields(input) ?? { input }) : fieldsOf(input);
-  if (kind === 'shell') return { kind, command: stringOf(fields.command) ?? '' };
+  if (kind === 'shell')
+    return { kind, command: stringOf(fields.command) ?? '', directory: stringOf(fields.workdir ?? fields.cwd) };
   if (kind === 'edit') return { kind, paths: editedPaths(fields) };
   if (kind === 'plan') return { kind, text: stringOf(fields.plan) ?? '' };
   if (kind === 'question') return { kind, text: questionsIn(fields) };

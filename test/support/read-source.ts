@@ -1,4 +1,5 @@
 import { errorBody } from '../../src/contract/errors.ts';
+import { StrayNotes } from '../../src/index/stray-notes.ts';
 import { environmentOf } from '../../src/project/environment.ts';
 import { openProject } from '../../src/project/project.ts';
 import { DEFAULT_SETTINGS } from '../../src/project/settings.ts';
@@ -22,6 +23,8 @@ export async function readSource(
     peek: (_key, _stamp, read) => read(),
     peekAsync: (_key, _stamp, read) => read(),
     keep: () => undefined,
+    strays: new StrayNotes({ project, settings: DEFAULT_SETTINGS }).forSource(source.name),
+    withhold: () => {},
     isTaken: () => false,
     add: (unit) => found.units.push(unit),
     asking: (session) => found.asking.push(session),

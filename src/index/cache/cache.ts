@@ -57,11 +57,11 @@ export class Cache {
     this.isForgotten = true;
   }
 
-  /** A value that was remembered under this key and stamp. */
-  peeked(key: string, stamp: string): { value: unknown } | undefined {
+  /** What was remembered under this key and stamp. */
+  peeked(key: string, stamp: string): Peek | undefined {
     for (const folder of this.folders) {
       const peek = this.manifestOf(folder).peeks.get(key);
-      if (peek?.[0] === stamp) return { value: peek[1] };
+      if (peek?.[0] === stamp) return peek;
     }
     return undefined;
   }

@@ -32,7 +32,7 @@ export const MANIFEST_NAME = 'manifest';
 
 export const emptyManifest = (): Manifest => ({ units: new Map(), peeks: new Map() });
 
-export const HEADER_BYTES = 64;
+export const HEADER_BYTES = 80;
 const headerOf = (version: string, body: Uint8Array): string =>
   `${`memory-recall ${version} ${checksum(body)}`.padEnd(HEADER_BYTES - 1)}\n`;
 

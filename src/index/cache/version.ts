@@ -1,6 +1,12 @@
-import { closeSync, openSync, readdirSync, readSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { readSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Warning } from '../../contract/memory.ts';
+import { type Environment, usualCacheFolder } from '../../project/environment.ts';
+import { quietList } from '../../project/quiet.ts';
 import type { Settings } from '../../project/settings.ts';
+import { withFile } from '../../readers/jsonl/cursor.ts';
+import { shortHash } from '../../text/hash.ts';
+import type { CacheFolder } from './folders.ts';
 import { attempt } from './lock.ts';
 import { HEADER_BYTES, MANIFEST_NAME } from './manifest.ts';
 
@@ -10,30 +16,61 @@ declare const BUILD_ID: string | undefined;
 const LAX_MARKS = ['+unmasked', '+personal'] as const;
 
 /** What a cache must have been written under. Settings that change what is stored make it obsolete too. */
-export const versionOf = ({ redact, personal }: Settings): string =>
-  [typeof BUILD_ID === 'string' ? BUILD_ID : 'source', redact ? '' : LAX_MARKS[0], personal ? LAX_MARKS[1] : ''].join(
-    '',
-  );
+export const versionOf = (settings: Settings): string =>
+  [
+    typeof BUILD_ID === 'string' ? BUILD_ID : 'source',
+    settings.redact ? '' : LAX_MARKS[0],
+    settings.personal ? LAX_MARKS[1] : '',
+    exclusionMark(settings),
+  ].join('');
+
+// A former path can lead into an excluded project.
+function exclusionMark({ excludeProjects, excludeSessions, formerPaths }: Settings): string {
+  if (excludeProjects.length + excludeSessions.length === 0) return '';
+  return `+x${shortHash(JSON.stringify([excludeProjects, excludeSessions, excludeProjects.length ? formerPaths : []]))}`;
+}
 
 /** Removes each project's cache under `root` that holds text which the settings behind `version` no longer allow. */
 export function dropLaxer(root: string, version: string): void {
   const forbidden = LAX_MARKS.filter((mark) => !version.includes(mark));
-  const dropIfLaxer = (folder: string): void => {
+  dropCaches(root, (header) => forbidden.some((mark) => header.includes(mark)));
+}
+
+/** Removes every cache that was written without today's exclusions, wherever caches are kept. Warns of any that stays. */
+export function dropUnfiltered(folders: CacheFolder[], environment: Environment, settings: Settings): Warning[] {
+  const mark = exclusionMark(settings);
+  if (!mark) return [];
+  const roots = folders.filter((folder) => folder.isTrusted()).map(({ path }) => dirname(path));
+  return [...new Set([...roots, usualCacheFolder(environment)])]
+    .flatMap((root) => dropCaches(root, (header) => !header.includes(mark)))
+    .map((path) => {
+      const message = `The cache in ${path} may hold excluded text, and cannot be removed from here. Delete that folder.`;
+      return { code: 'cache_not_removed', message, path };
+    });
+}
+
+// Gives the caches that could not be removed. The manifest goes last, since it is what marks a folder as a cache.
+function dropCaches(root: string, isForbidden: (header: string) => boolean): string[] {
+  const folders = quietList(root).map((name) => join(root, name));
+  const holdsForbidden = (folder: string): boolean => {
     const header = headerIn(folder);
-    if (header.startsWith('memory-recall ') && forbidden.some((mark) => header.includes(mark)))
-      rmSync(folder, { recursive: true });
+    return header.startsWith('memory-recall ') && isForbidden(header);
   };
-  attempt(() => {
-    for (const name of readdirSync(root)) attempt(() => dropIfLaxer(join(root, name)));
-  });
+  const forbidden = folders.filter(holdsForbidden);
+  for (const folder of forbidden) {
+    attempt(() => {
+      for (const name of quietList(folder)) if (name !== MANIFEST_NAME) rmSync(join(folder, name), { recursive: true });
+      rmSync(folder, { recursive: true });
+    });
+  }
+  return forbidden.filter(holdsForbidden);
 }
 
 function headerIn(folder: string): string {
   const header = Buffer.alloc(HEADER_BYTES);
-  const file = openSync(join(folder, MANIFEST_NAME), 'r');
   try {
-    return header.toString('latin1', 0, readSync(file, header));
-  } finally {
-    closeSync(file);
+    return withFile(join(folder, MANIFEST_NAME), (file) => header.toString('latin1', 0, readSync(file, header)));
+  } catch {
+    return '';
   }
 }

@@ -10,6 +10,10 @@ export const LOADS_SKILL = /^(?:cat|sed|head|Get-Content) [^;&|\n]{0,1000}[/\\]m
 /** The shell command that an item of either stream ran, if it ran one. It may be a patch, which is an edit. */
 export const commandOf = (item: Fields): string | undefined => stringOf(commandLine(wordsOf(item)));
 
+/** The folder in which an item's command ran, if it names one. */
+export const workdirOf = (item: Fields): string | undefined =>
+  stringOf(item.cwd ?? fieldsOf(item.action).working_directory ?? parseFields(stringOf(item.arguments) ?? '')?.workdir);
+
 function wordsOf(item: Fields): unknown {
   if (item.type === 'CommandExecution') return item.command;
   if (item.type === 'local_shell_call') return fieldsOf(item.action).command;

@@ -1,10 +1,12 @@
+import { plainRemote } from '../../project/remotes.ts';
 import { chunkerFor } from '../../readers/jsonl/chunks.ts';
 import { elementText } from '../../readers/jsonl/elements.ts';
 import { type Fields, fieldsOf, stringOf, textsOf, timeOf } from '../../readers/jsonl/fields.ts';
 import { pickFromHead } from '../../readers/jsonl/head.ts';
+import type { RepositorySigns } from '../../readers/strays.ts';
 
 /** What a rollout's header and name say of it. */
-export interface Thread {
+export interface Thread extends RepositorySigns {
   id: string;
   created?: number | undefined;
   /** The rollout's own id. It is the thread's, unless a revert began this file. */
@@ -54,5 +56,8 @@ export async function threadOf(path: string, name: string): Promise<Thread> {
   const created = timeOf(first.timestamp) ?? timeOf(header.timestamp);
   const { thread_id: rollout, end_ordinal_exclusive: endOrdinal } = fieldsOf(header.history_base);
   const base = typeof rollout === 'string' && typeof endOrdinal === 'number' ? { rollout, endOrdinal } : undefined;
-  return { id, created, rollout: /_([^_.]+)\.jsonl/.exec(name)?.[1] ?? id, base };
+  const git = fieldsOf(header.git);
+  const url = stringOf(git.repository_url);
+  const signs = { remote: url && plainRemote(url), commit: stringOf(git.commit_hash) };
+  return { id, created, ...signs, rollout: /_([^_.]+)\.jsonl/.exec(name)?.[1] ?? id, base };
 }

@@ -86,7 +86,7 @@ function eventsIn(type: unknown, item: Fields, state: State): SessionEvent[] {
 }
 
 function utteranceEvents(state: State, stream: Stream, utterance: Utterance): SessionEvent[] {
-  const { type, text, call } = utterance;
+  const { type, text, call, directory } = utterance;
   const fingerprint = fingerprintOf(utterance);
   // Only one of the streams keeps a plan inside the reply, and it may be the second to come.
   const plan = type === 'assistant' ? elementText(text, 'proposed_plan') : undefined;
@@ -96,7 +96,7 @@ function utteranceEvents(state: State, stream: Stream, utterance: Utterance): Se
   if (isTwin(state, stream, fingerprint)) return plans;
   if (!call) state.chain = shortHash(state.chain, fingerprint);
   const id = call ? idOf('codex', state.origin, call, fingerprint) : idOf('codex', state.origin, state.chain);
-  if (type === 'command') return [{ type: 'call', id, call, tool: { kind: 'shell', command: text } }];
+  if (type === 'command') return [{ type: 'call', id, call, tool: { kind: 'shell', command: text, directory } }];
   if (type === 'user') return [{ type: 'prompt', id, text }];
   const prose = plan ? withoutElement(text, 'proposed_plan') : text;
   return plan && !prose.trim() ? [{ type: 'plan', id, text: plan }] : [{ type: 'reply', id, text: prose }, ...plans];

@@ -60,10 +60,11 @@ async function sift({ store }: Search, folder: string): Promise<Listing<string>>
   const { scan } = store;
   const stats = quietStat(folder);
   if (!stats) return list(scan, folder);
-  const known = await scan.peekAsync(peekKey(folder, stats), stampOf(stats), () => placeAll(scan, folder));
+  const stamp = stampOf(stats);
+  const known = await scan.peekAsync(peekKey(folder, stats), stamp, () => placeAll(scan, folder));
   const doubtful = new Set<number>();
   known.files.forEach((placement, at) => {
-    const omission = store.omissionOf(factsOf(placement));
+    const omission = store.omissionOf(factsOf(placement, stamp));
     if (omission && omission !== 'unplaced') store.omit(omission);
     else doubtful.add(at);
   });
@@ -87,14 +88,15 @@ async function inspect({ store, rollouts }: Search, path: string, name: string):
   const stats = statFile(scan, path);
   if (!stats) return;
   const [key, stamp] = [peekKey(path, stats), stampOf(stats)];
-  const facts = factsOf(await scan.peekAsync(key, stamp, () => placementOf(path)));
+  const facts = factsOf(await scan.peekAsync(key, stamp, () => placementOf(path)), stamp);
   const omission = store.omissionOf(facts);
   if (omission) return store.omit(omission);
   const thread = await scan.peekAsync(`${key}t`, stamp, () => threadOf(path, name));
-  rollouts.push({ ...facts, id: thread.id, created: thread.created, path, stamp, thread, store });
+  const { id, created, remote, commit } = thread;
+  rollouts.push({ ...facts, id, created, remote, commit, path, stamp, thread, store });
 }
 
-const factsOf = (placement: Placement): Partial<FoundSession> =>
+const factsOf = (placement: Placement, stamp: string): Partial<FoundSession> =>
   typeof placement === 'string'
-    ? { directory: placement }
+    ? { directory: placement, stamp }
     : { isSubagent: placement === SUBAGENT, isUnreadable: placement === UNREADABLE };

@@ -1,5 +1,5 @@
 import { type Fields, fieldsOf, stringOf, textsOf } from '../../readers/jsonl/fields.ts';
-import { commandOf, LOADS_SKILL } from './command.ts';
+import { commandOf, LOADS_SKILL, workdirOf } from './command.ts';
 import { isInjected, isMarkup, replyOf, requestOf } from './speech.ts';
 
 /** Something said or run, as one of a rollout's two streams has it. */
@@ -8,6 +8,7 @@ export interface Utterance {
   text: string;
   /** The id of a command's tool call. */
   call?: string;
+  directory?: string | undefined;
 }
 
 /** What a `response_item` holds: the stream that the model saw. */
@@ -40,5 +41,5 @@ const replies = (parts: string[]): Utterance[] => parts.map((part) => ({ type: '
 function commands(item: Fields): Utterance[] {
   const text = commandOf(item);
   if (!text || text.startsWith('apply_patch') || LOADS_SKILL.test(text)) return [];
-  return [{ type: 'command', text, call: stringOf(item.call_id) ?? stringOf(item.id) }];
+  return [{ type: 'command', text, call: stringOf(item.call_id) ?? stringOf(item.id), directory: workdirOf(item) }];
 }

@@ -11,6 +11,9 @@ export interface Session {
   generation: Generation;
   directory: string;
   created: number;
+  updated: number;
+  /** Missing outside git. */
+  projectId?: string | undefined;
   /** Set on a subagent's session. */
   parent?: string;
 }
@@ -58,13 +61,15 @@ function importQuery(tables: Tables): string {
 
 function sessionQuery(tables: Tables, generation: Generation): string {
   const table = SESSION_TABLE[generation];
-  const optional = ['time_created', 'parent_id', 'project_id'].map((name) => optionalColumn(tables, table, name));
+  const optional = ['time_created', 'parent_id', 'project_id', 'time_updated'].map((name) =>
+    optionalColumn(tables, table, name),
+  );
   return `SELECT json_array(id, ${generation}, directory, ${optional.join()}) FROM ${table}`;
 }
 
 // An old session may have no directory of its own.
 function sessionOf(
-  [id, generation, directory, created, parent, project]: Row,
+  [id, generation, directory, created, parent, project, updated]: Row,
   worktrees: Map<string, string>,
 ): Session {
   return {
@@ -72,6 +77,8 @@ function sessionOf(
     generation: generation as Generation,
     directory: asText(directory) || (worktrees.get(asText(project)) ?? ''),
     created: asNumber(created),
+    updated: asNumber(updated),
+    projectId: /^[\da-f-]{36,64}$/.exec(asText(project))?.[0],
     parent: asText(parent) || undefined,
   };
 }

@@ -26,11 +26,20 @@ async function addSessions(store: SessionStore, host: Host, database: Database, 
   const conversationOf = readAhead(database, catalog.tables, wanted, stamps);
   const imports = new Map(catalog.imports.map((imported) => [imported.session, imported]));
   for (const session of catalog.sessions) {
-    const { id, parent, created, directory } = session;
+    const { id, parent, created, updated, directory, projectId } = session;
     const imported = imports.get(id);
     const keepsImports = imported !== undefined && keepsImport(imported, scan.settings);
-    const stamp = `${stamps[id]?.[0]}${keepsImports ? '+imports' : ''}`;
-    const found = { id, key: `${path}#${id}`, path, stamp, created, directory: directory || undefined, parent };
+    const stamp = `${stamps[id]?.[0] ?? id + updated}${keepsImports ? '+imports' : ''}`;
+    const found = {
+      id,
+      key: `${path}#${id}`,
+      path,
+      stamp,
+      created,
+      directory: directory || undefined,
+      parent,
+      projectId,
+    };
     store.addWhole({ ...found, isSubagent: !!parent }, async function* (facts) {
       const conversation = await conversationOf(session);
       const { batchOf } = await import('./batch.ts');

@@ -1,0 +1,125 @@
+// The costly part of placing strays. It runs only when they, or a repository that could adopt them, have changed.
+import { deflateSync, inflateSync } from 'node:zlib';
+import type { Environment } from '../project/environment.ts';
+import { Git } from '../project/git.ts';
+import { followMoves, type Move } from '../project/moves.ts';
+import type { Project } from '../project/project.ts';
+import { quietStat } from '../project/quiet.ts';
+import type { Stray } from '../readers/strays.ts';
+import { adoptStrays } from '../sessions/strays/adopt.ts';
+import { Evidence } from '../sessions/strays/evidence.ts';
+import { findOwnCommits, listTree, readIdentity, SHORTEST_HASH } from '../sessions/strays/identity.ts';
+import { findHashes, readWork } from '../sessions/strays/traces.ts';
+import { shortHash } from '../text/hash.ts';
+import type { Peek } from './cache/manifest.ts';
+import { Peeks } from './peeks.ts';
+import { repositoryStamp } from './repository-stamp.ts';
+
+/** What is known of the strays. */
+export interface Survey {
+  moves: Move[];
+  /** The folders whose sessions no repository adopted, with the number of those sessions. */
+  left: [directory: string, sessions: number][];
+  /** The logs that were written last. They may still grow, as one in a container does. */
+  watched: string[];
+  /** All that was read to find this out, packed so that a call which needs no survey does not parse it. */
+  notes: string;
+  /** It stopped at its deadline or at this fault, and adopts nothing new. */
+  isUnfinished?: boolean;
+  fault?: unknown;
+}
+
+export interface SurveyRequest {
+  /** The projects that may adopt strays. */
+  projects: Project[];
+  environment: Environment;
+  earlier: Survey | undefined;
+  /** What this call has looked into already. */
+  peeks: Peeks;
+  deadline: number;
+  /** Runs the sources, and gives their strays. */
+  collect(peeks: Peeks): Promise<Stray[]>;
+}
+
+const WATCHED_LOGS = 64;
+
+class OutOfTime extends Error {}
+
+export async function surveyStrays(request: SurveyRequest): Promise<Survey> {
+  const { projects, earlier, collect } = request;
+  const known = new Map<string, Peek>(
+    earlier ? JSON.parse(inflateSync(Buffer.from(earlier.notes, 'base64')).toString()) : [],
+  );
+  const peeks = new Peeks((key) => known.get(key), request.peeks);
+  const pack = (all: Iterable<[string, Peek]>): string =>
+    deflateSync(JSON.stringify([...all]), { level: 1 }).toString('base64');
+  const strays = await collect(peeks);
+  try {
+    const moves: Move[] = [];
+    for (const project of projects) moves.push(...(await findMoves(project, strays, peeks, request)));
+    return { moves, left: countLeft(strays, moves, projects), watched: newestLogs(strays), notes: pack(peeks.used) };
+  } catch (error) {
+    const notes = pack(new Map([...known, ...peeks.used]));
+    return {
+      moves: [],
+      left: [],
+      watched: [],
+      notes,
+      isUnfinished: true,
+      fault: error instanceof OutOfTime ? undefined : error,
+    };
+  }
+}
+
+async function findMoves(project: Project, strays: Stray[], peeks: Peeks, request: SurveyRequest): Promise<Move[]> {
+  const { repository, mainRoot: root } = project;
+  if (!repository) return [];
+  const peekInto = <T>(stray: Stray, what: string, read: (stray: Stray) => Promise<T>): Promise<T> =>
+    peeks.peekAsync(`${what} ${stray.unit.key ?? stray.unit.path}`, stray.unit.stamp, () => {
+      if (Date.now() > request.deadline) throw new OutOfTime();
+      return read(stray);
+    });
+  const printed = new Map<Stray, string[]>();
+  for (const stray of strays) printed.set(stray, await peekInto(stray, 'hashes', findHashes));
+
+  const git = Git.find(request.environment, project);
+  const identity = readIdentity(repository);
+  const named = [...identity.sharedIds, ...strays.flatMap(({ remote, commit }) => (!remote && commit) || [])];
+  const hashes = [...new Set([...named, ...[...printed.values()].flat()])].filter(isHash);
+  const stamp = repositoryStamp(project, request.environment) + shortHash(hashes.join());
+  const commits = git
+    ? await peeks.peekAsync(`commits ${root}`, stamp, () => findOwnCommits(git, repository, hashes))
+    : [];
+  const evidence = new Evidence(identity, commits);
+  const leads = strays.filter((stray) => evidence.mayBeOurs(stray, printed.get(stray) ?? []));
+  if (leads.length === 0) return [];
+  const tree = git ? await listTree(git) : new Set<string>();
+  return adoptStrays(strays, leads, {
+    root,
+    evidence,
+    tree,
+    isGone: (path) => !quietStat(path),
+    readWork: (stray) => peekInto(stray, 'work', readWork),
+  });
+}
+
+// Anything else could be an option or a revision to git.
+const isHash = (text: string): boolean => text.length >= SHORTEST_HASH && /^[\da-f]{1,64}$/.test(text);
+
+function countLeft(strays: Stray[], moves: Move[], [project]: Project[]): Survey['left'] {
+  const { today } = followMoves(project as Project, moves);
+  const counts = new Map<string, number>();
+  for (const { directory, id } of strays) {
+    if (today(directory, id) === directory) counts.set(directory, (counts.get(directory) ?? 0) + 1);
+  }
+  return [...counts];
+}
+
+// A database changes with every session in it, so only logs are watched.
+function newestLogs(strays: Stray[]): string[] {
+  return strays
+    .flatMap(({ unit }) => (unit.canResume ? { path: unit.path, changed: quietStat(unit.path)?.mtimeMs ?? 0 } : []))
+    .sort((a, b) => b.changed - a.changed)
+    .slice(0, WATCHED_LOGS)
+    .map(({ path }) => path);
+}

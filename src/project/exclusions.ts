@@ -1,0 +1,47 @@
+import { isAbsolute } from 'node:path';
+import { RecallError } from '../contract/errors.ts';
+import { isUnder } from './moves.ts';
+import { isInside, realPath } from './paths.ts';
+import { type Project, projectRootOf } from './project.ts';
+import type { Settings } from './settings.ts';
+
+/** A shorter start of an id could match another session by chance. */
+const SHORTEST_PREFIX = 8;
+
+/** Whether `exclude_sessions` names this session, by its whole id or by the start of it. */
+export function isExcludedSession({ excludeSessions }: Settings, session: string): boolean {
+  return excludeSessions.some((named) =>
+    named.length < SHORTEST_PREFIX ? session.toLowerCase() === named : session.toLowerCase().startsWith(named),
+  );
+}
+
+/** The entry of `exclude_projects` that holds a folder, or the repository of which that folder is a worktree. */
+export function findExclusion({ excludeProjects }: Settings, directory: string): string | undefined {
+  if (excludeProjects.length === 0) return undefined;
+  if (!isAbsolute(directory)) return excludeProjects.find((folder) => mayStandFor(directory, folder));
+  const spellings = [directory, realPath(directory), projectRootOf(directory)];
+  return excludeProjects.find((folder) => spellings.some((path) => isInside(folder, path)));
+}
+
+const dashed = (text: string): string =>
+  text
+    .normalize('NFC')
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, '-');
+
+/** Whether what a store has in place of a path may mean this folder: a name made from its path, or words that name it. */
+export function mayStandFor(label: string, folder: string): boolean {
+  const words = `-${dashed(label)}-`;
+  if (isUnder(folder, label) || words.includes(`${dashed(folder)}-`)) return true;
+  return /\s|^[^-]*$/.test(label) && words.includes(`-${dashed(folder.split(/[/\\]/).at(-1) ?? '')}-`);
+}
+
+/** Stops a call that is made inside an excluded project, where "nothing found" would be untrue. */
+export function refuseIfExcluded(project: Project, start: string, settings: Settings, settingsPath: string): void {
+  const folder = findExclusion(settings, start) ?? findExclusion(settings, project.root);
+  if (!folder) return;
+  const message =
+    `Nothing was searched: ${folder} is listed under exclude_projects in ${settingsPath}. ` +
+    "This project's memory is never read, unless the user takes it off that list.";
+  throw new RecallError('VALIDATION_ERROR', message, { path: folder, setting: 'exclude_projects' });
+}
