@@ -33,7 +33,7 @@ export function fileVersion(file: number, { size, ctimeMs, ino }: Stats): FileVe
 }
 
 /** Whether a file is as it was when the cursor was made, or has only grown. */
-export function canResume(path: string, cursor: Cursor): boolean {
+export function canResume(path: string, cursor: FileVersion): boolean {
   try {
     return withFile(path, (file, { size, ctimeMs, ino }) => {
       const untouched = size === cursor.size && ctimeMs === cursor.changed;

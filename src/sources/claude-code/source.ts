@@ -7,8 +7,9 @@ import { withFolderDirectory } from '../../sessions/project-folders.ts';
 import { SessionStore } from '../../sessions/store.ts';
 import { findFolders } from './folders.ts';
 import { findMemoryStores } from './memory-stores.ts';
+import { addPromptHistory } from './prompt-history.ts';
 
-/** Claude Code's transcripts and auto-memory. */
+/** Claude Code's transcripts, typed prompts and auto-memory. */
 export const claudeCode: Source = {
   name: 'claude-code',
   async discover(scan: Scan): Promise<void> {
@@ -19,7 +20,19 @@ export const claudeCode: Source = {
     for (const session of folders.flatMap(({ transcripts, root }) => withFolderDirectory(store, transcripts, root))) {
       store.addLog(session, async () => (await import('./transcript.ts')).transcriptAdapter(session.id));
     }
-    store.finish(runningSessions('claude-code', variables));
+    const asking = runningSessions('claude-code', variables);
+    store.finish(asking);
+    const history = join(config, 'history.jsonl');
+    try {
+      addPromptHistory(
+        scan,
+        history,
+        folders.flatMap(({ transcripts }) => transcripts),
+        asking,
+      );
+    } catch (error) {
+      scan.fail(history, error);
+    }
     for (const memories of findMemoryStores(scan, config, folders)) addMemories(scan, 'claude-code', memories);
   },
 };
