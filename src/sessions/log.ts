@@ -27,8 +27,9 @@ export const sessionLog =
   (path, earlier) =>
     new LogReader(path, facts, adapter, earlier as LogState<State> | undefined);
 
-export function unknownFormatWarning(path: string): Warning {
-  const message = `No message in ${path} is understood. Its agent may have changed its format: update memory-recall.`;
+/** `place` names a part of the file, where only that is not understood. */
+export function unknownFormatWarning(path: string, place = path): Warning {
+  const message = `No message in ${place} is understood. Its agent may have changed its format: update memory-recall.`;
   return { code: 'format_unknown', message, path };
 }
 

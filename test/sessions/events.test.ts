@@ -210,3 +210,27 @@ test('a log in which nothing is understood is named, and one with no conversatio
     changed.map((path) => ['format_unknown', path]),
   );
 });
+
+test("sessions in an unknown form in opencode's database give one warning", NEEDS_SQLITE, async () => {
+  const warned = async (messages, generation) => {
+    const box = scratch();
+    oc.stockOpencode(box, [{ messages }, { messages }], { generation });
+    return (await list({}, within(box))).warnings.map(({ code }) => code);
+  };
+  const [renamedPart, picture] = [{ type: 'prose', body: 'Hi' }, { type: 'file' }];
+  const aborted = { ...oc.assistant(), data: { error: { name: 'MessageAbortedError' } } };
+  assert.deepEqual(await warned([oc.user(renamedPart), oc.assistant(renamedPart)], 1), ['format_unknown']);
+  assert.deepEqual(
+    await warned(
+      [
+        { ...oc.user('Hi'), role: 'human' },
+        { ...oc.user('Hi'), role: 'bot' },
+      ],
+      1,
+    ),
+    ['format_unknown'],
+  );
+  assert.deepEqual(await warned([{ type: 'user', body: 'Hi' }, { type: 'reply' }], 2), ['format_unknown']);
+  assert.deepEqual(await warned([oc.user(picture), aborted], 1), []);
+  assert.deepEqual(await warned([{ type: 'agent-switched' }, { type: 'model-switched' }], 2), []);
+});

@@ -3,6 +3,7 @@ import { idOf } from '../../readers/files.ts';
 import type { Batch } from '../../readers/source.ts';
 import { brokenRowWarnings } from '../../readers/sqlite/failure.ts';
 import { type SessionEvent, titleEvents } from '../../sessions/events.ts';
+import { unknownFormatWarning } from '../../sessions/log.ts';
 import { readSession, type SessionFacts } from '../../sessions/session.ts';
 import type { Conversation, StoredMessage, Utterance } from './conversation.ts';
 import { importedText } from './imports.ts';
@@ -64,8 +65,9 @@ export function batchOf(conversation: Conversation, facts: SessionFacts, reading
     })),
   );
   const title = { events: titleEvents(conversation.title.replace(PLACEHOLDER_TITLE, '')) };
-  return {
-    ...readSession(facts, [...steps, title]),
-    warnings: brokenRowWarnings(conversation.broken, facts.id, reading.path),
-  };
+  const unknown = conversation.isUnknown
+    ? [unknownFormatWarning(reading.path, `some sessions of ${reading.path}`)]
+    : [];
+  const warnings = [...brokenRowWarnings(conversation.broken, facts.id, reading.path), ...unknown];
+  return { ...readSession(facts, [...steps, title]), warnings };
 }

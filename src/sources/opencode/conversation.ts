@@ -21,6 +21,8 @@ export interface Transcript {
   messages: StoredMessage[];
   /** How many rows hold broken JSON. */
   broken: number;
+  /** It holds at least a prompt and an answer, and none of its rows is in a form that is known. */
+  isUnknown: boolean;
 }
 
 export interface Conversation extends Transcript {

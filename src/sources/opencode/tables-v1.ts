@@ -23,6 +23,8 @@ export const queries = (tables: Tables, ids: string): string[] => [
      WHERE session_id IN ${ids} AND ${IS_WANTED_PART}`,
 ];
 
+const ROLES = new Set<unknown>(['user', 'assistant']);
+
 const byId = (a: Row, b: Row): number => (asText(a[1]) < asText(b[1]) ? -1 : 1);
 
 /** The agents with which MiMo tidies its memory. Only MiMo's messages have an `agent_id`. */
@@ -67,10 +69,15 @@ function messageOf(row: Row, parts: Row[]): StoredMessage {
 /** One session, from its rows of each of `queries`. */
 export function transcriptOf([messages = [], parts = []]: Row[][]): Transcript {
   const partsOf = groupRows(parts, 2);
+  const isKnown = ([, id, , fields]: Row): boolean =>
+    ROLES.has(asList(fields)[0]) && (partsOf.get(id) ?? []).some(([, , , part, tool]) => tool || asList(part)[1]);
+  // A prompt of pictures alone, and an answer that failed, hold no text.
+  const finished = messages.filter(([, , , fields]) => fields && !asList(fields)[2]);
   return {
     messages: messages
       .sort((a, b) => asNumber(a[2]) - asNumber(b[2]) || byId(a, b))
       .map((row) => messageOf(row, partsOf.get(row[1]) ?? [])),
     broken: [...messages, ...parts].filter((row) => row[3] === null).length,
+    isUnknown: finished.length >= 2 && !messages.some(isKnown),
   };
 }

@@ -42,8 +42,12 @@ const messageOf = ([, id, , fields, type, created, content]: Row): StoredMessage
   utterances: utterancesOf(type, fields, content),
 });
 
+const BOOKKEEPING = /^(?:system|synthetic|skill|idle|compaction|[a-z]+-switched)$/;
+
 /** One session, from its rows of each of `queries`. */
-export const transcriptOf = ([messages = []]: Row[][]): Transcript => ({
-  messages: messages.sort((a, b) => asNumber(a[2]) - asNumber(b[2])).map(messageOf),
-  broken: messages.filter((row) => row[3] === null).length,
-});
+export function transcriptOf([rows = []]: Row[][]): Transcript {
+  const messages = rows.sort((a, b) => asNumber(a[2]) - asNumber(b[2])).map(messageOf);
+  const spoken = rows.filter(([, , , fields, type]) => fields && !BOOKKEEPING.test(asText(type)));
+  const isKnown = messages.some(({ utterances }) => utterances.some((said) => said.type === 'tool' || said.text));
+  return { messages, broken: rows.filter((row) => row[3] === null).length, isUnknown: spoken.length >= 2 && !isKnown };
+}
