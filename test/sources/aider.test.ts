@@ -117,3 +117,13 @@ test('its text is masked, and an edit cannot name a file outside the repository'
   assert.deepEqual((await readSource(aider, box)).entries[0].files, []);
   assert.doesNotMatch(JSON.stringify(await list({ kind: 'turn' }, within(box))), new RegExp(token));
 });
+
+test('a very long line is read, and a history past the limit is refused by name', async () => {
+  const box = scratch();
+  aiderHistory(box, [reply(`${'a.'.repeat(300_000)} \n<<<<<<< SEARCH`)]);
+  assert.equal((await readSource(aider, box)).entries.length, 1);
+  aiderHistory(box, [(input('a') + reply('b')).repeat(25_001)]);
+  const { entries, errors } = await readSource(aider, box);
+  assert.deepEqual([entries, errors[0].code], [[], 'LIMIT_EXCEEDED']);
+  assert.match(errors[0].message, /history\.md holds more than 50,000 messages/);
+});

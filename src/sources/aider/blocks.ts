@@ -75,7 +75,8 @@ function findOmission(
   const [text = '', next = '', third = ''] = lines.slice(at, at + 3);
   if (/^<{5,9} SEARCH/.test(text)) {
     // The file's name and the fence stand before it, in either order.
-    const isLabel = (label = ''): boolean => FENCE.test(label) || /^\S*[./]\w\S*$/.test(label) || edited.has(label);
+    const isLabel = (label = ''): boolean =>
+      FENCE.test(label) || (!/\s/.test(label) && /[./]\w/.test(label)) || edited.has(label);
     let start = at;
     while (start > at - 2 && isLabel(lines[start - 1])) start--;
     return { start, inside: at, closing: /^>{5,9} REPLACE/ };

@@ -1,3 +1,5 @@
+import { RecallError } from '../../contract/errors.ts';
+import { LIMITS } from '../../contract/limits.ts';
 import { idOf } from '../../readers/files.ts';
 import type { Batch } from '../../readers/source.ts';
 import type { SessionEvent, Step } from '../../sessions/events.ts';
@@ -14,7 +16,7 @@ const EDIT = 'Applied edit to ';
 type LineStep = Step & { line: number };
 
 /** The turns of all the sessions in a history file. */
-export function readHistory(text: string, facts: SessionFacts): Batch {
+export function readHistory(text: string, facts: SessionFacts, path: string): Batch {
   const lines = text.split('\n');
   const starts = [...lines.keys()].filter((at) => at === 0 || HEADER.test(lines[at] as string));
   const steps = starts.flatMap((start, at) => {
@@ -26,7 +28,10 @@ export function readHistory(text: string, facts: SessionFacts): Batch {
     const blocks = splitBlocks(lines.slice(first, starts[at + 1]), first + 1);
     return new SessionReader(session, blocks).steps.map((step) => ({ ...step, session, time }));
   });
-  return readSession(facts, steps);
+  if (steps.length <= LIMITS.aiderSteps) return readSession(facts, steps);
+  const limit = LIMITS.aiderSteps.toLocaleString('en-US');
+  const message = `${path} holds more than ${limit} messages, so it was not read. Move its older sessions to another file.`;
+  throw new RecallError('LIMIT_EXCEEDED', message, { path, limit: LIMITS.aiderSteps });
 }
 
 class SessionReader {

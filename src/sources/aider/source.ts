@@ -1,4 +1,6 @@
 import { dirname, isAbsolute, join } from 'node:path';
+import { realPath } from '../../project/paths.ts';
+import { rootAround } from '../../project/project.ts';
 import { stampOf } from '../../readers/files.ts';
 import { readText } from '../../readers/markdown/read.ts';
 import { findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
@@ -12,27 +14,37 @@ export const aider: Source = {
   name: 'aider',
   perProject: true,
   discover(scan: Scan): void {
-    const { project, environment } = scan;
-    const named = environment.variables.AIDER_CHAT_HISTORY_FILE;
-    const names = named && !isAbsolute(named) ? [USUAL_NAME, named] : [USUAL_NAME];
-    const store = new SessionStore(scan, join(project.root, USUAL_NAME), 'history file');
-    // A cloned repository may hold a history, so no symlink is followed out of it.
-    for (const root of project.roots) {
-      for (const name of names) addHistory(store, findFile(scan, join(root, name), { confinedTo: root }), root);
+    const usual = join(scan.project.root, USUAL_NAME);
+    const histories = findHistories(scan);
+    if (histories.length === 0) {
+      scan.looked(usual, 'absent');
+      return;
     }
-    // Nothing in a history names its project, so a file that lies outside this one belongs to none.
-    if (named && isAbsolute(named)) {
-      const root = project.locate(dirname(named)) === 'inside' ? project.root : undefined;
-      addHistory(store, findFile(scan, named, root ? { confinedTo: root } : {}), root);
+    const store = new SessionStore(scan, usual, 'history file');
+    for (const { path, real, stats, directory } of histories) {
+      store.addWhole({ id: 'aider', key: real, path, stamp: stampOf(stats), directory }, async function* (facts) {
+        yield (await import('./history.ts')).readHistory(readText(path), facts, path);
+      });
     }
     store.finish();
   },
 };
 
-function addHistory(store: SessionStore, file: MarkdownFile | undefined, directory: string | undefined): void {
-  if (!file) return;
-  const { path, real, stats } = file;
-  store.addWhole({ id: 'aider', key: real, path, stamp: stampOf(stats), directory }, async function* (facts) {
-    yield (await import('./history.ts')).readHistory(readText(path), facts);
-  });
+type History = MarkdownFile & { directory: string | undefined };
+
+function findHistories(scan: Scan): History[] {
+  const { roots, locate } = scan.project;
+  // A cloned repository may hold a history, so no symlink is followed out of it.
+  function find(path: string, root: string | undefined): History[] {
+    const file = findFile(scan, path, root ? { confinedTo: root } : {});
+    return file ? [{ ...file, directory: root }] : [];
+  }
+  const inRoots = (name: string): History[] => roots.flatMap((root) => find(join(root, name), root));
+  const named = scan.environment.variables.AIDER_CHAT_HISTORY_FILE;
+  if (!named) return inRoots(USUAL_NAME);
+  if (!isAbsolute(named)) return [...inRoots(USUAL_NAME), ...inRoots(named)];
+  // Nothing in a history names its project, so a file that lies outside this one belongs to none.
+  const folder = dirname(named);
+  const root = locate(folder) === 'inside' ? rootAround(scan.project, realPath(folder)) : undefined;
+  return [...inRoots(USUAL_NAME), ...find(named, root)];
 }
