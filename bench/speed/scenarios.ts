@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { appendTurn } from '../../test/support/opencode.ts';
 import { ROOT } from '../../test/support/scratch.ts';
-import { addForeignRollouts, appendTo, type Box, turnText, withNotes, withOpencode, withTurns } from './corpora.ts';
+import { addForeignLogs, appendTo, type Box, turnText, withNotes, withOpencode, withTurns } from './corpora.ts';
 import { medians, megabytesIn, once, RECALL, type Timed, timeGit } from './measure.ts';
 import { withCommits, withMonorepo } from './repositories.ts';
 
@@ -91,16 +91,26 @@ export const SCENARIOS: Record<string, () => Generator<Line>> = {
   '10k': () => history(10_000, { first: '', warm: '≤ 6 ×', appended: '≤ 1.5 ×' }),
   '100k': () => history(100_000, { first: '≤ 8 ×, 400 MB', warm: '≤ 15 ×, 150 MB', appended: '≤ 1.5 ×' }),
   '1m': () => history(1_000_000, { first: 'linear, 1 GB', warm: '', appended: '' }),
-  *rollouts() {
-    const [crowded, alone] = [withNotes(1000), withNotes(1000)] as [Box, Box];
-    addForeignRollouts(crowded, 5000);
-    for (const box of [crowded, alone]) once(box, EXPLORE);
-    yield ratioLine(
-      "1,000 notes beside 5,000 other projects' rollouts",
-      medians(explore(crowded), explore(alone)),
-      'without',
-      '≤ 1.5 ×',
-    );
+  *foreign() {
+    const alone = withNotes(1000);
+    once(alone, EXPLORE);
+    for (const agent of ['Codex', 'Claude Code'] as const) {
+      for (const vanished of [false, true]) {
+        const crowded = withNotes(1000);
+        addForeignLogs(crowded, 5000, agent, vanished);
+        const what = `5,000 ${agent} logs of other projects whose folders ${vanished ? 'are gone' : 'exist'}`;
+        yield ratioLine(`First call beside ${what}`, [once(crowded, EXPLORE).ms, ...medians(bare(alone))], 'node');
+        yield ratioLine('1,000 notes beside the same', medians(explore(crowded), explore(alone)), 'without', '≤ 1.5 ×');
+        const commit = (): void => void crowded.git(['commit', '-q', '--allow-empty', '-m', turnText()]);
+        if (vanished)
+          yield ratioLine(
+            'After one new commit, the same',
+            medians(explore(crowded, commit), explore(crowded)),
+            'warm',
+          );
+        rmSync(crowded.base, { recursive: true });
+      }
+    }
   },
   *commits() {
     const box = withCommits(100_000);

@@ -12,7 +12,8 @@ export class StrayNotes {
   readonly sources = new Set<SourceName>();
   /** The working directories that were met and still exist. */
   readonly living = new Set<string>();
-  private readonly marks = new Set<string>();
+  /** How often each stamp was met, or each directory that came without one. */
+  private readonly marks = new Map<string, number>();
   private readonly answers = new Map<string, boolean>();
   private readonly accountedFor: string[];
   private readonly collect: Strays['collect'];
@@ -32,7 +33,7 @@ export class StrayNotes {
     const note = (directory: string, stamp?: string): void => {
       if (!isStray(directory)) return;
       this.sources.add(source);
-      this.marks.add(stamp ?? directory);
+      this.marks.set(stamp ?? directory, (this.marks.get(stamp ?? directory) ?? 0) + 1);
     };
     return { folders: this.folders, isStray, note, collect: this.collect };
   }

@@ -1,4 +1,5 @@
 // The costly part of placing strays. It runs only when they, or a repository that could adopt them, have changed.
+import { dirname } from 'node:path';
 import { deflateSync, inflateSync } from 'node:zlib';
 import type { Environment } from '../project/environment.ts';
 import { Git } from '../project/git.ts';
@@ -20,11 +21,11 @@ export interface Survey {
   moves: Move[];
   /** The folders whose sessions no repository adopted, with the number of those sessions. */
   left: [directory: string, sessions: number][];
-  /** The logs that were written last. They may still grow, as one in a container does. */
+  /** The logs that were written last, and their folders. They may still grow, as one in a container does. */
   watched: string[];
   /** All that was read to find this out, packed so that a call which needs no survey does not parse it. */
   notes: string;
-  /** It stopped at its deadline or at this fault, and adopts nothing new. */
+  /** It stopped at its deadline or at this fault, and found no moves. */
   isUnfinished?: boolean;
   fault?: unknown;
 }
@@ -41,7 +42,7 @@ export interface SurveyRequest {
   collect(peeks: Peeks): Promise<Stray[]>;
 }
 
-const WATCHED_LOGS = 64;
+const MOST_WATCHED = 64;
 
 class OutOfTime extends Error {}
 
@@ -57,7 +58,7 @@ export async function surveyStrays(request: SurveyRequest): Promise<Survey> {
   try {
     const moves: Move[] = [];
     for (const project of projects) moves.push(...(await findMoves(project, strays, peeks, request)));
-    return { moves, left: countLeft(strays, moves, projects), watched: newestLogs(strays), notes: pack(peeks.used) };
+    return { moves, left: countLeft(strays, moves, projects), watched: pathsToWatch(strays), notes: pack(peeks.used) };
   } catch (error) {
     const notes = pack(new Map([...known, ...peeks.used]));
     return {
@@ -115,11 +116,11 @@ function countLeft(strays: Stray[], moves: Move[], [project]: Project[]): Survey
   return [...counts];
 }
 
-// A database changes with every session in it, so only logs are watched.
-function newestLogs(strays: Stray[]): string[] {
-  return strays
-    .flatMap(({ unit }) => (unit.canResume ? { path: unit.path, changed: quietStat(unit.path)?.mtimeMs ?? 0 } : []))
+// A database changes with every session in it, so only sessions with a file of their own are watched.
+function pathsToWatch(strays: Stray[]): string[] {
+  const logs = strays
+    .flatMap(({ unit: { key, path } }) => (key ? [] : { path, changed: quietStat(path)?.mtimeMs ?? 0 }))
     .sort((a, b) => b.changed - a.changed)
-    .slice(0, WATCHED_LOGS)
     .map(({ path }) => path);
+  return [logs, [...new Set(logs.map((path) => dirname(path)))]].flatMap((paths) => paths.slice(0, MOST_WATCHED));
 }

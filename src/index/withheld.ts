@@ -1,7 +1,7 @@
 // Keeps out of the index what the user excluded, and what another repository keeps to itself.
 import { dirname, isAbsolute } from 'node:path';
 import type { SourceName } from '../contract/memory.ts';
-import { findExclusion, isExcludedSession, mayStandFor } from '../project/exclusions.ts';
+import { findExclusion, isExcludedSession, isKeptFor, mayStandFor } from '../project/exclusions.ts';
 import { sourcesTurnedOffIn } from '../project/load-settings.ts';
 import { existingPart, realPath } from '../project/paths.ts';
 import { findRepository, mainRootOf } from '../project/repository.ts';
@@ -12,12 +12,12 @@ import type { Context, Discovery } from './discover.ts';
 
 /** Finds what each repository that the units name has turned off, and leaves out its units of those sources. */
 export async function dropTurnedOff(found: Discovery): Promise<void> {
-  const byDirectory = new Map<string, SourceName[]>();
-  const directories = new Set(found.units.flatMap(({ unit }) => unit.directory ?? []));
-  for (const directory of directories)
-    if (isAbsolute(directory)) byDirectory.set(directory, await found.turnedOff.at(directory));
-  for (const label of directories) if (!isAbsolute(label)) byDirectory.set(label, found.turnedOff.forLabel(label));
-  found.units = found.units.filter(({ source, unit }) => !byDirectory.get(unit.directory ?? '')?.includes(source));
+  const { units, turnedOff } = found;
+  const placed: (SourceName[] | undefined)[] = [];
+  for (const { unit } of units) {
+    placed.push(unit.directory && isAbsolute(unit.directory) ? await turnedOff.at(unit.directory) : undefined);
+  }
+  found.units = units.filter(({ source, unit }, at) => !(placed[at] ?? turnedOff.byName(unit)).includes(source));
 }
 
 /** Hides the turns that another project's session made inside a repository that turns their source off. */
@@ -61,8 +61,10 @@ export class TurnedOff {
     return off;
   }
 
-  forLabel(label: string): SourceName[] {
-    return [...this.byRoot].flatMap(([root, off]) => (mayStandFor(label, root) ? off : []));
+  /** For a unit that has no working directory, or only a name in its place. It goes by the projects seen so far. */
+  byName({ directory, path }: Unit): SourceName[] {
+    const isOf = (root: string): boolean => (directory ? mayStandFor(directory, root) : isKeptFor(path, root));
+    return [...this.byRoot].flatMap(([root, off]) => (isOf(root) ? off : []));
   }
 }
 

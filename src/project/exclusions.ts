@@ -1,4 +1,4 @@
-import { isAbsolute } from 'node:path';
+import { basename, isAbsolute, sep } from 'node:path';
 import { RecallError } from '../contract/errors.ts';
 import { isUnder } from './moves.ts';
 import { isInside, realPath } from './paths.ts';
@@ -29,12 +29,17 @@ const dashed = (text: string): string =>
     .toLowerCase()
     .replace(/[^a-z\d]+/g, '-');
 
+const isNamedAfter = (name: string, folder: string): boolean => `-${dashed(name)}-`.includes(`${dashed(folder)}-`);
+
 /** Whether what a store has in place of a path may mean this folder: a name made from its path, or words that name it. */
 export function mayStandFor(label: string, folder: string): boolean {
-  const words = `-${dashed(label)}-`;
-  if (isUnder(folder, label) || words.includes(`${dashed(folder)}-`)) return true;
-  return /\s|^[^-]*$/.test(label) && words.includes(`-${dashed(folder.split(/[/\\]/).at(-1) ?? '')}-`);
+  if (isUnder(folder, label) || isNamedAfter(label, folder)) return true;
+  return /\s|^[^-]*$/.test(label) && isNamedAfter(label, `/${basename(folder)}`);
 }
+
+/** Whether a file that names no working directory lies in a folder which its store has named after this one. */
+export const isKeptFor = (file: string, folder: string): boolean =>
+  file.split(sep).some((name) => name.includes('-') && isNamedAfter(name, folder));
 
 /** Stops a call that is made inside an excluded project, where "nothing found" would be untrue. */
 export function refuseIfExcluded(project: Project, start: string, settings: Settings, settingsPath: string): void {

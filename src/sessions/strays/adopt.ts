@@ -76,9 +76,12 @@ async function judgeAll(strays: Stray[], top: string, { evidence, tree, readWork
   const formerRemotes = [...new Set(shown.flatMap(({ stray }) => stray.remote ?? []))];
   // A folder that starts at our commits, and whose own commits never arrive here, holds a fork.
   const isFork = shown.length === 0 && judged.some(({ work }) => work.commits.length > 0);
+  // The containers of any number of projects may be mounted at a path such as /workspace or /app.
+  const isMountPoint = /^\/[^/]+\/?$/.test(top);
   return judged.map((each): Judged => {
     const { remote } = each.stray;
     if (remote && formerRemotes.some((former) => isSameRemote(former, remote))) return { ...each, verdict: 'ours' };
+    if (isMountPoint && each.verdict === 'silent') return { ...each, verdict: 'foreign' };
     return each.verdict === 'started here' ? { ...each, verdict: isFork ? 'doubtful' : 'ours' } : each;
   });
 }

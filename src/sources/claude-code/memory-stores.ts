@@ -21,7 +21,12 @@ function storeIn(scan: Scan, folder: Folder): MemoryFolder | undefined {
   const path = join(folder.path, 'memory');
   const recorded = folder.transcripts.find(({ wanted }) => wanted)?.directory;
   // Once its transcripts have expired, only the folder's name is left to name the project.
-  if (scan.allProjects) return { path, directory: recorded ?? folder.root ?? folder.name, strangers: [] };
+  if (scan.allProjects)
+    return {
+      path,
+      directory: recorded ?? folder.root ?? (folder.transcripts[0]?.directory || folder.name),
+      strangers: [],
+    };
   const directory = claimOn(folder);
   if (!directory) return undefined;
   const strangers = folder.transcripts.filter((each) => !each.wanted && isNamedFor(folder.name, each.directory));

@@ -13,7 +13,7 @@ const MEMORIES = join('memory-tool', 'memories');
 export async function addVscodeChats(scan: Scan, userFolder: string): Promise<void> {
   const store = new SessionStore(scan, join(userFolder, 'workspaceStorage'), 'VS Code chat');
   for (const { path, directories } of await findWorkspaces(scan, userFolder)) {
-    const directory = directories.find(store.wants);
+    const directory = directories.find((each) => !store.omissionOf({ directory: each })) ?? directories[0];
     if (store.omissionOf({ directory })) {
       store.omit('otherFolder');
       continue;

@@ -57,7 +57,11 @@ function readMarker(path: string): string | undefined {
 
 // Older versions named a folder by the SHA-256 of its directory, so only a directory that is known can be matched.
 function peekHashes(scan: Scan, root: string, registered: Names): Promise<Names> {
-  const directories = [...scan.project.roots.toSorted(), ...registered.map(([, directory]) => directory)];
+  const directories = [
+    ...scan.project.roots.toSorted(),
+    ...scan.settings.excludeProjects,
+    ...registered.map(([, directory]) => directory),
+  ];
   return scan.peekAsync(`hashes ${root}`, shortHash(directories.join('\0')), async () => {
     const { createHash } = await import('node:crypto');
     return directories.map((directory) => [createHash('sha256').update(directory).digest('hex'), directory]);
