@@ -1,5 +1,5 @@
 import type { Cache } from './cache/cache.ts';
-import type { Discovery } from './discover.ts';
+import type { Discovery, FoundUnit } from './discover.ts';
 
 /** How a hook opens the index: it never waits for another call, and leaves unread what it has no time for. */
 export interface Haste {
@@ -12,13 +12,20 @@ export interface Haste {
 
 /** A shorter id could stand in the key of another unit by chance. */
 const SHORTEST_SESSION_ID = 8;
+/** A source looks into a log that has grown at most this often, to learn whose it is. */
+const PEEKS_A_LOG = 2;
 
 /** Takes the asking session's log as it was last read. It grows with every prompt, and searches leave it out anyway. */
 export function skipAskingLog(found: Discovery, cache: Cache, { session, transcript }: Haste): void {
   if (session) found.asking.add(session);
   const id = session && session.length >= SHORTEST_SESSION_ID ? session : undefined;
+  const isAsking = ({ key, unit }: FoundUnit): boolean => unit.path === transcript || (!!id && key.includes(id));
+  if (!found.units.some(isAsking)) return;
+  // So little is quicker to look into again than to save.
+  found.peeks.hasNew &&=
+    [...found.peeks.used].filter(([key, [stamp]]) => !cache.peeked(key, stamp)).length > PEEKS_A_LOG;
   found.units = found.units.flatMap((each) => {
-    if (each.unit.path !== transcript && !(id && each.key.includes(id))) return each;
+    if (!isAsking(each)) return each;
     const [record] = cache.recordsOf(each.key);
     return record ? { ...each, unit: { ...each.unit, stamp: record.stamp } } : [];
   });

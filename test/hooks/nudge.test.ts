@@ -88,8 +88,11 @@ test("the asking session's own log is no memory, and is not read when it grows",
   const transcript = claudeTranscript(box, [claudeLine.user(QUEUE)], { session: 'session-one' });
   await withIndex(within(box), () => {});
   appendFileSync(transcript, jsonl([claudeLine.user(IMAGES)]));
+  const manifest = () => readFileSync(join(cacheOf(box), 'manifest'), 'latin1');
+  const before = manifest();
   const haste = { deadline: Date.now() + 60_000, session: 'session-one' };
   assert.deepEqual(await withIndex({ ...within(box), haste }, ({ read, unread }) => [read, unread]), [0, 0]);
+  assert.equal(manifest(), before);
   assert.equal(await ask(box, QUEUE, { transcript }), undefined);
   assert.match(await ask(box, QUEUE, { session: 'session-two' }), /1 past session/);
   assert.equal(box.recall('search', 'resizing').results[0].content, IMAGES);
