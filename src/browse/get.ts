@@ -11,7 +11,7 @@ import type { GetData } from './types.ts';
 export async function getMemories(index: Index, ids: string[], context: number): Promise<GetData['memories']> {
   const memories = new Map<string, GetData['memories'][number]>();
   for (const id of ids) {
-    const { row, isWhole } = findRow(index.corpus, id) ?? notFound(index, id);
+    const { row, isWhole } = findRow(index.corpus, id) ?? findCodexOriginal(index, id) ?? notFound(index, id);
     const own = isWhole ? piecesFrom(index.corpus, row) : [row];
     const [before, after] = neighbours(index, own, context).map((rows) =>
       rows.map((other) => ({ ...memoryOf(index, other), context: true as const })),
@@ -21,6 +21,13 @@ export async function getMemories(index: Index, ids: string[], context: number):
     }
   }
   return withPathNotices([...memories.values()], index);
+}
+
+// Version 0.1.0 gave a memory that Codex keeps in both of its folders a second id, which notes may cite.
+function findCodexOriginal({ corpus }: Index, id: string): ReturnType<typeof findRow> {
+  const original = id.replace(/^(codex-[a-z\d]{10})~[a-z\d]{4}/, '$1');
+  const found = findRow(corpus, original);
+  return found && corpus.facet(found.row).kind !== 'turn' ? found : undefined;
 }
 
 function neighbours({ corpus }: Index, own: number[], count: number): [number[], number[]] {

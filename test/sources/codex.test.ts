@@ -3,10 +3,12 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
+import { get } from '../../src/library.ts';
 import { codex } from '../../src/sources/codex/source.ts';
 import { codexLine, codexRollout, codexTaskGroup } from '../support/codex.ts';
 import { contents, turns } from '../support/jsonl.ts';
 import { readSource } from '../support/read-source.ts';
+import { within } from '../support/recall.ts';
 import { jsonl, scratch } from '../support/scratch.ts';
 
 const { line, event, item, turn, user, assistant, command, compaction } = codexLine;
@@ -242,7 +244,7 @@ test('among very many rollouts, an old one that is replaced or appended to is no
   assert.deepEqual(await said(), ['first', 'moved', 'second']);
 });
 
-test('memories_v2 gives only what memories lacks', async () => {
+test('memories_v2 gives only what memories lacks, and the id that a repeat once had still opens', async () => {
   const box = scratch();
   const thread = (day, text) =>
     `thread_id: t${day}\nupdated_at: 2026-03-0${day}T10:00:00Z\ncwd: ${box.project}\n\n${text}`;
@@ -268,6 +270,8 @@ test('memories_v2 gives only what memories lacks', async () => {
     'New tip',
     'New thread',
   ]);
+  const [{ id }] = (await read(box)).entries;
+  assert.equal((await get({ ids: [`${id}~ki5m`] }, within(box))).memories[0].content, 'Fact');
 });
 
 test('a command that a code-mode script ran comes once, whether or not the rollout logs it as an item', async () => {
