@@ -13,7 +13,7 @@ import {
 } from '../support/aider.ts';
 import { contents, turns } from '../support/jsonl.ts';
 import { readSource } from '../support/read-source.ts';
-import { POSIX, within } from '../support/recall.ts';
+import { POSIX, SETTINGS, within } from '../support/recall.ts';
 import { scratch } from '../support/scratch.ts';
 
 const FENCE = '```';
@@ -66,6 +66,7 @@ test('a history that an editor has saved again gives the same turns and ids', as
   for (const saved of [
     text.replaceAll('\n', '\r\n'),
     text.replace(/ +$/gm, ''),
+    text.replace(/(?<=.)$/gm, '  '),
     Buffer.from(`\ufeff${text}`, 'utf16le'),
   ]) {
     const found = await readSource(aider, box.write({ [AIDER_HISTORY]: saved }));
@@ -120,10 +121,19 @@ test('its text is masked, and an edit cannot name a file outside the repository'
 
 test('a very long line is read, and a history past the limit is refused by name', async () => {
   const box = scratch();
-  aiderHistory(box, [reply(`${'a.'.repeat(300_000)} \n<<<<<<< SEARCH`)]);
+  aiderHistory(box, [reply(`${'a.'.repeat(300_000)} b\n<<<<<<< SEARCH`)]);
   assert.equal((await readSource(aider, box)).entries.length, 1);
   aiderHistory(box, [(input('a') + reply('b')).repeat(25_001)]);
   const { entries, errors } = await readSource(aider, box);
   assert.deepEqual([entries, errors[0].code], [[], 'LIMIT_EXCEEDED']);
   assert.match(errors[0].message, /history\.md holds more than 50,000 messages/);
+});
+
+test('exclude_sessions takes one session out of the file', async () => {
+  const box = scratch();
+  aiderHistory(box, [input('First'), aiderStart('2026-03-05 09:00:00'), input('Second')]);
+  const titles = async () => (await list({ kind: 'turn' }, within(box))).memories.map(({ title }) => title);
+  assert.deepEqual(await titles(), ['Second', 'First']);
+  box.write({ [SETTINGS]: 'exclude_sessions: [aider-2026-03-05-090000]' });
+  assert.deepEqual(await titles(), ['First']);
 });

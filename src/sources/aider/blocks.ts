@@ -43,7 +43,7 @@ function add(blocks: Block[], type: Block['type'], text: string, line: number): 
   else blocks.push({ type, lines: [text], line });
 }
 
-const FENCE = /^(?:`{3,}|<\/?(?:source|code|pre|codeblock|sourcecode)>)[\w+#-]*$/;
+const FENCE = /^(?:`{3,}|<\/?(?:source|code|pre|codeblock|sourcecode)>)[\w+#-]*\s*$/;
 
 /** The stretches of a reply that lie between its edits and its reasoning. `edited` has the files that aider changed. */
 export function splitProse({ lines, line }: Block, edited: Set<string>): { text: string; line: number }[] {
@@ -72,13 +72,13 @@ function findOmission(
   at: number,
   edited: Set<string>,
 ): { start: number; inside: number; closing: RegExp } | undefined {
-  const [text = '', next = '', third = ''] = lines.slice(at, at + 3);
+  const [text = '', next = '', third = ''] = lines.slice(at, at + 3).map((each) => each.trimEnd());
   if (/^<{5,9} SEARCH/.test(text)) {
     // The file's name and the fence stand before it, in either order.
     const isLabel = (label = ''): boolean =>
       FENCE.test(label) || (!/\s/.test(label) && /[./]\w/.test(label)) || edited.has(label);
     let start = at;
-    while (start > at - 2 && isLabel(lines[start - 1])) start--;
+    while (start > at - 2 && isLabel(lines[start - 1]?.trimEnd())) start--;
     return { start, inside: at, closing: /^>{5,9} REPLACE/ };
   }
   if (text === '```diff' && next.startsWith('--- ')) return { start: at, inside: at + 1, closing: FENCE };

@@ -87,7 +87,7 @@ class SessionReader {
   }
 
   private nextId(text: string): string {
-    return idOf('aider', this.session, this.steps.length, text);
+    return idOf('aider', this.session, this.steps.length, text.trim());
   }
 
   private add(line: number, event: SessionEvent): void {
