@@ -10,7 +10,7 @@ import { noticesFor } from './notices.mjs';
 const PROGRAMS = { recall: 'src/cli/main.ts', remember: 'src/remember/main.ts', install: 'src/install/main.ts' };
 
 // Large libraries that most calls never need. Each becomes a file that is parsed only when it is first used.
-const ON_DEMAND = /^(?:yaml|execa|markdown-it|fzstd|chrono-node\/en|\.\/sdk\.ts)$/;
+const ON_DEMAND = /^(?:yaml|execa|markdown-it|fzstd|chrono-node\/en|\.\/sdk\.ts|.*\/english-words\.ts)$/;
 
 // commander loads child_process, and with it the network modules, for a feature that is not used here.
 const LAZY_CHILD_PROCESS = "module.exports = new Proxy({}, { get: (_, key) => require('child_process')[key] });";
@@ -51,7 +51,7 @@ async function buildProgram(name) {
   const libraries = new Map();
   function setup(hooks) {
     hooks.onResolve({ filter: ON_DEMAND }, ({ path, resolveDir }) => {
-      const file = `${path.match(/[\w-]+/)[0]}.cjs`;
+      const file = `${(path.startsWith('.') ? basename(path) : path).match(/[\w-]+/)[0]}.cjs`;
       libraries.set(file, { contents: `module.exports = require('${path}');`, resolveDir });
       return { path: `./${file}`, external: true };
     });

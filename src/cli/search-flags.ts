@@ -25,7 +25,11 @@ export const withFilterFlags = (command: Command): Command =>
     .option('--session <id>', 'from this session')
     .option('--since <when>', 'an ISO date or time, epoch milliseconds, or an age such as 14d')
     .option('--until <when>', 'the same')
-    .option('--path <path>', 'declares or names this file or folder (repeatable)', repeated)
+    .option(
+      '--path <path>',
+      'changed, declares or names this file or folder; FILE:LINE traces one line (repeatable)',
+      repeated,
+    )
     .option('--paths <paths>', 'the same, comma-separated', listed);
 
 const KEYS: Record<string, string> = { tag: 'tags', path: 'paths' };
@@ -43,4 +47,5 @@ export function searchFrom(words: string[], flags: Record<string, unknown>, comm
 }
 
 // A shell completes paths from the working directory, while a search takes them from the top of the repository.
-const fromHere = (path: string): string => (/^\.\.?[/\\]/.test(path) || existsSync(path) ? resolve(path) : path);
+const fromHere = (path: string): string =>
+  /^\.\.?[/\\]/.test(path) || existsSync(path.replace(/:\d[\d:-]*$/, '')) ? resolve(path) : path;

@@ -38,3 +38,17 @@ export function keysOf(stored: Stored, isCommit: boolean): string[] {
     ...(approvedPlan ? [planKey(approvedPlan)] : []),
   ];
 }
+
+/** Each part of a compound has at least this many letters. */
+export const SHORTEST_COMPOUND_PART = 4;
+/** Shorter words are seldom compounds, and far more frequent. */
+const SHORTEST_COMPOUND = 10;
+
+/** A word without the letters in which a plural or a case usually ends. The English stemmer treats long words differently. */
+export const withoutInflection = (word: string): string => word.replace(/[ens]{1,3}$/, '');
+
+/** What the keys of the long words that end like this one start with. Each goes on with its own word. */
+export const compoundKey = (word: string): string =>
+  `${MARK}c${withoutInflection(word).slice(-SHORTEST_COMPOUND_PART)}\0`;
+
+export const mayBeCompound = (word: string): boolean => word.length >= SHORTEST_COMPOUND && /^\p{L}+$/u.test(word);

@@ -20,6 +20,7 @@ const LONGEST_COMPLAINT = 300;
  * files is given the options that keep it from running the repository's converters.
  */
 const COMMANDS = {
+  blame: ['--no-textconv', '--no-ignore-revs-file'],
   'cat-file': [],
   'check-ignore': [],
   'diff-tree': ['--no-ext-diff', '--no-textconv'],

@@ -32,7 +32,9 @@ function highlighted(text: string, sought: Sought, style: Style): string {
 
 function resultLines(result: Result, sought: Sought, style: Style): string[] {
   const details = [
-    style.dim(`${oneLine(result.id)} | ${factsOf(result, [result.match === 'related' && 'supersedes a match'])}`),
+    style.dim(
+      `${oneLine(result.id)} | ${factsOf(result, [result.match === 'related' && (result.kind === 'turn' ? 'goes with a match' : 'supersedes a match')])}`,
+    ),
     ...[result, ...(result.also_in ?? [])].map(({ origin }) => style.dim(placeOf(origin))),
     ...noticeLines(result).map(style.bad),
     `> ${highlighted(oneLine(result.snippet), sought, style)}`,

@@ -1,8 +1,11 @@
 import { isAbsolute, posix } from 'node:path';
+import type { Corpus } from '../index/corpus.ts';
 import type { Index } from '../index/open.ts';
 import { realPath, relativePath } from '../project/paths.ts';
 import { type Project, rootAround } from '../project/project.ts';
 import { tokenize } from '../text/tokens.ts';
+import { PATH_SCORES, ROLES } from '../tuning/weights.ts';
+import { changesTo } from './changed-files.ts';
 import { phraseOf } from './ranking/concepts.ts';
 import { Lexicon } from './ranking/lexicon.ts';
 import { rowsIn } from './ranking/occurrences.ts';
@@ -18,10 +21,39 @@ export function projectPath(path: string, project: Project): string {
   return posix.normalize(relative).replace(/(?<=.)\/$/, '');
 }
 
-/** The rows that declare one of these files or folders, or name it in their text. Declaring scores 2, naming 1. */
+/** A file or folder that a search asks about, and perhaps one line of it. */
+export interface WantedPath {
+  path: string;
+  line?: number | undefined;
+}
+
+/** Reads a path as editors and compilers print it: `src/a.ts`, `src/a.ts:12`, `src/a.ts:12:5`, `src/a.ts#L12-L20`. */
+export function wantedPath(written: string, project: Project): WantedPath {
+  const [suffix = '', line] = /(?<=.)(?::|#L)(\d{1,9})(?:[:-]L?\d{1,9})?$/.exec(written) ?? [];
+  return {
+    path: projectPath(written.slice(0, written.length - suffix.length), project),
+    line: Number(line) || undefined,
+  };
+}
+
+/** The row that says how an exchange ended: its closing reply, or else its first row. A commit speaks for itself. */
+export function outcomeOf(corpus: Corpus, first: number): number {
+  const isClosing = (row: number): boolean =>
+    corpus.facet(row).role === 'reply' && (corpus.columns.piece[row] as number) <= 1;
+  return corpus.exchangeRows(first).findLast(isClosing) ?? first;
+}
+
+/** The rows that changed, declare or name one of these files or folders, with their scores before their roles' weights. */
 export function rowsAbout({ corpus, project }: Index, paths: string[], open: Uint8Array): Map<number, number> {
-  const wanted = paths.map((path) => projectPath(path, project));
+  const wanted = paths.map((path) => wantedPath(path, project).path);
   const rows = new Map<number, number>();
+  const raise = (row: number, score: number): void => void rows.set(row, Math.max(score, rows.get(row) ?? 0));
+  const unweighted = (row: number, score: number): number => score / ROLES[corpus.facet(row).role].weight;
+  for (const first of wanted.flatMap((path) => changesTo(corpus, path))) {
+    for (const row of corpus.exchangeRows(first)) raise(row, PATH_SCORES.besideChange);
+    const outcome = outcomeOf(corpus, first);
+    raise(outcome, unweighted(outcome, PATH_SCORES.changed));
+  }
   const lexicon = Lexicon.of(corpus, open);
   for (const path of wanted) {
     const tokens = tokenize(path)
@@ -30,14 +62,15 @@ export function rowsAbout({ corpus, project }: Index, paths: string[], open: Uin
     const named = namePattern(path);
     for (const row of rowsIn(phraseOf(tokens, lexicon))) {
       const { content, title = '' } = corpus.stored(row);
-      if (named.test(content) || named.test(title)) rows.set(row, 1);
+      if (named.test(content) || named.test(title)) raise(row, PATH_SCORES.names);
     }
   }
   const declares = corpus.facets.map(({ paths: own = [] }) =>
     own.some((each) => wanted.some((path) => overlaps(projectPath(each, project), path))),
   );
   if (declares.includes(true)) {
-    for (const row of corpus.sequence) if (declares[corpus.columns.facet[row] as number]) rows.set(row, 2);
+    for (const row of corpus.sequence)
+      if (declares[corpus.columns.facet[row] as number]) raise(row, PATH_SCORES.declares);
   }
   return rows;
 }

@@ -4,12 +4,12 @@ import { LIMITS } from '../contract/limits.ts';
 import { KINDS, SCOPES, SOURCE_NAMES } from '../contract/memory.ts';
 import { invalid, mapping, optionalNumber, quote, text, wholeNumber } from '../contract/validation.ts';
 import { normalizeTag } from '../text/tags.ts';
+import { WEIGHTS } from '../tuning/weights.ts';
 import { parseMoment } from './moment.ts';
 import type { SearchInput } from './types.ts';
 
 export const DEFAULT_LIMIT = 10;
 export const LARGEST_LIMIT = 100;
-const DEFAULT_PER_SESSION = 3;
 const MOST_VALUES = 100;
 
 const texts = z.optional(z.union([z.string(), z.array(z.string())], { error: 'must be text or a list of texts' }));
@@ -80,7 +80,7 @@ export function checkListing(input: SearchInput): Search {
     throw new RecallError('LIMIT_EXCEEDED', message, { limit: LIMITS.queryCharacters });
   }
   if (session?.trim() === '') throw invalid('session is blank. Give a session id, or leave it out.');
-  const defaultCap = session ? Number.POSITIVE_INFINITY : DEFAULT_PER_SESSION;
+  const defaultCap = session ? Number.POSITIVE_INFINITY : WEIGHTS.perSession;
   return {
     query: query.trim() ? query : '',
     literal,

@@ -4,9 +4,12 @@ import { type Sought, snippetOf, spotsOf } from '../text/snippet.ts';
 import { RANKING_VERSION } from '../tuning/weights.ts';
 import { filterOf, type RowTest } from './filter.ts';
 import { hintFor } from './hint.ts';
+import type { LineOrigin } from './line-origin.ts';
 import { matchesOf } from './matches.ts';
 import { memoryOf } from './memory-of.ts';
+import { wantedPath } from './paths.ts';
 import { pick } from './ranking/pick.ts';
+import { shortlistFor } from './ranking/shortlist.ts';
 import { standingOf } from './ranking/standing.ts';
 import { withSuccessors } from './ranking/successors.ts';
 import type { Search } from './request.ts';
@@ -30,20 +33,38 @@ export interface Ranked {
 
 /** `floor`, if given, takes the place of the usual share of the best score under which a hit is dropped. */
 export async function rank(index: Index, search: Search, floor?: number): Promise<Ranked> {
-  const matches = await matchesOf(index, search);
-  matches.floor = floor ?? matches.floor;
+  const { corpus } = index;
+  const first = await matchesOf(index, search);
   const passes = filterOf(index, search.filters);
-  const standing = standingOf(index.corpus, matches, passes);
+  const matches = first.rescore?.(shortlistFor(index, search, first)) ?? first;
+  const standing = standingOf(corpus, { ...matches, floor: floor ?? matches.floor }, passes);
   // Tags and paths say what a memory is about, as words do, and a successor may say it differently.
   const mayFollow = (): RowTest => filterOf(index, { ...search.filters, tags: [], specific_tags: [], paths: [] });
-  const places = withSuccessors(index.corpus, pick(index.corpus, standing, passes, search), standing, mayFollow);
+  const origins = await lineOrigins(index, search.filters.paths);
+  const leading = origins.flatMap(({ rows }) => rows).filter(origins.length ? mayFollow() : passes);
+  const others = pick(corpus, standing, passes, search).filter(({ row }) => !leading.includes(row));
+  const places = withSuccessors(
+    corpus,
+    [...leading.map((row) => ({ row, scored: row })), ...others],
+    standing,
+    mayFollow,
+  );
   const hits = places.slice(0, search.limit).map(({ row, scored }, at): Hit => {
     const ownMatch = matches.phrases.has(scored) ? 'phrase' : matches.match;
-    const match = matches.score[scored] && passes(scored) ? ownMatch : 'related';
+    const match = first.score[scored] && passes(scored) ? ownMatch : 'related';
     return { row, rank: at + 1, score: standing.scoreOf(scored), match };
   });
-  const hint = hits.length ? {} : { hint: hintFor(index, search, matches) };
-  return { hits, sought: matches.sought, advice: { ...matches.advice, ...hint } };
+  const hint = hits.length ? origins.find((origin) => origin.hint)?.hint : hintFor(index, search, first);
+  return { hits, sought: matches.sought, advice: { ...matches.advice, ...(hint ? { hint } : {}) } };
+}
+
+async function lineOrigins(index: Index, paths: string[]): Promise<LineOrigin[]> {
+  const lines = paths.map((path) => wantedPath(path, index.project)).filter(({ line }) => line);
+  if (!lines.length) return [];
+  const { findLineOrigin } = await import('./line-origin.ts');
+  const origins: LineOrigin[] = [];
+  for (const line of lines) origins.push(await findLineOrigin(index, line));
+  return origins;
 }
 
 export async function answer(index: Index, search: Search): Promise<Answer> {

@@ -28,12 +28,14 @@ export interface SearchInput {
   limit?: number;
 }
 
-/** Each from 0 to 1, and comparable within one search only. */
+/** Each from 0 to 1. `final` and `text` are relative to the best hit of the same search. */
 export interface Score {
   final: number;
   text: number;
   importance: number;
   confidence: number;
+  /** How much of the query the memory holds, with rare words counting most. It means the same in every search. */
+  query_share: number;
 }
 
 export type Match = 'phrase' | 'terms' | 'literal' | 'related';

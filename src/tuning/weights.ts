@@ -13,6 +13,8 @@ interface Treatment {
   places: number;
   /** It is part of the conversation, and so lends its words to the turns around it. */
   isTalk?: true;
+  /** It is the person's own words. */
+  isPersons?: true;
 }
 
 const TREATMENTS = {
@@ -22,18 +24,18 @@ const TREATMENTS = {
   // Kind `digest`.
   summary: { isMasked: true, weight: 0.8, places: 3 },
   // Kind `commit`.
-  commit: { isMasked: true, weight: 1.1, places: 10 },
+  commit: { isMasked: true, weight: 1.1, places: 5 },
   // Kind `turn`. A paste is a long prompt, narration a short remark between steps, and a look only reads files.
-  prompt: { isMasked: true, weight: 1.1, places: 10, isTalk: true },
+  prompt: { isMasked: true, weight: 1.1, places: 10, isTalk: true, isPersons: true },
   paste: { isMasked: true, weight: 0.8, places: 10, isTalk: true },
-  answer: { isMasked: true, weight: 1.1, places: 10, isTalk: true },
+  answer: { isMasked: true, weight: 1.25, places: 10, isTalk: true, isPersons: true },
   reply: { isMasked: true, weight: 1.1, places: 10, isTalk: true },
   narration: { isMasked: true, weight: 0.9, places: 10 },
   plan: { isMasked: true, weight: 0.8, places: 10, isTalk: true },
   finding: { isMasked: true, weight: 0.7, places: 10 },
   command: { isMasked: true, weight: 0.8, places: 10 },
   look: { isMasked: true, weight: 0.3, places: 10 },
-  error: { isMasked: true, weight: 0.6, places: 10 },
+  error: { isMasked: true, weight: 0.6, places: 3 },
 } satisfies Record<string, Treatment>;
 
 /** What a memory does: finer than its kind, and the same for every store. */
@@ -46,45 +48,93 @@ export const ROLE_LENGTHS = { longestPrompt: 1500, longestNarration: 300 };
 /** The role of an entry that names none. */
 export const USUAL_ROLES: Record<Kind, Role> = { memory: 'saved', digest: 'summary', commit: 'commit', turn: 'reply' };
 
-/** Every number that shapes the ranking. docs/ranking.md says what each signal is for. */
+/** Every other number that shapes the ranking. docs/ranking.md says what each signal is for. */
 export const WEIGHTS = {
-  /** BM25's k1 and b: how fast repeats stop counting, and how much length costs. */
-  saturation: 1.5,
+  /** BM25's k1: how fast repeats stop counting. */
+  saturation: 1.2,
+  // BM25's b, how much length costs: for a row, for a turn with its context, and for an exchange or a session.
   lengthCost: 0.3,
+  contextLengthCost: 0.6,
+  wideLengthCost: 0.7,
 
   // What one occurrence counts for, beside the query's own word in the content.
   label: 2,
   otherEnding: 0.3,
+  compound: 0.5,
   otherSpelling: 0.8,
 
   // What a part of the query counts for, beside one of its words.
   identifier: 0.6,
   identifierPart: 0.4,
-  stopWord: 0.2,
-  wordsNear: 0.2,
-  wordsInOrder: 0.12,
+  hiraganaPair: 0.2,
+  stopWord: 0.25,
+  wordsNear: 0.15,
+  wordsInOrder: 0.2,
+  /** Words are near if no more than this many positions apart. */
+  nearWords: 5,
 
-  // The shares of a turn's score that come from the turns around it and from its whole session.
-  window: 0.45,
-  session: 0.4,
-  // What an occurrence in another turn counts for in a turn's window.
-  questionBefore: 1.25,
-  turnBefore: 0.5,
-  turnAfter: 0.25,
+  // The second pass takes this many rows, or more to fill a long list, with at most so many times a session's cap.
+  shortlist: 300,
+  shortlistPerPlace: 3,
+  shortlistPerSession: 10,
+  /** The turns that respond to this many of the best rows join them. */
+  leaders: 50,
 
-  // Lifts: for opening with a word of the query, for being said when the query says, for being saved on purpose.
+  // The shares of a turn's score that come from its context, its exchange and its session. The rest is its own words.
+  context: 0.45,
+  exchange: 0.2,
+  session: 0.25,
+  /** What the terms in a row's densest passage add, and the words of a passage. */
+  passage: 0.1,
+  passageWords: 40,
+  // What an occurrence in another turn counts for in a turn's context.
+  questionBefore: 2,
+  errorBefore: 0.8,
+  turnBefore: 0.4,
+  secondBefore: 0.3,
+  turnAfter: 0.2,
+
+  // Factors: for giving a reason, for a question, and for each better turn of the same exchange.
+  explanation: 1.1,
+  question: 0.95,
+  sameExchange: 0.92,
+  // Factors for the person's words, where the query asks what is wanted: any of them, and those that demand or forbid.
+  ownWords: 1.25,
+  directive: 1.4,
+
+  // Lifts for a word of the query among the first few of a text.
+  openingWords: 3,
   opening: 0.15,
+  openingOfTurn: 0.07,
+  /** The lift for being said when the query says, and the days after that in which it halves. */
   date: 2,
-  saved: 0.2,
-  /** The days after a named date in which its lift halves. */
   dateHalfLife: 5,
 
-  /** The shares of the final score. One step of importance outweighs all of confidence. */
+  // The shares of the final score. One step of importance outweighs all of confidence.
   importance: 0.09,
   confidence: 0.01,
 
   /** A hit under this share of the best one is dropped. */
   floor: 0.15,
+  /** The default cap on the turns of one session. One session may hold a week's work. */
+  perSession: 10,
+  /** Of ten places, so many are kept for the person's own words and saved memories. Long replies would take them all. */
+  keptPlaces: 3,
   /** Further pieces of one file wait until nothing else is left. */
   piecesInFront: 3,
+  /** A text of this many distinct words is a copy if it shares so much of them with a better one. */
+  fewestWordsOfCopy: 20,
+  nearCopy: 0.7,
+};
+
+/** The scores in a search by path alone. Among equal ones the newest comes first. */
+export const PATH_SCORES = {
+  /** A saved memory that declares the path. */
+  declares: 1,
+  /** A commit to it, or the closing reply of an exchange that edited it. */
+  changed: 0.8,
+  /** A text that names it. Its role's weight applies, so a command that only looked comes last. */
+  names: 0.5,
+  /** Any other turn of an exchange that edited it. */
+  besideChange: 0.3,
 };

@@ -48,7 +48,7 @@ const flagsOf = ({ query, ...keys }) => [
 ];
 
 const CASES = [
-  [{}, 'ABCDTTT'],
+  [{}, 'ABCDTTTTT'],
   [{ query: 'postgres://Host:5433', literal: true }, 'A'],
   [{ query: 'postgres://host:5433', literal: true }, ''],
   [{ query: '"queue" AND (NOT* -x:', kind: 'memory' }, 'ABCD'],
@@ -60,7 +60,7 @@ const CASES = [
   [{ specific_tags: 'worktrees-db' }, ''],
   [{ type: ['decision', 'Lesson'] }, 'ABC'],
   [{ kind: 'turn', per_session: 1 }, 'T'],
-  [{ source: ['adr', 'claude-code'] }, 'CTTT'],
+  [{ source: ['adr', 'claude-code'] }, 'CTTTTT'],
   [{ scope: 'global' }, 'D'],
   [{ min_importance: 3, min_confidence: 0, kind: 'memory' }, 'ACD'],
   [{ min_confidence: 4 }, 'B'],
@@ -93,7 +93,7 @@ test('a bad value is refused by name', () => {
     { min_confidence: -1 },
     { per_session: 0 },
     { kind: 'note' },
-    { source: 'cursor' },
+    { source: 'nowhere' },
     { scope: 'world' },
     { tags: [''] },
     { session: '' },
@@ -120,7 +120,7 @@ test('a result is a whole memory with its rank, score, match and snippet', () =>
   );
   const [{ rank, score, match, snippet, ...memory }] = results;
   assert.deepEqual([rank, match, snippet, missing], [1, 'terms', memory.content, ['zebra']]);
-  assert.deepEqual(Object.keys(score), ['final', 'text', 'importance', 'confidence']);
+  assert.deepEqual(Object.keys(score), ['final', 'text', 'importance', 'confidence', 'query_share']);
   assert.deepEqual(memory, {
     id: 'a',
     kind: 'memory',

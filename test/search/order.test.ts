@@ -59,13 +59,11 @@ test('a turn that holds more of the query outranks a memory that holds less', as
   assert.equal((await ask('queue deadlock advisory')).results[0].kind, 'turn');
 });
 
-test('turns take at most half of the places while memories remain, and the rest when none do', async () => {
-  const { box, ask } = projectOf(Object.fromEntries([1, 2, 3, 4].map((n) => [`n${n}`, `${FILLER}Backoff rule ${n}.`])));
-  for (let n = 0; n < 12; n++) claudeTranscript(box, [user(`Backoff backoff jitter ${n}`)]);
-  const turns = async (limit) => (await ask('backoff', { limit })).results.filter(({ kind }) => kind === 'turn').length;
-  assert.ok((await turns(5)) <= 2);
-  assert.equal(await turns(8), 4);
-  assert.equal(await turns(10), 6);
+test('saved memories keep their places in a list that talk could fill', async () => {
+  const { box, ask } = projectOf(Object.fromEntries([1, 2, 3].map((n) => [`n${n}`, `${FILLER}Backoff rule ${n}.`])));
+  for (let n = 0; n < 12; n++) claudeTranscript(box, [assistant(`Backoff backoff jitter ${n}`)]);
+  const { results } = await ask('backoff');
+  assert.deepEqual([results.length, results.filter(({ kind }) => kind === 'memory').length], [10, 3]);
 });
 
 test('a long file does not fill the list with its own pieces, unless nothing else matches', async () => {

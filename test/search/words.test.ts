@@ -69,6 +69,15 @@ describe('a query finds', () => {
     ['Redisを使う', 'キャッシュはRedisです。', 'Nothing here.'],
     ['배포', '금요일에는 배포하지 않는다.', 'Nothing here.'],
     ['ข้อมูล', 'สำรองฐานข้อมูลทุกวัน', 'Nothing here.'],
+    ['T5.3', 'Task T5 3 is done.', 'Task T5 is 3 days late.'],
+    ['OC-4125', 'See OC 4125.', 'Nothing here.'],
+    ['Migration', 'Die Datenbankmigration läuft.', 'Immigration is another word.'],
+    ['Migrationen', 'Zwei Datenbankmigrationen laufen.', 'Nothing here.'],
+    ['palvelin', 'Tietokantapalvelin kaatui.', 'Nothing here.'],
+    ['نشر', 'يتم النشر يوم الجمعة', 'Nothing here.'],
+    ['والنشر', 'تم نشر الخدمة', 'Nothing here.'],
+    ['localization', 'The page is localised.', 'It runs on a local disk.'],
+    ['behaviour', 'That behavior is kept.', 'Nothing here.'],
     ['to be', 'It is meant to be.', 'Nothing here.'],
   ];
   for (const [query, wanted, other] of cases) {
@@ -107,12 +116,40 @@ test('nothing is a syntax error, and punctuation alone finds nothing', async () 
 });
 
 test('a word that only another ending matched says what stood in for it', async () => {
-  const { ask } = projectOf({ note: 'React renders it.' });
-  assert.deepEqual((await ask('reactor')).respelled, { reactor: ['react'] });
+  const { ask } = projectOf({ note: 'React renders each prueba.' });
+  assert.deepEqual((await ask('pruebe')).respelled, { pruebe: ['prueba'] });
   assert.equal((await ask('rendering')).respelled, undefined);
 });
 
 test('in a Japanese question, the subject counts for more than the grammar around it', async () => {
   const { ids } = projectOf({ grammar: 'ログはどうなっていますか。', subject: '認証基盤を移行した。' });
   assert.equal((await ids('認証基盤はどうなっていますか'))[0], 'subject');
+});
+
+test('a good word that is stored nowhere stays missing', async () => {
+  const pairs = {
+    permitted: 'persisted',
+    Unable: 'usable',
+    chart: 'char charter',
+    localization: 'local',
+    authorized: 'author',
+    accessibility: 'access',
+    reactor: 'react',
+    stand: 'understanding',
+    redis: 'redistribute',
+    mssql: 'mysql',
+  };
+  const { ask } = projectOf({ note: Object.values(pairs).join(' ') });
+  for (const word of Object.keys(pairs)) {
+    const { results, missing_terms, respelled } = await ask(word);
+    assert.deepEqual([results, missing_terms, respelled], [[], [word], undefined]);
+  }
+});
+
+test('the share of the query that a hit holds means the same in every search', async () => {
+  const { ask } = projectOf({ hit: 'The queue retries in time.', a: 'Logs are kept.', b: 'Builds are cached.' });
+  const score = async (query) => (await ask(query)).results[0].score;
+  const [whole, stray] = [await score('queue retries'), await score('banana smoothie recipe time')];
+  assert.deepEqual([whole.text, whole.query_share, stray.text], [1, 1, 1]);
+  assert.ok(stray.query_share < 0.2, `${stray.query_share}`);
 });

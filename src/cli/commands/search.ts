@@ -22,7 +22,7 @@ export function addSearch(program: Command): void {
       .description('search all memory')
       .argument('[query...]', 'words, a question or identifiers'),
   )
-    .option('--per-session <n>', 'most turns from one session (default: 3; no cap with --session)', toNumber)
+    .option('--per-session <n>', 'most turns from one session (default: 10; no cap with --session)', toNumber)
     .option('--limit <1-100>', 'most results (default: 10)', toNumber)
     .option('--input <file>', 'a batch {"searches":[…]} in JSON or YAML; - is stdin')
     .addHelpText('after', EXAMPLES)

@@ -38,8 +38,8 @@ export interface Columns {
   length: Uint32Array;
   piece: Uint32Array;
   step: Uint32Array;
-  /** 1 if it ends in a question mark. */
-  asks: Uint8Array;
+  /** The bits of `text/cues.ts`. */
+  cues: Uint8Array;
 }
 
 export const COLUMN_NAMES = [
@@ -51,7 +51,7 @@ export const COLUMN_NAMES = [
   'length',
   'piece',
   'step',
-  'asks',
+  'cues',
 ] as const;
 export const COLUMN_BYTES = 3 * 8 + 5 * 4 + 1;
 
@@ -68,7 +68,7 @@ export function columnsIn(buffer: ArrayBufferLike, count: number): Columns {
     length: narrow(2),
     piece: narrow(3),
     step: narrow(4),
-    asks: new Uint8Array(buffer, 44 * count, count),
+    cues: new Uint8Array(buffer, 44 * count, count),
   };
 }
 

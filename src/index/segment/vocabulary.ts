@@ -1,5 +1,6 @@
 import { termOf } from '../../text/stem.ts';
 import { tokenize, wordsOf } from '../../text/tokens.ts';
+import { compoundKey, mayBeCompound } from '../keys.ts';
 import { JOINED, POSITION_STEP } from './format.ts';
 import { IntList } from './int-list.ts';
 
@@ -51,7 +52,8 @@ export class Vocabulary {
     shapes.push(tokens.length);
     shapes.push(0);
     tokens.forEach((token, at) => {
-      for (const word of wordsOf(token)) {
+      const isCompound = !token.parts.length && mayBeCompound(token.word);
+      for (const word of isCompound ? [...wordsOf(token), compoundKey(token.word) + token.word] : wordsOf(token)) {
         shapes.push(this.idOf(word));
         shapes.push(at * POSITION_STEP + (token.joined ? JOINED : 0));
       }

@@ -1,5 +1,7 @@
 import { deflateSync } from 'node:zlib';
 import { checksum } from '../../text/checksum.ts';
+import { cuesOf } from '../../text/cues.ts';
+import { ROLES } from '../../tuning/weights.ts';
 import { keysOf } from '../keys.ts';
 import type { Facet, Row } from '../row.ts';
 import {
@@ -44,8 +46,8 @@ export class SegmentWriter {
       stored.label,
       step === 0 ? keysOf(stored, facet.kind === 'commit') : [],
     );
-    const asks = Number(/[?？؟]/.test(stored.content.slice(-1)));
-    this.values.push({ time, idHash, textHash, position, piece, step, length, asks, facet: this.facetId(facet) });
+    const cues = cuesOf(stored.content, ROLES[facet.role].isPersons === true);
+    this.values.push({ time, idHash, textHash, position, piece, step, length, cues, facet: this.facetId(facet) });
     const json = JSON.stringify(stored);
     this.pending.push(json);
     this.pendingCharacters += json.length;

@@ -2,9 +2,9 @@ import { stemOf } from '../../text/stem.ts';
 import { isStopWord } from '../../text/stop-words.ts';
 import { type Token, tokenize } from '../../text/tokens.ts';
 import { WEIGHTS } from '../../tuning/weights.ts';
-import { extrasOf } from './extras.ts';
 import type { Lexicon } from './lexicon.ts';
 import { type Occurrences, type Step, sequence, union } from './occurrences.ts';
+import { compoundsEndingIn, otherEndings, respellings } from './stand-ins.ts';
 
 /** One thing that a query asks for: a word, an identifier, two characters of an unspaced script, or a pair of words. */
 export interface Concept {
@@ -13,12 +13,15 @@ export interface Concept {
   lists: { found: Occurrences; counts: number; standIns?: string[] }[];
   /** The stored words to show in a snippet. */
   words: string[];
-  /** It finds no row by itself, and only adds to the score of rows that other concepts found. */
-  isExtra?: boolean;
 }
 
 export interface Reading {
+  tokens: Token[];
+  /** Those that are stored nowhere are among them. */
   concepts: Concept[];
+  /** Where each word or identifier of the query stands, in the query's order. */
+  wholes: Occurrences[];
+  stopWords: string[];
   /** Where the whole query stands as it was typed. */
   phrase: Occurrences;
   missing: string[];
@@ -43,12 +46,12 @@ export async function readQuery(query: string, lexicon: Lexicon, optional?: [num
     const written = query.slice(start - markOf(group[0]).length, group.at(-1)?.end);
     if (seen.has(written)) continue;
     seen.add(written);
-    const own = conceptsOf(group, lexicon);
+    const own = await conceptsOf(group, lexicon);
     const [whole, ...parts] = [...own.values()] as [Concept, ...Concept[]];
     const isMissing = group[0].unspaced ? ![whole, ...parts].some(isFound) : !isFound(whole) && !areFound(parts);
     if (isMissing && !(optional && start >= optional[0] && start < optional[1])) {
       missing.add(written);
-      const others = group.length === 1 ? await lexicon.respellings(word) : [];
+      const others = group.length === 1 ? await respellings(word, lexicon) : [];
       addWords(whole, others, WEIGHTS.otherSpelling, lexicon);
     }
     const standIns = !whole.lists[0]?.found.length ? whole.lists.flatMap((list) => list.standIns ?? []) : [];
@@ -57,11 +60,10 @@ export async function readQuery(query: string, lexicon: Lexicon, optional?: [num
     wholes.push(whole.lists[0]?.found as Occurrences);
   }
   const stopWords = telling.length ? groups.filter(isFiller).map(([{ word }]) => word) : [];
-  const all = [...concepts.values(), ...extrasOf(tokens, wholes, stopWords, lexicon)].filter(isFound);
   // One word is no phrase that a text could have or lack: `migration` must not bury a note on `Migrations`.
   const [only] = tokens.length === 1 ? tokens.filter(({ marked, parts }) => !marked && !parts.length) : [];
   const phrase = only ? lexicon.forms(only.word) : phraseOf(tokens, lexicon);
-  return { concepts: all, phrase, missing: [...missing], respelled };
+  return { tokens, concepts: [...concepts.values()], wholes, stopWords, phrase, missing: [...missing], respelled };
 }
 
 /** Where the tokens stand one after the other, each in the very form that was typed. */
@@ -90,24 +92,25 @@ function groupsOf(tokens: Token[]): Group[] {
 
 const isFiller = ([first, second]: Group): boolean => !second && !first.marked && isStopWord(first.word);
 const markOf = ({ word, marked = word }: Token): string => marked.slice(0, -word.length);
+const isCode = (parts: string[]): boolean => parts.some((part) => /\d/.test(part));
+const isVersion = (parts: string[]): boolean => parts.length > 1 && parts.every((part) => /^v?\d+$/.test(part));
 const isFound = ({ lists }: Concept): boolean => lists.some(({ found }) => found.length > 0);
 const areFound = (parts: Concept[]): boolean => parts.length > 0 && parts.every(isFound);
 
 // The concepts of a group by their keys, the whole first.
-function conceptsOf(group: Group, lexicon: Lexicon): Map<string, Concept> {
+async function conceptsOf(group: Group, lexicon: Lexicon): Promise<Map<string, Concept>> {
   const [first] = group;
   if (first.unspaced) return characterPairs(group, lexicon);
   const parts = group.flatMap(({ word, parts }) => (parts.length ? parts : word));
-  if (parts.length === 1 && !first.marked) return new Map([[stemOf(first.word), wordConcept(first.word, 1, lexicon)]]);
+  if (parts.length === 1 && !first.marked)
+    return new Map([[stemOf(first.word), await wordConcept(first.word, 1, lexicon)]]);
 
-  const whole = identifierConcept(group, parts, lexicon);
+  const whole = await identifierConcept(group, parts, lexicon);
   const concepts = new Map([[markOf(first) + parts.join(' '), whole]]);
   // The pieces of a version or a ticket number say nothing by themselves.
-  const isCode = parts.some((part) => /\d/.test(part));
-  const isVersion = parts.length > 1 && parts.every((part) => /^v?\d+$/.test(part));
-  for (const part of new Set(isVersion ? [] : parts)) {
-    if (isStopWord(part) || (isCode && part.length < SHORTEST_PART_OF_CODE)) continue;
-    const concept = wordConcept(part, WEIGHTS.identifierPart, lexicon);
+  for (const part of new Set(isVersion(parts) ? [] : parts)) {
+    if (isStopWord(part) || (isCode(parts) && part.length < SHORTEST_PART_OF_CODE)) continue;
+    const concept = await wordConcept(part, WEIGHTS.identifierPart, lexicon);
     // `github` holds the parts of `GitHub`, though nothing in it shows where they meet.
     const [own] = concept.lists as [Concept['lists'][number]];
     own.found = union([own.found, ...runOnsOf(group, parts, part).map((word) => lexicon.forms(word))]);
@@ -123,9 +126,10 @@ function runOnsOf(group: Group, parts: string[], part: string): string[] {
   return [...new Set([...tokens, parts.join('')])].filter((word) => word !== part);
 }
 
-function wordConcept(word: string, weight: number, lexicon: Lexicon): Concept {
+async function wordConcept(word: string, weight: number, lexicon: Lexicon): Promise<Concept> {
   const concept = { weight, lists: [{ found: lexicon.forms(word), counts: 1 }], words: [...lexicon.formsOf(word)] };
-  addWords(concept, lexicon.otherEndings(word), WEIGHTS.otherEnding, lexicon);
+  addWords(concept, await otherEndings(word, lexicon), WEIGHTS.otherEnding, lexicon);
+  addWords(concept, await compoundsEndingIn(word, lexicon), WEIGHTS.compound, lexicon);
   return concept;
 }
 
@@ -135,21 +139,28 @@ function addWords(concept: Concept, words: string[], counts: number, lexicon: Le
   concept.words.push(...words);
 }
 
-// An identifier is the same in any style: `write_json`, `write-json` and `writeJson`.
-function identifierConcept(group: Group, parts: string[], lexicon: Lexicon): Concept {
+// An identifier is the same in any style: `write_json`, `write-json` and `writeJson`. A code such as `T5.3`
+// is also the same with spaces, since its parts find nothing alone.
+async function identifierConcept(group: Group, parts: string[], lexicon: Lexicon): Promise<Concept> {
   const words = group.map(({ word, marked }) => marked ?? word);
   const runOn = parts.join('');
   const canRunOn = !group[0].marked && !/\d \d/.test(parts.join(' '));
   const spellings = group[0].marked ? [words] : [words, parts, ...(canRunOn ? [[runOn]] : [])];
-  const found = union(spellings.map((spelling) => joinedWords(spelling, lexicon)));
+  const spaced = isCode(parts) && !isVersion(parts) && !group[0].marked ? [wordsInARow(parts, false, lexicon)] : [];
+  const found = union([...spellings.map((spelling) => wordsInARow(spelling, true, lexicon)), ...spaced]);
   const shown = [...words, runOn].flatMap((word) => lexicon.formsOf(word));
   const concept = { weight: 1, lists: [{ found, counts: 1 }], words: shown };
-  if (canRunOn && group.length === 1) addWords(concept, lexicon.otherEndings(runOn), WEIGHTS.otherEnding, lexicon);
+  if (canRunOn && group.length === 1)
+    addWords(concept, await otherEndings(runOn, lexicon), WEIGHTS.otherEnding, lexicon);
   return concept;
 }
 
-const joinedWords = (words: string[], lexicon: Lexicon): Occurrences =>
-  sequence(words.map((word, position): Step => ({ position, joined: position > 0, find: () => lexicon.forms(word) })));
+const wordsInARow = (words: string[], areJoined: boolean, lexicon: Lexicon): Occurrences =>
+  sequence(
+    words.map(
+      (word, position): Step => ({ position, joined: areJoined && position > 0, find: () => lexicon.forms(word) }),
+    ),
+  );
 
 // Without spaces nothing marks where a word ends, so each two neighbouring characters stand for one.
 function characterPairs(group: Group, lexicon: Lexicon): Map<string, Concept> {
@@ -159,13 +170,17 @@ function characterPairs(group: Group, lexicon: Lexicon): Map<string, Concept> {
   return new Map(
     pairs.map((pair) => [
       pair.join(''),
-      { weight: pairWeight(pair.join('')), lists: [{ found: joinedWords(pair, lexicon), counts: 1 }], words: pair },
+      {
+        weight: pairWeight(pair.join('')),
+        lists: [{ found: wordsInARow(pair, true, lexicon), counts: 1 }],
+        words: pair,
+      },
     ]),
   );
 }
 
 // Kana spell sounds, so two of them say less than two ideographs: hiragana are mostly grammar, katakana part of a word.
 function pairWeight(pair: string): number {
-  if (/^[\u3041-\u309f]+$/.test(pair)) return WEIGHTS.stopWord;
+  if (/^[\u3041-\u309f]+$/.test(pair)) return WEIGHTS.hiraganaPair;
   return /^[\u3041-\u30ff]+$/.test(pair) ? WEIGHTS.identifierPart : 1;
 }

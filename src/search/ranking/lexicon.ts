@@ -1,12 +1,9 @@
 import type { Corpus } from '../../index/corpus.ts';
-import { isAscii } from '../../text/fold.ts';
-import { stemOf, termOf, wordOf } from '../../text/stem.ts';
+import { areForms, stemOf, termOf, wordOf } from '../../text/stem.ts';
 import { isStopWord } from '../../text/stop-words.ts';
 import { type Occurrences, union } from './occurrences.ts';
 
-const SHORTEST_ROOT = 4;
-const LONGEST_ENDING = 3;
-const MOST_RESPELLINGS = 5;
+const SHORTEST_STEM = 4;
 const MOST_REMEMBERED = 8_000_000;
 
 const lexicons = new WeakMap<Uint8Array, Lexicon>();
@@ -39,48 +36,42 @@ export class Lexicon {
 
   /** A word in all its forms. */
   forms(word: string): Occurrences {
-    return this.remembered(`${stemOf(word)} `, () => this.anyOf(this.formsOf(word)));
+    const forms = this.formsOf(word);
+    return this.remembered(`${forms.join()} `, () => this.anyOf(forms));
   }
 
   formsOf(word: string): string[] {
     const stem = stemOf(word);
     const words = this.formsByStem.get(stem) ?? this.corpus.terms(`${stem} `).map(wordOf);
     this.formsByStem.set(stem, words);
-    return words;
+    return words.filter((other) => areForms(word, other));
   }
 
   anyOf(words: string[]): Occurrences {
     return union(words.map((word) => this.exact(word)));
   }
 
-  /** Stored words that differ from this one in a short ending, which is how most languages inflect. */
-  otherEndings(word: string): string[] {
-    if (word.length < SHORTEST_ROOT || /\d/.test(word)) return [];
-    const stem = stemOf(word);
-    const root = word.slice(0, Math.max(SHORTEST_ROOT, word.length - LONGEST_ENDING));
-    return this.wordsStarting(root, (other) => isOtherEnding(word, other) && stemOf(other) !== stem);
-  }
-
-  /** For a word that matches nothing: the stored words that it starts, or else those spelled nearly like it. */
-  async respellings(word: string): Promise<string[]> {
-    if (word.length < SHORTEST_ROOT || /\d/.test(word)) return [];
-    const longer = this.wordsStarting(word, () => true).sort((a, b) => a.length - b.length);
-    if (longer.length) return longer.slice(0, MOST_RESPELLINGS);
-    const { closeSpellings } = await import('./spelling.ts');
-    const groups = closeSpellings(word, (prefix) => this.corpus.terms(prefix).map(wordOf));
-    const stored = groups.map((group) => group.filter((other) => this.isStored(other)));
-    return stored.find((group) => group.length)?.slice(0, MOST_RESPELLINGS) ?? [];
-  }
-
-  // Terms are sorted by stem, and a stem may be shorter than the prefix.
-  private wordsStarting(prefix: string, accept: (word: string) => boolean): string[] {
+  /** The stored words that start with `prefix` and that `accept` takes. */
+  wordsStarting(prefix: string, accept: (word: string) => boolean): string[] {
+    // Terms are sorted by stem, and a stem may be shorter than the prefix.
     return this.corpus
-      .terms(prefix.slice(0, SHORTEST_ROOT))
+      .terms(prefix.slice(0, SHORTEST_STEM))
       .map(wordOf)
       .filter((word) => word.startsWith(prefix) && accept(word) && this.isStored(word));
   }
 
-  private isStored(word: string): boolean {
+  /** The words with the same first letter as `word`. Some may not be stored any more. */
+  wordsWithInitial(word: string): string[] {
+    return this.corpus.terms(word.charAt(0)).map(wordOf);
+  }
+
+  /** What follows `prefix` in the keys that start with it. */
+  keysUnder(prefix: string): string[] {
+    return this.corpus.keys(prefix).map((key) => key.slice(prefix.length));
+  }
+
+  /** Whether a word occurs, and is one that may stand in for another. */
+  isStored(word: string): boolean {
     return !/\d/.test(word) && !isStopWord(word) && this.exact(word).length > 0;
   }
 
@@ -92,14 +83,4 @@ export class Lexicon {
     this.size += found.length;
     return found;
   }
-}
-
-// One word continues the other, or a longer word swaps its last letters, as `задача` and `задачи` do.
-function isOtherEnding(word: string, other: string): boolean {
-  let shared = 0;
-  while (shared < word.length && word[shared] === other[shared]) shared++;
-  const [shorter, longer] = [word.length - shared, other.length - shared].sort((a, b) => a - b) as [number, number];
-  if (shorter === 0) return longer <= LONGEST_ENDING;
-  if (!isAscii(word)) return longer <= LONGEST_ENDING;
-  return shared > SHORTEST_ROOT && [word, other].every((each) => /^[aeiou]s?$/.test(each.slice(shared)));
 }

@@ -5,7 +5,13 @@ export type { Occurrences };
 
 const NOWHERE: Occurrences = new Int32Array(0);
 
-export const countOf = (occurrences: Occurrences): number => occurrences.length / 2;
+/** The occurrences in the rows that are not 0 in `rows`. */
+export function within(list: Occurrences, rows: Uint8Array): Occurrences {
+  const kept: number[] = [];
+  for (let at = 0; at < list.length; at += 2)
+    if (rows[list[at] as number]) kept.push(list[at] as number, list[at + 1] as number);
+  return Int32Array.from(kept);
+}
 
 export function union(lists: Occurrences[]): Occurrences {
   return lists.toSorted((a, b) => a.length - b.length).reduce(mergeTwo, NOWHERE);

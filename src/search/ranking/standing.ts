@@ -1,13 +1,12 @@
 import { KINDS } from '../../contract/memory.ts';
 import type { Corpus } from '../../index/corpus.ts';
 import type { Facet } from '../../index/row.ts';
-import { WEIGHTS } from '../../tuning/weights.ts';
+import { ROLES, WEIGHTS } from '../../tuning/weights.ts';
 import { type RowTest, ratingOf } from '../filter.ts';
 import type { Matches } from '../matches.ts';
 import type { Score } from '../types.ts';
-import { statisticsOf, TURN } from './statistics.ts';
+import { statisticsOf } from './statistics.ts';
 
-const MEMORY = KINDS.indexOf('memory');
 /** The margin by which a rule puts one row above another. */
 const JUST_ABOVE = 1.001;
 
@@ -29,11 +28,11 @@ export function standingOf(corpus: Corpus, matches: Matches, passes: RowTest): S
   const { kind } = statisticsOf(corpus);
   const { facet, time } = corpus.columns;
   const rating = new Float64Array(corpus.facets.map(ratingFactor));
-  const worth = rating.map((factor, at) => factor * (corpus.facets[at]?.kind === 'turn' ? 1 : 1 + WEIGHTS.saved));
+  const worth = rating.map((factor, at) => factor * ROLES[(corpus.facets[at] as Facet).role].weight);
   const passing = matches.rows.filter(passes);
   const final = scaled(passing, matches.score, facet, worth);
   liftPhrases(passing, final, kind, matches.phrases);
-  if (kind.includes(MEMORY)) liftSaved(passing, final, kind, matches);
+  if (corpus.facets.some(({ role }) => role === 'saved')) liftSaved(corpus, passing, final, matches);
 
   const text = scaled(
     passing,
@@ -54,6 +53,7 @@ export function standingOf(corpus: Corpus, matches: Matches, passes: RowTest): S
       text: rounded((text[row] as number) / bestText),
       importance: share(corpus.facet(row).importance),
       confidence: share(corpus.facet(row).confidence),
+      query_share: rounded(matches.share[row] as number),
     }),
   };
 }
@@ -101,15 +101,16 @@ function liftOver(final: Float64Array, row: number, mark: number): void {
 }
 
 // Talk that only repeats a saved memory's words does not outrank it: the best memory that holds as much of the
-// query as the best turn goes above that turn, and takes the memories that were above it along.
-function liftSaved(rows: number[], final: Float64Array, kind: Uint8Array, { covered }: Matches): void {
+// query as the best other row goes above that row, and takes the memories that were above it along.
+function liftSaved(corpus: Corpus, rows: number[], final: Float64Array, { share: covered }: Matches): void {
   let best = { score: 0, covered: 0 };
   const memories: number[] = [];
   for (let at = 0; at < rows.length; at++) {
     const row = rows[at] as number;
     const score = final[row] as number;
-    if (kind[row] === MEMORY) memories.push(row);
-    if (kind[row] !== TURN || score < best.score) continue;
+    const isSaved = corpus.facet(row).role === 'saved';
+    if (isSaved) memories.push(row);
+    if (isSaved || score < best.score) continue;
     if (score > best.score || (covered[row] as number) > best.covered)
       best = { score, covered: covered[row] as number };
   }

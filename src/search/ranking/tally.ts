@@ -3,6 +3,12 @@ export const STEPS = 100;
 
 export const stepsOf = (occurrences: number): number => Math.round(occurrences * STEPS);
 
+/** Some keys, and the steps counted for each. */
+export interface Counts {
+  keys: Int32Array;
+  counts: Int32Array;
+}
+
 /** Counts for a few of many keys, which can be listed and cleared without a pass over all keys. */
 export class Tally {
   readonly counts: Int32Array;
@@ -18,6 +24,15 @@ export class Tally {
   add(key: number, steps: number): void {
     if (this.counts[key] === 0) this.keys[this.size++] = key;
     (this.counts[key] as number) += steps;
+  }
+
+  /** Gives what was counted, and clears it. */
+  take(): Counts {
+    const keys = this.keys.slice(0, this.size);
+    const counts = new Int32Array(this.size);
+    for (let at = 0; at < keys.length; at++) counts[at] = this.counts[keys[at] as number] as number;
+    this.clear();
+    return { keys, counts };
   }
 
   clear(): void {

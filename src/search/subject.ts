@@ -1,0 +1,29 @@
+import type { Index } from '../index/open.ts';
+import { mask } from '../text/mask.ts';
+import { openingWords } from '../text/snippet.ts';
+
+/** A shorter prompt, such as "hi" or "continue", does not say what a session is about. */
+const FEWEST_WORDS = 4;
+const PROMPTS_TO_TRY = 5;
+
+/** What the session of a row is about: its title, or else the start of its first telling prompt or plan. */
+export function sessionSubject({ corpus, settings }: Index, row: number): string | undefined {
+  const found = corpus.unit(row);
+  const { unit, record } = found;
+  const title = (unit.title && settings.redact ? mask(unit.title) : unit.title) || record.title;
+  if (title) return title;
+  let first: number | undefined;
+  let tried = 0;
+  for (const other of corpus.rowsOf(found)) {
+    const isOpening = corpus.columns.step[other] === 0 && ['user', 'plan'].includes(corpus.facet(other).type);
+    if (!isOpening || !corpus.visibility[other]) continue;
+    first ??= other;
+    if ((corpus.columns.length[other] as number) >= FEWEST_WORDS) first = other;
+    if ((corpus.columns.length[other] as number) >= FEWEST_WORDS || ++tried === PROMPTS_TO_TRY) break;
+  }
+  if (first === undefined) return undefined;
+  const { content } = corpus.stored(first);
+  // A plan says what it is for in its first heading.
+  const heading = corpus.facet(first).type === 'plan' ? /^#{1,6} +(\S.*)/m.exec(content)?.[1] : undefined;
+  return openingWords(heading ?? content);
+}

@@ -1,0 +1,77 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { search } from '../../src/library.ts';
+import { claudeLine, claudeTranscript } from '../support/claude-code.ts';
+import { within } from '../support/recall.ts';
+import { scratch } from '../support/scratch.ts';
+
+const { user, assistant, bash, tool } = claudeLine;
+const LINES = Array.from({ length: 9 }, (_, at) => `line ${at + 1}\n`).join('');
+
+function commit(box, subject, files, day) {
+  box.write(files).git(['add', '-A']);
+  const date = `2026-03-0${day}T10:00:00Z`;
+  return box.git(['commit', '-m', subject], { env: { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date } });
+}
+
+/** A file that is made, edited in a session, moved, and whose old name is then taken by another. */
+function project() {
+  const box = scratch();
+  commit(box, 'Add the queue', { 'src/old.go': LINES }, 1);
+  const printed = commit(box, 'Retry twice', { 'src/old.go': LINES.replace('line 5', 'retries = 2') }, 4);
+  box.git(['mv', 'src/old.go', 'src/queue.go']);
+  commit(box, 'Name it', {}, 5);
+  commit(box, 'Add something else', { 'src/old.go': 'other\n' }, 6);
+  claudeTranscript(box, [
+    user('Make it sturdier'),
+    tool('Edit', { file_path: box.path('src/old.go') }),
+    tool('Bash', { command: 'git commit -a' }, printed),
+    assistant('It tries again now.', { timestamp: '2026-03-04T10:01:00Z' }),
+    user('Anything more?'),
+    bash("sed -n '1,9p' src/queue.go"),
+    assistant('I see no fault in src/queue.go.'),
+  ]);
+  const ask = (keys) => search(keys, within(box));
+  return { box, ask, found: async (keys) => (await ask(keys)).results.map(({ content }) => content) };
+}
+
+test('a path gives what changed the file under any name, then what discussed it, and last what looked at it', async () => {
+  const { found } = project();
+  const all = await found({ paths: 'src/queue.go' });
+  assert.deepEqual(all.slice(0, 5), [
+    'Name it',
+    'It tries again now.',
+    'Retry twice',
+    'Add the queue',
+    'I see no fault in src/queue.go.',
+  ]);
+  assert.match(all.at(-1), /^sed/);
+  assert.ok(!all.includes('Add something else'));
+  assert.equal((await found({ paths: 'queue.go' }))[0], 'Name it');
+  assert.equal((await found({ paths: 'src/' }))[0], 'Add something else');
+  assert.equal((await found({ query: 'sturdier', paths: 'src/queue.go', type: 'user' }))[0], 'Make it sturdier');
+});
+
+test('FILE:LINE puts first the commit that changed the line, and the exchange that made it', async () => {
+  const { box, ask, found } = project();
+  assert.deepEqual((await found({ paths: 'src/queue.go:5' })).slice(0, 2), ['Retry twice', 'It tries again now.']);
+  assert.equal((await found({ paths: 'src/queue.go#L2' }))[0], 'Add the queue');
+  box.write({ 'src/queue.go': `new\n${LINES.replace('line 5', 'retries = 2')}` });
+  assert.equal((await found({ paths: 'src/queue.go:6:3' }))[0], 'Retry twice');
+  for (const line of [1, 99]) assert.match((await ask({ paths: `src/queue.go:${line}` })).hint, /No commit has line/);
+});
+
+test('a turn names the files of its exchange, and the commits that landed, by hash or by subject', async () => {
+  const { box, ask } = project();
+  const said = (subject) => [
+    user(`About ${subject}`),
+    tool('Bash', { command: 'git commit' }, `[topic 1234abc] ${subject}`),
+  ];
+  claudeTranscript(box, [...said('Name it'), ...said('Never merged')]);
+  const turn = async (query) => (await ask({ query, type: 'user' })).results[0];
+  const idOf = async (query) => (await ask({ query, kind: 'commit' })).results[0].id;
+  const { files, commits } = await turn('sturdier');
+  assert.deepEqual([files, commits], [['src/old.go'], [await idOf('retry')]]);
+  assert.deepEqual((await turn('about name')).commits, [await idOf('name')]);
+  assert.equal((await turn('merged')).commits, undefined);
+});

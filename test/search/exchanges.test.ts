@@ -1,0 +1,87 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { claudeLine, claudeTranscript } from '../support/claude-code.ts';
+import { projectOf } from '../support/ranking.ts';
+
+const { user, assistant, bash, tool, compaction } = claudeLine;
+const contents = ({ results }) => results.map(({ content }) => content);
+const words = (stem, count) => Array.from({ length: count }, (_, at) => `${stem}${at}x`).join(' ');
+
+test('an answer is found by its question, across the commands between them', async () => {
+  const { box, ask } = projectOf({});
+  claudeTranscript(box, [
+    user('Which port does staging use?'),
+    bash('cat .env'),
+    bash('make info'),
+    assistant('It is 5433.'),
+  ]);
+  claudeTranscript(box, [user('And the weather?'), assistant('It is 20.')]);
+  const { results } = await ask('staging port');
+  assert.deepEqual(results.map(({ content, match }) => `${match}: ${content}`).sort(), [
+    'related: It is 5433.',
+    'terms: Which port does staging use?',
+  ]);
+  assert.deepEqual(contents(await ask('staging port', { type: 'assistant' })), ['It is 5433.']);
+});
+
+test('an error leads to what explained it', async () => {
+  const { box, ask } = projectOf({});
+  claudeTranscript(box, [
+    user('Tidy the planner'),
+    tool('Bash', { command: 'go test ./...' }, 'Exit code 1\n--- FAIL: TestPlanIsDry (0.01s)', true),
+    bash('cat plan.go'),
+    assistant('The flag was read after the push began.'),
+    bash('go test ./...'),
+    assistant('All green.'),
+  ]);
+  const found = contents(await ask('--- FAIL: TestPlanIsDry'));
+  assert.deepEqual(found.slice(0, 2), ['--- FAIL: TestPlanIsDry (0.01s)', 'The flag was read after the push began.']);
+});
+
+test('a command that only looks comes after what was said', async () => {
+  const { box, ask } = projectOf({});
+  claudeTranscript(box, [bash('grep -rn "retry budget" src')]);
+  claudeTranscript(box, [assistant('Each job has a budget for one more retry.')]);
+  assert.match(contents(await ask('retry budget'))[0], /^Each job/);
+});
+
+test('near-copies take one place, but a short text with another value does not count as one', async () => {
+  const { box, ask } = projectOf({});
+  const body = `The queue moves to Postgres. ${words('body', 40)}`;
+  claudeTranscript(box, [assistant(body), bash(`gh pr create --body "${body}"`), compaction(`${body} And more.`)]);
+  for (const port of [5433, 5434]) claudeTranscript(box, [assistant(`The Postgres queue listens on port ${port}.`)]);
+  assert.equal(contents(await ask('postgres queue')).length, 3);
+  assert.equal(contents(await ask('Postgres', { literal: true })).length, 5);
+});
+
+test("summaries and long replies leave room for the person's own words", async () => {
+  const { box, ask } = projectOf({});
+  for (let n = 0; n < 12; n++) {
+    claudeTranscript(box, [assistant(`Changelog entry, changelog entry. ${words(`r${n}`, 30)}`)]);
+    claudeTranscript(box, [compaction(`Changelog entry, changelog entry. ${words(`s${n}`, 30)}`)]);
+  }
+  claudeTranscript(box, [user('the changelog gets its entry at release')]);
+  const { results } = await ask('entry changelog');
+  assert.ok(results.some(({ type }) => type === 'user'));
+  assert.ok(results.filter(({ kind }) => kind === 'digest').length <= 3);
+});
+
+test('a question about what is wanted lifts what the person demanded', async () => {
+  const { box, ask } = projectOf({});
+  claudeTranscript(box, [assistant('Emoji in commit subjects render badly.')]);
+  claudeTranscript(box, [user('oh and never put emoji in a commit of mine')]);
+  assert.equal((await ask('emoji commit subjects')).results[0].type, 'assistant');
+  assert.equal((await ask('should emoji go in a commit?')).results[0].type, 'user');
+});
+
+test('a filter and a cap on sessions apply before the shortlist is cut', async () => {
+  const { box, ask } = projectOf({});
+  claudeTranscript(
+    box,
+    Array.from({ length: 400 }, (_, n) => assistant(`cache cache ${n}`)),
+  );
+  claudeTranscript(box, [user('A remark on the cache, among other things.')]);
+  assert.equal((await ask('cache', { type: 'user' })).results.length, 1);
+  assert.equal((await ask('cache', { per_session: 1 })).results.length, 2);
+  assert.equal((await ask('cache', { per_session: 100, limit: 100 })).results.length, 100);
+});
