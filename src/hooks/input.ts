@@ -29,7 +29,7 @@ export async function readHookInput(stream: Readable & { isTTY?: boolean }, vari
     session: stringOf(fields.session_id ?? fields.sessionId),
     transcript: stringOf(fields.transcript_path),
     prompt: stringOf(fields.prompt) ?? '',
-    subagent: stringOf(fields.agent_id),
+    subagent: stringOf(fields.agent_id ?? fields.agentId),
   };
 }
 

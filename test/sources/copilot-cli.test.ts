@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { copilot } from '../../src/sources/copilot/source.ts';
@@ -113,13 +114,21 @@ test("in a large store, other projects' sessions stay out and are still read whe
   assert.equal(box.recall('search', 'queue', '--all-projects').results.length, 2);
 });
 
-test("a subagent's id leads to the asking session", async () => {
+test("a subagent's id leads to the open session that names it, or else to the one that was written last", async () => {
   const box = scratch();
-  copilotSession(box, [user('Look', {}, { agentId: 'worker' })], { id: 'now' });
-  copilotSession(box, [user('Another window')]);
-  for (const id of ['now', 'worker']) {
-    assert.deepEqual((await readSource(copilot, box, { env: { COPILOT_AGENT_SESSION_ID: id } })).asking, ['now']);
+  for (const [id, minutes] of [
+    ['first', 3],
+    ['second', 2],
+    ['closed', 1],
+  ]) {
+    const path = copilotSession(box, [user('Look', {}, { agentId: `worker of ${id}` })], { id });
+    utimesSync(path, new Date(), new Date(Date.now() - minutes * 60_000));
+    if (id !== 'closed') box.write({ [join(dirname(path), 'inuse.7.lock')]: '' });
   }
+  const asking = async (id) => (await readSource(copilot, box, { env: { COPILOT_AGENT_SESSION_ID: id } })).asking;
+  assert.deepEqual(await asking('first'), ['first']);
+  assert.deepEqual(await asking('worker of first'), ['first']);
+  assert.deepEqual(await asking('not logged yet'), ['second']);
 });
 
 test('a log with no readable line is an error, and zeros after a power cut cost only their line', async () => {

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { basename, sep } from 'node:path';
 import { quietStat } from '../../project/quiet.ts';
 import { idOf, namesIn, stampOf, statFile } from '../../readers/files.ts';
@@ -10,8 +9,9 @@ import { type Header, type PickHeader, readHeader } from '../../sessions/log-fil
 import { readSession } from '../../sessions/session.ts';
 import { type FoundSession, SessionStore } from '../../sessions/store.ts';
 import { shortHash } from '../../text/hash.ts';
+import { findSessionOfSubagent } from './cli-subagent.ts';
 
-interface CliSession extends FoundSession {
+export interface CliSession extends FoundSession {
   /** Missing for an old session that is a single file. */
   folder: string | undefined;
   modified: number;
@@ -22,8 +22,6 @@ interface CliSession extends FoundSession {
  * project's gets no `stat`: the CLI never changes a log's first line.
  */
 const ALWAYS_CHECKED = 256;
-/** A subagent's call can wait this long for the person's permission. */
-const LONGEST_WAIT_MS = 30 * 60_000;
 
 /** Offers the sessions of the Copilot CLI, with their plans. */
 export async function addCliSessions(scan: Scan, path: string): Promise<void> {
@@ -38,7 +36,8 @@ export async function addCliSessions(scan: Scan, path: string): Promise<void> {
     else if (session) sessions.push(session);
   }
   for (const session of sessions) await offer(store, session);
-  store.finish(runningSessions('copilot', scan.environment.variables).map((id) => sessionAround(id, sessions)));
+  const running = runningSessions('copilot', scan.environment.variables);
+  store.finish(running.flatMap((id) => (names.includes(id) ? id : findSessionOfSubagent(id, sessions))));
 }
 
 const pickHeader: PickHeader = ({ type, data }) => {
@@ -98,20 +97,5 @@ async function readWorkspace(folder: string | undefined): Promise<Fields> {
     return fieldsOf(parse(text, { schema: 'failsafe', logLevel: 'error' }));
   } catch {
     return {};
-  }
-}
-
-// In a subagent, the variable holds the subagent's id, with which its events are marked in the session's log.
-function sessionAround(id: string, sessions: CliSession[]): string {
-  if (sessions.some((session) => session.id === id)) return id;
-  const recent = sessions.filter(({ modified }) => Date.now() - modified < LONGEST_WAIT_MS);
-  return recent.sort((a, b) => b.modified - a.modified).find(({ path }) => mentions(path, id))?.id ?? id;
-}
-
-function mentions(path: string, agent: string): boolean {
-  try {
-    return readFileSync(path).includes(`"agentId":"${agent}"`);
-  } catch {
-    return false;
   }
 }

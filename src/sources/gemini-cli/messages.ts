@@ -1,7 +1,7 @@
 // What one message of a chat says.
 import { idOf } from '../../readers/files.ts';
 import { elementText, withoutElement } from '../../readers/jsonl/elements.ts';
-import { type Fields, fieldsOf, listOf, stringOf } from '../../readers/jsonl/fields.ts';
+import { type Fields, fieldsOf, listOf, parseFields, stringOf } from '../../readers/jsonl/fields.ts';
 import type { SessionEvent } from '../../sessions/events.ts';
 import { describeTool } from '../../sessions/tools.ts';
 import { readShellReport, responseText, snapshotText, textsOfParts, withoutReferencedFiles } from './parts.ts';
@@ -57,6 +57,12 @@ export function toolEvents(toolCall: Fields, id: string, plan?: string): Session
   const output =
     tool.kind === 'shell'
       ? readShellReport(text)
-      : { text: (tool.kind === 'question' && stringOf(resultDisplay)) || text.replace(SUBAGENT_HEADER, '') };
+      : { text: (tool.kind === 'question' && stringOf(resultDisplay)) || reportIn(text) };
   return [call, { type: 'result', call: id, ...output, outcome: status === 'error' ? 'failed' : undefined }];
+}
+
+// The stock subagent gives its report as JSON.
+function reportIn(output: string): string {
+  const report = output.replace(SUBAGENT_HEADER, '');
+  return stringOf(parseFields(report)?.response) ?? report;
 }
