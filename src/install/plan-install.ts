@@ -15,6 +15,7 @@ import { keepHistory, noteRetention } from './keep-history.ts';
 import { requireInProject, type Step, stepFor } from './plan.ts';
 import { type Install, type Receipt, readReceipt, receiptPath, writeReceipt } from './receipt.ts';
 import { readSkillFiles, SKILL_NAME } from './skill-files.ts';
+import { listStores, type Store } from './stores.ts';
 
 export interface InstallRequest {
   environment: Environment;
@@ -34,7 +35,7 @@ export interface InstallPlan {
   skill: string;
   steps: Step[];
   /** The agents here whose own stores every other agent will be able to recall. */
-  stores: { agent: string; holds: string }[];
+  stores: Store[];
   personal: boolean;
   notes: string[];
 }
@@ -76,9 +77,7 @@ export function planInstall(request: InstallRequest): { plan: InstallPlan; revis
     ...kept,
     { path: receiptPath(environment), purpose: 'the receipt, for uninstall' },
   ];
-  const stores = AGENTS.filter((agent) => found.includes(agent) || agents.includes(agent)).flatMap(({ name, store }) =>
-    store ? { agent: name, holds: store } : [],
-  );
+  const stores = listStores([...found, ...agents], environment);
   const steps = listed.map((change) => stepFor(draft, change));
   const notes = [...draft.notes, ...warningsFor(agents, setting)];
   return {

@@ -20,7 +20,7 @@ function stepTable(steps: Step[], home: string): string {
 function sharing({ stores, personal }: InstallPlan): string {
   return [
     'Any agent with the skill can then recall these for the project that it works in, and send what it reads to its model:',
-    '  notes and decision records in the repository, your global notes, and happy-memory',
+    "  the repository's notes, decision records, documents and commits, your global notes, and happy-memory",
     ...stores.map(({ agent, holds }) => `  ${agent}'s ${holds}`),
     `Personal memories are ${personal ? 'included' : 'left out unless you opt in (--personal)'}. To leave out a store, set sources: {NAME: false} in the settings.`,
   ].join('\n');

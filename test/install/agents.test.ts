@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { parse } from 'yaml';
 import { WORKER_DESCRIPTION, WORKER_PROMPT } from '../../src/install/agents/worker.ts';
+import { vscodeUser } from '../support/copilot.ts';
 import { ROOT } from '../support/scratch.ts';
 import { CLAUDE_COPY, EVERY_AGENT, installerBox, SHARED_COPY } from './box.ts';
 
@@ -26,6 +27,36 @@ test('Claude Code may run recall.mjs, quoted or not, and read the references, an
   const allow = [...commands, `Read(/${box.path(CLAUDE_COPY)}/references/**)`];
   assert.deepEqual(box.json('~/.claude/settings.json'), { permissions: { allow } });
   assert.equal(frontmatter(box.text('~/.claude/agents/recall-worker.md')).name, 'recall-worker');
+});
+
+test('Qwen Code may load the skill, start the worker, run recall.mjs and read the references, and nothing more', () => {
+  const box = installerBox({ '~/qwen/settings.json': '{}' }, { QWEN_HOME: '~/qwen' });
+  assert.deepEqual(box.install('--no-hooks').agents, ['qwen-code']);
+  const copy = box.path(SHARED_COPY);
+  assert.deepEqual(box.json('~/qwen/settings.json').permissions.allow, [
+    'Skill(memory-recall)',
+    'Agent(recall-worker)',
+    `run_shell_command(node ${copy}/scripts/recall.mjs *)`,
+    `Read(/${copy}/references/**)`,
+  ]);
+  assert.deepEqual(frontmatter(box.text('~/qwen/agents/recall-worker.md')).tools, ['run_shell_command', 'read_file']);
+});
+
+test('the plan names every store that is there, also those of editors and of agents that it does not set up', () => {
+  const box = installerBox();
+  const named = () => box.install('--dry-run').stores.map(({ agent }) => agent);
+  assert.deepEqual(named(), []);
+  const folders = [
+    '~/.gemini',
+    '~/.qwen',
+    vscodeUser(box),
+    vscodeUser(box, 'Cursor'),
+    '~/.pi/agent',
+    '~/.cline',
+    '~/.aider',
+  ];
+  for (const folder of folders) box.write({ [`${folder}/file`]: '' });
+  assert.deepEqual(named(), ['gemini-cli', 'qwen-code', 'copilot', 'cursor', 'pi', 'cline', 'aider']);
 });
 
 test('the worker of opencode and Kilo is denied all but recall.mjs from either copy', () => {
@@ -53,13 +84,13 @@ test('Codex gets one marked line, in the file that it reads, and no rule', () =>
 test('hooks are added by default, and an upgrade keeps a choice against them', () => {
   const box = installerBox();
   const hooksIn = ({ steps }) => steps.filter(({ purpose }) => purpose.includes('hooks')).length;
-  assert.equal(hooksIn(box.install('--agent', ...EVERY_AGENT)), 7);
+  assert.equal(hooksIn(box.install('--agent', ...EVERY_AGENT)), 8);
   assert.equal(box.json('~/.cursor/hooks.json').version, 1);
   box.install('--no-hooks');
   const upgrade = box.install();
   assert.equal(hooksIn(upgrade), 0);
   assert.match(upgrade.notes.join(), /Hooks stay off.*--hooks/);
-  assert.equal(hooksIn(box.install('--hooks')), 7);
+  assert.equal(hooksIn(box.install('--hooks')), 8);
 });
 
 test('both hooks run where node is not on the PATH', { skip: process.platform === 'win32' }, () => {

@@ -6,7 +6,7 @@ import { treeOf } from '../support/tree.ts';
 
 export const SHARED_COPY = '~/.agents/skills/memory-recall';
 export const CLAUDE_COPY = '~/.claude/skills/memory-recall';
-export const EVERY_AGENT = 'claude-code codex opencode kilo gemini-cli copilot cursor mimo dsh'.split(' ');
+export const EVERY_AGENT = 'claude-code codex opencode kilo gemini-cli qwen-code copilot cursor mimo dsh'.split(' ');
 
 /** A scratch box for the installer. Its PATH is empty, so that no agent of this computer is found. */
 export function installerBox(files = {}, env = {}) {

@@ -8,13 +8,14 @@ import { copilot } from './copilot.ts';
 import { cursor } from './cursor.ts';
 import { geminiCli } from './gemini-cli.ts';
 import { kilo, opencode } from './opencode.ts';
+import { qwenCode } from './qwen-code.ts';
 import { dsh, mimo } from './skill-only.ts';
 
-export const AGENTS: Agent[] = [claudeCode, codex, opencode, kilo, geminiCli, copilot, cursor, mimo, dsh];
+export const AGENTS: Agent[] = [claudeCode, codex, opencode, kilo, geminiCli, qwenCode, copilot, cursor, mimo, dsh];
 
 /** The agents that have a folder in the user's home or a command on the PATH. */
 export const findAgents = (environment: Environment): Agent[] =>
-  AGENTS.filter((agent) => isInUse(agent.userFolder(environment)) || isOnPath(agent, environment));
+  AGENTS.filter((agent) => isInUse(agent.userFolder(environment)) || isOnPath(agent.programs, environment));
 
 // A folder that holds only skills was made by an installer, not by the agent.
 function isInUse(folder: string): boolean {
@@ -25,7 +26,7 @@ function isInUse(folder: string): boolean {
   }
 }
 
-function isOnPath({ programs }: Agent, { variables }: Environment): boolean {
+export function isOnPath(programs: string[], { variables }: Environment): boolean {
   const endings = process.platform === 'win32' ? ['.exe', '.cmd'] : [''];
   const names = programs.flatMap((program) => endings.map((ending) => program + ending));
   const folders = (variables.PATH ?? '').split(delimiter).filter(isAbsolute);

@@ -10,6 +10,7 @@ import { WORKER_NAME, workerFile } from './worker.ts';
 export const copilot: Agent = {
   name: 'copilot',
   programs: ['copilot'],
+  store: 'memory and history',
   userFolder: ({ variables, home }) => resolve(variables.COPILOT_HOME || join(home, '.copilot')),
   projectFolder: '.github',
   changes({ folder, skill, hooks }) {

@@ -8,6 +8,7 @@ import { WORKER_NAME, workerFile } from './worker.ts';
 export const cursor: Agent = {
   name: 'cursor',
   programs: ['cursor', 'cursor-agent'],
+  store: 'history',
   userFolder: ({ home }) => join(home, '.cursor'),
   projectFolder: '.cursor',
   changes({ folder, skill, hooks }) {

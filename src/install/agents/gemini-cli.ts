@@ -10,6 +10,7 @@ import { WORKER_NAME, workerFile } from './worker.ts';
 export const geminiCli: Agent = {
   name: 'gemini-cli',
   programs: ['gemini'],
+  store: 'memory and history',
   userFolder: ({ home }) => join(home, '.gemini'),
   projectFolder: '.gemini',
   changes(target) {
@@ -31,7 +32,7 @@ export const geminiCli: Agent = {
   },
   notes: ({ project }) => [
     project !== undefined &&
-      'Gemini CLI will ask before recall runs. Install without --project to allow it once for all.',
+      'Gemini CLI will ask whether to use the worker, and before recall runs. Install without --project to allow it once for all.',
   ],
 };
 

@@ -24,8 +24,8 @@ export const cline: Source = {
   },
 };
 
-// Roo Code's command line keeps its tasks in a stand-in for an editor's folder.
-function findExtensionFolders(environment: Environment): string[] {
+/** The folders of the editor extensions that are there. Roo Code's command line keeps its tasks in a stand-in for one. */
+export function findExtensionFolders(environment: Environment): string[] {
   const editors = [
     ...vscodeUserFolders(environment),
     ...OTHER_EDITORS.map((name) => editorUserFolder(name, environment)),
