@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { REMINDER_OPENING } from '../../src/contract/report-marks.ts';
+import { copilotCli } from './support/copilot.ts';
+import { geminiCli, qwenCode } from './support/gemini-family.ts';
 import { claudeCode, codexV1, codexV2, opencode, opencode2 } from './support/hosts.ts';
 import { installedBox, runSession } from './support/session.ts';
 import { BEARING_PROMPT, NOTES } from './support/stock.ts';
@@ -8,7 +10,16 @@ import { BEARING_PROMPT, NOTES } from './support/stock.ts';
 const BRIEF = /The job queue backend/;
 const remindersIn = (request) => request.split(REMINDER_OPENING).length - 1;
 
-for (const host of [claudeCode, codexV1('read-only'), codexV2('read-only'), opencode, opencode2]) {
+for (const host of [
+  claudeCode,
+  codexV1('read-only'),
+  codexV2('read-only'),
+  opencode,
+  opencode2,
+  geminiCli,
+  qwenCode,
+  copilotCli,
+]) {
   describe(host.name, () => {
     test('the brief and one reminder reach the primary, a subagent gets no reminder, and none becomes history', async () => {
       const box = installedBox([host], { files: NOTES, home: "Ann's home" });

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import { REPORT_OPENING } from '../../src/contract/report-marks.ts';
+import { geminiCli, qwenCode } from './support/gemini-family.ts';
 import { claudeCode, codexV1, HOSTS, opencode, opencode2 } from './support/hosts.ts';
 import { exampleCommands, recallIn } from './support/recall.ts';
 import { installedBox } from './support/session.ts';
@@ -57,7 +58,7 @@ for (const host of HOSTS) {
   });
 }
 
-for (const host of [claudeCode, codexV1('read-only'), opencode, opencode2]) {
+for (const host of [claudeCode, codexV1('read-only'), opencode, opencode2, geminiCli, qwenCode]) {
   test(`${host.name} still stops the worker from running anything else`, async () => {
     const box = installedBox([host], { files: NOTES });
     const write = `node -e 'require("fs").writeFileSync("made", "")'`;

@@ -1,9 +1,9 @@
 // For each real agent: how to start it against the mock, and how its model asks for each thing.
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { copilotCli } from './copilot.ts';
+import { geminiCli, qwenCode } from './gemini-family.ts';
+import { installed } from './installed.ts';
 import { anthropicMessages, chatCompletions, openaiResponses } from './wire.ts';
-
-const installed = (path) => fileURLToPath(new URL(`../node_modules/${path}`, import.meta.url));
 
 export const claudeCode = {
   name: 'Claude Code',
@@ -199,4 +199,7 @@ export const HOSTS = [
   codexV2('workspace-write'),
   opencode,
   opencode2,
+  geminiCli,
+  qwenCode,
+  copilotCli,
 ];

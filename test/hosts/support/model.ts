@@ -32,12 +32,14 @@ export async function startModel(host, { primary, worker }) {
     if (request.method !== 'POST') return response.writeHead(404).end();
     const id = `call_${randomUUID().replaceAll('-', '')}`;
     let reply = { say: 'The script has failed.' };
+    let body = {};
     try {
-      reply = replyTo(await json(request), request.headers, id);
+      body = await json(request);
+      reply = replyTo(body, request.headers, id);
     } catch (error) {
       failures.push(error);
     }
-    response.writeHead(200, { 'content-type': 'text/event-stream' }).end(host.wire.stream(reply, id).join(''));
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).end(host.wire.stream(reply, id, body).join(''));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
 

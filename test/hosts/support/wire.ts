@@ -64,3 +64,30 @@ export const chatCompletions = {
     ];
   },
 };
+
+// A subagent's last words must go through this tool, which takes a text or, for the stock agent, an object.
+const finishingTool = (body) =>
+  body.tools?.flatMap((tool) => tool.functionDeclarations ?? []).find(({ name }) => name === 'complete_task');
+
+function geminiPart({ say, tool, input }, body) {
+  if (tool) return { functionCall: { name: tool, args: input } };
+  const finish = finishingTool(body);
+  if (!finish) return { text: say };
+  const { type } = (finish.parameters ?? finish.parametersJsonSchema).properties.result;
+  return { functionCall: { name: finish.name, args: { result: type === 'object' ? { response: say } : say } } };
+}
+
+export const geminiContents = {
+  hasTools: (body) => body.tools?.length > 0,
+  isSubagent: (body) => finishingTool(body) !== undefined,
+  resultOf(body) {
+    const parts = body.contents.flatMap(({ parts }) => parts);
+    const { response } = parts.findLast((part) => part.functionResponse).functionResponse;
+    return (response.output ?? response.error).replace(/^(?:<untrusted_context>\n)?Output: /, '');
+  },
+  stream(reply, _id, body) {
+    const content = { role: 'model', parts: [geminiPart(reply, body)] };
+    const usageMetadata = { promptTokenCount: 10, candidatesTokenCount: 10, totalTokenCount: 20 };
+    return [data({ candidates: [{ content, finishReason: 'STOP' }], usageMetadata })];
+  },
+};
