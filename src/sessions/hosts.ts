@@ -8,6 +8,8 @@ interface Host {
   sessionVariables?: string[];
   /** The command that resumes a session, up to the id. */
   resume?: string;
+  /** Sessions that the command cannot resume, by the path of their file. */
+  cannotResume?: RegExp;
 }
 
 /** By the name of the source. Kilo sets OPENCODE too, so opencode's forks come before it. */
@@ -18,7 +20,12 @@ const HOSTS: Record<string, Host> = {
   'claude-code': { markers: ['CLAUDECODE'], sessionVariables: ['CLAUDE_CODE_SESSION_ID'], resume: 'claude --resume' },
   codex: { sessionVariables: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID'], resume: 'codex resume' },
   dsh: { sessionVariables: ['DSH_SESSION_ID'] },
-  copilot: { markers: ['COPILOT_CLI'], sessionVariables: ['COPILOT_AGENT_SESSION_ID'], resume: 'copilot --resume' },
+  copilot: {
+    markers: ['COPILOT_CLI'],
+    sessionVariables: ['COPILOT_AGENT_SESSION_ID'],
+    resume: 'copilot --resume',
+    cannotResume: /[cC]hatSessions[/\\][^/\\]+$/,
+  },
   'qwen-code': { markers: ['QWEN_CODE'], sessionVariables: ['QWEN_CODE_SESSION_ID'], resume: 'qwen --resume' },
   'gemini-cli': { markers: ['GEMINI_CLI'], sessionVariables: ['GEMINI_SESSION_ID'], resume: 'gemini --resume' },
   pi: { markers: ['PI_CODING_AGENT'], sessionVariables: ['PI_SESSION_ID'], resume: 'pi --session' },
@@ -38,6 +45,8 @@ export const runningHost = (variables: Variables): string | undefined =>
 export const runningSessions = (host: string, variables: Variables): string[] =>
   (HOSTS[host]?.sessionVariables ?? []).flatMap((name) => variables[name] || []);
 
-/** The words of the agent's own command to resume a session, if it has one. */
-export const resumeWords = (host: string, session: string): string[] | undefined =>
-  HOSTS[host]?.resume?.split(' ').concat(session);
+/** The words of the agent's own command to resume a session, if it has one. `path` is the session's file. */
+export function resumeWords(host: string, session: string, path = ''): string[] | undefined {
+  const { resume, cannotResume } = HOSTS[host] ?? {};
+  return cannotResume?.test(path) ? undefined : resume?.split(' ').concat(session);
+}

@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { editorUserFolder } from '../../src/readers/vscode.ts';
+import { resumeWords } from '../../src/sessions/hosts.ts';
 import { copilot } from '../../src/sources/copilot/source.ts';
-import { vscodeChat, vscodeRequest, vscodeUser } from '../support/copilot.ts';
+import { copilotSession, vscodeChat, vscodeRequest, vscodeUser } from '../support/copilot.ts';
 import { liveTurns } from '../support/live-turns.ts';
 import { readSource } from '../support/read-source.ts';
 import { scratch } from '../support/scratch.ts';
@@ -141,4 +142,10 @@ test("reads the memory tool's files for the repository and for the user", async 
     entries.map(({ scope, content }) => `${scope}: ${content}`),
     ['project: The queue drops bursts', 'global: Be brief'],
   );
+});
+
+test('the CLI resumes its own sessions, and no chat of VS Code', () => {
+  const box = scratch();
+  assert.deepEqual(resumeWords('copilot', 'a', copilotSession(box, [])), ['copilot', '--resume', 'a']);
+  assert.equal(resumeWords('copilot', 'a', vscodeChat(box, [])), undefined);
 });

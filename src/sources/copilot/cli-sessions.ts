@@ -5,7 +5,7 @@ import { type Fields, fieldsOf, stringOf, timeOf } from '../../readers/jsonl/fie
 import { readText } from '../../readers/markdown/read.ts';
 import type { Scan } from '../../readers/source.ts';
 import { runningSessions } from '../../sessions/hosts.ts';
-import { type Header, type PickHeader, readHeader } from '../../sessions/log-files.ts';
+import { type PickHeader, readHeader } from '../../sessions/log-files.ts';
 import { readSession } from '../../sessions/session.ts';
 import { type FoundSession, SessionStore } from '../../sessions/store.ts';
 import { shortHash } from '../../text/hash.ts';
@@ -22,22 +22,43 @@ export interface CliSession extends FoundSession {
  * project's gets no `stat`: the CLI never changes a log's first line.
  */
 const ALWAYS_CHECKED = 256;
+const OTHERS = 'sessions of other projects';
+
+type NamesByDirectory = [directory: string, names: string[]][];
 
 /** Offers the sessions of the Copilot CLI, with their plans. */
 export async function addCliSessions(scan: Scan, path: string): Promise<void> {
   const store = new SessionStore(scan, path, 'CLI session');
   const names = namesIn(scan, path).filter((name) => name.endsWith('.jsonl') || !name.includes('.'));
-  const sessions: CliSession[] = [];
-  for (const name of names) {
-    const known = names.length > ALWAYS_CHECKED ? scan.keep<Header>(name) : undefined;
-    const session = known?.directory && store.omissionOf(known) ? undefined : await inspect(scan, path, name);
-    const omission = (session ?? known) && store.omissionOf(session ?? known ?? {});
-    if (omission) store.omit(omission);
-    else if (session) sessions.push(session);
-  }
+  const sessions = await findWanted(store, names);
   for (const session of sessions) await offer(store, session);
   const running = runningSessions('copilot', scan.environment.variables);
   store.finish(running.flatMap((id) => (names.includes(id) ? id : findSessionOfSubagent(id, sessions))));
+}
+
+// The names of other projects' sessions are cached by their directory, so that each directory is judged once.
+async function findWanted(store: SessionStore, names: string[]): Promise<CliSession[]> {
+  const { scan, path } = store;
+  const known = (names.length > ALWAYS_CHECKED && scan.keep<NamesByDirectory>(OTHERS)) || [];
+  const others = new Map(known.filter(([directory]) => store.omissionOf({ directory })));
+  const skipped = new Set([...others.values()].flat());
+  const wanted: CliSession[] = [];
+  let count = skipped.size;
+  for (const name of names) {
+    if (skipped.has(name)) {
+      store.omit('otherProject');
+      continue;
+    }
+    const session = await inspect(scan, path, name);
+    const omission = session && store.omissionOf(session);
+    if (omission) store.omit(omission);
+    else if (session) wanted.push(session);
+    if (omission !== 'otherProject' || !session?.directory) continue;
+    others.set(session.directory, [...(others.get(session.directory) ?? []), name]);
+    count++;
+  }
+  if (names.length > ALWAYS_CHECKED) scan.peek<NamesByDirectory>(OTHERS, String(count), () => [...others]);
+  return wanted;
 }
 
 const pickHeader: PickHeader = ({ type, data }) => {
