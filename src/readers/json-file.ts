@@ -4,7 +4,10 @@ import { LIMITS } from '../contract/limits.ts';
 import { decodeText } from '../text/decode.ts';
 import { withFile } from './jsonl/cursor.ts';
 
-/** The value in a JSON file that a program wrote, or nothing if the file is empty or gone. It throws if the file is broken. */
+/**
+ * The value in a JSON file that a program wrote, or nothing if the file is empty or gone. It throws if the file is
+ * broken.
+ */
 export function readJsonFile(path: string): unknown {
   try {
     const text = withFile(path, (file, { size }) => {

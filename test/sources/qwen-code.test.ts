@@ -91,7 +91,7 @@ test("follows Qwen Code's variables, and reads archived chats", async () => {
 test('reads each kind of memory, marks the personal ones, and keeps them out of the index file', async () => {
   const box = scratch({
     '.qwen/team-memory/ci.md': 'CI is slow',
-    '~/.qwen/QWEN.md': '## Qwen Added Memories\n- Use pnpm\n',
+    '~/.qwen/QWEN.md': '## Qwen\u00a0Added Memories\n- Use pnpm\n',
   });
   const folder = `~/.qwen/projects/${slugOf(box.project)}/memory`;
   box.write({

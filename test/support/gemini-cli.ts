@@ -22,7 +22,10 @@ export const geminiRecord = {
   },
 };
 
-/** Writes a chat, as a log or as one `whole` document, and gives its path. A `cwd` of `null` leaves the folder unmarked. */
+/**
+ * Writes a chat, as a log or as one `whole` document, and gives its path. A `cwd` of `null` leaves the folder
+ * unmarked.
+ */
 export function geminiChat(box, records, options = {}) {
   const { cwd = box.project, id = randomUUID(), folder = basename(cwd), root = '~/.gemini', whole = false } = options;
   const header = { sessionId: id, startTime: TIME, kind: 'main' };

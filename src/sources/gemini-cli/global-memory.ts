@@ -5,7 +5,7 @@ import { markdownUnit } from '../../readers/markdown/unit.ts';
 import { findFile } from '../../readers/markdown/walk.ts';
 import type { Entry, Scan } from '../../readers/source.ts';
 
-const SAVED_BY_TOOL = /^(?:Gemini|Qwen) Added Memories$/i;
+const SAVED_BY_TOOL = /^(?:Gemini|Qwen)\sAdded\sMemories$/i;
 
 /** Adds the user's own GEMINI.md or QWEN.md, into which the agent also writes what it is told to remember. */
 export function addGlobalMemory(scan: Scan, source: SourceName, path: string): void {

@@ -38,7 +38,10 @@ export function speechEvents({ type, content, displayContent }: Fields, id: stri
   ];
 }
 
-/** The events of one entry of `toolCalls`: the call, and its result if it has one yet. `plan` is the plan that it names. */
+/**
+ * The events of one entry of `toolCalls`: the call, and its result if it has one yet. `plan` is the plan that it
+ * names.
+ */
 export function toolEvents(toolCall: Fields, id: string, plan?: string): SessionEvent[] {
   const { name, args, status, result, resultDisplay } = toolCall;
   const tool = describeTool(name, { plan, ...fieldsOf(args) });

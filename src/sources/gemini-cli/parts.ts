@@ -7,7 +7,9 @@ const LABELLED_LINE = /^(Error|Exit Code|Signal|Background PIDs|Process Group PG
 const OUTPUT_LABEL = /(?:^|\nDirectory: .*\n)(?:Output|Stdout): /;
 const WRAPPER = /^<untrusted_context>\n(.*)\n<\/untrusted_context>$/s;
 
-/** The texts in a message's content, which is a string, a part or a list of parts. The model's thoughts are left out. */
+/**
+ * The texts in a message's content, which is a string, a part or a list of parts. The model's thoughts are left out.
+ */
 export const textsOfParts = (content: unknown): string[] =>
   (Array.isArray(content) ? content : [content]).flatMap((part) => {
     const { text = part, thought } = fieldsOf(part);
