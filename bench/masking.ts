@@ -1,31 +1,26 @@
 // What masking hides in real history: `npm run bench:masking -- [FOLDER]`. A reader judges each span that it lists.
-import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { SOURCES } from '../src/sources/all.ts';
 import { mask, secretSpans } from '../src/text/mask.ts';
 import { readSource } from '../test/support/read-source.ts';
-import { SHARED, scratch } from '../test/support/scratch.ts';
+import { SHARED } from '../test/support/scratch.ts';
+import { layOut, realSetNames } from './quality/real-sets.ts';
 import { printTable } from './table.ts';
 
 const CONTEXT = 50;
 
 const folder = process.argv[2] ?? join(SHARED, 'bench/real');
-const layOut = join(folder, 'lay-out.mjs');
-if (!existsSync(layOut)) {
-  console.error(`There is no ${layOut}. Name the folder that holds the real sets.`);
+if (!realSetNames(folder).length) {
+  console.error(`There are no sets in ${folder}. Name the folder that holds the real sets.`);
   process.exit(1);
 }
 
 // Each turn, digest and commit of a set once, as the product's sources read it.
 async function readHistory(set: string): Promise<{ type: string; content: string }[]> {
-  const box = scratch({}, { git: false });
-  const { home, repo } = JSON.parse(
-    execFileSync(process.execPath, [layOut, set, join(box.base, set)], { encoding: 'utf8', env: box.env }),
-  );
+  const { box, options } = layOut(folder, set);
   const history = new Map();
   for (const source of SOURCES) {
-    const { entries, errors } = await readSource(source, box, { env: { HOME: home, USERPROFILE: home }, cwd: repo });
+    const { entries, errors } = await readSource(source, box, options);
     if (errors.length) throw new Error(errors[0].message);
     for (const entry of entries) if (entry.kind !== 'memory') history.set(entry.id, entry);
   }
@@ -33,8 +28,7 @@ async function readHistory(set: string): Promise<{ type: string; content: string
 }
 
 const rows = [['set', 'type', 'turns', 'masked']];
-const archives = readdirSync(folder).filter((file) => file.endsWith('.tar.gz'));
-for (const set of archives.map((file) => file.replace('.tar.gz', ''))) {
+for (const set of realSetNames(folder)) {
   const history = await readHistory(set);
   const masked = history.filter(({ content }) => mask(content) !== content);
   for (const { type, content } of masked) {

@@ -97,3 +97,6 @@ export interface Health {
   errors: StoreError[];
   warnings: Warning[];
 }
+
+/** Whether a warning only counts damaged lines or rows of a log. Old logs have many, and nothing can be done about them. */
+export const isAboutDamagedLines = ({ code }: Warning): boolean => code === 'lines_skipped' || code === 'rows_skipped';

@@ -1,5 +1,12 @@
 import { RecallError } from '../contract/errors.ts';
-import { type Health, SOURCE_NAMES, type SourceName, type StoreError, type Warning } from '../contract/memory.ts';
+import {
+  type Health,
+  isAboutDamagedLines,
+  SOURCE_NAMES,
+  type SourceName,
+  type StoreError,
+  type Warning,
+} from '../contract/memory.ts';
 import type { Environment } from '../project/environment.ts';
 import { userSettingsPath } from '../project/load-settings.ts';
 import { type Corpus, VISIBLE } from './corpus.ts';
@@ -23,7 +30,9 @@ export function healthOf(corpus: Corpus, errors: StoreError[], warnings: Warning
     })),
     coverage: errors.length ? 'partial' : 'complete',
     errors: distinct(errors),
-    warnings: distinct([...(withheld ? [withheldWarning(withheld, environment)] : []), ...warnings, ...ofUnits]),
+    warnings: distinct([...(withheld ? [withheldWarning(withheld, environment)] : []), ...warnings, ...ofUnits]).sort(
+      (a, b) => Number(isAboutDamagedLines(a)) - Number(isAboutDamagedLines(b)),
+    ),
   };
 }
 

@@ -37,6 +37,11 @@ export const validate = (request: RecallRequest, options: RoundOptions = {}): Pr
 /** Step 3: the report. Stores that fail by now are in its `errors`; they do not cost the report. */
 export async function select(input: RecallRequest, options: RecallOptions = {}): Promise<Report> {
   const request = parseRequest(input, 'select');
-  const { buildReport } = await import('../protocol/report.ts');
-  return withIndex(options, (index) => buildReport(index, request));
+  const [{ buildReport }, { reportText }] = await Promise.all([
+    import('../protocol/report.ts'),
+    import('../render/report.ts'),
+  ]);
+  return withIndex(options, (index) =>
+    buildReport(index, request, (report) => Buffer.byteLength(`${reportText(report)}\n`)),
+  );
 }

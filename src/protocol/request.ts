@@ -16,6 +16,7 @@ const selectionSchema = mapping({
   id: text(),
   classification: oneOf('direct', 'supporting', 'contradictory'),
   reason: text(),
+  passage: z.optional(text()),
 });
 
 export const requestSchema = mapping({

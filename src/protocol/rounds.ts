@@ -1,7 +1,7 @@
 import type { Index } from '../index/open.ts';
 import { checkSearch, type Search } from '../search/request.ts';
 import { type Hit, type Ranked, rank, settle } from '../search/search.ts';
-import { clip } from '../text/snippet.ts';
+import { clip, type Sought } from '../text/snippet.ts';
 import type { RecallRequest, SearchMatch, SearchSummary } from './types.ts';
 
 const ECHOED_CHARACTERS = 200;
@@ -61,3 +61,5 @@ export function mergeHits(lists: Pick<Hit, 'row' | 'rank' | 'score'>[][]): Map<n
 }
 
 export const hitsOf = (runs: Run[]): Hit[][] => runs.map(({ ranked }) => ranked?.hits ?? []);
+
+export const soughtBy = (runs: Run[]): Sought[] => runs.flatMap(({ ranked }) => ranked?.sought ?? []);

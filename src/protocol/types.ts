@@ -8,6 +8,8 @@ export interface Selection {
   id: string;
   classification: Classification;
   reason: string;
+  /** Narrows history to the sentences that hold this quotation. "first words … last words" stands for all between. */
+  passage?: string;
 }
 
 /** The one request that grows over explore, validate and select. */
@@ -37,11 +39,18 @@ export interface SearchMatch {
   search: number;
   rank: number;
   score: Score;
+  /** The search did not find this memory, but the candidate that led to it. */
+  related?: true;
 }
 
 export interface Candidate
-  extends Pick<Memory, 'id' | 'kind' | 'type' | 'title' | 'tags' | 'source' | 'updated_at' | 'notices' | 'project'> {
+  extends Pick<
+    Memory,
+    'id' | 'kind' | 'type' | 'title' | 'tags' | 'source' | 'updated_at' | 'notices' | 'project' | 'session' | 'commits'
+  > {
   excerpt: string;
+  /** For a short turn: the turn that it replies to. */
+  replies_to?: { id: string; excerpt: string };
   matches: SearchMatch[];
 }
 
@@ -51,7 +60,9 @@ export interface RoundData extends Health {
   candidates: Candidate[];
 }
 
-export interface SelectedMemory extends Memory, Selection {
+export interface SelectedMemory extends Memory, Omit<Selection, 'passage'> {
+  /** If `content` is only a passage: where that lies in the memory, and the memory's length, in characters. */
+  passage?: { start: number; end: number; of: number };
   matches: SearchMatch[];
 }
 

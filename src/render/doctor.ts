@@ -4,7 +4,7 @@ import type { IndexData } from '../operations/upkeep.ts';
 import { isInside, relativePath } from '../project/paths.ts';
 import { plural } from '../text/plural.ts';
 import { oneLine } from '../text/terminal.ts';
-import { paragraphs, problemLines, sourcesLine } from './memory.ts';
+import { allProblemLines, paragraphs, problemLines, sourcesLine } from './memory.ts';
 import type { Style } from './style.ts';
 
 function cacheLine({ path, bytes, segments }: CacheReport): string {
@@ -32,7 +32,7 @@ export function doctorText(data: DoctorData, style: Style): string {
     Cache: cacheLine(data.cache),
   };
   const problemsOf = (source: SourceName | undefined): string[] =>
-    problemLines(
+    allProblemLines(
       {
         errors: errors.filter((each) => each.source === source),
         warnings: warnings.filter((each) => each.source === source),

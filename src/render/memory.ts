@@ -1,4 +1,4 @@
-import type { Health, Memory, Origin } from '../contract/memory.ts';
+import { type Health, isAboutDamagedLines, type Memory, type Origin } from '../contract/memory.ts';
 import { localDay, writtenDay } from '../text/day.ts';
 import { inert, oneLine } from '../text/terminal.ts';
 import { PLAIN, type Style } from './style.ts';
@@ -35,18 +35,35 @@ export function fenced(content: string): string {
   return `${fence}\n${inert(content)}\n${fence}`;
 }
 
+const FEW = 3;
+
+const firstFew = (names: string[]): string =>
+  oneLine(names.slice(0, FEW).join(', ') + (names.length > FEW ? ` and ${names.length - FEW} more` : ''));
+
 /** A whole memory. Each line outside the fence starts with the product's own words. Its opening words are not repeated as a title. */
 export function memoryLines(memory: Memory): string[] {
-  const { importance, confidence, session, origin, also_in: others = [] } = memory;
+  const {
+    importance,
+    confidence,
+    session,
+    origin,
+    also_in: others = [],
+    files = [],
+    commits = [],
+    exit_code: exitCode,
+  } = memory;
   const ratings = [
     importance !== null && `importance ${importance}`,
     confidence !== null && `confidence ${confidence}`,
+    exitCode !== undefined && `exit code ${exitCode}`,
   ];
   return [
     ...(memory.content.startsWith(memory.title) ? [] : [`Title: ${oneLine(memory.title)}`]),
-    `About: ${factsOf(memory, [...ratings, memory.scope === 'global' && 'global', session !== null && `session ${session}`])}`,
+    `About: ${factsOf(memory, [...ratings, memory.scope === 'global' && 'global', session !== null && !origin.path.includes(session) && `session ${session}`])}`,
     `From: ${placeOf(origin)}`,
     ...others.map((other) => `Also in: ${other.source} ${placeOf(other.origin)}`),
+    ...(files.length ? [`Changed: ${firstFew(files)}`] : []),
+    ...(commits.length ? [`Landed as: ${firstFew(commits)}`] : []),
     ...noticeLines(memory),
     fenced(memory.content),
   ];
@@ -55,14 +72,24 @@ export function memoryLines(memory: Memory): string[] {
 export const sourcesLine = ({ sources }: Pick<Health, 'sources'>): string =>
   `Sources: ${sources.map(({ source, count }) => `${source} ${count}`).join(', ') || 'none found'}`;
 
-/** Errors and warnings, one a line. No text form leaves them out. */
-export const problemLines = (
+/** Errors and warnings in full, one a line. */
+export const allProblemLines = (
   { errors, warnings }: Pick<Health, 'errors' | 'warnings'>,
   style: Style = PLAIN,
 ): string[] => [
   ...errors.map(({ code, source, message }) => style.bad(`Error (${source}, ${code}): ${oneLine(message)}`)),
   ...warnings.map(({ message }) => style.dim(`Warning: ${oneLine(message)}`)),
 ];
+
+/** The same, but damaged lines in logs take one short line between them. No text form leaves a problem out. */
+export function problemLines(
+  { errors, warnings }: Pick<Health, 'errors' | 'warnings'>,
+  style: Style = PLAIN,
+): string[] {
+  const others = warnings.filter((warning) => !isAboutDamagedLines(warning));
+  const folded = { code: 'lines_skipped', message: 'Damaged lines in some logs were skipped; see recall doctor.' };
+  return allProblemLines({ errors, warnings: others.length < warnings.length ? [...others, folded] : others }, style);
+}
 
 /** Groups of lines, with a blank line between the groups that have any. */
 export const paragraphs = (...groups: string[][]): string =>

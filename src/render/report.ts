@@ -25,6 +25,7 @@ export function reportText(report: Report): string {
     ...memories.map((memory, at) => [
       `## ${at + 1}. ${oneLine(memory.id)} (${memory.classification}; ${ranksOf(memory.matches)})`,
       `Reason: ${oneLine(memory.reason)}`,
+      ...(memory.passage ? [`Passage: ${memory.content.length} of ${memory.passage.of} characters`] : []),
       ...memoryLines(memory),
     ]),
     [REPORT_CLOSING],

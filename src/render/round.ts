@@ -2,10 +2,13 @@ import type { Candidate, RoundData, SearchMatch, SearchSummary } from '../protoc
 import type { Advice } from '../search/types.ts';
 import { plural } from '../text/plural.ts';
 import { oneLine } from '../text/terminal.ts';
+import { EXCERPTS } from '../tuning/weights.ts';
 import { factsOf, noticeLines, paragraphs, problemLines, sourcesLine } from './memory.ts';
 
+const MOST_COMMITS = 2;
+
 export const ranksOf = (matches: SearchMatch[]): string =>
-  matches.map(({ search, rank }) => `s${search}#${rank}`).join(' ');
+  (matches[0]?.related ? 'related to ' : '') + matches.map(({ search, rank }) => `s${search}#${rank}`).join(' ');
 
 export function searchLine({ search, query, filters, result_count: count, error }: SearchSummary): string {
   const narrowed = Object.keys(filters).length ? ` ${JSON.stringify(filters)}` : '';
@@ -23,13 +26,28 @@ export function adviceLines({ missing_terms: missing, respelled = {}, hint }: Ad
   return lines.flatMap((line) => (line ? oneLine(line) : []));
 }
 
-// A title that the excerpt opens with is not said twice.
-function candidateLines(candidate: Candidate): string[] {
+/** Enough of a session's id to tell it from others, and to use as a `session` filter. */
+const SESSION_START = /^(?:[a-z]+[-_])?.{0,8}/;
+
+// A title is not said twice: not if the excerpt opens with it, and not for each turn of one session.
+function candidateLines(candidate: Candidate, at: number, all: Candidate[]): string[] {
+  const { id, session, matches, commits, replies_to: lead } = candidate;
   const [title, excerpt] = [oneLine(candidate.title), oneLine(candidate.excerpt)];
-  const words = title && !excerpt.slice(0, title.length + 8).includes(title) ? `[${title}] ${excerpt}` : excerpt;
+  const isRepeat =
+    session !== null && all.slice(0, at).some((other) => other.session === session && other.title === candidate.title);
+  const words =
+    title && !isRepeat && !excerpt.slice(0, title.length + 8).includes(title) ? `[${title}] ${excerpt}` : excerpt;
+  const isLeadShown = all.slice(0, EXCERPTS.group).some((other) => other.id === lead?.id);
+  const share = Math.max(...matches.map(({ score }) => score.query_share));
+  const facts = [
+    session !== null && `session ${SESSION_START.exec(session)?.[0]}`,
+    `${ranksOf(matches)} holds ${Math.round(share * 100)}%`,
+    commits !== undefined && `landed: ${commits.slice(0, MOST_COMMITS).join(' ')}`,
+  ];
   return [
-    `- ${oneLine(candidate.id)} | ${factsOf(candidate, [ranksOf(candidate.matches)])}`,
+    `- ${oneLine(id)} | ${factsOf(candidate, facts)}`,
     ...noticeLines(candidate).map((line) => `  ${line}`),
+    ...(lead ? [`  after ${oneLine(lead.id)}${isLeadShown ? '' : ` > ${oneLine(lead.excerpt)}`}`] : []),
     ...(words ? [`  > ${words}`] : []),
   ];
 }

@@ -1,8 +1,9 @@
 import type { Index } from '../index/open.ts';
+import { isRoutineStem } from '../text/routine-words.ts';
 import { stemOf } from '../text/stem.ts';
 import { isStopWord } from '../text/stop-words.ts';
 import { tokenize } from '../text/tokens.ts';
-import { memoryOf } from './memory-of.ts';
+import { NUDGE } from '../tuning/weights.ts';
 import { checkSearch } from './request.ts';
 import { rank } from './search.ts';
 
@@ -15,28 +16,26 @@ export interface Bearing {
   commits: number;
 }
 
-/** A prompt with fewer words that are no stop words is a chore or a reply: "run the tests", "yes". */
-const FEWEST_WORDS = 3;
-/** A long prompt says what it wants at its start. The rest is mostly pasted. */
-const MOST_WORDS = 24;
-const HITS_TO_CHECK = 10;
+const LONGEST_WORD = 30;
 
 /** The distinct stems of a text's words, without stop words, each with one word that has it. */
 export function wordsByStem(text: string): Map<string, string> {
   return new Map(tokenize(text).flatMap(({ word }) => (isStopWord(word) ? [] : [[stemOf(word), word]])));
 }
 
-/** Counts the best hits that hold a fair share of the prompt's words. Gives nothing if there is none. */
+/** Counts the best hits that hold a fair share of what a prompt is about. Gives nothing if there is none. */
 export async function bearingOf(index: Index, prompt: string): Promise<Bearing | undefined> {
-  const words = [...wordsByStem(prompt)].slice(0, MOST_WORDS);
-  if (words.length < FEWEST_WORDS) return undefined;
-  const query = words.map(([, word]) => word.slice(0, 30)).join(' ');
-  const { hits } = await rank(index, checkSearch({ query, limit: HITS_TO_CHECK }));
-  const needed = Math.max(2, Math.min(5, Math.ceil(words.length * 0.4)));
-  const bearing = hits.filter(({ row }) => {
-    const { title, content } = memoryOf(index, row);
-    const held = wordsByStem(`${title}\n${content}`);
-    return words.filter(([stem]) => held.has(stem)).length >= needed;
+  const words = [...wordsByStem(prompt)].filter(([stem]) => !isRoutineStem(stem)).slice(0, NUDGE.mostWords);
+  if (words.length < NUDGE.fewestWords) return undefined;
+  const query = words.map(([, word]) => word.slice(0, LONGEST_WORD)).join(' ');
+  const { hits } = await rank(index, checkSearch({ query }));
+  const bearing = hits.filter(({ row, score }) => {
+    const { label = '', content } = index.corpus.stored(row);
+    const held = wordsByStem(`${label}\n${content}`);
+    const count = words.filter(([stem]) => held.has(stem)).length;
+    // Among few notes most words are stored nowhere, and so weigh most. So a saved memory needs a smaller share.
+    const least = index.corpus.facet(row).role === 'saved' ? NUDGE.leastShareOfSaved : NUDGE.leastShare;
+    return count >= NUDGE.fewestWords && score.query_share >= least;
   });
   if (!bearing.length) return undefined;
   const facets = bearing.map(({ row }) => index.corpus.facet(row));

@@ -5,11 +5,11 @@ import type { Index } from '../index/open.ts';
 import type { Stored } from '../index/row.ts';
 import { piecesFrom } from '../index/visibility.ts';
 import { projectRootOf } from '../project/project.ts';
-import { mask } from '../text/mask.ts';
 import { openingWords } from '../text/snippet.ts';
 import { openRows } from './filter.ts';
 import { landedCommits, linksOf } from './links.ts';
 import { supersededNotices } from './notices/succession.ts';
+import { sessionSubject } from './subject.ts';
 import { twinsOf } from './twins.ts';
 
 const REDACTED: Notice = { code: 'redacted', message: 'Text that looks like a credential is shown as [redacted].' };
@@ -28,11 +28,10 @@ function originOf(corpus: Corpus, row: number, { line, endLine }: Stored = corpu
 
 /** A row in the public shape. */
 export function memoryOf(index: Index, row: number, stored: Stored = index.corpus.stored(row)): Memory {
-  const { corpus, settings, allProjects } = index;
+  const { corpus, allProjects } = index;
   const { kind, type, scope, session, tags = [], importance, confidence, paths } = corpus.facet(row);
-  const { source, unit, record } = corpus.unit(row);
+  const { source, unit } = corpus.unit(row);
   const time = corpus.columns.time[row] as number;
-  const unitTitle = unit.title && settings.redact ? mask(unit.title) : unit.title;
   const open = openRows(index, undefined);
   const twins = twinsOf(corpus, row, (twin) => open[twin] === 1);
   const alsoIn = twins.map((twin) => ({
@@ -48,7 +47,7 @@ export function memoryOf(index: Index, row: number, stored: Stored = index.corpu
     id: idOfRow(corpus, row, stored),
     kind,
     type,
-    title: stored.title || unitTitle || record.title || openingWords(stored.content),
+    title: stored.title || sessionSubject(index, row) || openingWords(stored.content),
     content: stored.content,
     tags,
     importance: importance ?? null,

@@ -12,6 +12,7 @@ export function sessionSubject({ corpus, settings }: Index, row: number): string
   const { unit, record } = found;
   const title = (unit.title && settings.redact ? mask(unit.title) : unit.title) || record.title;
   if (title) return title;
+  if (corpus.facet(row).kind === 'memory' || corpus.facet(row).session === undefined) return undefined;
   let first: number | undefined;
   let tried = 0;
   for (const other of corpus.rowsOf(found)) {

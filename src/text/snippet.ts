@@ -67,8 +67,8 @@ export function snippetOf(text: string, spots: Spot[], size: number): string {
   return `${start > 0 ? '…' : ''}${flatten(sliceWhole(text, start, end))}${end < text.length ? '…' : ''}`;
 }
 
-// The stretch of at most `size` characters whose distinct matches weigh most; of equal ones, the tightest.
-function bestStretch(spots: Spot[], size: number): [number, number] {
+/** The stretch of at most `size` characters whose distinct matches weigh most; of equal ones, the tightest. */
+export function bestStretch(spots: Spot[], size: number): [number, number] {
   let best = { weight: 0, start: 0, end: 0 };
   spots.forEach(({ start }, from) => {
     const seen = new Set<string>();
@@ -89,8 +89,8 @@ function bestStretch(spots: Spot[], size: number): [number, number] {
 
 const flatten = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
-// A slice that splits no surrogate pair.
-const sliceWhole = (text: string, start: number, end: number): string =>
+/** A slice that splits no surrogate pair. */
+export const sliceWhole = (text: string, start: number, end: number): string =>
   text.slice(start, end).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, '');
 
 /** A text of at most `size` characters, with an ellipsis if it was cut. */

@@ -138,3 +138,27 @@ export const PATH_SCORES = {
   /** Any other turn of an exchange that edited it. */
   besideChange: 0.3,
 };
+
+/** How much of the candidates a worker is shown. */
+export const EXCERPTS = {
+  /** The characters for each of the best candidates, if the reply has room. */
+  longest: 1200,
+  /** Candidates come in groups of this many. Each group gets its share of `longest`, and all later ones the least. */
+  group: 6,
+  shares: [1, 0.45],
+  leastShare: 0.2,
+  /** A turn of at most this many characters is shown with what it replies to, which gets this share. */
+  shortTurn: 250,
+  leadShare: 0.2,
+};
+
+/** When memory bears on a prompt enough for the prompt hook to speak. */
+export const NUDGE = {
+  /** A prompt must have this many words that are not routine, and a hit must hold as many. */
+  fewestWords: 2,
+  /** A long prompt says what it wants at its start. The rest is mostly pasted. */
+  mostWords: 16,
+  /** The share of the prompt that a hit must hold. */
+  leastShare: 0.35,
+  leastShareOfSaved: 0.15,
+};

@@ -52,6 +52,7 @@ test('explore gives one candidate for each id, with its rank and score in every 
     title: 'Backend',
     tags: ['queue'],
     source: 'notes',
+    session: null,
     updated_at: '2026-03-04T00:00:00.000Z',
     notices: [],
     excerpt: 'The queue runs on Postgres.',

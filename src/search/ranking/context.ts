@@ -1,6 +1,6 @@
 // A turn is understood by the turns around it: "It is 5433." by its question, "no, drop that" by the reply before it.
 import type { Corpus } from '../../index/corpus.ts';
-import { ASKS } from '../../text/cues.ts';
+import { ASKS, IS_CHORE } from '../../text/cues.ts';
 import { ROLES, type Role, WEIGHTS } from '../../tuning/weights.ts';
 
 /** Other rows, each with what a word in it counts for. */
@@ -70,7 +70,7 @@ export function responsesTo(corpus: Corpus, row: number, open: Uint8Array): numb
   for (const other of rowsBeside(corpus, row, 1, open)) {
     const its = roleOf(corpus, other);
     if (its === 'narration' && role === 'error' && !responses.length) responses.push(other);
-    if (ROLES[its].isTalk) return [...responses, other];
+    if (ROLES[its].isTalk) return (corpus.columns.cues[other] as number) & IS_CHORE ? responses : [...responses, other];
   }
   return responses;
 }

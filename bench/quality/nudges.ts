@@ -1,0 +1,44 @@
+// How often the prompt hook speaks on real history. It runs in this process, as a start for each prompt would take long.
+import { nudge } from '../../src/hooks/nudge.ts';
+import { withIndex } from '../../src/index/open.ts';
+import { printTable } from '../table.ts';
+import { cell, type Figures, percent } from './figures.ts';
+import type { RealSet } from './real-sets.ts';
+
+/** Model-written. */
+const CHORES = [
+  'run the tests|commit this|yes|ok|continue|push it|run lint|format the code|git status|thanks|go ahead|commit and push',
+  'open a PR|looks good, commit it|show me the diff|undo that|try again|yes please do that|rebase on main|sounds good to me',
+  'run the build and commit the changes|can you push the branch and open a draft PR|delete the temp files|bump the version',
+  'what time is it|stage everything except the lock file|rerun the failing test|write a commit message for this|never mind',
+  'switch to the main branch and pull',
+].flatMap((line) => line.split('|'));
+const OWN_PROMPTS = 300;
+
+export async function measureNudges(sets: RealSet[]): Promise<Figures> {
+  const rows = [['Prompt hook', 'Speaks for answerable', 'for unanswerable', 'for own prompts', 'Silent for chores']];
+  const figures: Figures = {};
+  for (const { name, options, objectives, unanswerable } of sets) {
+    const within = { project: options.cwd, env: options.env };
+    async function rate(inputs: { prompt: string; session?: string | undefined }[]): Promise<number> {
+      const reminders = [];
+      for (const input of inputs) reminders.push(await nudge(input, within));
+      return percent(reminders, Boolean);
+    }
+    const own = await withIndex(within, ({ corpus }) =>
+      [...corpus.sequence]
+        .filter(
+          (row) => corpus.facet(row).type === 'user' && corpus.visibility[row] === 1 && corpus.columns.step[row] === 0,
+        )
+        .slice(0, OWN_PROMPTS)
+        .map((row) => ({ session: corpus.facet(row).session, prompt: corpus.stored(row).content })),
+    );
+    const speaks = await rate(objectives.map(({ objective }) => ({ prompt: objective })));
+    const others = [await rate(unanswerable.map(({ objective }) => ({ prompt: objective }))), await rate(own)];
+    const silent = 100 - (await rate(CHORES.map((prompt) => ({ prompt }))));
+    figures[`${name} nudge`] = { answerable: speaks, 'silent for chores': silent };
+    rows.push([name, ...[speaks, ...others, silent].map((figure) => cell(figure))]);
+  }
+  printTable(rows);
+  return figures;
+}

@@ -1,0 +1,14 @@
+import { stemOf } from './stem.ts';
+
+// What people say to an agent in any project: the everyday steps of the work, and the small talk around them.
+const ROUTINE = [
+  'run rerun test suite unit lint linter format formatter typecheck build rebuild compile install start stop restart',
+  'git commit amend push pull fetch rebase merge squash stash stage branch checkout main master origin status diff log',
+  'pr ci undo revert open create make add update fix check show list print clean tidy save file code change message',
+  'yes yeah yep no ok okay sure please thanks thank good great nice fine cool perfect lgtm look sound work go ahead',
+  'continue proceed resume again try now next first last up down out off over back let lets get keep everything pass',
+];
+const ROUTINE_STEMS = new Set(ROUTINE.join(' ').split(' ').map(stemOf));
+
+/** Whether a stem says nothing of what a prompt is about. A search still uses such words. */
+export const isRoutineStem = (stem: string): boolean => ROUTINE_STEMS.has(stem);
