@@ -33,6 +33,9 @@ export function unknownFormatWarning(path: string, place = path): Warning {
   return { code: 'format_unknown', message, path };
 }
 
+/** A host may change its messages and keep its tool calls. More steps than this without a word show that. */
+const MOST_WORDLESS = 4;
+
 class LogReader<State extends object> implements RecordReader {
   private readonly path: string;
   private readonly adapter: Adapter<State>;
@@ -41,6 +44,8 @@ class LogReader<State extends object> implements RecordReader {
   private hasConversation: boolean;
   /** How many more records were unknown than known. */
   private unknownLead = 0;
+  /** The tool calls and blank messages before the first word that anyone said. Commands that a person typed count once. */
+  private readonly wordless = new Set<string | undefined>();
 
   constructor(path: string, facts: SessionFacts, adapter: Adapter<State>, earlier: LogState<State> | undefined) {
     this.path = path;
@@ -56,7 +61,13 @@ class LogReader<State extends object> implements RecordReader {
     this.unknownLead += step ? -1 : 1;
     if (!step) return undefined;
     const isFirst = !this.hasConversation;
-    this.hasConversation ||= step.events.some(({ type }) => type !== 'title');
+    for (const event of isFirst ? step.events : []) {
+      if (event.type === 'call') this.wordless.add(event.call);
+      else if (event.type === 'prompt' || event.type === 'reply' || event.type === 'summary') {
+        if (event.text.trim()) this.hasConversation = true;
+        else this.wordless.add(event.id);
+      }
+    }
     const session = this.session.add(step, { position: line, line });
     // To start again at the first exchange is to start again at the top.
     return session && (isFirst ? null : { adapter, session });
@@ -64,7 +75,7 @@ class LogReader<State extends object> implements RecordReader {
 
   take(isLast: boolean): Batch {
     if (!isLast) return this.session.takeClosed();
-    const isUnknown = !this.hasConversation && this.unknownLead > 0;
+    const isUnknown = !this.hasConversation && (this.unknownLead > 0 || this.wordless.size > MOST_WORDLESS);
     return { ...this.session.takeAll(), warnings: isUnknown ? [unknownFormatWarning(this.path)] : [] };
   }
 }

@@ -234,3 +234,21 @@ test("sessions in an unknown form in opencode's database give one warning", NEED
   assert.deepEqual(await warned([oc.user(picture), aborted], 1), []);
   assert.deepEqual(await warned([{ type: 'agent-switched' }, { type: 'model-switched' }], 2), []);
 });
+
+test('a log whose tool calls are understood, but none of its messages, gives a warning', async () => {
+  const box = scratch();
+  const commands = Array.from({ length: 5 }, (_, at) => `make part${at}`);
+  const changed = codexRollout(box, [
+    codexLine.event('user_message', { body: 'Build it' }),
+    ...commands.map((command) => codexLine.command(command)),
+  ]);
+  claudeTranscript(
+    box,
+    commands.map((command) => claudeLine.user(`<bash-input>${command}</bash-input>`)),
+  );
+  const { warnings } = await list({}, within(box));
+  assert.deepEqual(
+    warnings.map(({ code, path }) => [code, path]),
+    [['format_unknown', changed]],
+  );
+});
