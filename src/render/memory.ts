@@ -1,4 +1,4 @@
-import { type Health, isAboutDamagedLines, type Memory, type Origin } from '../contract/memory.ts';
+import { type Health, isAboutDamagedLines, type Memory, type Notice, type Origin } from '../contract/memory.ts';
 import { localDay, writtenDay } from '../text/day.ts';
 import { inert, oneLine } from '../text/terminal.ts';
 import { PLAIN, type Style } from './style.ts';
@@ -25,8 +25,29 @@ export function factsOf(
   return oneLine([...facts, ...more].filter(Boolean).join(' | '));
 }
 
-export const noticeLines = ({ notices }: Pick<Memory, 'notices'>): string[] =>
-  notices.map(({ code, message }) => `! ${code}: ${oneLine(message)}`);
+const FEW = 3;
+
+const firstFew = (names: string[]): string =>
+  oneLine(names.slice(0, FEW).join(', ') + (names.length > FEW ? ` and ${names.length - FEW} more` : ''));
+
+/** What several notices of one code say together. All that is gone is named, since the reader must not rely on it. */
+const FOLDED: Partial<Record<Notice['code'], (subjects: string[]) => string>> = {
+  path_changed: (paths) => `${firstFew(paths)} were changed after this was written.`,
+  path_missing: (paths) => `${paths.join(', ')} do not exist in the repository now.`,
+  name_missing: (names) => `${names.join(', ')} were in the code when this was written, and are not now.`,
+};
+
+const noticeSubject = (notice: Notice): string =>
+  'path' in notice ? notice.path : 'name' in notice ? notice.name : '';
+
+/** A line for each notice, but those about paths or names take one line for each code. */
+export function noticeLines({ notices }: Pick<Memory, 'notices'>): string[] {
+  return notices.flatMap((notice) => {
+    const alike = notices.filter(({ code }) => code === notice.code);
+    const folded = alike.length > 1 ? FOLDED[notice.code]?.(alike.map(noticeSubject)) : undefined;
+    return folded && notice !== alike[0] ? [] : `! ${notice.code}: ${oneLine(folded ?? notice.message)}`;
+  });
+}
 
 /** Stored text in a fence that is longer than any run of backticks in it. */
 export function fenced(content: string): string {
@@ -34,11 +55,6 @@ export function fenced(content: string): string {
   const fence = '`'.repeat(longest + 1);
   return `${fence}\n${inert(content)}\n${fence}`;
 }
-
-const FEW = 3;
-
-const firstFew = (names: string[]): string =>
-  oneLine(names.slice(0, FEW).join(', ') + (names.length > FEW ? ` and ${names.length - FEW} more` : ''));
 
 /** A whole memory. Each line outside the fence starts with the product's own words. Its opening words are not repeated as a title. */
 export function memoryLines(memory: Memory): string[] {
