@@ -1,12 +1,12 @@
 import { VISIBLE } from '../index/corpus.ts';
 import type { Index } from '../index/open.ts';
 import { ratingOf } from '../search/filter.ts';
+import { newestFirst } from '../search/listing.ts';
 import { memoryOf } from '../search/memory-of.ts';
 import { successorsOf } from '../search/notices/succession.ts';
 import { plural } from '../text/plural.ts';
 import { clip } from '../text/snippet.ts';
 import { oneLine } from '../text/terminal.ts';
-import { newestFirst } from './list.ts';
 import { statsOf } from './stats.ts';
 import { listTags } from './tags.ts';
 

@@ -2,11 +2,11 @@ import type { Health } from '../contract/memory.ts';
 import type { Index } from '../index/open.ts';
 import { piecesFrom } from '../index/visibility.ts';
 import { filterOf } from '../search/filter.ts';
+import { newestFirst, withoutTwins } from '../search/listing.ts';
 import { matchesOf } from '../search/matches.ts';
 import { wholeOf } from '../search/memory-of.ts';
 import { standingOf } from '../search/ranking/standing.ts';
 import type { Search } from '../search/request.ts';
-import { newestFirst, withoutTwins } from './list.ts';
 import type { DigestData } from './types.ts';
 
 /** Whole digests: the best for a query, or else the newest. The asking session already knows its own. */

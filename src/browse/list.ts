@@ -1,12 +1,11 @@
 import { type Health, type Kind, TURN_TYPES } from '../contract/memory.ts';
-import type { Corpus } from '../index/corpus.ts';
 import type { Index } from '../index/open.ts';
 import { filterOf } from '../search/filter.ts';
+import { newestFirst, withoutTwins } from '../search/listing.ts';
 import { matchesOf } from '../search/matches.ts';
 import { memoryOf } from '../search/memory-of.ts';
 import { standingOf } from '../search/ranking/standing.ts';
 import type { Search } from '../search/request.ts';
-import { storeOf } from '../search/twins.ts';
 import type { ListData } from './types.ts';
 
 /** One page of the catalog, newest first. Turns and commits are in it only if a filter asks for them. */
@@ -31,23 +30,4 @@ export async function listMemories(
     return memory;
   });
   return { memories, total: rows.length, offset, next_offset: end < rows.length ? end : null };
-}
-
-/** Undated rows come last, and rows of one moment in reading order. */
-export function newestFirst({ columns: { time }, order }: Corpus): (a: number, b: number) => number {
-  const timeOf = (row: number): number => (Number.isNaN(time[row]) ? -Number.MAX_VALUE : (time[row] as number));
-  return (a, b) => timeOf(b) - timeOf(a) || (order[a] as number) - (order[b] as number);
-}
-
-/** The rows less those for which another store speaks. */
-export function withoutTwins(corpus: Corpus, rows: number[]): number[] {
-  const { textHash } = corpus.columns;
-  const firstStores = new Map<number, string>();
-  const inOrder = rows.toSorted((a, b) => (corpus.order[a] as number) - (corpus.order[b] as number));
-  return inOrder.filter((row) => {
-    const store = storeOf(corpus, row);
-    const key = (textHash[row] as number) * (corpus.facet(row).kind === 'turn' ? -1 : 1);
-    if (!firstStores.has(key)) firstStores.set(key, store);
-    return firstStores.get(key) === store;
-  });
 }

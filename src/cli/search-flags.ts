@@ -22,7 +22,7 @@ export const withFilterFlags = (command: Command): Command =>
     .option('--scope <scopes>', 'global, project, session', listed)
     .option('--min-importance <1-5>', 'at least this important; unrated counts as 3', toNumber)
     .option('--min-confidence <1-5>', 'at least this certain; unrated counts as 3', toNumber)
-    .option('--session <id>', 'from this session')
+    .option('--session <id>', 'from this session: its id, the start of its id, or latest')
     .option('--since <when>', 'an ISO date or time, epoch milliseconds, or an age such as 14d')
     .option('--until <when>', 'the same')
     .option(

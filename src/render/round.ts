@@ -30,7 +30,7 @@ export function adviceLines({ missing_terms: missing, respelled = {}, hint }: Ad
 const SESSION_START = /^(?:[a-z]+[-_])?.{0,8}/;
 
 // A title is not said twice: not if the excerpt opens with it, and not for each turn of one session.
-function candidateLines(candidate: Candidate, at: number, all: Candidate[]): string[] {
+function candidateLines(candidate: Candidate, at: number, { candidates: all, searches }: RoundData): string[] {
   const { id, session, matches, commits, replies_to: lead } = candidate;
   const [title, excerpt] = [oneLine(candidate.title), oneLine(candidate.excerpt)];
   const isRepeat =
@@ -38,10 +38,10 @@ function candidateLines(candidate: Candidate, at: number, all: Candidate[]): str
   const words =
     title && !isRepeat && !excerpt.slice(0, title.length + 8).includes(title) ? `[${title}] ${excerpt}` : excerpt;
   const isLeadShown = all.slice(0, EXCERPTS.group).some((other) => other.id === lead?.id);
-  const share = Math.max(...matches.map(({ score }) => score.query_share));
+  const shares = matches.flatMap(({ search, score }) => (searches[search - 1]?.query.trim() ? score.query_share : []));
   const facts = [
     session !== null && `session ${SESSION_START.exec(session)?.[0]}`,
-    `${ranksOf(matches)} holds ${Math.round(share * 100)}%`,
+    ranksOf(matches) + (shares.length ? ` holds ${Math.round(Math.max(...shares) * 100)}%` : ''),
     commits !== undefined && `landed: ${commits.slice(0, MOST_COMMITS).join(' ')}`,
   ];
   return [
@@ -63,6 +63,8 @@ export function roundText(data: RoundData): string {
       sourcesLine(data),
       ...problemLines(data),
     ],
-    candidates.length ? [heading, ...candidates.flatMap(candidateLines)] : ['No candidates.'],
+    candidates.length
+      ? [heading, ...candidates.flatMap((each, at) => candidateLines(each, at, data))]
+      : ['No candidates.'],
   );
 }

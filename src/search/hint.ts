@@ -5,7 +5,7 @@ import type { Matches } from './matches.ts';
 import { checkListing, type Filters, type Search } from './request.ts';
 
 /** The next step for a search that found nothing. */
-export function hintFor(index: Index, search: Search, matches: Matches): string {
+export function hintFor(index: Index, search: Search, matches: Pick<Matches, 'rows'>): string {
   const { errors, sources } = index.health;
   const unread = errors.length ? 'Some memory could not be read (see errors), so the answer may be there. ' : '';
   if (sources.every(({ count }) => !count)) {

@@ -65,11 +65,14 @@ export interface Search {
   limit: number;
 }
 
-/** Checks the values of a search that needs a query or paths. */
+/** Checks the values of a search that needs a query, paths, a session or a time. */
 export function checkSearch(input: SearchInput): Search {
   const search = checkListing(input);
-  if (search.query || search.filters.paths.length) return search;
-  throw invalid('The query is blank. Give words to look for, or paths; to browse, use recall list.');
+  const { paths, session, since, until } = search.filters;
+  if (search.query || paths.length || (session ?? since ?? until) !== undefined) return search;
+  throw invalid(
+    'The query is blank. Give words to look for, or paths, session, since or until; to browse, use recall list.',
+  );
 }
 
 /** Checks the values of a search that may have filters alone. */
@@ -79,7 +82,7 @@ export function checkListing(input: SearchInput): Search {
     const message = `The query is longer than the limit of ${LIMITS.queryCharacters} characters. Keep its key words.`;
     throw new RecallError('LIMIT_EXCEEDED', message, { limit: LIMITS.queryCharacters });
   }
-  if (session?.trim() === '') throw invalid('session is blank. Give a session id, or leave it out.');
+  if (session?.trim() === '') throw invalid('session is blank. Give a session id or latest, or leave it out.');
   const defaultCap = session ? Number.POSITIVE_INFINITY : WEIGHTS.perSession;
   return {
     query: query.trim() ? query : '',

@@ -13,6 +13,7 @@ import { shortlistFor } from './ranking/shortlist.ts';
 import { standingOf } from './ranking/standing.ts';
 import { withSuccessors } from './ranking/successors.ts';
 import type { Search } from './request.ts';
+import { resolveSession } from './sessions.ts';
 import type { Advice, Answer, Match, Score } from './types.ts';
 
 const SNIPPET_CHARACTERS = 240;
@@ -32,7 +33,15 @@ export interface Ranked {
 }
 
 /** `floor`, if given, takes the place of the usual share of the best score under which a hit is dropped. */
-export async function rank(index: Index, search: Search, floor?: number): Promise<Ranked> {
+export async function rank(index: Index, asked: Search, floor?: number): Promise<Ranked> {
+  const { search, hint } = resolveSession(index, asked);
+  if (hint) return { hits: [], sought: { words: new Map() }, advice: { missing_terms: [], hint } };
+  if (search.query || search.filters.paths.length) return rankMatches(index, search, floor);
+  const { rankOverview } = await import('./overview.ts');
+  return rankOverview(index, search);
+}
+
+async function rankMatches(index: Index, search: Search, floor?: number): Promise<Ranked> {
   const { corpus } = index;
   const first = await matchesOf(index, search);
   const passes = filterOf(index, search.filters);

@@ -3,8 +3,8 @@ import { mask } from '../text/mask.ts';
 import { openingWords } from '../text/snippet.ts';
 
 /** A shorter prompt, such as "hi" or "continue", does not say what a session is about. */
-const FEWEST_WORDS = 4;
-const PROMPTS_TO_TRY = 5;
+export const FEWEST_WORDS = 4;
+export const PROMPTS_TO_TRY = 5;
 
 /** What the session of a row is about: its title, or else the start of its first telling prompt or plan. */
 export function sessionSubject({ corpus, settings }: Index, row: number): string | undefined {

@@ -3,7 +3,7 @@ import type { Health, Memory } from '../contract/memory.ts';
 
 type OneOrMore = string | string[];
 
-/** One search, as a request spells it. Every key may be left out, but it needs `query` or `paths`. */
+/** One search, as a request spells it. Every key may be left out, but it needs `query`, `paths`, `session`, `since` or `until`. */
 export interface SearchInput {
   query?: string;
   /** The query is an exact substring, case and punctuation included. */
@@ -18,6 +18,7 @@ export interface SearchInput {
   scope?: OneOrMore;
   min_importance?: number;
   min_confidence?: number;
+  /** A session's id, the start of one, or `latest`: the newest but for the asking one. */
   session?: string;
   /** An ISO date or time, epoch milliseconds, or an age such as `14d`. */
   since?: string | number;
@@ -53,7 +54,7 @@ export interface Advice {
   missing_terms: string[];
   /** For each word that is not stored in any form, the similar words that stood in for it. */
   respelled?: Record<string, string[]>;
-  /** What to try, when nothing was found. */
+  /** What to try, when nothing was found or something was left out. */
   hint?: string;
 }
 

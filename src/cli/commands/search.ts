@@ -12,6 +12,7 @@ Any word may match, and there is no operator syntax. Examples:
   recall search retry --specific-tags queue --type decision,lesson
   recall search --literal "postgres://host:5433"
   recall search --path src/jobs/ --since 30d
+  recall search --session latest
   recall search -- --no-verify
   echo '{"searches":[{"query":"cache"},{"query":"ci"}]}' | recall search --input -`;
 

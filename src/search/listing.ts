@@ -1,0 +1,22 @@
+// The order and the contents of a list that no query ranks.
+import type { Corpus } from '../index/corpus.ts';
+import { storeOf } from './twins.ts';
+
+/** Undated rows come last, and rows of one moment in reading order. */
+export function newestFirst({ columns: { time }, order }: Corpus): (a: number, b: number) => number {
+  const timeOf = (row: number): number => (Number.isNaN(time[row]) ? -Number.MAX_VALUE : (time[row] as number));
+  return (a, b) => timeOf(b) - timeOf(a) || (order[a] as number) - (order[b] as number);
+}
+
+/** The rows less those for which another store speaks. */
+export function withoutTwins(corpus: Corpus, rows: number[]): number[] {
+  const { textHash } = corpus.columns;
+  const firstStores = new Map<number, string>();
+  const inOrder = rows.toSorted((a, b) => (corpus.order[a] as number) - (corpus.order[b] as number));
+  return inOrder.filter((row) => {
+    const store = storeOf(corpus, row);
+    const key = (textHash[row] as number) * (corpus.facet(row).kind === 'turn' ? -1 : 1);
+    if (!firstStores.has(key)) firstStores.set(key, store);
+    return firstStores.get(key) === store;
+  });
+}

@@ -1,0 +1,105 @@
+// Answers a search without words: what the sessions that it names were about, and how they ended.
+import type { Corpus } from '../index/corpus.ts';
+import type { Index } from '../index/open.ts';
+import { filterOf, ratingOf } from './filter.ts';
+import { hintFor } from './hint.ts';
+import { newestFirst, withoutTwins } from './listing.ts';
+import { outlineSession } from './outline.ts';
+import { checkListing, type Search } from './request.ts';
+import type { Hit, Ranked } from './search.ts';
+import { findSessions, type SessionRows } from './sessions.ts';
+
+/** A session that is shown at all gets its opening prompt and its closing reply. */
+const FEWEST_PLACES = 2;
+
+/** The list for a search that has only `session`, `since` or `until`, and perhaps other filters. */
+export function rankOverview(index: Index, search: Search): Ranked {
+  const { corpus } = index;
+  const sessions = findSessions(index, search.filters);
+  const stories = sessions
+    .map((session) => orderStory(corpus, session, search.perSession))
+    .filter(({ length }) => length);
+  const shares = sharePlaces(stories, search.limit);
+  const told = shares.flatMap((share, at) => stories[at]?.slice(0, share) ?? []);
+  const rows = [...told, ...findOthers(index, search, stories.flat())].slice(0, search.limit);
+  const omitted = `These are the newest ${shares.length} of ${stories.length} sessions. For older ones, set until; recall sessions lists them all.`;
+  const hint = rows.length ? shares.length < stories.length && omitted : explainEmptiness(index, search);
+  return {
+    hits: rows.map((row, at) => toHit(corpus, row, at + 1)),
+    sought: { words: new Map() },
+    advice: { missing_terms: [], ...(hint ? { hint } : {}) },
+  };
+}
+
+// The most telling rows first: how it began, how it ended, its latest summary, and then backwards from the end.
+function orderStory(corpus: Corpus, { rows }: SessionRows, mostTurns: number): number[] {
+  const { opening, prompts, replies, digests } = outlineSession(corpus, rows);
+  const backwards = [...prompts, ...replies].sort((a, b) => (corpus.order[b] as number) - (corpus.order[a] as number));
+  const story = new Set([opening, replies.at(-1), digests.at(-1), ...backwards, ...digests.toReversed()]);
+  let turns = 0;
+  return [...story]
+    .filter((row) => row !== undefined)
+    .filter((row) => corpus.facet(row).kind !== 'turn' || turns++ < mostTurns);
+}
+
+// How many places each of the newest sessions gets. What their openings and endings leave over goes round.
+function sharePlaces(stories: number[][], limit: number): number[] {
+  const shares: number[] = [];
+  let free = limit;
+  for (const { length } of stories) {
+    const share = Math.min(length, FEWEST_PLACES, limit);
+    if (share > free) break;
+    shares.push(share);
+    free -= share;
+  }
+  for (let depth = FEWEST_PLACES + 1; depth <= limit; depth++) {
+    shares.forEach((_, at) => {
+      if (!free || (stories[at] as number[]).length < depth) return;
+      shares[at] = depth;
+      free--;
+    });
+  }
+  return shares;
+}
+
+// Errors, commits or notes of that time, newest first: if the filters ask for them, or if no session has a story.
+function findOthers(index: Index, { filters, perSession }: Search, storyRows: number[]): number[] {
+  const { corpus } = index;
+  const isAsked = filters.type.length > 0 || filters.kind.some((kind) => kind === 'memory' || kind === 'commit');
+  if (storyRows.length && !isAsked) return [];
+  const passes = filterOf(index, filters);
+  const taken = new Set(storyRows);
+  const turns = new Map<string | undefined, number>();
+  const hasRoom = (row: number): boolean => {
+    const { kind, session } = corpus.facet(row);
+    if (kind !== 'turn') return true;
+    if (session !== filters.session && index.discovery.asking.has(session ?? '')) return false;
+    const count = turns.get(session) ?? 0;
+    turns.set(session, count + 1);
+    return count < perSession;
+  };
+  storyRows.forEach(hasRoom);
+  const rows = [
+    ...corpus.sequence.filter((row) => (corpus.columns.piece[row] as number) <= 1 && passes(row) && !taken.has(row)),
+  ];
+  return withoutTwins(corpus, rows).sort(newestFirst(corpus)).filter(hasRoom);
+}
+
+function explainEmptiness(index: Index, search: Search): string {
+  const { session, since, until } = search.filters;
+  const inScope = filterOf(index, { ...checkListing({}).filters, session, since, until });
+  const rows = [...index.corpus.sequence.filter(inScope)];
+  if (rows.length || index.health.sources.every(({ count }) => !count)) return hintFor(index, search, { rows });
+  const end = findSessions(index, { session })[0]?.time;
+  const unread = index.health.errors.length ? 'Some memory could not be read (see errors). ' : '';
+  const last = end ? ` ${session ? 'That' : 'The latest'} session ended at ${new Date(end).toISOString()}.` : '';
+  return `${unread}Nothing is dated within that time.${last} Widen since and until, or set session to latest.`;
+}
+
+// Nothing is scored, since there are no words to match: every row has all that was asked for.
+function toHit(corpus: Corpus, row: number, rank: number): Hit {
+  const { importance, confidence } = corpus.facet(row);
+  const share = (rating: number | undefined): number => (ratingOf(rating) - 1) / 4;
+  const score = { final: 1, text: 1, importance: share(importance), confidence: share(confidence), query_share: 1 };
+  return { row, rank, score, match: 'terms' };
+}

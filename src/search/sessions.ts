@@ -1,0 +1,91 @@
+// Groups rows by session, and finds the session that a `session` filter means.
+import { quote } from '../contract/validation.ts';
+import { type Corpus, HIDDEN } from '../index/corpus.ts';
+import type { Index } from '../index/open.ts';
+import { filterOf, type RowTest } from './filter.ts';
+import { checkListing, type Filters, type Search } from './request.ts';
+
+const LATEST = 'latest';
+const MOST_IDS_IN_HINT = 5;
+
+/** Some of a session's turns and digests. */
+export interface SessionRows {
+  id: string;
+  /** In reading order. */
+  rows: number[];
+  /** When the last of the turns was written, or 0 if none has a date. */
+  time: number;
+}
+
+/** The turns and digests that pass a test, by session, newest session first. */
+export function groupBySession(corpus: Corpus, passes: RowTest): SessionRows[] {
+  const groups = new Map<string, number[]>();
+  for (const row of corpus.sequence) {
+    const { kind, session } = corpus.facet(row);
+    if (session === undefined || kind === 'memory' || !passes(row)) continue;
+    const rows = groups.get(session);
+    if (rows) rows.push(row);
+    else groups.set(session, [row]);
+  }
+  return [...groups].map(([id, rows]) => ({ id, rows, time: findEnd(corpus, rows) })).sort((a, b) => b.time - a.time);
+}
+
+// Some agents write a summary days after the session, so a digest's date counts only where no turn has one.
+function findEnd(corpus: Corpus, rows: number[]): number {
+  const ends = { turn: 0, digest: 0 };
+  for (const row of rows) {
+    const kind = corpus.facet(row).kind === 'turn' ? 'turn' : 'digest';
+    ends[kind] = Math.max(ends[kind], corpus.columns.time[row] || 0);
+  }
+  return ends.turn || ends.digest;
+}
+
+/** The sessions that pass the filters, newest first. The asking one is among them only if the filters name it. */
+export function findSessions(index: Index, filters: Partial<Filters> = {}): SessionRows[] {
+  const passes = filterOf(index, { ...checkListing({}).filters, ...filters });
+  return groupBySession(index.corpus, passes).filter(
+    ({ id }) => id === filters.session || !index.discovery.asking.has(id),
+  );
+}
+
+/** The search with a whole id as its `session`. If that names no session or several, `hint` says so. */
+export function resolveSession(index: Index, search: Search): { search: Search; hint?: string } {
+  const { filters } = search;
+  if (filters.session === undefined) return { search };
+  const ids = matchSessionIds(index, filters.session, filters);
+  if (ids.length === 1) return { search: { ...search, filters: { ...filters, session: ids[0] } } };
+  const unread = index.health.errors.length ? 'Some memory could not be read (see errors), so it may be there. ' : '';
+  return { search, hint: ids.length ? describeAmbiguity(filters.session, ids) : unread + describeAbsence(filters) };
+}
+
+/** The ids that a whole id, the start of one, or `latest` can mean. */
+export function matchSessionIds(
+  index: Index,
+  wanted: string,
+  { source = [], since, until }: Partial<Filters> = {},
+): string[] {
+  const { corpus } = index;
+  const ids = new Set<string>();
+  const fits = corpus.facets.map(({ session }) => session?.startsWith(wanted));
+  for (const row of fits.includes(true) ? corpus.sequence : []) {
+    if (fits[corpus.columns.facet[row] as number] && corpus.visibility[row] !== HIDDEN)
+      ids.add(corpus.facet(row).session as string);
+  }
+  if (ids.has(wanted)) return [wanted];
+  if (wanted.toLowerCase() !== LATEST) return [...ids].sort();
+  return findSessions(index, { source, since, until })
+    .slice(0, 1)
+    .map(({ id }) => id);
+}
+
+export function describeAmbiguity(wanted: string, ids: string[]): string {
+  const named = ids.slice(0, MOST_IDS_IN_HINT).join(', ') + (ids.length > MOST_IDS_IN_HINT ? ' and more' : '');
+  return `The ids of ${ids.length} sessions start with ${quote(wanted)}: ${named}. Give more of the id.`;
+}
+
+export function describeAbsence({ session = '', source = [], since, until }: Partial<Filters>): string {
+  if (session.toLowerCase() !== LATEST)
+    return `No session of this project has an id that starts with ${quote(session)}. Take one from recall sessions.`;
+  const isNarrowed = source.length > 0 || since !== undefined || until !== undefined;
+  return `This project has no earlier session${isNarrowed ? ' of that source and time' : ''}, so none is the latest.`;
+}
