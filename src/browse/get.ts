@@ -4,7 +4,7 @@ import type { Index } from '../index/open.ts';
 import { piecesFrom } from '../index/visibility.ts';
 import { failureBehind, findRow } from '../search/lookup.ts';
 import { memoryOf, wholeOf } from '../search/memory-of.ts';
-import { withPathNotices } from '../search/notices/path-notices.ts';
+import { withRepositoryNotices } from '../search/notices/repository-notices.ts';
 import type { GetData } from './types.ts';
 
 /** Memories by id, whole, each between up to `context` neighbours on either side in its session or file. */
@@ -20,7 +20,7 @@ export async function getMemories(index: Index, ids: string[], context: number):
       if (!('context' in memory && memories.has(memory.id))) memories.set(memory.id, memory);
     }
   }
-  return withPathNotices([...memories.values()], index);
+  return withRepositoryNotices([...memories.values()], index);
 }
 
 // Version 0.1.0 gave a memory that Codex keeps in both of its folders a second id, which notes may cite.

@@ -6,7 +6,7 @@ import type { Environment } from './environment.ts';
 import { findProgram } from './programs.ts';
 import type { Project } from './project.ts';
 
-// A repository's own configuration can name programs. Only plumbing is run, with each way to start one turned off.
+// A repository's own configuration can name programs. Each way to start one is turned off.
 const SAFE_OPTIONS = ['--no-pager', '-c', 'core.fsmonitor=false', '-c', 'protocol.allow=never'];
 const SAFE_VARIABLES = { GIT_ALLOW_PROTOCOL: 'none', GIT_NO_LAZY_FETCH: '1', GIT_OPTIONAL_LOCKS: '0' };
 // Without replacements and grafts, a commit's hash says what its whole history is, so answers can be cached by it.
@@ -16,8 +16,8 @@ const DEFAULT_TIMEOUT_MS = 300_000;
 const LONGEST_COMPLAINT = 300;
 
 /**
- * The commands that may be run. Porcelain such as `log` obeys settings that name programs. A command that compares
- * files is given the options that keep it from running the repository's converters.
+ * The commands that may be run. `log` is not among them, since it obeys settings that name programs. A command that
+ * compares or searches files is given the options that keep it from running the repository's converters.
  */
 const COMMANDS = {
   blame: ['--no-textconv', '--no-ignore-revs-file'],
@@ -25,6 +25,7 @@ const COMMANDS = {
   'check-ignore': [],
   'diff-tree': ['--no-ext-diff', '--no-textconv'],
   'for-each-ref': [],
+  grep: ['--no-textconv', '--no-recurse-submodules', '--no-color', '--no-line-number', '--no-column'],
   'ls-files': [],
   'ls-tree': [],
   'rev-list': [],

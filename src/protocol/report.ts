@@ -2,7 +2,7 @@ import type { StoreError } from '../contract/memory.ts';
 import { condensed } from '../index/health.ts';
 import type { Index } from '../index/open.ts';
 import { memoryOf } from '../search/memory-of.ts';
-import { withPathNotices } from '../search/notices/path-notices.ts';
+import { withRepositoryNotices } from '../search/notices/repository-notices.ts';
 import { type Hit, rank } from '../search/search.ts';
 import { fitReport, narrowToQuotation } from './narrowing.ts';
 import { type Candidates, explainLoss, findCandidate, findRelated } from './picks.ts';
@@ -46,7 +46,7 @@ export async function buildReport(
     sources: health.sources,
     errors: [...health.errors, ...lost],
     warnings: health.warnings,
-    memories: await withPathNotices(memories, index),
+    memories: await withRepositoryNotices(memories, index),
   };
   return fitReport(report, soughtBy(runs), sizeOf);
 }

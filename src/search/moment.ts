@@ -32,3 +32,9 @@ function isoMoment(written: string, bound: 'since' | 'until'): number {
   if (day) return start.getTime() + DAY_MS - 1;
   return Date.UTC(Number(year), Number(month ?? 12)) - 1;
 }
+
+/** The latest moment that a memory's `updated_at` can mean. A date without a time covers its whole day. */
+export function latestMoment(date: string): number {
+  const time = Date.parse(date);
+  return time % DAY_MS === 0 ? time + DAY_MS - 1 : time;
+}

@@ -5,23 +5,20 @@ import type { Memory, Notice } from '../../contract/memory.ts';
 import type { Context } from '../../index/discover.ts';
 import { isInside, relativePath } from '../../project/paths.ts';
 import { localDay } from '../../text/day.ts';
-import { DAY_MS } from '../moment.ts';
+import { latestMoment } from '../moment.ts';
 import { type Citation, citationsOf } from './cited-paths.ts';
 import { GitLog } from './git-log.ts';
 
-/** Adds `path_missing` and `path_changed` to memories that cite the repository. Where it cannot tell, it is silent. */
-export async function withPathNotices<T extends Memory>(memories: T[], context: Context): Promise<T[]> {
+/** The `path_missing` and `path_changed` notices of each of these memories. Where it cannot tell, there are none. */
+export async function findPathNotices(memories: Memory[], context: Context): Promise<Map<Memory, Notice[]>> {
   const log = new GitLog(context);
-  const { root, mainRoot } = context.project;
-  return Promise.all(
-    memories.map(async (memory) => {
-      // A global memory, or another project's, speaks of other repositories.
-      if (memory.scope === 'global' || (memory.project !== undefined && memory.project !== mainRoot)) return memory;
-      const cited = citationsOf(memory, context.project, (name) => stateOf(root, name) === 'present');
-      const notices = await Promise.all(cited.map((citation) => noticeFor(citation, memory, root, log)));
-      return { ...memory, notices: [...memory.notices, ...notices.filter((notice) => notice !== undefined)] };
-    }),
-  );
+  const { root } = context.project;
+  const pairs = memories.map(async (memory): Promise<[Memory, Notice[]]> => {
+    const cited = citationsOf(memory, context.project, (name) => stateOf(root, name) === 'present');
+    const notices = await Promise.all(cited.map((citation) => noticeFor(citation, memory, root, log)));
+    return [memory, notices.filter((notice) => notice !== undefined)];
+  });
+  return new Map(await Promise.all(pairs));
 }
 
 async function noticeFor(
@@ -42,10 +39,8 @@ async function noticeFor(
 
 async function changeNotice(path: string, memory: Memory, root: string, log: GitLog): Promise<Notice | undefined> {
   if (!memory.updated_at || isInside(join(root, path), memory.origin.path)) return undefined;
-  // A date without a time covers its whole day.
-  const written = Date.parse(memory.updated_at);
   const changed = await log.lastChange(path);
-  if (changed === undefined || changed <= written + (written % DAY_MS === 0 ? DAY_MS - 1 : 0)) return undefined;
+  if (changed === undefined || changed <= latestMoment(memory.updated_at)) return undefined;
   const message = `${path} was changed on ${localDay(changed)}, after this was written.`;
   return { code: 'path_changed', message, path };
 }
