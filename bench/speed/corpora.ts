@@ -4,14 +4,13 @@ import { claudeLine, claudeTranscript } from '../../test/support/claude-code.ts'
 import { codexLine, codexRollout } from '../../test/support/codex.ts';
 import { stockLargeOpencode } from '../../test/support/opencode.ts';
 import { jsonl, scratch } from '../../test/support/scratch.ts';
+import { exchangesFrom, TURNS_AN_EXCHANGE } from './sessions.ts';
 import { proseFrom } from './words.ts';
 
 export type Box = ReturnType<typeof scratch>;
 
 const TURN_CHARACTERS = 500;
 const TURNS_A_TRANSCRIPT = 100;
-/** Makes 100,000 turns about 400 MB. */
-const OUTPUT_CHARACTERS = 2950;
 const START = Date.UTC(2026, 0, 1);
 const MINUTE = 60_000;
 
@@ -22,21 +21,16 @@ export function withNotes(count: number): Box {
   return scratch(Object.fromEntries(Array.from({ length: count }, (_, at) => [`.memory/note-${at}.md`, note()])));
 }
 
-/** Claude Code transcripts in which each turn is followed by a tool's output. */
+/** Claude Code transcripts of 100 turns each. */
 export function withTurns(count: number): { box: Box; files: string[] } {
   const box = scratch();
-  const prose = proseFrom(2);
-  const outputs = Array.from({ length: 997 }, () => prose(OUTPUT_CHARACTERS));
+  const exchange = exchangesFrom(2);
+  let line = 0;
   const files = Array.from({ length: count / TURNS_A_TRANSCRIPT }, (_, file) => {
-    const lines = Array.from({ length: TURNS_A_TRANSCRIPT }, (_, at) => {
-      const turn = file * TURNS_A_TRANSCRIPT + at;
-      const extra = { uuid: uuidOf(turn), timestamp: new Date(START + turn * MINUTE).toISOString() };
-      return [
-        (at % 2 ? claudeLine.assistant : claudeLine.user)(prose(TURN_CHARACTERS), extra),
-        claudeLine.toolResult(outputs[turn % outputs.length]),
-      ];
-    });
-    return claudeTranscript(box, lines.flat(), { session: uuidOf(file) });
+    const lines = Array.from({ length: TURNS_A_TRANSCRIPT / TURNS_AN_EXCHANGE }, exchange)
+      .flat()
+      .map((each) => ({ ...each, uuid: uuidOf(++line), timestamp: new Date(START + line * MINUTE).toISOString() }));
+    return claudeTranscript(box, lines, { session: uuidOf(file) });
   });
   return { box, files };
 }
