@@ -12,12 +12,14 @@ export function sessionSubject({ corpus, settings }: Index, row: number): string
   const { unit, record } = found;
   const title = (unit.title && settings.redact ? mask(unit.title) : unit.title) || record.title;
   if (title) return title;
-  if (corpus.facet(row).kind === 'memory' || corpus.facet(row).session === undefined) return undefined;
+  const { kind, session } = corpus.facet(row);
+  if (kind === 'memory' || session === undefined) return undefined;
   let first: number | undefined;
   let tried = 0;
   for (const other of corpus.rowsOf(found)) {
     const isOpening = corpus.columns.step[other] === 0 && ['user', 'plan'].includes(corpus.facet(other).type);
-    if (!isOpening || !corpus.visibility[other]) continue;
+    // One file may hold many sessions, as Aider's does.
+    if (!isOpening || !corpus.visibility[other] || corpus.facet(other).session !== session) continue;
     first ??= other;
     if ((corpus.columns.length[other] as number) >= FEWEST_WORDS) first = other;
     if ((corpus.columns.length[other] as number) >= FEWEST_WORDS || ++tried === PROMPTS_TO_TRY) break;
