@@ -34,13 +34,15 @@ function recallAfter(box, mount, folder, ...args) {
 }
 const READ_ONLY = 'mount --bind "$1" "$1" && mount -o remount,ro,bind "$1"';
 const codesOf = ({ warnings }) => warnings.map(({ code }) => code);
+// A search also gives the turn after a hit, as `related`.
+const hits = ({ results }) => results.filter(({ match }) => match !== 'related');
 
 test('40 calls at once on a cold cache all answer correctly', async () => {
   const box = scratch();
   stockHistory(box, 10);
   const calls = Array.from({ length: 40 }, (_, n) => box.start('recall', ['search', `f${n % 10}t${n}`]).done);
   for (const [n, { data, stderr }] of (await Promise.all(calls)).entries()) {
-    assert.deepEqual([stderr, data.warnings, data.results.map(({ origin }) => origin.line)], ['', [], [n + 1]]);
+    assert.deepEqual([stderr, data.warnings, hits(data).map(({ origin }) => origin.line)], ['', [], [n + 1]]);
   }
   assert.deepEqual(
     readdirSync(cacheFolder(box)).filter((name) => !name.endsWith('.seg')),
@@ -134,7 +136,7 @@ test('where nothing can be written, what is new stays in memory', MOUNTS, () => 
   box.recall('index');
   box.write({ '.memory/new.md': 'A zebra.' });
   assert.equal(recallAfter(box, READ_ONLY, box.base, 'index').read, 1);
-  assert.equal(recallAfter(box, READ_ONLY, box.base, 'search', 'zebra f1t1').results.length, 2);
+  assert.equal(hits(recallAfter(box, READ_ONLY, box.base, 'search', 'zebra f1t1')).length, 2);
   assert.deepEqual(readdirSync(box.tmp), []);
 });
 
@@ -142,6 +144,6 @@ test('a full disk is a warning', MOUNTS, () => {
   const box = scratch({ '~/.cache/.keep': '' });
   stockHistory(box, 5);
   const data = recallAfter(box, 'mount -t tmpfs -o size=16k none "$1"', box.path('~/.cache'), 'search', 'f4t9');
-  assert.deepEqual([data.results.length, data.coverage, codesOf(data)], [1, 'complete', ['cache_unwritable']]);
+  assert.deepEqual([hits(data).length, data.coverage, codesOf(data)], [1, 'complete', ['cache_unwritable']]);
   assert.match(data.warnings[0].message, /no space left/);
 });

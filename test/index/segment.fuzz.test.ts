@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import { compoundKey, mayBeCompound } from '../../src/index/keys.ts';
 import { bytesInMemory } from '../../src/index/segment/bytes.ts';
 import { DamagedSegment } from '../../src/index/segment/format.ts';
 import { decodePostings } from '../../src/index/segment/postings.ts';
@@ -10,6 +11,7 @@ import { SegmentWriter } from '../../src/index/segment/writer.ts';
 import { checksum, crc32 } from '../../src/text/checksum.ts';
 import { termOf } from '../../src/text/stem.ts';
 import { tokenize, wordsOf } from '../../src/text/tokens.ts';
+import { ROLES } from '../../src/tuning/weights.ts';
 import { check } from '../support/property.ts';
 
 const content = fc
@@ -19,7 +21,12 @@ const rows = fc.array(
   fc.record(
     {
       facet: fc.record(
-        { kind: fc.constantFrom('memory', 'turn'), type: fc.string(), scope: fc.constant('project') },
+        {
+          kind: fc.constantFrom('memory', 'turn'),
+          type: fc.string(),
+          role: fc.constantFrom(...Object.keys(ROLES)),
+          scope: fc.constant('project'),
+        },
         { noNullPrototype: true },
       ),
       stored: fc.record({ id: fc.string(), content }, { noNullPrototype: true }),
@@ -60,7 +67,9 @@ test('a segment gives back its rows, and the position of each word', () =>
       const terms = new Map();
       for (const [row, { stored }] of added.entries()) {
         for (const [position, token] of tokenize(stored.content).entries()) {
-          for (const term of wordsOf(token).map(termOf)) terms.set(term, [...(terms.get(term) ?? []), [row, position]]);
+          const keys = !token.parts.length && mayBeCompound(token.word) ? [compoundKey(token.word) + token.word] : [];
+          for (const term of [...wordsOf(token), ...keys].map(termOf))
+            terms.set(term, [...(terms.get(term) ?? []), [row, position]]);
         }
       }
       assert.deepEqual(readAll(written(added)), { rows: added, terms });

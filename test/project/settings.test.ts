@@ -30,9 +30,9 @@ for (const [how, text] of Object.entries({
 }
 
 test('an unknown setting or source is a warning that names it', async () => {
-  const { total, warnings } = await listedWith('persnal: true\nsources: {cursor: false}');
+  const { total, warnings } = await listedWith('persnal: true\nsources: {cursr: false}');
   assert.equal(total, 3);
-  assert.match(warnings.map(({ message }) => message).join(), /"persnal" is no setting.*"cursor" is no source/);
+  assert.match(warnings.map(({ message }) => message).join(), /"persnal" is no setting.*"cursr" is no source/);
 });
 
 test("the user's broken settings stop the call, so that nothing meant to be hidden shows", async () => {

@@ -196,7 +196,7 @@ test('turns after a move into another repository are left out, until the agent m
   const move = (place) => event('working-directory/change', { cwd: box.path(place) });
   dshSession(box, [user('here'), move('../other'), user('there'), move('src'), user('back')]);
   const { memories } = await list({ kind: 'turn' }, within(box));
-  assert.deepEqual(memories.map(({ title }) => title).sort(), ['back', 'here']);
+  assert.deepEqual(memories.map(({ origin }) => origin.line).sort(), [2, 6]);
 });
 
 test('a DSH that runs with its logs somewhere unknown is named in a warning', async () => {

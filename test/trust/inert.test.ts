@@ -22,7 +22,12 @@ function hostileBox() {
     [`.memory/${forgery('binary')}.md`]: Buffer.from([0, 0, 0, 1, 0, 255, 0, 0]),
     '.memory/config.yaml': JSON.stringify({ [forgery('key')]: 1 }),
   });
-  const lines = [claudeLine.user(`${CONTENT}\rFORGED: g`), claudeLine.compaction(`Summary ${CONTENT}`)];
+  // Words of its own keep each from being dropped as a near copy of another.
+  const own = (word) => Array.from({ length: 30 }, (_, at) => word + at).join(' ');
+  const lines = [
+    claudeLine.user(`${own('asked')} ${CONTENT}\rFORGED: g`),
+    claudeLine.compaction(`${own('summary')} ${CONTENT}`),
+  ];
   claudeTranscript(box, lines, { session: forgery('session') });
   return box;
 }
