@@ -1,5 +1,19 @@
 // The public entry of the library. Each function gives the `data` of the command of its name, or throws a RecallError.
-export type { DigestData, GetData, ListData, SessionSummary, StatsData, Tag, TagsData } from './browse/types.ts';
+export type {
+  DigestData,
+  GetData,
+  ListData,
+  Session,
+  SessionOutline,
+  SessionSummary,
+  SessionsData,
+  SessionsInput,
+  ShowData,
+  ShowInput,
+  StatsData,
+  Tag,
+  TagsData,
+} from './browse/types.ts';
 export { type ErrorBody, type ErrorCode, RecallError } from './contract/errors.ts';
 export type {
   Health,
@@ -15,6 +29,7 @@ export type {
 export { digest, get, list, stats, tags } from './operations/browse.ts';
 export { explore, type RoundOptions, select, validate } from './operations/rounds.ts';
 export { search, searchBatch } from './operations/search.ts';
+export { sessions, show } from './operations/sessions.ts';
 export type { RecallOptions } from './project/options.ts';
 export type {
   Candidate,

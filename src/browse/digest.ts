@@ -1,31 +1,74 @@
-import type { Health } from '../contract/memory.ts';
+import type { Health, Memory } from '../contract/memory.ts';
+import { HIDDEN } from '../index/corpus.ts';
 import type { Index } from '../index/open.ts';
 import { piecesFrom } from '../index/visibility.ts';
-import { filterOf } from '../search/filter.ts';
+import { filterOf, type RowTest } from '../search/filter.ts';
 import { newestFirst, withoutTwins } from '../search/listing.ts';
-import { matchesOf } from '../search/matches.ts';
-import { wholeOf } from '../search/memory-of.ts';
+import { type Matches, matchesOf } from '../search/matches.ts';
+import { memoryOf, wholeOf } from '../search/memory-of.ts';
+import { outlineSession } from '../search/outline.ts';
 import { standingOf } from '../search/ranking/standing.ts';
 import type { Search } from '../search/request.ts';
-import type { DigestData } from './types.ts';
+import { groupBySession, resolveSession, type SessionRows } from '../search/sessions.ts';
+import { asksForCommits } from './list.ts';
+import { findLeadingRow } from './sessions.ts';
+import type { DigestData, SessionOutline } from './types.ts';
 
-/** Whole digests: the best for a query, or else the newest. The asking session already knows its own. */
-export async function findDigests(index: Index, search: Search): Promise<Omit<DigestData, keyof Health>> {
+/**
+ * Whole digests, and outlines of the sessions that have none: the best for a query, or else the newest. The asking
+ * session already knows its own.
+ */
+export async function findDigests(index: Index, asked: Search): Promise<Omit<DigestData, keyof Health>> {
   const { corpus, discovery } = index;
-  const { session } = search.filters;
-  const isDigest = filterOf(index, { ...search.filters, kind: ['digest'] });
-  const passes = (row: number): boolean => isDigest(row) && !discovery.asking.has(corpus.facet(row).session ?? '');
-  const standing = search.query ? standingOf(corpus, await matchesOf(index, search), passes) : undefined;
-  const rows = withoutTwins(corpus, standing?.rows ?? [...corpus.sequence].filter(passes));
-  const entries = new Set(
-    rows.sort(standing?.compare ?? newestFirst(corpus)).map((row) => piecesFrom(corpus, row)[0] ?? row),
-  );
-  const memories = [...entries].slice(0, search.limit).map((row) => wholeOf(index, row));
-  if (memories.length) return { memories };
-  const what =
-    session && discovery.asking.has(session)
-      ? 'The digests of the current session are left out'
-      : 'No digest was found';
-  const turns = session ? `recall list --session ${session}` : 'recall search --kind turn';
-  return { memories, hint: `${what}. For the turns themselves, use ${turns}.` };
+  const { search, hint } = resolveSession(index, asked);
+  if (hint) return { memories: [], outlines: [], hint: `No digest was found. ${hint}` };
+  const { filters, limit } = search;
+  const matches = search.query ? await matchesOf(index, search) : undefined;
+  const find = (kind: string[]): number[] => {
+    const passes = filterOf(index, { ...filters, kind });
+    return rankRows(index, matches, (row) => passes(row) && !discovery.asking.has(corpus.facet(row).session ?? ''));
+  };
+  const onlyCommits = filters.kind.join() === 'commit';
+  const digests = find([...(onlyCommits ? [] : ['digest']), ...(asksForCommits(filters) ? ['commit'] : [])]);
+  const entries = new Set(digests.map((row) => piecesFrom(corpus, row)[0] ?? row));
+  const memories = [...entries].slice(0, limit).map((row) => wholeOf(index, row));
+  const outlines = onlyCommits ? [] : outlineUndigested(index, find(['turn', 'digest']), memories, limit);
+  if (memories.length || outlines.length) return { memories, outlines };
+  const isAsking = discovery.asking.has(filters.session ?? '');
+  const what = isAsking ? 'The digests of the current session are left out' : 'No digest was found';
+  const turns = filters.session ? `recall list --session ${filters.session}` : 'recall search --kind turn';
+  return { memories, outlines, hint: `${what}. For the turns themselves, use ${turns}.` };
+}
+
+function rankRows({ corpus }: Index, matches: Matches | undefined, passes: RowTest): number[] {
+  const standing = matches && standingOf(corpus, matches, passes);
+  const rows = standing?.rows ?? [...corpus.sequence.filter(passes)];
+  return withoutTwins(corpus, rows).sort(standing?.compare ?? newestFirst(corpus));
+}
+
+// Of the first `limit` sessions among some ranked rows, those for which none of the digests speaks.
+function outlineUndigested(index: Index, ranked: number[], digests: Memory[], limit: number): SessionOutline[] {
+  const { corpus } = index;
+  const ids = [...new Set(ranked.flatMap((row) => corpus.facet(row).session ?? []))]
+    .slice(0, limit)
+    .filter((id) => !digests.some(({ session }) => session === id));
+  const isWanted: RowTest = (row) => corpus.visibility[row] !== HIDDEN && ids.includes(corpus.facet(row).session ?? '');
+  return groupBySession(corpus, isWanted)
+    .sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id))
+    .map((session) => toOutline(index, session))
+    .filter(({ opening, closing }) => opening || closing);
+}
+
+function toOutline(index: Index, session: SessionRows): SessionOutline {
+  const { opening, replies } = outlineSession(index.corpus, session.rows);
+  const { source, title } = memoryOf(index, findLeadingRow(index, session));
+  const [first, last] = [opening, replies.at(-1)].map((row) => (row === undefined ? null : memoryOf(index, row)));
+  return {
+    session: session.id,
+    source,
+    title,
+    updated_at: session.time ? new Date(session.time).toISOString() : null,
+    opening: first ?? null,
+    closing: last ?? null,
+  };
 }

@@ -1,33 +1,68 @@
 import { type Health, type Kind, TURN_TYPES } from '../contract/memory.ts';
+import type { Corpus } from '../index/corpus.ts';
 import type { Index } from '../index/open.ts';
-import { filterOf } from '../search/filter.ts';
+import { filterOf, type RowTest } from '../search/filter.ts';
 import { newestFirst, withoutTwins } from '../search/listing.ts';
-import { matchesOf } from '../search/matches.ts';
+import { type Matches, matchesOf } from '../search/matches.ts';
 import { memoryOf } from '../search/memory-of.ts';
 import { standingOf } from '../search/ranking/standing.ts';
-import type { Search } from '../search/request.ts';
+import type { Filters, Search } from '../search/request.ts';
+import { resolveSession } from '../search/sessions.ts';
+import { snippetOf, spotsOf } from '../text/snippet.ts';
 import type { ListData } from './types.ts';
 
+const SNIPPET_CHARACTERS = 160;
+/** Fewer characters occur by chance in a random id. */
+const SHORTEST_PART_OF_ID = 4;
+
+export const asksForCommits = ({ kind, type, source }: Filters): boolean =>
+  kind.includes('commit') || type.includes('commit') || source.includes('git');
+
 /** One page of the catalog, newest first. Turns and commits are in it only if a filter asks for them. */
-export async function listMemories(
-  index: Index,
-  search: Search,
-  offset: number,
-): Promise<Omit<ListData, keyof Health>> {
+export async function listMemories(index: Index, asked: Search, offset: number): Promise<Omit<ListData, keyof Health>> {
   const { corpus } = index;
-  const { kind, type, source, session } = search.filters;
-  const asksForTurns = kind.length > 0 || session !== undefined || TURN_TYPES.some((each) => type.includes(each));
-  const asksForCommits = type.includes('commit') || source.includes('git');
-  const usual: Kind[] = asksForCommits ? ['memory', 'digest', 'commit'] : ['memory', 'digest'];
-  const passes = filterOf(index, { ...search.filters, kind: asksForTurns ? kind : usual });
-  const found = search.query
-    ? standingOf(corpus, await matchesOf(index, search), passes).rows
-    : [...corpus.sequence].filter(passes);
-  const rows = withoutTwins(corpus, found).sort(newestFirst(corpus));
-  const end = offset + search.limit;
+  const { search, hint } = resolveSession(index, asked);
+  const { filters, query, limit } = search;
+  const matches = query ? await matchesOf(index, search) : undefined;
+  const find = (kind: string[]): number[] => findRows(corpus, search, matches, filterOf(index, { ...filters, kind }));
+  const asksForTurns =
+    filters.kind.length > 0 || filters.session !== undefined || TURN_TYPES.some((each) => filters.type.includes(each));
+  const usual: Kind[] = asksForCommits(filters) ? ['memory', 'digest', 'commit'] : ['memory', 'digest'];
+  const rows = find(asksForTurns ? filters.kind : usual).sort(newestFirst(corpus));
+  const end = offset + limit;
   const memories = rows.slice(offset, end).map((row) => {
-    const { content: _, ...memory } = memoryOf(index, row);
-    return memory;
+    const { content, ...memory } = memoryOf(index, row);
+    const spots = matches ? spotsOf(content, matches.sought) : [];
+    return { ...memory, snippet: snippetOf(content, spots, SNIPPET_CHARACTERS) };
   });
-  return { memories, total: rows.length, offset, next_offset: end < rows.length ? end : null };
+  const countUnlisted = (kind: Kind): number => (asksForTurns || usual.includes(kind) ? 0 : find([kind]).length);
+  return {
+    memories,
+    total: rows.length,
+    offset,
+    next_offset: end < rows.length ? end : null,
+    unlisted: { turn: countUnlisted('turn'), commit: countUnlisted('commit') },
+    ...(hint ? { hint } : {}),
+  };
+}
+
+function findRows(corpus: Corpus, { query, literal }: Search, matches: Matches | undefined, passes: RowTest): number[] {
+  const passing = [...corpus.sequence.filter(passes)];
+  if (!matches) return withoutTwins(corpus, passing);
+  const named = literal ? [] : passing.filter(testNames(corpus, query));
+  return withoutTwins(corpus, [...new Set([...standingOf(corpus, matches, passes).rows, ...named])]);
+}
+
+// Whether the text is a part of a row's session id, or of a saved memory's key: its title, or an id that its store gave it.
+function testNames(corpus: Corpus, text: string): RowTest {
+  const part = text.trim().toLowerCase();
+  const holdsPart = (name = ''): boolean => name.toLowerCase().includes(part);
+  const mayBeOfId = part.length >= SHORTEST_PART_OF_ID;
+  const bySession = corpus.facets.map(({ session }) => mayBeOfId && holdsPart(session));
+  return (row) => {
+    if (bySession[corpus.columns.facet[row] as number]) return true;
+    if (corpus.facet(row).kind !== 'memory') return false;
+    const { id, title } = corpus.stored(row);
+    return holdsPart(title) || (mayBeOfId && !id.startsWith(`${corpus.unit(row).source}-`) && holdsPart(id));
+  };
 }

@@ -2,6 +2,7 @@ import { addDigest, addGet, addList, addStats, addTags } from './commands/browse
 import { addBrief, addNudge } from './commands/hooks.ts';
 import { addRounds } from './commands/rounds.ts';
 import { addSearch } from './commands/search.ts';
+import { addSessions, addShow } from './commands/sessions.ts';
 import { addDoctor, addIndex, addMcp } from './commands/upkeep.ts';
 import { createProgram, runProgram } from './program.ts';
 
@@ -9,6 +10,8 @@ const COMMANDS = [
   addSearch,
   addRounds,
   addGet,
+  addSessions,
+  addShow,
   addList,
   addTags,
   addDigest,
@@ -24,6 +27,8 @@ const EXAMPLES = `
 Examples:
   recall search "why did we drop redis"
   recall get queue-backend --context 2
+  recall sessions --since 7d
+  recall show latest
   recall list --type decision
   recall explore '{"objective":"Choose a retry policy","explore":[{"query":"retry backoff"},{"query":"job queue"}]}'
   recall doctor

@@ -11,6 +11,7 @@ export const withFilterFlags = (command: Command): Command =>
     .option('--literal', 'the query is an exact substring, case and punctuation included')
     .option('--tag <tag>', 'has this tag (repeatable)', repeated)
     .option('--tags <tags>', 'has all of these tags (comma-separated)', listed)
+    .option('--any-tags <tags>', 'has at least one of these tags (comma-separated)', listed)
     .option('--specific-tags <words>', 'each occurs as words within one tag (comma-separated)', listed)
     .option(
       '--type <types>',
@@ -19,7 +20,7 @@ export const withFilterFlags = (command: Command): Command =>
     )
     .option('--kind <kinds>', 'memory, digest, turn, commit', listed)
     .option('--source <sources>', SOURCE_NAMES.join(', '), listed)
-    .option('--scope <scopes>', 'global, project, session', listed)
+    .option('--scope <scopes>', "global, project, session, or MiMo's projects, sessions, cc", listed)
     .option('--min-importance <1-5>', 'at least this important; unrated counts as 3', toNumber)
     .option('--min-confidence <1-5>', 'at least this certain; unrated counts as 3', toNumber)
     .option('--session <id>', 'from this session: its id, the start of its id, or latest')

@@ -1,9 +1,10 @@
 import * as z from 'zod/mini';
-import { getSchema, tagsSchema } from '../browse/request.ts';
+import { getSchema, sessionsSchema, showSchema, tagsSchema } from '../browse/request.ts';
 import { parseShape } from '../contract/validation.ts';
 import { get, tags } from '../operations/browse.ts';
 import { explore, select, validate } from '../operations/rounds.ts';
 import { search } from '../operations/search.ts';
+import { sessions, show } from '../operations/sessions.ts';
 import type { RecallOptions } from '../project/options.ts';
 import { requestSchema } from '../protocol/request.ts';
 import type { RecallRequest } from '../protocol/types.ts';
@@ -11,6 +12,7 @@ import { memoriesText, tagsText } from '../render/browse.ts';
 import { reportText } from '../render/report.ts';
 import { searchText } from '../render/results.ts';
 import { roundText } from '../render/round.ts';
+import { sessionsText, showText } from '../render/sessions.ts';
 import { PLAIN } from '../render/style.ts';
 import { searchSchema } from '../search/request.ts';
 
@@ -53,7 +55,7 @@ export const TOOLS: Tool[] = [
   {
     name: 'search',
     description:
-      "One search of the project's notes, decision records, and coding agents' memory and history. Any word may match.",
+      'One search of the project\'s notes, decision records, and coding agents\' memory and history. Any word may match. With session (an id or "latest"), since or until, the query may be left out.',
     schema: searchSchema,
     async run(input, options) {
       const given = parseShape(searchSchema, input, 'search');
@@ -73,5 +75,19 @@ export const TOOLS: Tool[] = [
     schema: tagsSchema,
     run: async (input, options) =>
       reply(await tags(parseShape(tagsSchema, input, 'request'), options), (data) => tagsText(data, PLAIN)),
+  },
+  {
+    name: 'sessions',
+    description: "The project's past sessions, newest first: date, agent, subject, files and commits.",
+    schema: sessionsSchema,
+    run: async (input, options) =>
+      reply(await sessions(parseShape(sessionsSchema, input, 'request'), options), (data) => sessionsText(data, PLAIN)),
+  },
+  {
+    name: 'show',
+    description: 'One session in order, a page at a time. "session" is its id, the start of its id, or "latest".',
+    schema: showSchema,
+    run: async (input, options) =>
+      reply(await show(parseShape(showSchema, input, 'request'), options), (data) => showText(data, PLAIN)),
   },
 ];

@@ -1,34 +1,74 @@
-import type { DigestData, GetData, ListData, StatsData, TagsData } from '../browse/types.ts';
+import type { DigestData, GetData, ListData, SessionOutline, StatsData, TagsData } from '../browse/types.ts';
 import { KINDS, type Kind } from '../contract/memory.ts';
 import { localDay } from '../text/day.ts';
 import { plural } from '../text/plural.ts';
 import { oneLine } from '../text/terminal.ts';
-import { EVIDENCE_LINE, factsOf, memoryLines, noticeLines, paragraphs, problemLines } from './memory.ts';
+import {
+  EVIDENCE_LINE,
+  factsOf,
+  fenced,
+  memoryLines,
+  noticeLines,
+  pageLine,
+  paragraphs,
+  problemLines,
+} from './memory.ts';
 import type { Style } from './style.ts';
 
-export function memoriesText(data: GetData & Pick<DigestData, 'hint'>, style: Style): string {
-  const memories = data.memories.map((memory) => [
-    style.bold(`## ${oneLine(memory.id)}${memory.context ? ' (context)' : ''}`),
-    ...memoryLines(memory),
-  ]);
-  return paragraphs(
-    [data.hint ? oneLine(data.hint) : style.dim(EVIDENCE_LINE)],
-    ...memories,
+const wholeLines = (memory: GetData['memories'][number], style: Style): string[] => [
+  style.bold(`## ${oneLine(memory.id)}${memory.context ? ' (context)' : ''}`),
+  ...memoryLines(memory),
+];
+
+export const memoriesText = (data: GetData, style: Style): string =>
+  paragraphs(
+    [style.dim(EVIDENCE_LINE)],
+    ...data.memories.map((memory) => wholeLines(memory, style)),
     problemLines(data, style),
   );
+
+function outlineLines(
+  { session, source, title, updated_at: date, opening, closing }: SessionOutline,
+  style: Style,
+): string[] {
+  return [
+    style.bold(`## Session ${oneLine(session)}`),
+    `Title: ${oneLine(title)}`,
+    `About: ${source} session | ${date ? localDay(date) : 'undated'}`,
+    ...(opening ? [`It began (${oneLine(opening.id)}):`, fenced(opening.content)] : []),
+    ...(closing ? [`It ended (${oneLine(closing.id)}):`, fenced(closing.content)] : []),
+  ];
+}
+
+export const digestText = (data: DigestData, style: Style): string =>
+  paragraphs(
+    [data.hint ? oneLine(data.hint) : style.dim(EVIDENCE_LINE)],
+    ...data.memories.map((memory) => wholeLines(memory, style)),
+    ...data.outlines.map((outline) => outlineLines(outline, style)),
+    problemLines(data, style),
+  );
+
+function unlistedLines({ turn, commit }: ListData['unlisted']): string[] {
+  return [
+    ...(turn ? [`Not listed: ${plural(turn, 'turn')}. Add --kind turn, or use recall sessions.`] : []),
+    ...(commit ? [`Not listed: ${plural(commit, 'commit')}. Add --kind commit.`] : []),
+  ];
 }
 
 export function listText(data: ListData, style: Style): string {
-  const { memories, total, offset, next_offset: next } = data;
-  const lines = memories.flatMap((memory) => [
-    `- ${oneLine(memory.title)}`,
-    ...[style.dim(`${oneLine(memory.id)} | ${factsOf(memory)}`), ...noticeLines(memory).map(style.bad)].map(
-      (line) => `  ${line}`,
-    ),
-  ]);
-  const shown = memories.length ? `${offset + 1} to ${offset + memories.length}` : 'None';
-  const more = next === null ? '' : ` For more, add --offset ${next}.`;
-  return paragraphs(lines, [`${shown} of ${plural(total, 'memory')}.${more}`], problemLines(data, style));
+  const { memories, total, unlisted, hint } = data;
+  const lines = memories.flatMap((memory) => {
+    const { id, title, snippet, session } = memory;
+    const details = [
+      style.dim(`${oneLine(id)} | ${factsOf(memory, [session !== null && `session ${session}`])}`),
+      ...noticeLines(memory).map(style.bad),
+      ...(snippet === title ? [] : [`> ${oneLine(snippet)}`]),
+    ];
+    return [`- ${oneLine(title)}`, ...details.map((line) => `  ${line}`)];
+  });
+  const nothing = unlisted.turn || unlisted.commit ? 'No saved memory or summary was found.' : 'Nothing was found.';
+  const count = total ? pageLine(data, memories.length, 'memory') : oneLine(hint ?? nothing);
+  return paragraphs(lines, [count, ...unlistedLines(unlisted)], problemLines(data, style));
 }
 
 export function tagsText(data: TagsData, style: Style): string {

@@ -1,5 +1,7 @@
+import type { Page } from '../browse/types.ts';
 import { type Health, isAboutDamagedLines, type Memory, type Notice, type Origin } from '../contract/memory.ts';
 import { localDay, writtenDay } from '../text/day.ts';
+import { plural } from '../text/plural.ts';
 import { inert, oneLine } from '../text/terminal.ts';
 import { PLAIN, type Style } from './style.ts';
 
@@ -27,7 +29,7 @@ export function factsOf(
 
 const FEW = 3;
 
-const firstFew = (names: string[]): string =>
+export const firstFew = (names: string[]): string =>
   oneLine(names.slice(0, FEW).join(', ') + (names.length > FEW ? ` and ${names.length - FEW} more` : ''));
 
 /** What several notices of one code say together. All that is gone is named, since the reader must not rely on it. */
@@ -83,6 +85,12 @@ export function memoryLines(memory: Memory): string[] {
     ...noticeLines(memory),
     fenced(memory.content),
   ];
+}
+
+/** Which part of a list a page of `count` items holds, and how to get the next. */
+export function pageLine({ total, offset, next_offset: next }: Page, count: number, noun: string): string {
+  const shown = count ? `${offset + 1} to ${offset + count}` : 'None';
+  return `${shown} of ${plural(total, noun)}.${next === null ? '' : ` For more, add --offset ${next}.`}`;
 }
 
 export const sourcesLine = ({ sources }: Pick<Health, 'sources'>): string =>

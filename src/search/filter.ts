@@ -4,7 +4,7 @@ import type { Facet } from '../index/row.ts';
 import { normalizeTag } from '../text/tags.ts';
 import { tokenize } from '../text/tokens.ts';
 import { rowsAbout } from './paths.ts';
-import type { Filters } from './request.ts';
+import { CLAUDE_MEMORY_SCOPE, type Filters } from './request.ts';
 
 export type RowTest = (row: number) => boolean;
 
@@ -29,6 +29,7 @@ export function openRows(index: Index, session: string | undefined): Uint8Array 
 
 /** Whether a row may be seen and passes every filter. */
 export function filterOf(index: Index, filters: Filters): RowTest {
+  if (filters.scope.includes(CLAUDE_MEMORY_SCOPE)) return filterWithClaudeMemory(index, filters);
   const { corpus } = index;
   const { since = Number.NEGATIVE_INFINITY, until = Number.POSITIVE_INFINITY, source, paths } = filters;
   const open = openRows(index, filters.session);
@@ -43,6 +44,17 @@ export function filterOf(index: Index, filters: Filters): RowTest {
     byUnit[corpus.unitIndex[row] as number] === 1 &&
     (!isTimed || ((time[row] as number) >= since && (time[row] as number) <= until)) &&
     (!about || about.has(row));
+}
+
+// That scope stands for a source and a kind. As with any list of scopes, a row passes if it is in one of them.
+function filterWithClaudeMemory(index: Index, filters: Filters): RowTest {
+  const { corpus } = index;
+  const passesRest = filterOf(index, { ...filters, scope: [] });
+  return (row) => {
+    const { kind, scope } = corpus.facet(row);
+    const isClaudeMemory = kind === 'memory' && corpus.unit(row).source === 'claude-code';
+    return (isClaudeMemory || filters.scope.includes(scope)) && passesRest(row);
+  };
 }
 
 const allows = (values: string[], value: string): boolean => !values.length || values.includes(value);
@@ -64,6 +76,7 @@ function facetTest(filters: Filters): (facet: Facet) => number {
         ratingOf(importance) >= filters.min_importance &&
         ratingOf(confidence) >= filters.min_confidence &&
         filters.tags.every((wanted) => tags.some((tag) => normalizeTag(tag) === wanted)) &&
+        (!filters.any_tags.length || tags.some((tag) => filters.any_tags.includes(normalizeTag(tag)))) &&
         runs.every((run) => tags.some((tag) => spaced(tag).includes(run))),
     );
 }

@@ -22,7 +22,9 @@ function filterHint(index: Index, filters: Filters, rows: number[]): string {
     .sort((a, b) => b.count - a.count);
   const [best] = options;
   if (!best?.count) return `The query matches, but not with these filters together. Drop ${names.join(' and ')}.`;
-  const lookUp = best.name.endsWith('tags') ? ', or give one tag from recall tags list (all must match)' : '';
+  const lookUp = ['tags', 'specific_tags'].includes(best.name)
+    ? ', or give one tag from recall tags list (all must match)'
+    : '';
   return `The ${best.name} filter emptied the list: ${best.count} would match without it. Drop it${lookUp}.`;
 }
 

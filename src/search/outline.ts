@@ -1,7 +1,7 @@
 import type { Corpus } from '../index/corpus.ts';
 import { FEWEST_WORDS, PROMPTS_TO_TRY } from './subject.ts';
 
-/** The rows that tell a session's story. Each list is in reading order, and a long message is its first piece. */
+/** The rows that tell a session's story. Each list is in order, and a long message is its first piece. */
 export interface Outline {
   /** The first prompt that says something. */
   opening: number | undefined;
@@ -11,7 +11,7 @@ export interface Outline {
   digests: number[];
 }
 
-/** Picks the outline from rows of one session, which come in reading order. */
+/** Picks the outline from rows of one session, which come in order. */
 export function outlineSession(corpus: Corpus, rows: number[]): Outline {
   const { piece, step, length } = corpus.columns;
   const prompts: number[] = [];

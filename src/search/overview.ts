@@ -34,7 +34,8 @@ export function rankOverview(index: Index, search: Search): Ranked {
 // The most telling rows first: how it began, how it ended, its latest summary, and then backwards from the end.
 function orderStory(corpus: Corpus, { rows }: SessionRows, mostTurns: number): number[] {
   const { opening, prompts, replies, digests } = outlineSession(corpus, rows);
-  const backwards = [...prompts, ...replies].sort((a, b) => (corpus.order[b] as number) - (corpus.order[a] as number));
+  const talk = new Set([...prompts, ...replies]);
+  const backwards = rows.filter((row) => talk.has(row)).reverse();
   const story = new Set([opening, replies.at(-1), digests.at(-1), ...backwards, ...digests.toReversed()]);
   let turns = 0;
   return [...story]

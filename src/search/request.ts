@@ -12,6 +12,12 @@ export const DEFAULT_LIMIT = 10;
 export const LARGEST_LIMIT = 100;
 const MOST_VALUES = 100;
 
+/** MiMo's name for Claude Code's saved memory, which it treats as a scope. */
+export const CLAUDE_MEMORY_SCOPE = 'cc';
+
+// MiMo names two scopes in the plural.
+const fromMimoScope = (scope: string): string => scope.replace(/^(project|session)s$/i, '$1');
+
 const texts = z.optional(z.union([z.string(), z.array(z.string())], { error: 'must be text or a list of texts' }));
 const moment = z.optional(z.union([z.string(), z.number()], { error: 'must be a date, an age or epoch milliseconds' }));
 
@@ -20,6 +26,7 @@ export const searchSchema = mapping({
   query: z.optional(text()),
   literal: z.optional(z.boolean({ error: 'must be true or false' })),
   tags: texts,
+  any_tags: texts,
   specific_tags: texts,
   type: texts,
   kind: texts,
@@ -42,6 +49,7 @@ export const batchSchema = mapping({ searches: z.array(searchSchema, { error: 'm
 /** The conditions of a search, under the names that requests use. An empty list or a 0 is unset. */
 export interface Filters {
   tags: string[];
+  any_tags: string[];
   specific_tags: string[];
   type: string[];
   kind: string[];
@@ -101,11 +109,12 @@ function checkFilters(input: SearchInput): Filters {
   }
   return {
     tags: valuesOf('tags', input.tags).map(normalizeTag),
+    any_tags: valuesOf('any_tags', input.any_tags).map(normalizeTag),
     specific_tags: valuesOf('specific_tags', input.specific_tags).map(normalizeTag),
     type: valuesOf('type', input.type).map((type) => type.toLowerCase()),
     kind: choicesOf('kind', input.kind, KINDS),
     source: choicesOf('source', input.source, SOURCE_NAMES),
-    scope: choicesOf('scope', input.scope, SCOPES),
+    scope: choicesOf('scope', valuesOf('scope', input.scope).map(fromMimoScope), [...SCOPES, CLAUDE_MEMORY_SCOPE]),
     min_importance: wholeNumber('min_importance', input.min_importance ?? 0, 0, 5),
     min_confidence: wholeNumber('min_confidence', input.min_confidence ?? 0, 0, 5),
     session: valuesOf('session', input.session)[0],

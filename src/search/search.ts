@@ -48,7 +48,8 @@ async function rankMatches(index: Index, search: Search, floor?: number): Promis
   const matches = first.rescore?.(shortlistFor(index, search, first)) ?? first;
   const standing = standingOf(corpus, { ...matches, floor: floor ?? matches.floor }, passes);
   // Tags and paths say what a memory is about, as words do, and a successor may say it differently.
-  const mayFollow = (): RowTest => filterOf(index, { ...search.filters, tags: [], specific_tags: [], paths: [] });
+  const mayFollow = (): RowTest =>
+    filterOf(index, { ...search.filters, tags: [], any_tags: [], specific_tags: [], paths: [] });
   const origins = await lineOrigins(index, search.filters.paths);
   const leading = origins.flatMap(({ rows }) => rows).filter(origins.length ? mayFollow() : passes);
   const others = pick(corpus, standing, passes, search).filter(({ row }) => !leading.includes(row));

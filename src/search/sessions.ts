@@ -11,7 +11,7 @@ const MOST_IDS_IN_HINT = 5;
 /** Some of a session's turns and digests. */
 export interface SessionRows {
   id: string;
-  /** In reading order. */
+  /** In the order in which they were written. */
   rows: number[];
   /** When the last of the turns was written, or 0 if none has a date. */
   time: number;
@@ -27,7 +27,17 @@ export function groupBySession(corpus: Corpus, passes: RowTest): SessionRows[] {
     if (rows) rows.push(row);
     else groups.set(session, [row]);
   }
-  return [...groups].map(([id, rows]) => ({ id, rows, time: findEnd(corpus, rows) })).sort((a, b) => b.time - a.time);
+  return [...groups]
+    .map(([id, rows]) => ({ id, rows: orderUnits(corpus, rows), time: findEnd(corpus, rows) }))
+    .sort((a, b) => b.time - a.time);
+}
+
+// A session can lie in several files, such as a log and a summary. The file that starts earlier comes first.
+function orderUnits(corpus: Corpus, rows: number[]): number[] {
+  const { unitIndex, columns } = corpus;
+  if (unitIndex[rows[0] as number] === unitIndex[rows.at(-1) as number]) return rows;
+  const starts = new Map(rows.toReversed().map((row) => [unitIndex[row], columns.time[row] || 0]));
+  return rows.toSorted((a, b) => (starts.get(unitIndex[a]) as number) - (starts.get(unitIndex[b]) as number));
 }
 
 // Some agents write a summary days after the session, so a digest's date counts only where no turn has one.

@@ -10,6 +10,8 @@ export interface SearchInput {
   literal?: boolean;
   /** Has every one of these tags. */
   tags?: OneOrMore;
+  /** Has at least one of these tags. */
+  any_tags?: OneOrMore;
   /** Each of these occurs as words within one tag. */
   specific_tags?: OneOrMore;
   type?: OneOrMore;

@@ -1,4 +1,6 @@
 import type { Variables } from '../project/environment.ts';
+import { singleQuoted } from '../text/shell.ts';
+import { oneLine } from '../text/terminal.ts';
 
 /** What a coding agent tells the commands that it runs, and how a person gets back into one of its sessions. */
 interface Host {
@@ -17,7 +19,12 @@ const HOSTS: Record<string, Host> = {
   kilo: { markers: ['KILO'], resume: 'kilo --session' },
   mimo: { markers: ['MIMOCODE'], resume: 'mimo --session' },
   opencode: { markers: ['OPENCODE'], sessionVariables: ['OPENCODE_SESSION_ID'], resume: 'opencode --session' },
-  'claude-code': { markers: ['CLAUDECODE'], sessionVariables: ['CLAUDE_CODE_SESSION_ID'], resume: 'claude --resume' },
+  'claude-code': {
+    markers: ['CLAUDECODE'],
+    sessionVariables: ['CLAUDE_CODE_SESSION_ID'],
+    resume: 'claude --resume',
+    cannotResume: /[/\\]history\.jsonl$/,
+  },
   codex: { sessionVariables: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID'], resume: 'codex resume' },
   dsh: { sessionVariables: ['DSH_SESSION_ID'] },
   copilot: {
@@ -29,8 +36,13 @@ const HOSTS: Record<string, Host> = {
   'qwen-code': { markers: ['QWEN_CODE'], sessionVariables: ['QWEN_CODE_SESSION_ID'], resume: 'qwen --resume' },
   'gemini-cli': { markers: ['GEMINI_CLI'], sessionVariables: ['GEMINI_SESSION_ID'], resume: 'gemini --resume' },
   pi: { markers: ['PI_CODING_AGENT'], sessionVariables: ['PI_SESSION_ID'], resume: 'pi --session' },
-  cursor: { markers: ['CURSOR_AGENT'], sessionVariables: ['CURSOR_CONVERSATION_ID'], resume: 'cursor-agent --resume' },
-  cline: { markers: ['CLINE_ACTIVE', 'ROO_ACTIVE'], resume: 'cline --id' },
+  cursor: {
+    markers: ['CURSOR_AGENT'],
+    sessionVariables: ['CURSOR_CONVERSATION_ID'],
+    resume: 'cursor-agent --resume',
+    cannotResume: /\.vscdb$/,
+  },
+  cline: { markers: ['CLINE_ACTIVE', 'ROO_ACTIVE'], resume: 'cline --id', cannotResume: /[/\\]globalStorage[/\\]/ },
   // Aider sets no variable, and cannot resume one session of its choice.
   aider: {},
 };
@@ -49,4 +61,12 @@ export const runningSessions = (host: string, variables: Variables): string[] =>
 export function resumeWords(host: string, session: string, path = ''): string[] | undefined {
   const { resume, cannotResume } = HOSTS[host] ?? {};
   return cannotResume?.test(path) ? undefined : resume?.split(' ').concat(session);
+}
+
+/** The same as a line for a shell. An id that could be read as an option, or cannot be quoted safely, gives none. */
+export function resumeCommand(host: string, session: string, path: string): string | undefined {
+  if (/^\w[\w.-]*$/.test(session)) return resumeWords(host, session, path)?.join(' ');
+  // Windows' shells share no way to quote, and fish reads a backslash within single quotes.
+  const canQuote = process.platform !== 'win32' && !/^-|\\/.test(session) && oneLine(session) === session;
+  return canQuote ? resumeWords(host, singleQuoted(session), path)?.join(' ') : undefined;
 }

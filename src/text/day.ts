@@ -10,3 +10,7 @@ export function localDay(moment: string | number): string {
  * same day in every zone.
  */
 export const writtenDay = (iso: string): string => (iso.endsWith('T00:00:00.000Z') ? iso.slice(0, 10) : localDay(iso));
+
+/** The same moment to the minute, as `2026-03-04 09:05`. */
+export const localMinute = (moment: string): string =>
+  `${localDay(moment)} ${new Date(moment).toTimeString().slice(0, 5)}`;

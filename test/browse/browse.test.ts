@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { claudeLine, claudeTranscript } from '../support/claude-code.ts';
+import { claudeLine, claudeMemory, claudeTranscript } from '../support/claude-code.ts';
 import { kiloDigest, stockKilo } from '../support/kilo.ts';
 import { assertFails, ids, notes, textOf } from '../support/recall.ts';
 import { scratch } from '../support/scratch.ts';
@@ -64,6 +64,35 @@ test('list takes a query and filters, and gives turns when asked', () => {
   assert.deepEqual(ids(box.recall('list', 'queue').memories), ['old', 'undated']);
   assert.deepEqual(ids(box.recall('list', '--tag', 'build cache').memories), ['new', 'old']);
   assert.equal(box.recall('list', '--kind', 'turn').total, 5);
+});
+
+test('list matches a part of a key, and shows a line of each entry', () => {
+  const keyed = scratch(
+    notes({ pg: ['Port 5433.', { title: 'stagingdatabase' }], deploytarget: 'Fly.', other: 'No.' }),
+  );
+  assert.deepEqual(ids(keyed.recall('list', 'GingData').memories), ['pg']);
+  assert.deepEqual(ids(keyed.recall('list', 'oytar').memories), ['deploytarget']);
+  assert.match(textOf(keyed, 'list'), /- stagingdatabase\n.*\n {2}> Port 5433\./);
+});
+
+test('any_tags asks for one of its tags, and tags for all', () => {
+  assert.deepEqual(ids(box.recall('list', '--any-tags', 'Queue,nowhere').memories), ['old']);
+  assert.deepEqual(ids(box.recall('list', '--any-tags', 'queue,build cache').memories), ['new', 'old']);
+  assert.deepEqual(ids(box.recall('list', '--any-tags', 'build cache', '--tag', 'queue').memories), ['old']);
+});
+
+test("MiMo's names for scopes are accepted, and cc is Claude Code's saved memory", () => {
+  const mixed = scratch(notes({ note: 'A note.' }));
+  claudeMemory(mixed, { 'topic.md': 'A topic.' });
+  claudeTranscript(mixed, [claudeLine.compaction('A summary.')]);
+  const found = (scope) =>
+    mixed
+      .recall('list', '--scope', scope)
+      .memories.map(({ snippet }) => snippet)
+      .sort();
+  assert.deepEqual(found('projects'), ['A note.', 'A topic.']);
+  assert.deepEqual(found('cc'), ['A topic.']);
+  assert.deepEqual(found('cc,sessions'), ['A summary.', 'A topic.']);
 });
 
 test('tags are counted across their spellings, and can be searched', () => {

@@ -19,7 +19,7 @@ test('the MCP server', async (context) => {
     const { tools } = await client.listTools();
     assert.deepEqual(
       tools.map(({ name }) => name),
-      ['explore', 'validate', 'select', 'search', 'get', 'tags'],
+      ['explore', 'validate', 'select', 'search', 'get', 'tags', 'sessions', 'show'],
     );
     assert.ok(tools.every(({ annotations }) => annotations.readOnlyHint));
     assert.deepEqual(tools[0].inputSchema.required, ['objective', 'explore']);
@@ -33,6 +33,8 @@ test('the MCP server', async (context) => {
       assert.equal(`${content[0].text}\n`, textOf(box, name, JSON.stringify(body)));
     }
     assert.deepEqual((await call('get', { ids: ['backend'] })).structuredContent, box.recall('get', 'backend'));
+    assert.deepEqual((await call('sessions')).structuredContent, box.recall('sessions'));
+    assert.match((await call('show', { session: 'none' })).content[0].text, /MEMORY_NOT_FOUND/);
     assert.deepEqual((await call('tags')).structuredContent, box.recall('tags', 'list'));
   });
 

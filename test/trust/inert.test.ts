@@ -50,6 +50,8 @@ test('stored text cannot close its fence, forge a line or send escapes, in any t
     [0, 'search', 'queue'],
     [0, 'list'],
     [0, 'tags', 'list'],
+    [0, 'sessions'],
+    [0, 'show', 'latest'],
     [0, 'stats'],
     [0, 'brief'],
     [0, 'doctor'],

@@ -41,6 +41,8 @@ test('no recall command creates or changes anything outside the cache', NEEDS_SQ
     ['tags', 'list'],
     ['tags', 'search', 'q'],
     ['digest'],
+    ['sessions'],
+    ['show', 'latest'],
     ['stats'],
     ['brief'],
     ['doctor'],

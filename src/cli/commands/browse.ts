@@ -29,7 +29,7 @@ export function addList(program: Command): void {
       .command('list')
       .description('list memories, newest first; turns and commits only if a filter asks for them'),
   )
-    .argument('[query...]', 'list only what matches these words')
+    .argument('[query...]', 'list only what matches these words, or holds this text in its key or session id')
     .option('--limit <1-100>', 'the size of a page (default: 50)', toNumber)
     .option('--offset <n>', 'skip this many', toNumber)
     .action(async (words: string[], flags: Record<string, unknown>, command: Command) => {
@@ -58,13 +58,15 @@ export function addTags(program: Command): void {
 
 export function addDigest(program: Command): void {
   withFilterFlags(
-    program.command('digest').description("show summaries of past sessions: one session's, or recent ones"),
+    program
+      .command('digest')
+      .description('show summaries of past sessions, or how they began and ended if they have none'),
   )
     .argument('[query...]', 'rank them by these words')
     .option('--limit <1-100>', 'most digests (default: 5)', toNumber)
     .action(async (words: string[], flags: Record<string, unknown>, command: Command) => {
-      const { digest, memoriesText } = await load();
-      await respond(command, (options) => digest(searchFrom(words, flags, command), options), memoriesText);
+      const { digest, digestText } = await load();
+      await respond(command, (options) => digest(searchFrom(words, flags, command), options), digestText);
     });
 }
 

@@ -1,9 +1,8 @@
 import { join, sep } from 'node:path';
 import { realPath } from '../../project/paths.ts';
+import { isBare, singleQuoted } from '../../text/shell.ts';
 
 const forward = (path: string): string => path.split(sep).join('/');
-const isBare = (text: string): boolean => /^[\p{L}\p{M}\p{N}_./:@+,=~-]+$/u.test(text);
-const singleQuoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
 
 export const scriptIn = (skill: string): string => forward(join(skill, 'scripts', 'recall.mjs'));
 
