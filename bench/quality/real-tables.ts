@@ -1,4 +1,5 @@
 import { printTable } from '../table.ts';
+import { packIntoEntire } from './entire.ts';
 import { cell, type Figures, percent } from './figures.ts';
 import {
   baselineEngine,
@@ -37,6 +38,8 @@ export async function measureRealSets(sets: RealSet[]): Promise<Figures> {
   }
   for (const set of sets)
     addRow(`${set.name}, commits alone`, outcomesOf(set.objectives, searchEngine(withEmptyHome(set))));
+  for (const set of sets.filter(({ name }) => name === 'git-sync'))
+    addRow(`${set.name}, from Entire`, outcomesOf(set.objectives, searchEngine(packIntoEntire(set))));
   printTable(rows);
   return figures;
 }

@@ -19,6 +19,7 @@ export const SOURCE_NAMES = [
   'aider',
   'git',
   'docs',
+  'entire',
 ] as const;
 export const KINDS = ['memory', 'digest', 'turn', 'commit'] as const;
 export const SCOPES = ['global', 'project', 'session'] as const;

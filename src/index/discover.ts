@@ -116,9 +116,15 @@ const nothingFound = ({ environment }: Context, { peeks }: Run): Discovery => ({
   turnedOff: new TurnedOff(environment.home),
 });
 
+const listWholeSessions = (units: FoundUnit[]): Set<string | undefined> =>
+  new Set(units.flatMap(({ unit }) => (unit.session && !unit.hasOnlyPrompts ? unit.session : [])));
+
 function distinctUnits(units: FoundUnit[]): FoundUnit[] {
   const keys = new Set<string>();
-  return units.filter(({ key }) => !keys.has(key) && keys.add(key));
+  const whole = listWholeSessions(units);
+  return units.filter(
+    ({ key, unit }) => !(unit.hasOnlyPrompts && whole.has(unit.session)) && !keys.has(key) && keys.add(key),
+  );
 }
 
 // The projects that some agent's store has named and that still exist.
@@ -150,6 +156,7 @@ function scanFor(
   }
   const keyed = (unit: Unit): FoundUnit => ({ key: `${source} ${unit.key ?? unit.path}`, source, unit });
   let taken: Set<string> | undefined;
+  let sessions: Set<string | undefined> | undefined;
   return {
     ...context,
     strays: notes.forSource(source),
@@ -176,6 +183,10 @@ function scanFor(
     isTaken(path) {
       taken ??= new Set(found.units.filter((each) => each.source !== source).map(({ unit }) => unit.path));
       return taken.has(path);
+    },
+    hasSession(session) {
+      sessions ??= listWholeSessions(found.units);
+      return sessions.has(session);
     },
     asking: (session) => void found.asking.add(session),
     looked: (path, status, detail) => void found.places.push({ source, path, status, detail }),

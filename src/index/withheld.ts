@@ -90,9 +90,11 @@ export function filterExcluded(found: Discovery, { settings, project }: Context)
   const originals = new Map<SourceName, Originals>();
   for (const each of found.units) {
     const { source } = each;
+    // Entire stores the sessions of every agent, so a fork and its original can be on either side.
+    const mayShare = (other: SourceName): boolean => other === source || [other, source].includes('entire');
     const known =
       originals.get(source) ??
-      originalsAmong(found.withheld.flatMap((other) => (other.source === source ? other.unit : [])));
+      originalsAmong(found.withheld.flatMap((other) => (mayShare(other.source) ? other.unit : [])));
     originals.set(source, known);
     each.unit = filteredUnit(each.unit, isExcluded, known);
   }

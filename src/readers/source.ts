@@ -38,6 +38,8 @@ export interface Scan {
   strays: Strays;
   /** Whether an earlier source reads the file at this path. */
   isTaken(path: string): boolean;
+  /** Whether an earlier source reads this session, and not just its prompts. */
+  hasSession(session: string): boolean;
   /** Names a session from which this very call comes. */
   asking(session: string): void;
   /** Records a place that was looked in, for `doctor`. `detail` says what was there, or why it was passed over. */
@@ -61,6 +63,10 @@ export interface Unit {
   store?: string;
   /** The working directory or repository that it belongs to. Global memory has none. */
   directory?: string;
+  /** The id of the session that it holds. */
+  session?: string;
+  /** It has only the session's prompts, and is left out if another unit has the whole session. */
+  hasOnlyPrompts?: boolean;
   /** The session's title, where it is kept outside the unit. */
   title?: string;
   /** When it began, in epoch milliseconds. Of two units that hold one message, the older owns it. */

@@ -23,6 +23,7 @@ export async function storedIn(source: Source, { project, environment }: Surroun
     peekAsync: (_key, _stamp, read) => read(),
     keep: () => undefined,
     isTaken: () => false,
+    hasSession: () => false,
     add: (unit) => units.push(unit),
     withhold: ignore,
     strays: { folders: new FolderMap(), isStray: () => false, note: ignore },

@@ -21,6 +21,7 @@ const OWN_IDS: SourceName[] = ['notes', 'adr', 'happy-memory'];
 export function failureBehind(id: string, errors: StoreError[]): StoreError | undefined {
   const named = SOURCE_NAMES.find((source) => new RegExp(`^${source}-[a-z0-9]{10}(?:[#~]|$)`).test(id));
   const isUuid = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/.test(id);
-  const suspects = named ? [named] : OWN_IDS.filter((source) => isUuid || source !== 'happy-memory');
+  // The turns that Entire stores keep the ids of their agents.
+  const suspects = named ? [named, 'entire'] : OWN_IDS.filter((source) => isUuid || source !== 'happy-memory');
   return errors.find(({ source }) => suspects.includes(source));
 }

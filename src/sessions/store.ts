@@ -12,7 +12,9 @@ import type { SessionFacts } from './session.ts';
 import { type Wanted, wantedBy } from './wanted.ts';
 
 /** What an adapter knows of a session before reading it. */
-export interface FoundSession extends Pick<Unit, 'key' | 'path' | 'stamp' | 'title' | 'created'>, RepositorySigns {
+export interface FoundSession
+  extends Pick<Unit, 'key' | 'path' | 'stamp' | 'title' | 'created' | 'hasOnlyPrompts'>,
+    RepositorySigns {
   id: string;
   /** Its working directory, if it names one. */
   directory?: string | undefined;
@@ -26,7 +28,8 @@ export interface FoundSession extends Pick<Unit, 'key' | 'path' | 'stamp' | 'tit
 }
 
 /** Why a session, or a whole folder of them, is not read. */
-export type Omission = 'subagent' | 'otherProject' | 'otherFolder' | 'unplaced' | 'reverted' | 'copy' | 'excluded';
+export type Omission =
+  'subagent' | 'otherProject' | 'otherFolder' | 'unplaced' | 'reverted' | 'copy' | 'elsewhere' | 'excluded';
 
 const OMISSIONS: Record<Omission, (count: number) => string> = {
   subagent: (count) => `${count} of subagents`,
@@ -36,6 +39,7 @@ const OMISSIONS: Record<Omission, (count: number) => string> = {
   excluded: (count) => `${count} listed under exclude_sessions`,
   reverted: (count) => `${count} replaced by a revert`,
   copy: (count) => `${count} also kept in a fuller store`,
+  elsewhere: (count) => `${count} that another source reads`,
 };
 
 /** One folder or database of sessions. It decides which of them are asked for, and counts the others for `doctor`. */
@@ -109,7 +113,7 @@ export class SessionStore {
     toUnit: (facts: SessionFacts, details: Omit<Unit, 'read'>, variant: string) => Unit,
   ): void {
     const { scan } = this;
-    const { id, parent, key, path, title, created, remote, commit, projectId } = session;
+    const { id, parent, key, path, title, created, hasOnlyPrompts, remote, commit, projectId } = session;
     if (parent) this.parents.set(id, parent);
     const directory = session.directory && scan.project.today(session.directory, id);
     const omission =
@@ -124,7 +128,7 @@ export class SessionStore {
     const variant = (anchor?.fromRoot ?? '') + (session.variant ?? '');
     const unit = toUnit(
       { id, created, anchor },
-      { key, path, title, created, directory, stamp: session.stamp + variant },
+      { key, path, title, created, directory, session: id, hasOnlyPrompts, stamp: session.stamp + variant },
       variant,
     );
     if (isExcluded) {

@@ -8,6 +8,7 @@ import { copilot } from './copilot/source.ts';
 import { cursor } from './cursor/source.ts';
 import { docs } from './docs/source.ts';
 import { dsh } from './dsh/source.ts';
+import { entire } from './entire/source.ts';
 import { geminiCli } from './gemini-cli/source.ts';
 import { git } from './git/source.ts';
 import { happyMemory } from './happy-memory/source.ts';
@@ -38,4 +39,5 @@ export const SOURCES: Source[] = [
   aider,
   git,
   docs,
+  entire,
 ];

@@ -5,6 +5,7 @@ import { codexLine, codexMemory, codexRollout } from './codex.ts';
 import { copilotEvent, copilotSession, vscodeChat, vscodeRequest } from './copilot.ts';
 import { cursorLine, cursorTranscript } from './cursor.ts';
 import { dshEvent, dshNotes, dshSession } from './dsh.ts';
+import { entireSession } from './entire.ts';
 import { geminiChat, geminiRecord } from './gemini-cli.ts';
 import { stockHappyMemory } from './happy-memory.ts';
 import { kiloDigest, stockKilo } from './kilo.ts';
@@ -55,5 +56,6 @@ export function everyStore(say) {
   cursorTranscript(box, [cursorLine.user(say('cursor', 'turn'))]);
   clineSession(box, [clineMessage.user(say('cline', 'turn'))]);
   aiderHistory(box, [aiderInput(say('aider', 'turn'))]);
+  entireSession(box, [claudeLine.user(say('entire', 'turn'))]);
   return box;
 }

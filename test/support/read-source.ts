@@ -25,6 +25,7 @@ export async function readSource(
     keep: () => undefined,
     strays: new StrayNotes({ project, settings: DEFAULT_SETTINGS }).forSource(source.name),
     withhold: () => {},
+    hasSession: () => false,
     isTaken: () => false,
     add: (unit) => found.units.push(unit),
     asking: (session) => found.asking.push(session),

@@ -49,7 +49,7 @@ export function addPromptHistory(scan: Scan, path: string, transcripts: Transcri
     for (const [id, [created, stamp]] of Object.entries(sessions)) {
       if (id.startsWith(UNNAMED) ? created + DAY_MS > keptSince : kept.has(id)) continue;
       const key = `${id} ${directory}`;
-      store.addWhole({ id, key, path, stamp, created, directory }, (facts) => {
+      store.addWhole({ id, key, path, stamp, created, directory, hasOnlyPrompts: true }, (facts) => {
         typed ??= groupBySession(path);
         const steps = (typed.get(key) ?? []).map(({ event, time, line }) => ({
           events: event ? [event] : [],

@@ -1,0 +1,68 @@
+// The name of the agent in a checkpoint's metadata can be wrong, so a transcript's format is told from its records.
+import type { SourceName } from '../../contract/memory.ts';
+import { type Fields, fieldsOf, isFields, stringOf } from '../../readers/jsonl/fields.ts';
+import type { Format } from '../../readers/jsonl/format.ts';
+import { sessionLog } from '../../sessions/log.ts';
+import { replayedLog } from '../../sessions/replay.ts';
+import type { SessionFacts } from '../../sessions/session.ts';
+import { transcriptAdapter as claudeAdapter } from '../claude-code/transcript.ts';
+import { rolloutAdapter } from '../codex/rollout.ts';
+import { eventsAdapter } from '../copilot/cli-events.ts';
+import { transcriptAdapter as cursorAdapter } from '../cursor/transcript.ts';
+import { ChatReplay } from '../gemini-cli/chat.ts';
+import { exportedSession } from '../opencode/exported.ts';
+import { logAdapter as piAdapter } from '../pi/log.ts';
+import { uniformAdapter } from './uniform.ts';
+
+export interface TranscriptFormat {
+  /** The source that reads this format from the agent's own store. */
+  source: SourceName;
+  /** Whether this record shows the format. */
+  isShownBy(record: Fields): boolean;
+  start(facts: SessionFacts): Format;
+}
+
+const isSpeaker = (name: unknown): boolean => name === 'user' || name === 'assistant';
+
+export const FORMATS: TranscriptFormat[] = [
+  {
+    source: 'claude-code',
+    isShownBy: ({ type, message }) => isSpeaker(type) && fieldsOf(message).content !== undefined,
+    start: (facts) => sessionLog(facts, claudeAdapter(facts.id)),
+  },
+  {
+    source: 'codex',
+    isShownBy: ({ type, payload }) => (type === 'session_meta' || type === 'response_item') && isFields(payload),
+    start: (facts) => sessionLog(facts, rolloutAdapter(facts.id)),
+  },
+  {
+    source: 'copilot',
+    isShownBy: ({ type }) => type === 'session.start' || type === 'user.message',
+    start: (facts) => sessionLog(facts, eventsAdapter(facts.id)),
+  },
+  {
+    source: 'cursor',
+    isShownBy: ({ role, message }) => isSpeaker(role) && isFields(message),
+    start: (facts) => sessionLog(facts, cursorAdapter(facts.id)),
+  },
+  {
+    source: 'pi',
+    isShownBy: ({ type, cwd }) => type === 'session' && stringOf(cwd) !== undefined,
+    start: (facts) => sessionLog(facts, piAdapter(facts.id)),
+  },
+  {
+    source: 'opencode',
+    isShownBy: ({ info, messages }) => isFields(info) && Array.isArray(messages),
+    start: exportedSession,
+  },
+  {
+    source: 'gemini-cli',
+    isShownBy: ({ sessionId, startTime, messages }) => Array.isArray(messages) || Boolean(sessionId && startTime),
+    start: (facts) => replayedLog(facts, () => new ChatReplay()),
+  },
+  {
+    source: 'entire',
+    isShownBy: ({ v: version, type }) => version === 1 && isSpeaker(type),
+    start: (facts) => sessionLog(facts, uniformAdapter(facts.id)),
+  },
+];

@@ -1,0 +1,75 @@
+import { join } from 'node:path';
+import { RecallError } from '../../contract/errors.ts';
+import { isExcludedSession } from '../../project/exclusions.ts';
+import { Git } from '../../project/git.ts';
+import type { Repository } from '../../project/repository.ts';
+import type { Batch, Scan, Source } from '../../readers/source.ts';
+import { SessionStore } from '../../sessions/store.ts';
+import { shortHash } from '../../text/hash.ts';
+import { plural } from '../../text/plural.ts';
+import type { Catalog, StoredSession } from './catalog.ts';
+import { BRANCH, surveyRefs } from './refs.ts';
+
+/** The sessions that Entire has stored in the repository, whoever ran them and wherever. */
+export const entire: Source = {
+  name: 'entire',
+  perProject: true,
+  async discover(scan) {
+    const { repository, root } = scan.project;
+    if (!repository) return scan.looked(join(root, '.git'), 'absent');
+    try {
+      await addSessions(scan, repository);
+    } catch (error) {
+      scan.fail(repository.commonDir, error);
+    }
+  },
+};
+
+async function addSessions(scan: Scan, repository: Repository): Promise<void> {
+  const { commonDir: path } = repository;
+  const { settings, project } = scan;
+  const refs = surveyRefs(repository);
+  const catalog = await scan.peekAsync(path, refs.stamp, async () =>
+    refs.mayHaveCheckpoints() ? (await import('./catalog.ts')).readCatalog(requireGit(scan)) : undefined,
+  );
+  if (!catalog || catalog.sessions.length + catalog.unfetched + catalog.unnamed === 0)
+    return scan.looked(path, 'absent', `no checkpoints on a branch ${BRANCH} or under refs/entire`);
+  const store = new SessionStore(scan, path, 'session');
+  for (const session of catalog.sessions) {
+    const { id, created, native, uniform } = session;
+    // An excluded session is offered all the same, so that its messages are left out of its forks.
+    if (scan.hasSession(id) && !isExcludedSession(settings, id)) store.omit('elsewhere');
+    else {
+      const stamp = shortHash(...native, ...uniform, created ?? '', ...settings.off);
+      const found = { id, key: `${id} ${path}`, path, stamp, created, directory: project.mainRoot };
+      store.addWhole(found, () => readStored(scan, path, session));
+    }
+  }
+  store.finish();
+  warnOfSkipped(scan, path, catalog);
+}
+
+function requireGit({ environment, project }: Scan): Git {
+  const git = Git.find(environment, project);
+  if (git) return git;
+  throw new RecallError(
+    'STORE_ERROR',
+    `Cannot read Entire's checkpoints in ${project.root}: there is no git on the PATH.`,
+  );
+}
+
+async function* readStored(scan: Scan, path: string, session: StoredSession): AsyncGenerator<Batch> {
+  const { readStoredSession } = await import('./session.ts');
+  yield await readStoredSession(requireGit(scan), session, path, scan);
+}
+
+function warnOfSkipped(scan: Scan, path: string, { unfetched, unnamed }: Catalog): void {
+  const causes = [
+    [unfetched, 'this clone has not fetched their files, and recall never fetches'],
+    [unnamed, 'their metadata.json is damaged or names no session'],
+  ] as const;
+  for (const [count, cause] of causes.filter(([count]) => count > 0)) {
+    const message = `Skipped ${plural(count, 'transcript')} of Entire's checkpoints in ${path}: ${cause}.`;
+    scan.warn({ code: 'file_skipped', message, path, count });
+  }
+}

@@ -1,0 +1,27 @@
+import { idOf } from '../../readers/files.ts';
+import { type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import type { SessionEvent, Step } from '../../sessions/events.ts';
+import type { Adapter } from '../../sessions/log.ts';
+import { describeTool } from '../../sessions/tools.ts';
+
+/** The adapter for Entire's own form of a transcript. It has no summaries, titles or exit codes. */
+export function uniformAdapter(session: string): Adapter {
+  function read({ type, ts, content }: Fields, line: number): Step | undefined {
+    if (type !== 'user' && type !== 'assistant') return undefined;
+    const blocks = listOf(content).map(fieldsOf);
+    const text = stringOf(content) ?? blocks.flatMap((block) => stringOf(block.text) ?? []).join('\n\n');
+    const id = (part: number): string => idOf('entire', session, line, part);
+    const said: SessionEvent[] = text ? [{ type: type === 'user' ? 'prompt' : 'reply', id: id(0), text }] : [];
+    return { events: [...said, ...blocks.flatMap((block, at) => toolEvents(block, id(at + 1)))], time: timeOf(ts) };
+  }
+  return { start: () => ({}), read };
+}
+
+function toolEvents({ type, name, input, result }: Fields, id: string): SessionEvent[] {
+  const tool = type === 'tool_use' && describeTool(name, input);
+  if (!tool) return [];
+  const call: SessionEvent = { type: 'call', id, call: id, tool };
+  if (!isFields(result)) return [call];
+  const outcome = result.status === 'error' ? 'failed' : undefined;
+  return [call, { type: 'result', call: id, text: stringOf(result.output) ?? '', outcome }];
+}
