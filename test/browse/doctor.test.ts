@@ -31,6 +31,7 @@ test('doctor says what became of each store, what was left out and why, and how 
     pi: 'absent',
     git: 'absent',
     docs: 'absent',
+    entire: 'absent',
     cursor: 'absent',
     cline: 'absent',
     aider: 'absent',

@@ -110,6 +110,7 @@ test('of many checkpoints the longest copy is read, across its blobs, and subage
   longest.files.push(...Object.entries(storedSession(said('task'))).map(([name, text]) => [`tasks/t/${name}`, text]));
   const shorter = (id, ...lines) => checkpoint([storedSession(lines, { id: `2026-01-13-${ID}` })], id);
   commitToBranch(box, [shorter('aa0000000000', one), longest, shorter('cc0000000000', one, two)]);
+  entireSession(box, [codexLine.line('session_meta', { thread_source: 'subagent' }), codexLine.user('subagent')]);
   const tip = box.git(['rev-parse', BRANCH]).trim();
   entireSession(box, said('snapshot'));
   box.git(['branch', 'entire/abc1234-def567', BRANCH]);

@@ -29,12 +29,15 @@ export async function placementOf(path: string): Promise<Placement> {
   let hasRecords = false;
   const placement = pickFromHead(path, await chunkerFor(path), (record) => {
     hasRecords = true;
-    return record.type === 'session_meta' && isSubagent(fieldsOf(record.payload)) ? SUBAGENT : directoryIn(record);
+    return isSubagentHeader(record) ? SUBAGENT : directoryIn(record);
   });
   return placement ?? (hasRecords ? UNPLACED : UNREADABLE);
 }
 
-function isSubagent({ source, thread_source }: Fields): boolean {
+/** Whether a record is the header of a subagent's thread, or of one of Codex's own. */
+export function isSubagentHeader({ type, payload }: Fields): boolean {
+  if (type !== 'session_meta') return false;
+  const { source, thread_source } = fieldsOf(payload);
   const { subagent, internal } = fieldsOf(source);
   return subagent !== undefined || internal !== undefined || thread_source === 'subagent';
 }

@@ -6,6 +6,7 @@ import { type Tally, warningsOf } from '../../readers/jsonl/tally.ts';
 import type { Batch, Entry, Scan } from '../../readers/source.ts';
 import type { Anchor } from '../../sessions/edited-paths.ts';
 import { unknownFormatWarning } from '../../sessions/log.ts';
+import { isSubagentHeader } from '../codex/header.ts';
 import type { StoredSession } from './catalog.ts';
 import { findAnchor, translateDirectory } from './directories.ts';
 import { FORMATS, type TranscriptFormat } from './formats.ts';
@@ -26,6 +27,8 @@ export async function readStoredSession(git: Git, session: StoredSession, path: 
   if (!format) return { entries: [], warnings: session.size > 0 ? [unknownFormatWarning(path, place)] : [] };
   // Whoever turns an agent off does not want its sessions by another road.
   if (scan.settings.off.includes(format.source)) return { entries: [] };
+  // Entire stores Codex's subagents as sessions of their own.
+  if (pickFromRecords(native, isSubagentHeader)) return { entries: [] };
 
   const anchor = findAnchor(native, parseFields(String(metadata)) ?? {});
   const reader = format.start({ id, created, anchor })(place);
