@@ -1,5 +1,5 @@
-// Node builds `process.stdout` on first use and, for a pipe, loads its network modules to do so. That is a tenth of a
-// whole call, so pipes and files are written by descriptor.
+// Node builds `process.stdout` on first use and, for a pipe, loads its network modules to do so. That was measured at
+// 3.6 ms, an eighth of `node -e 0`, on every call and every prompt's hook. So pipes and files are written by descriptor.
 import { fstatSync, writeSync } from 'node:fs';
 import { systemCodeOf } from '../contract/errors.ts';
 

@@ -8,7 +8,7 @@ import { decodePostings } from '../../src/index/segment/postings.ts';
 import { Segment } from '../../src/index/segment/reader.ts';
 import { Vocabulary } from '../../src/index/segment/vocabulary.ts';
 import { SegmentWriter } from '../../src/index/segment/writer.ts';
-import { checksum, crc32 } from '../../src/text/checksum.ts';
+import { checksum, checksumByGzip } from '../../src/text/checksum.ts';
 import { termOf } from '../../src/text/stem.ts';
 import { tokenize, wordsOf } from '../../src/text/tokens.ts';
 import { ROLES } from '../../src/tuning/weights.ts';
@@ -92,7 +92,5 @@ test('a damaged segment says so, or else reads as it was written', () =>
     200,
   ));
 
-test("the fallback checksum is zlib's", () =>
-  check(
-    fc.property(fc.uint8Array(), fc.nat(), (bytes, seed) => assert.equal(crc32(bytes, seed), checksum(bytes, seed))),
-  ));
+test('the checksum is the same on every version of Node', () =>
+  check(fc.property(fc.uint8Array(), (bytes) => assert.equal(checksumByGzip(bytes), checksum(bytes)))));

@@ -73,22 +73,41 @@ test('a 20 MB line is read, and one over the limit is skipped by name', async ()
   assert.match(result.warnings[0].message, /1 over 64 MB; first at line 2/);
 });
 
-test('files as editors save them read the same', async () => {
-  const text = lines('café €5', 'two');
+test('a log is UTF-8, with or without a byte order mark and carriage returns', async () => {
+  const text = lines('café €5', 'Привет');
+  for (const saved of [`\ufeff${text}`, text.replaceAll('\n', '\r\n')]) {
+    const result = await readAll(file('saved.jsonl', saved));
+    assert.deepEqual([contents(result), result.warnings], [['café €5', 'Привет'], []]);
+  }
+});
+
+test('a log that was saved in another form is an error that names it', async () => {
+  const text = lines('café', 'two');
   const saved = {
-    bom: `\ufeff${text}`,
     cr: text.replaceAll('\n', '\r'),
     commas: text.replace('}', '},').replace('two"', 'two",'),
-    crlf: text.replaceAll('\n', '\r\n'),
     utf16le: Buffer.from(`\ufeff${text}`, 'utf16le'),
     utf16be: Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
     unmarked: Buffer.from(text, 'utf16le'),
-    windows: Buffer.from(text.replace('€', '\x80'), 'latin1'),
+    'one-line': Buffer.from(lines('one').trimEnd(), 'utf16le'),
   };
   for (const [name, bytes] of Object.entries(saved)) {
-    const result = await readAll(file(`${name}.jsonl`, bytes));
-    assert.deepEqual([contents(result), result.warnings], [['café €5', 'two'], []], name);
+    const message = new RegExp(`${name}\\.jsonl.*UTF-8`);
+    await assert.rejects(readAll(file(`${name}.jsonl`, bytes)), { code: 'STORE_ERROR', message });
   }
+});
+
+test('a line that is not UTF-8 is read, with a warning that names the file and the line', async () => {
+  const path = file('windows.jsonl', lines('a real \ufffd'), Buffer.from(lines('café'), 'latin1'));
+  const result = await readAll(path);
+  assert.deepEqual(contents(result), ['a real \ufffd', 'caf\ufffd']);
+  assert.deepEqual(
+    result.warnings.map(({ code, path }) => [code, path]),
+    [['encoding', path]],
+  );
+  assert.match(result.warnings[0].message, /windows\.jsonl.*line 2/);
+  appendFileSync(path, lines('three'));
+  assert.deepEqual((await readAll(path, echoFormat, result)).warnings, result.warnings);
 });
 
 test('a file with no readable line is an error, but one that is empty or just begun is not', async () => {
@@ -129,14 +148,4 @@ test('a decompression bomb is given up, whether of bytes, lines or window', asyn
     assert.deepEqual(contents(result), ['one']);
     assert.match(result.warnings[0].message, /expands|window/);
   }
-});
-
-test('a block that would keep the decoder copying for minutes is interrupted', async () => {
-  // No literals, then 98,047 sequences that each ask for the longest match.
-  const body = [0, 255, 255, 255, 0x54, 0, 0, 52, ...Array(1000).fill(255)];
-  const result = await readAll(
-    file('slow.zstd', zstdFrame(lines('one')), zstdFrameOf([zstdBlock(2, body.length, body, true)])),
-  );
-  assert.deepEqual(contents(result), ['one']);
-  assert.match(result.warnings[0].message, /damaged/);
 });

@@ -36,22 +36,13 @@ export function readAt(file: number, buffer: Buffer, offset: number): Buffer {
 /** The chunks of a file that is not compressed. */
 export function* plainChunks(file: number, start: number, end: number): Generator<Chunk, undefined> {
   let buffer = Buffer.allocUnsafe(Math.min(FIRST_CHUNK_BYTES, end - start));
-  let utf16: InstanceType<typeof TextDecoder> | undefined;
   for (let offset = start; offset < end; ) {
     const bytes = readAt(file, buffer.subarray(0, end - offset), offset);
     if (bytes.length === 0) return;
-    if (offset === 0) utf16 = utf16Decoder(bytes);
-    yield utf16 ? { bytes: Buffer.from(utf16.decode(bytes, { stream: true })) } : { bytes, start: offset };
+    yield { bytes, start: offset };
     if (offset === start) buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, end - offset - bytes.length));
     offset += bytes.length;
   }
-}
-
-// JSON begins with ASCII, so without a byte order mark every second byte is zero.
-function utf16Decoder([a, b, c, d]: Buffer): InstanceType<typeof TextDecoder> | undefined {
-  if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return new TextDecoder('utf-16le');
-  if ((a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d)) return new TextDecoder('utf-16be');
-  return undefined;
 }
 
 /** The reader that a file's name calls for. The zstd decoder is loaded only when a file needs it. */

@@ -65,6 +65,8 @@ function sumBefore(file: number, offset: number): number {
 function sumRange(file: number, start: number, end: number, seed: number): number {
   scratch ??= Buffer.allocUnsafeSlow(STEP_BYTES);
   let sum = seed;
-  for (let at = start; at < end; at += STEP_BYTES) sum = checksum(readAt(file, scratch.subarray(0, end - at), at), sum);
+  for (let at = start; at < end; at += STEP_BYTES) {
+    sum = (Math.imul(sum, 31) + checksum(readAt(file, scratch.subarray(0, end - at), at))) | 0;
+  }
   return sum;
 }

@@ -1,5 +1,5 @@
+import { isUtf8 } from 'node:buffer';
 import { LIMITS } from '../../contract/limits.ts';
-import { decodeText } from '../../text/decode.ts';
 import type { Chunk } from './chunks.ts';
 
 /** A place between two lines from which a file can be read. `line` counts the lines before it. */
@@ -16,6 +16,8 @@ export class LineSplitter {
   line: number;
   /** The latest place that has been passed. */
   place: Place;
+  /** Whether the line given last was valid UTF-8. */
+  isUtf8 = true;
   #parts: Buffer[] = [];
   #pending = 0;
 
@@ -29,7 +31,7 @@ export class LineSplitter {
     let from = 0;
     for (let feed = bytes.indexOf(LINE_FEED); feed >= 0; feed = bytes.indexOf(LINE_FEED, from)) {
       this.line++;
-      yield this.#pending === 0 ? decode(bytes, from, feed) : this.#finish(bytes.subarray(from, feed));
+      yield this.#pending === 0 ? this.#decode(bytes.subarray(from, feed)) : this.#finish(bytes.subarray(from, feed));
       from = feed + 1;
       if (start !== undefined) this.place = { offset: start + from, line: this.line };
     }
@@ -54,14 +56,13 @@ export class LineSplitter {
     const whole = this.#pending + last.length > LIMITS.lineBytes ? undefined : Buffer.concat([...this.#parts, last]);
     this.#parts = [];
     this.#pending = 0;
-    return whole && decode(whole, 0, whole.length);
+    return whole && this.#decode(whole);
   }
-}
 
-function decode(bytes: Buffer, from: number, to: number): string {
-  const text = bytes.toString('utf8', from, to);
-  // A hand edit may have been saved in a Windows code page.
-  return text.includes('\ufffd') ? decodeText(bytes.subarray(from, to)) : text;
+  #decode(line: Buffer): string {
+    this.isUtf8 = isUtf8(line);
+    return line.toString('utf8');
+  }
 }
 
 /** Every line of these chunks, with its number. */

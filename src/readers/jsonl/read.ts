@@ -3,13 +3,12 @@ import { isAbsent, messageOf, RecallError } from '../../contract/errors.ts';
 import { type Batch, CannotResume } from '../source.ts';
 import { type Chunker, chunkerFor, type Stop } from './chunks.ts';
 import { type Checkpoint, type Cursor, type FileVersion, fileVersion } from './cursor.ts';
-import { type Fields, isFields, parseFields } from './fields.ts';
+import { parseFields } from './fields.ts';
 import type { Format, RecordReader } from './format.ts';
 import { LineSplitter } from './lines.ts';
 import { requireRecords, skipLine, type Tally, warningsOf } from './tally.ts';
 
 const BATCH_BYTES = 8 * 1024 * 1024;
-const LONGEST_MENDED = 1024 * 1024;
 
 /** One pass over a file. */
 interface Reading {
@@ -78,7 +77,7 @@ function takeLastLine(reading: Reading): Tally {
   const before = { ...tally };
   for (const text of reading.splitter.rest()) {
     takeLine(reading, text);
-    if (tally.read === before.read && text?.startsWith('{') && !text.includes('\r')) return before;
+    if (tally.read === before.read && text?.startsWith('{') && !/[\r\0]/.test(text)) return before;
   }
   return tally;
 }
@@ -86,25 +85,16 @@ function takeLastLine(reading: Reading): Tally {
 function takeLine(reading: Reading, text: string | undefined): void {
   const { reader, splitter, tally } = reading;
   if (splitter.line < reading.firstLine) return;
-  const whole = text === undefined ? undefined : parseFields(text);
-  const records = whole ? [whole] : mended(text ?? '');
-  if (records.length === 0) skipLine(tally, text, splitter.line);
-  for (const [at, record] of records.entries()) {
-    const state = reader.add(record, splitter.line);
-    if (state !== undefined) {
-      const canStart = state !== null && at === 0;
-      reading.checkpoint = canStart
-        ? { ...splitter.place, firstLine: splitter.line, tally: { ...tally }, state }
-        : undefined;
-    }
-    tally.read++;
+  const record = text === undefined ? undefined : parseFields(text);
+  if (!record) {
+    skipLine(tally, text, splitter.line);
+    return;
   }
-}
-
-// Hand edits leave a comma after a record or its last field, and some editors end lines with a carriage return alone.
-function mended(text: string): Fields[] {
-  if (text.length > LONGEST_MENDED) return [];
-  const parts = text.trim().split('\r').filter(Boolean);
-  const records = parts.map((part) => parseFields(part.replace(/, ?\}$|\},$/, '}')));
-  return records.every(isFields) ? (records as Fields[]) : [];
+  const state = reader.add(record, splitter.line);
+  if (state === null) reading.checkpoint = undefined;
+  else if (state !== undefined) {
+    reading.checkpoint = { ...splitter.place, firstLine: splitter.line, tally: { ...tally }, state };
+  }
+  if (!splitter.isUtf8) tally.firstNotUtf8 ??= splitter.line;
+  tally.read++;
 }

@@ -11,6 +11,8 @@ export interface Tally {
   long: number;
   /** The number of the first line that was skipped. */
   first?: number;
+  /** The number of the first line that was read though it is not UTF-8. */
+  firstNotUtf8?: number;
 }
 
 const LINE_LIMIT = `${LIMITS.lineBytes / 2 ** 20} MB`;
@@ -27,8 +29,18 @@ function causes({ broken, long }: Tally): string {
   return found.filter(Boolean).join(', ');
 }
 
-/** The one warning for all that was skipped in a file. */
-export function warningsOf(path: string, tally: Tally, stop?: Stop): Warning[] {
+/** At most one warning for all that was skipped in a file, and one for its encoding. */
+export const warningsOf = (path: string, tally: Tally, stop?: Stop): Warning[] => [
+  ...warnOfSkips(path, tally, stop),
+  ...warnOfEncoding(path, tally),
+];
+
+function warnOfEncoding(path: string, { firstNotUtf8: line }: Tally): Warning[] {
+  const message = `${path} is not valid UTF-8 (first at line ${line}), so some letters are lost. Save it as UTF-8.`;
+  return line ? [{ code: 'encoding', message, path }] : [];
+}
+
+function warnOfSkips(path: string, tally: Tally, stop?: Stop): Warning[] {
   const count = tally.broken + tally.long;
   if (count === 0 && !stop) return [];
   const lines = count > 0 && `${plural(count, 'line')} (${causes(tally)}; first at line ${tally.first})`;
@@ -42,6 +54,6 @@ export function requireRecords(path: string, tally: Tally, stop?: Stop): void {
   const damage = stop && !stop.unfinished ? stop.reason : causes(tally);
   if (tally.read > 0 || !damage) return;
   const code = tally.long > 0 && tally.broken === 0 ? 'LIMIT_EXCEEDED' : 'STORE_ERROR';
-  const remedy = 'Mend it to hold one JSON object a line, restore it from a backup, or move it away.';
+  const remedy = 'Mend it to hold one JSON object a line in UTF-8, restore it from a backup, or move it away.';
   throw new RecallError(code, `No line of ${path} can be read (${damage}). ${remedy}`, { path });
 }

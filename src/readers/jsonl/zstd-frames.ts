@@ -4,15 +4,14 @@ import { readAt } from './chunks.ts';
 export interface Frame {
   /** How far back its matches may reach. */
   window: number;
-  /** Where each whole block starts and ends, header included. A skippable frame has none. */
-  blocks: [number, number][];
+  /** Where each whole block that holds text ends. */
+  blockEnds: number[];
   /** Where the next frame starts. Missing if the file ends inside this one. */
   end?: number;
 }
 
-export const MAGIC = 0xfd2fb528;
-export const BLOCK_BYTES = 128 * 1024;
-
+const MAGIC = 0xfd2fb528;
+const BLOCK_BYTES = 128 * 1024;
 const SKIPPABLE = 0x184d2a5;
 const LONGEST_HEADER = 18;
 const MOST_BLOCKS = 2 ** 20;
@@ -23,15 +22,16 @@ const RESERVED_BLOCK = 3;
 export function frameAt(file: number, offset: number, size: number): Frame {
   const header = Buffer.alloc(LONGEST_HEADER);
   const known = Math.min(readAt(file, header, offset).length, size - offset);
-  if (known < 4 && header[0] === (MAGIC & 0xff)) return { window: 0, blocks: [] };
+  if (known < 4 && header[0] === (MAGIC & 0xff)) return { window: 0, blockEnds: [] };
   if (header.readUInt32LE(0) >>> 4 === SKIPPABLE) {
     const end = offset + 8 + header.readUInt32LE(4);
-    return { window: 0, blocks: [], end: end <= size ? end : undefined };
+    return { window: 0, blockEnds: [], end: end <= size ? end : undefined };
   }
   if (header.readUInt32LE(0) !== MAGIC) throw new Error('no frame starts there');
   const { length, window, checksumBytes } = parseHeader(header);
-  const { blocks, end } = blocksAt(file, offset + length, size);
-  return { window, blocks, end: end !== undefined && end + checksumBytes <= size ? end + checksumBytes : undefined };
+  const { blockEnds, end } = findBlocks(file, offset + length, size);
+  const isWhole = end !== undefined && end + checksumBytes <= size;
+  return { window, blockEnds, end: isWhole ? end + checksumBytes : undefined };
 }
 
 function parseHeader(header: Buffer): { length: number; window: number; checksumBytes: number } {
@@ -49,21 +49,21 @@ function parseHeader(header: Buffer): { length: number; window: number; checksum
   return { length: sizeAt + sizeBytes, window, checksumBytes: descriptor & 4 };
 }
 
-function blocksAt(file: number, start: number, size: number): Omit<Frame, 'window'> {
-  const blocks: Frame['blocks'] = [];
+function findBlocks(file: number, start: number, size: number): Omit<Frame, 'window'> {
+  const blockEnds: number[] = [];
   const buffer = Buffer.alloc(3);
   for (let at = start; at + 3 <= size; ) {
     const header = readAt(file, buffer, at).readUIntLE(0, 3);
     const type = (header >> 1) & 3;
     if (type === RESERVED_BLOCK || header >> 3 > BLOCK_BYTES) throw new Error('a block header is invalid');
-    if (blocks.length === MOST_BLOCKS) throw new Error('the frame has too many blocks');
+    if (blockEnds.length === MOST_BLOCKS) throw new Error('the frame has too many blocks');
     const end = at + 3 + (type === RUN_BLOCK ? 1 : header >> 3);
     if (end > size) break;
     // An empty block says nothing, and zeros left by a crash read as any number of them.
-    if (header >> 3 > 0) blocks.push([at, end]);
-    else if (header === 0 && at > start && blocks.at(-1)?.[1] !== at) throw new Error('the frame is filled with zeros');
-    if (header & 1) return { blocks, end };
+    if (header >> 3 > 0) blockEnds.push(end);
+    else if (header === 0 && at > start && blockEnds.at(-1) !== at) throw new Error('the frame is filled with zeros');
+    if (header & 1) return { blockEnds, end };
     at = end;
   }
-  return { blocks };
+  return { blockEnds };
 }
