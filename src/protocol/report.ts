@@ -4,6 +4,7 @@ import type { Index } from '../index/open.ts';
 import { memoryOf } from '../search/memory-of.ts';
 import { withRepositoryNotices } from '../search/notices/repository-notices.ts';
 import { type Hit, rank } from '../search/search.ts';
+import { spreadOverRunning } from '../search/sessions.ts';
 import { fitReport, narrowToQuotation } from './narrowing.ts';
 import { type Candidates, explainLoss, findCandidate, findRelated } from './picks.ts';
 import { hitsOf, mergeHits, type Run, replay, soughtBy } from './rounds.ts';
@@ -60,7 +61,9 @@ async function deepen(index: Index, runs: Run[], isUncapped: boolean): Promise<C
       limit: DEEPEST_RANK,
       perSession: isUncapped ? DEEPEST_RANK : search.perSession,
     };
-    lists.push(deep ? (await rank(index, deep, 0)).hits : []);
+    const hits: Hit[] = [];
+    for (const each of deep ? spreadOverRunning(index, deep) : []) hits.push(...(await rank(index, each, 0)).hits);
+    lists.push(hits);
   }
   return mergeHits(lists);
 }

@@ -11,17 +11,18 @@ export function hintFor(index: Index, search: Search, matches: Pick<Matches, 'ro
   if (sources.every(({ count }) => !count)) {
     return `${unread}No memory was found for this project. Run recall doctor to see where it was looked for.`;
   }
-  return unread + (matches.rows.length ? filterHint(index, search.filters, matches.rows) : queryHint(search));
+  return unread + (matches.rows.length ? filterHint(index, search, matches.rows) : queryHint(search));
 }
 
-function filterHint(index: Index, filters: Filters, rows: number[]): string {
+function filterHint(index: Index, { query, filters }: Search, rows: number[]): string {
   const unset = checkListing({}).filters;
   const names = (Object.keys(filters) as (keyof Filters)[]).filter((name) => `${filters[name]}` !== `${unset[name]}`);
   const options = names
     .map((name) => ({ name, count: rows.filter(filterOf(index, { ...filters, [name]: unset[name] })).length }))
     .sort((a, b) => b.count - a.count);
   const [best] = options;
-  if (!best?.count) return `The query matches, but not with these filters together. Drop ${names.join(' and ')}.`;
+  const clash = query ? 'The query matches, but not with' : 'Nothing passes';
+  if (!best?.count) return `${clash} these filters together. Drop ${names.join(' and ')}.`;
   const lookUp = ['tags', 'specific_tags'].includes(best.name)
     ? ', or give one tag from recall tags list (all must match)'
     : '';

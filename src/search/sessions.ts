@@ -7,6 +7,8 @@ import { checkListing, type Filters, type Search } from './request.ts';
 
 const LATEST = 'latest';
 const MOST_IDS_IN_HINT = 5;
+/** A recall is over well within this time. */
+const RECALL_MS = 15 * 60_000;
 
 /** Some of a session's turns and digests. */
 export interface SessionRows {
@@ -66,6 +68,16 @@ export function resolveSession(index: Index, search: Search): { search: Search; 
   if (ids.length === 1) return { search: { ...search, filters: { ...filters, session: ids[0] } } };
   const unread = index.health.errors.length ? 'Some memory could not be read (see errors), so it may be there. ' : '';
   return { search, hint: ids.length ? describeAmbiguity(filters.session, ids) : unread + describeAbsence(filters) };
+}
+
+/** Sessions that run side by side overtake each other. This gives a search for `latest` once for each that it just meant. */
+export function spreadOverRunning(index: Index, search: Search): Search[] {
+  const { filters } = search;
+  if (filters.session?.toLowerCase() !== LATEST) return [search];
+  const { source, since, until } = filters;
+  const sessions = findSessions(index, { source, since, until });
+  const running = sessions.filter(({ time }) => time > Date.now() - RECALL_MS).length;
+  return sessions.slice(0, running + 1).map(({ id }) => ({ ...search, filters: { ...filters, session: id } }));
 }
 
 /** The ids that a whole id, the start of one, or `latest` can mean. */

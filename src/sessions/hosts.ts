@@ -42,7 +42,7 @@ const HOSTS: Record<string, Host> = {
     resume: 'cursor-agent --resume',
     cannotResume: /\.vscdb$/,
   },
-  cline: { markers: ['CLINE_ACTIVE', 'ROO_ACTIVE'], resume: 'cline --id', cannotResume: /[/\\]globalStorage[/\\]/ },
+  cline: { markers: ['CLINE_ACTIVE', 'ROO_ACTIVE'], resume: 'cline --id', cannotResume: /(?<!\.messages\.json)$/ },
   // Aider sets no variable, and cannot resume one session of its choice.
   aider: {},
 };

@@ -107,6 +107,8 @@ test('a session id stays one word in a shell, or there is no command', POSIX, ()
   }
   for (const id of ['--help', 'a\nb', 'a\x1b[2J', 'a\\'])
     assert.equal(resumeCommand('codex', id, '/a.jsonl'), undefined);
+  assert.equal(resumeCommand('cline', 'a', '/sessions/a/a.messages.json'), 'cline --id a');
+  assert.equal(resumeCommand('cline', 'a', '/tasks/a/ui_messages.json'), undefined);
   assert.equal(resumeCommand('copilot', 'a', '/storage/chatSessions/a.jsonl'), undefined);
   assert.equal(resumeCommand('claude-code', 'a', '/home/.claude/history.jsonl'), undefined);
 });

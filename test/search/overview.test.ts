@@ -26,7 +26,7 @@ function threeSessions() {
   ]);
   write('bb33', 3, [user('Where did we leave off?'), assistant('I will ask.')]);
   const options = within(box, { CLAUDE_CODE_SESSION_ID: 'bb33' });
-  return { options, find: (input) => search(input, options) };
+  return { box, options, find: (input) => search(input, options) };
 }
 
 test('latest gives how the newest earlier session began and ended, and then goes backwards', async () => {
@@ -88,4 +88,16 @@ test('a candidate of a search without words can be selected', async () => {
     report.memories.map(({ content }) => content),
     ['The cap is still to do.'],
   );
+});
+
+test('a pick from the latest session survives if another session overtakes it, but older ones stay out', async () => {
+  const { box, options, find } = threeSessions();
+  const body = request([{ session: 'latest' }, 'nothing']);
+  const pick = (id) => select({ ...body, select: [choose(id)] }, options);
+  const [{ id }] = (await explore(body, options)).candidates;
+  const [older] = (await find({ session: 'aa11' })).results;
+  await assert.rejects(pick(older.id), { code: 'PROTOCOL_ERROR' });
+  claudeTranscript(box, [user('Work beside it', { timestamp: new Date().toISOString() })]);
+  assert.equal((await pick(id)).memories[0].content, 'Add retries to the queue');
+  await assert.rejects(pick(older.id), { code: 'PROTOCOL_ERROR' });
 });
