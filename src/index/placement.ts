@@ -6,7 +6,7 @@ import { followMoves, type Move } from '../project/moves.ts';
 import { realPath } from '../project/paths.ts';
 import { openProject, type Project, projectRootOf } from '../project/project.ts';
 import { findRepository } from '../project/repository.ts';
-import type { Stray } from '../readers/strays.ts';
+import type { Stray } from '../readers/source.ts';
 import { shortHash } from '../text/hash.ts';
 import type { Cache } from './cache/cache.ts';
 import { type Context, type Discovery, discover, runSources } from './discover.ts';

@@ -1,7 +1,7 @@
 import type { SourceName } from '../contract/memory.ts';
 import { FolderMap } from '../project/folder-map.ts';
 import { isUnder } from '../project/moves.ts';
-import type { Stray, Strays } from '../readers/strays.ts';
+import type { Stray, Strays } from '../readers/source.ts';
 import { shortHash } from '../text/hash.ts';
 import type { Context } from './discover.ts';
 

@@ -6,7 +6,7 @@ import { Git } from '../project/git.ts';
 import { followMoves, type Move } from '../project/moves.ts';
 import type { Project } from '../project/project.ts';
 import { quietStat } from '../project/quiet.ts';
-import type { Stray } from '../readers/strays.ts';
+import type { Stray } from '../readers/source.ts';
 import { adoptStrays } from '../sessions/strays/adopt.ts';
 import { Evidence } from '../sessions/strays/evidence.ts';
 import { findOwnCommits, listTree, readIdentity, SHORTEST_HASH } from '../sessions/strays/identity.ts';

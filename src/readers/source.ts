@@ -1,10 +1,10 @@
 import type { Kind, Scope, SourceName, Warning } from '../contract/memory.ts';
 import type { Environment } from '../project/environment.ts';
+import type { FolderMap } from '../project/folder-map.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings.ts';
 import type { Markup } from '../text/markup/line.ts';
 import type { Role } from '../tuning/weights.ts';
-import type { Strays } from './strays.ts';
 
 /** One store. It says which units hold a project's memory, and knows nothing of ranking or caching. */
 export interface Source {
@@ -171,4 +171,32 @@ export interface Succession {
   supersededBy?: Reference[];
   /** What the memory says of itself, whether or not it names a successor. */
   status?: 'superseded' | 'partly superseded' | 'deprecated' | 'rejected' | 'reverted';
+}
+
+/** What a session's header says of the repository in which it ran. */
+export interface RepositorySigns {
+  /** In any spelling, `owner/name` too. Pass it through `plainRemote` before it is cached: it may hold a password. */
+  remote?: string | undefined;
+  /** The commit that was checked out. */
+  commit?: string | undefined;
+  /** The id that opencode or one of its forks gave the repository. */
+  projectId?: string | undefined;
+}
+
+/** A session whose working directory no longer exists. */
+export interface Stray extends RepositorySigns {
+  id: string;
+  directory: string;
+  unit: Unit;
+}
+
+/** How a source tells of strays. An ordinary scan only notes them. When the notes change, a survey collects them. */
+export interface Strays {
+  folders: FolderMap;
+  /** Whether this working directory is gone, and neither the project nor the settings account for it. */
+  isStray(directory: string): boolean;
+  /** Notes a working directory that was met, with the stamp of the log or folder that names it. */
+  note(directory: string, stamp?: string): void;
+  /** Set during a survey, in which strays are wanted and nothing else is. */
+  collect?: ((stray: Stray) => void) | undefined;
 }

@@ -2,7 +2,7 @@ import { basename, extname, isAbsolute, join } from 'node:path';
 import { RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { Warning } from '../contract/memory.ts';
-import { type Environment, globalNotesFolder } from '../project/environment.ts';
+import { globalNotesFolder } from '../project/environment.ts';
 import { isInside, realPath, relativePath } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
 import { parseDocument } from '../readers/markdown/document.ts';
@@ -17,13 +17,9 @@ import { formatNote } from './format.ts';
 import { parseInput } from './input.ts';
 import { memoryOf } from './memory.ts';
 import { type Stored, storedIn } from './stored.ts';
+import type { Surroundings } from './surroundings.ts';
 import type { Remembered, RememberInput } from './types.ts';
 import { createFile } from './write.ts';
-
-export interface Surroundings {
-  project: Project;
-  environment: Environment;
-}
 
 const LONGEST_SLUG = 36;
 

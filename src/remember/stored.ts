@@ -1,7 +1,7 @@
 import { FolderMap } from '../project/folder-map.ts';
 import { DEFAULT_SETTINGS } from '../project/settings.ts';
 import type { Entry, Scan, Source, Unit } from '../readers/source.ts';
-import type { Surroundings } from './remember.ts';
+import type { Surroundings } from './surroundings.ts';
 
 /** An entry and the file that holds it. */
 export interface Stored {

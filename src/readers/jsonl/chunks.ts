@@ -44,7 +44,3 @@ export function* plainChunks(file: number, start: number, end: number): Generato
     offset += bytes.length;
   }
 }
-
-/** The reader that a file's name calls for. The zstd decoder is loaded only when a file needs it. */
-export const chunkerFor = async (path: string): Promise<Chunker> =>
-  /\.zstd?$/.test(path) ? (await import('./zstd.ts')).zstdChunks : plainChunks;

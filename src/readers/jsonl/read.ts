@@ -1,7 +1,8 @@
 import { closeSync, fstatSync, openSync } from 'node:fs';
 import { isAbsent, messageOf, RecallError } from '../../contract/errors.ts';
 import { type Batch, CannotResume } from '../source.ts';
-import { type Chunker, chunkerFor, type Stop } from './chunks.ts';
+import { chooseChunker } from './chunker.ts';
+import type { Chunker, Stop } from './chunks.ts';
 import { type Checkpoint, type Cursor, type FileVersion, fileVersion } from './cursor.ts';
 import { parseFields } from './fields.ts';
 import type { Format, RecordReader } from './format.ts';
@@ -23,7 +24,7 @@ interface Reading {
 
 /** Streams a JSONL file, plain or in zstd, from its start or from a cursor. */
 export async function* readJsonl(path: string, format: Format, cursor?: Cursor): AsyncGenerator<Batch> {
-  const chunker = await chunkerFor(path);
+  const chunker = await chooseChunker(path);
   let file: number | undefined;
   try {
     file = openSync(path, 'r');

@@ -1,4 +1,4 @@
-import type { Warn } from './document.ts';
+import type { Warn } from './warn.ts';
 
 const ISO =
   /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ](\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)? ?(?:Z|UTC|GMT|([+-]\d\d):?(\d\d)?)?)?$/i;

@@ -3,8 +3,7 @@ import { LONGEST_FRONTMATTER, readFrontmatter } from './frontmatter.ts';
 import { countLines } from './lines.ts';
 import { withLineFeeds } from './read.ts';
 import { readTomlFrontmatter } from './toml-frontmatter.ts';
-
-export type Warn = (code: string, message: string) => void;
+import type { Warn } from './warn.ts';
 
 /** A Markdown file, taken apart. */
 export interface Document {

@@ -1,7 +1,8 @@
 import { basename, extname } from 'node:path';
 import type { Entry } from '../source.ts';
 import { readDate } from './dates.ts';
-import type { Document, Warn } from './document.ts';
+import type { Document } from './document.ts';
+import type { Warn } from './warn.ts';
 import type { Fields } from './yaml-fields.ts';
 
 const DATE_KEYS = [

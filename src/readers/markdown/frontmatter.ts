@@ -1,4 +1,4 @@
-import type { Warn } from './document.ts';
+import type { Warn } from './warn.ts';
 import { type Fields, KEY_LINE, parseFields, recoverFields } from './yaml-fields.ts';
 
 interface Frontmatter {

@@ -1,5 +1,5 @@
 import { parse } from 'smol-toml';
-import type { Warn } from './document.ts';
+import type { Warn } from './warn.ts';
 import type { Fields } from './yaml-fields.ts';
 
 const BLOCK = /^\s*\+\+\+[ \t]*\n((?:.*\n)*?)\+\+\+[ \t]*(?:\n|$)/;

@@ -3,8 +3,9 @@ import type { Warning } from '../../contract/memory.ts';
 import { decodeText, isUnicode, NOT_UNICODE } from '../../text/decode.ts';
 import { stampOf } from '../files.ts';
 import type { Batch, Entry, Unit } from '../source.ts';
-import type { Document, Warn } from './document.ts';
+import type { Document } from './document.ts';
 import { readBytes } from './read.ts';
+import type { Warn } from './warn.ts';
 
 type ToEntries = (document: Document, warn: Warn) => Entry[] | Promise<Entry[]>;
 

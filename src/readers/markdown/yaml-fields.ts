@@ -1,5 +1,5 @@
 import { isMap, parseDocument, visit } from 'yaml';
-import type { Warn } from './document.ts';
+import type { Warn } from './warn.ts';
 
 export type Fields = Record<string, unknown>;
 

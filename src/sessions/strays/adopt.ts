@@ -2,7 +2,7 @@
 import { basename, posix } from 'node:path';
 import { isUnder, type Move } from '../../project/moves.ts';
 import { isSameRemote } from '../../project/remotes.ts';
-import type { Stray } from '../../readers/strays.ts';
+import type { Stray } from '../../readers/source.ts';
 import { countKnown, type Evidence, isOwnFolder, type Verdict } from './evidence.ts';
 import type { Work } from './traces.ts';
 

@@ -1,7 +1,7 @@
 // Weighs what one stray shows against one repository.
 import { posix } from 'node:path';
 import { isSameRemote } from '../../project/remotes.ts';
-import type { RepositorySigns } from '../../readers/strays.ts';
+import type { RepositorySigns } from '../../readers/source.ts';
 import { INNER_WORKTREE } from '../edited-paths.ts';
 import { type Identity, type OwnCommit, SHORTEST_HASH } from './identity.ts';
 import type { Work } from './traces.ts';

@@ -1,8 +1,8 @@
 // What a stray's log tells of the repository in which it ran. It is cached, so it holds no stored text.
 import { posix } from 'node:path';
-import { chunkerFor } from '../../readers/jsonl/chunks.ts';
+import { chooseChunker } from '../../readers/jsonl/chunker.ts';
 import { withFile } from '../../readers/jsonl/cursor.ts';
-import type { Stray } from '../../readers/strays.ts';
+import type { Stray } from '../../readers/source.ts';
 import { shortHash } from '../../text/hash.ts';
 
 /** A commit as git printed it. */
@@ -29,7 +29,7 @@ const MOST_FILES = 50;
 export async function findHashes(stray: Stray): Promise<string[]> {
   const { path, canResume } = stray.unit;
   if (!canResume) return (await readWork(stray)).commits.map(({ hash }) => hash);
-  const chunker = await chunkerFor(path);
+  const chunker = await chooseChunker(path);
   const hashes = new Set<string>();
   try {
     withFile(path, (file, { size }) => {

@@ -1,6 +1,6 @@
 import { dateInName, readDate } from '../../readers/markdown/dates.ts';
-import type { Warn } from '../../readers/markdown/document.ts';
 import { statusOf } from '../../readers/markdown/succession.ts';
+import type { Warn } from '../../readers/markdown/warn.ts';
 import { labelled } from './labels.ts';
 
 const ENGLISH_LABELS = [/(?:last )?updated|revdate/, /(?:decision )?date|decided|created/];

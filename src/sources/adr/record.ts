@@ -1,9 +1,10 @@
 import { basename, dirname } from 'node:path';
 import { idOf } from '../../readers/files.ts';
 import { dateInName } from '../../readers/markdown/dates.ts';
-import type { Document, Warn } from '../../readers/markdown/document.ts';
+import type { Document } from '../../readers/markdown/document.ts';
 import { commonFields, storedId, storedTime } from '../../readers/markdown/fields.ts';
 import { isFolderPage, markupOf } from '../../readers/markdown/formats.ts';
+import type { Warn } from '../../readers/markdown/warn.ts';
 import type { Entry } from '../../readers/source.ts';
 import { findDate, findDateInStatus } from './date.ts';
 import { readProse } from './prose.ts';

@@ -1,9 +1,9 @@
 import { plainRemote } from '../../project/remotes.ts';
-import { chunkerFor } from '../../readers/jsonl/chunks.ts';
+import { chooseChunker } from '../../readers/jsonl/chunker.ts';
 import { elementText } from '../../readers/jsonl/elements.ts';
 import { type Fields, fieldsOf, stringOf, textsOf, timeOf } from '../../readers/jsonl/fields.ts';
 import { pickFromHead } from '../../readers/jsonl/head.ts';
-import type { RepositorySigns } from '../../readers/strays.ts';
+import type { RepositorySigns } from '../../readers/source.ts';
 
 /** What a rollout's header and name say of it. */
 export interface Thread extends RepositorySigns {
@@ -27,7 +27,7 @@ const THREAD_IN_NAME = /^rollout-(?:\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-)?([^_.]+)/;
 /** The working directory of a rollout, or why it has none. */
 export async function placementOf(path: string): Promise<Placement> {
   let hasRecords = false;
-  const placement = pickFromHead(path, await chunkerFor(path), (record) => {
+  const placement = pickFromHead(path, await chooseChunker(path), (record) => {
     hasRecords = true;
     return isSubagentHeader(record) ? SUBAGENT : directoryIn(record);
   });
@@ -52,7 +52,7 @@ function directoryIn(record: Fields): string | undefined {
 
 /** The thread that a rollout records. Its first header is its own; if that is lost, the file's name tells. */
 export async function threadOf(path: string, name: string): Promise<Thread> {
-  const first = pickFromHead(path, await chunkerFor(path), (record) => record) ?? {};
+  const first = pickFromHead(path, await chooseChunker(path), (record) => record) ?? {};
   const header = first.type === undefined ? first : fieldsOf(first.type === 'session_meta' && first.payload);
   const id = stringOf(header.id) ?? THREAD_IN_NAME.exec(name)?.[1] ?? name;
   // A reverted thread's new file may repeat the thread's time in its header, but the line has the file's own.

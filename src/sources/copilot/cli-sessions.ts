@@ -7,15 +7,9 @@ import type { Scan } from '../../readers/source.ts';
 import { runningSessions } from '../../sessions/hosts.ts';
 import { type PickHeader, readHeader } from '../../sessions/log-files.ts';
 import { readSession } from '../../sessions/session.ts';
-import { type FoundSession, SessionStore } from '../../sessions/store.ts';
+import { SessionStore } from '../../sessions/store.ts';
 import { shortHash } from '../../text/hash.ts';
-import { findSessionOfSubagent } from './cli-subagent.ts';
-
-export interface CliSession extends FoundSession {
-  /** Missing for an old session that is a single file. */
-  folder: string | undefined;
-  modified: number;
-}
+import { type CliSession, findSessionOfSubagent } from './cli-subagent.ts';
 
 /**
  * Every project's sessions lie side by side. In a store of more than this many, one that is known to be another

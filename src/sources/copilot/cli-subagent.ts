@@ -1,6 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { quietList } from '../../project/quiet.ts';
-import type { CliSession } from './cli-sessions.ts';
+import type { FoundSession } from '../../sessions/store.ts';
+
+export interface CliSession extends FoundSession {
+  /** Missing for an old session that is a single file. */
+  folder: string | undefined;
+  modified: number;
+}
 
 /** A command can wait this long for the person's permission. An older lock was left by a crash. */
 const LONGEST_WAIT_MS = 30 * 60_000;

@@ -1,4 +1,4 @@
-import { chunkerFor } from '../../readers/jsonl/chunks.ts';
+import { chooseChunker } from '../../readers/jsonl/chunker.ts';
 import { stringOf, timeOf } from '../../readers/jsonl/fields.ts';
 import { pickFromHead } from '../../readers/jsonl/head.ts';
 import type { FoundSession } from '../../sessions/store.ts';
@@ -7,7 +7,7 @@ import type { FoundSession } from '../../sessions/store.ts';
 export type Header = Partial<Pick<FoundSession, 'id' | 'directory' | 'created' | 'isSubagent' | 'parent'>>;
 
 export async function headerOf(path: string): Promise<Header> {
-  const first = pickFromHead(path, await chunkerFor(path), (record) => record);
+  const first = pickFromHead(path, await chooseChunker(path), (record) => record);
   if (first?.type !== 'session') return {};
   const id = stringOf(first.id);
   const isSubagent =

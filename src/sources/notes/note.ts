@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
 import { idOf } from '../../readers/files.ts';
 import { dateInName } from '../../readers/markdown/dates.ts';
-import type { Document, Warn } from '../../readers/markdown/document.ts';
+import type { Document } from '../../readers/markdown/document.ts';
 import { commonFields, storedId, storedTime, textOf } from '../../readers/markdown/fields.ts';
 import { storedSuccession, tidySuccession } from '../../readers/markdown/succession.ts';
+import type { Warn } from '../../readers/markdown/warn.ts';
 import type { Entry } from '../../readers/source.ts';
 
 interface NoteFile {
