@@ -75,8 +75,10 @@ export function memoryLines(memory: Memory): string[] {
     confidence !== null && `confidence ${confidence}`,
     exitCode !== undefined && `exit code ${exitCode}`,
   ];
+  // A turn has no title of its own. It carries the subject of its session, which may have moved on since.
+  const titleLabel = memory.kind === 'turn' ? 'Session' : 'Title';
   return [
-    ...(memory.content.startsWith(memory.title) ? [] : [`Title: ${oneLine(memory.title)}`]),
+    ...(memory.content.startsWith(memory.title) ? [] : [`${titleLabel}: ${oneLine(memory.title)}`]),
     `About: ${factsOf(memory, [...ratings, memory.scope === 'global' && 'global', session !== null && !origin.path.includes(session) && `session ${session}`])}`,
     `From: ${placeOf(origin)}`,
     ...others.map((other) => `Also in: ${other.source} ${placeOf(other.origin)}`),
