@@ -1,18 +1,15 @@
 // How often the prompt hook speaks on real history. It runs in this process, as a start for each prompt would take long.
+import { readFileSync } from 'node:fs';
 import { nudge } from '../../src/hooks/nudge.ts';
 import { withIndex } from '../../src/index/open.ts';
 import { printTable } from '../table.ts';
 import { cell, type Figures, percent } from './figures.ts';
 import type { RealSet } from './real-sets.ts';
 
-/** Model-written. */
-const CHORES = [
-  'run the tests|commit this|yes|ok|continue|push it|run lint|format the code|git status|thanks|go ahead|commit and push',
-  'open a PR|looks good, commit it|show me the diff|undo that|try again|yes please do that|rebase on main|sounds good to me',
-  'run the build and commit the changes|can you push the branch and open a draft PR|delete the temp files|bump the version',
-  'what time is it|stage everything except the lock file|rerun the failing test|write a commit message for this|never mind',
-  'switch to the main branch and pull',
-].flatMap((line) => line.split('|'));
+/** Model-written prompts that need no memory, one a line. */
+const CHORES = readFileSync(new URL('chores.txt', import.meta.url), 'utf8')
+  .trim()
+  .split(/\r?\n/);
 const OWN_PROMPTS = 300;
 
 export async function measureNudges(sets: RealSet[]): Promise<Figures> {

@@ -23,19 +23,31 @@ export function wordsByStem(text: string): Map<string, string> {
   return new Map(tokenize(text).flatMap(({ word }) => (isStopWord(word) ? [] : [[stemOf(word), word]])));
 }
 
+/** Whether a prompt asks no question and names nothing: its words are all in the dictionary, and none is part of a path or flag. */
+async function isPlainOrder(prompt: string): Promise<boolean> {
+  if (/[?？؟`/_]|--|^(?:why|how|what|where|when|which|who)\b/i.test(prompt)) return false;
+  const { isEnglish } = await import('../text/english-words.ts');
+  return tokenize(prompt).every(({ word }) => isStopWord(word) || isRoutineStem(stemOf(word)) || isEnglish(word));
+}
+
 /** Counts the best hits that hold a fair share of what a prompt is about. Gives nothing if there is none. */
 export async function bearingOf(index: Index, prompt: string): Promise<Bearing | undefined> {
-  const words = [...wordsByStem(prompt)].filter(([stem]) => !isRoutineStem(stem)).slice(0, NUDGE.mostWords);
+  const words = [...wordsByStem(prompt)]
+    .filter(([stem]) => !isRoutineStem(stem) && !/^\d{1,2}$/.test(stem))
+    .slice(0, NUDGE.mostWords);
   if (words.length < NUDGE.fewestWords) return undefined;
+  // A long history holds any two or three everyday words somewhere. Only a saved memory can bear on so short an order.
+  const onlySaved = words.length <= NUDGE.wordsOfShortOrder && (await isPlainOrder(prompt));
   const query = words.map(([, word]) => word.slice(0, LONGEST_WORD)).join(' ');
-  const { hits } = await rank(index, checkSearch({ query }));
+  const { hits } = await rank(index, checkSearch({ query, ...(onlySaved ? { kind: 'memory' } : {}) }));
   const bearing = hits.filter(({ row, score }) => {
     const { label = '', content } = index.corpus.stored(row);
     const held = wordsByStem(`${label}\n${content}`);
     const count = words.filter(([stem]) => held.has(stem)).length;
     // Among few notes most words are stored nowhere, and so weigh most. So a saved memory needs a smaller share.
-    const least = index.corpus.facet(row).role === 'saved' ? NUDGE.leastShareOfSaved : NUDGE.leastShare;
-    return count >= NUDGE.fewestWords && score.query_share >= least;
+    const isSaved = index.corpus.facet(row).role === 'saved';
+    const least = isSaved ? NUDGE.leastShareOfSaved : NUDGE.leastShare;
+    return (isSaved || !onlySaved) && count >= NUDGE.fewestWords && score.query_share >= least;
   });
   if (!bearing.length) return undefined;
   const facets = bearing.map(({ row }) => index.corpus.facet(row));

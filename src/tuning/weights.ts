@@ -51,10 +51,10 @@ export const USUAL_ROLES: Record<Kind, Role> = { memory: 'saved', digest: 'summa
 /** Every other number that shapes the ranking. docs/ranking.md says what each signal is for. */
 export const WEIGHTS = {
   /** BM25's k1: how fast repeats stop counting. */
-  saturation: 1.2,
+  saturation: 1.4,
   // BM25's b, how much length costs: for a row, for a turn with its context, and for an exchange or a session.
   lengthCost: 0.3,
-  contextLengthCost: 0.6,
+  contextLengthCost: 0.5,
   wideLengthCost: 0.7,
 
   // What one occurrence counts for, beside the query's own word in the content.
@@ -64,7 +64,7 @@ export const WEIGHTS = {
   otherSpelling: 0.8,
 
   // What a part of the query counts for, beside one of its words.
-  identifier: 0.6,
+  identifier: 0.5,
   identifierPart: 0.4,
   hiraganaPair: 0.2,
   stopWord: 0.25,
@@ -156,6 +156,8 @@ export const EXCERPTS = {
 export const NUDGE = {
   /** A prompt must have this many words that are not routine, and a hit must hold as many. */
   fewestWords: 2,
+  /** An order of at most this many such words, all everyday ones, is a chore unless a saved memory says otherwise. */
+  wordsOfShortOrder: 3,
   /** A long prompt says what it wants at its start. The rest is mostly pasted. */
   mostWords: 16,
   /** The share of the prompt that a hit must hold. */

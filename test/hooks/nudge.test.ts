@@ -52,6 +52,17 @@ test('chores, other subjects, notifications and subagents get none', async () =>
   assert.ok(await ask(box, `<hook_context>The brief</hook_context>\n\n${QUEUE}`));
 });
 
+test('history does not speak for a short order in everyday words, but a note does', async () => {
+  const box = scratch(NOTES);
+  claudeTranscript(box, [claudeLine.assistant('I will tag a release, and delete the kubectl cache as option 2.')]);
+  await withIndex(within(box), () => {});
+  const speaks = async (prompt) => Boolean(await ask(box, prompt, { session: undefined }));
+  for (const prompt of ['tag a release', 'delete the cache', 'option 2'])
+    assert.equal(await speaks(prompt), false, prompt);
+  for (const prompt of ['why do we tag a release', 'delete the kubectl cache', 'resize the images'])
+    assert.equal(await speaks(prompt), true, prompt);
+});
+
 test('a follow-up gets no second reminder, but a new objective and another session do', async () => {
   const box = await indexedBox();
   assert.ok(await ask(box, QUEUE));
