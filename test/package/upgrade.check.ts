@@ -1,27 +1,20 @@
 // Version 0.1.0 is built from this repository's history, and its own installer writes what is then upgraded.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { before, describe, test } from 'node:test';
-import { execaSync } from 'execa';
 import { EVERY_AGENT, installerBox } from '../install/box.ts';
-import { ROOT, scratch } from '../support/scratch.ts';
+import { buildRelease, NEEDS_RELEASE } from '../support/release.ts';
 import { treeOf } from '../support/tree.ts';
 
-const RELEASE = 'fd13ae4';
-const isShallow = spawnSync('git', ['cat-file', '-e', RELEASE], { cwd: ROOT }).status !== 0;
 const OWN_FILES = {
   '~/.claude/settings.json': '{\n  "model": "big" // mine\n}\n',
   '~/.codex/AGENTS.md': 'Be brief.\n',
 };
 
-describe('an install by version 0.1.0', { skip: isShallow && 'this clone lacks the commit of 0.1.0' }, () => {
-  const release = join(scratch().base, 'release');
-
+describe('an install by version 0.1.0', NEEDS_RELEASE, () => {
+  let release = '';
   before(() => {
-    execaSync('git', ['clone', '-q', ROOT, release]);
-    execaSync('git', ['checkout', '-q', RELEASE], { cwd: release });
-    execaSync('npm', ['ci', '--no-audit', '--no-fund'], { cwd: release });
+    release = buildRelease();
   });
 
   function installedByRelease(...flags) {
