@@ -95,7 +95,7 @@ describe('what version 0.1.0 gave and stored', NEEDS_RELEASE, () => {
 
   test('each command keeps its JSON fields', () => {
     const body = JSON.stringify(
-      request(['queue', 'queue migraton banana'], {
+      request(['queue', { query: 'queue', tags: ['queue'] }, 'queue migraton banana'], {
         validate: { query: 'queue', source: 'notes' },
         select: [choose('queue')],
       }),
