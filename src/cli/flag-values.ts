@@ -7,7 +7,10 @@ export function toNumber(value: string): number {
 }
 
 /** Gathers a flag that is given many times. */
-export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+export const collectRepeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 /** The same, where commas separate values too. */
-export const listed = (value: string, earlier: string[] = []): string[] => [...earlier, ...value.split(',')];
+export const collectCommaSeparated = (value: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...value.split(','),
+];

@@ -11,7 +11,7 @@ export interface FormatFlags {
 export const wantsText = ({ json, text }: FormatFlags): boolean => !json && (text || isTerminal('stdout'));
 
 /** The format flags of a command line that may not parse. */
-export function formatFlagsOf(argv: string[]): FormatFlags {
+export function findFormatFlags(argv: string[]): FormatFlags {
   const options = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
   return { json: options.includes('--json'), text: options.includes('--text') };
 }

@@ -1,7 +1,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import { RecallError } from '../contract/errors.ts';
 import { VERSION } from '../contract/version.ts';
-import { formatFlagsOf, printFailure } from './output.ts';
+import { findFormatFlags, printFailure } from './output.ts';
 import { print } from './streams.ts';
 
 /** A command with what all three programs share: `--version`, `--json`, `--text`, and errors that are thrown. */
@@ -21,7 +21,7 @@ export async function runProgram(program: Command, argv: string[]): Promise<void
     await program.parseAsync(argv, { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return;
-    printFailure(error instanceof CommanderError ? usageError(program, error) : error, formatFlagsOf(argv));
+    printFailure(error instanceof CommanderError ? usageError(program, error) : error, findFormatFlags(argv));
   }
 }
 

@@ -3,24 +3,24 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { SOURCE_NAMES } from '../contract/memory.ts';
 import type { SearchInput } from '../search/types.ts';
-import { listed, repeated, toNumber } from './flag-values.ts';
+import { collectCommaSeparated, collectRepeated, toNumber } from './flag-values.ts';
 
 /** Adds a flag for each filter of a search. */
 export const withFilterFlags = (command: Command): Command =>
   command
     .option('--literal', 'the query is an exact substring, case and punctuation included')
-    .option('--tag <tag>', 'has this tag (repeatable)', repeated)
-    .option('--tags <tags>', 'has all of these tags (comma-separated)', listed)
-    .option('--any-tags <tags>', 'has at least one of these tags (comma-separated)', listed)
-    .option('--specific-tags <words>', 'each occurs as words within one tag (comma-separated)', listed)
+    .option('--tag <tag>', 'has this tag (repeatable)', collectRepeated)
+    .option('--tags <tags>', 'has all of these tags (comma-separated)', collectCommaSeparated)
+    .option('--any-tags <tags>', 'has at least one of these tags (comma-separated)', collectCommaSeparated)
+    .option('--specific-tags <words>', 'each occurs as words within one tag (comma-separated)', collectCommaSeparated)
     .option(
       '--type <types>',
       'fact, decision, constraint, preference, procedure, lesson, user, assistant, command, error, plan…',
-      listed,
+      collectCommaSeparated,
     )
-    .option('--kind <kinds>', 'memory, digest, turn, commit', listed)
-    .option('--source <sources>', SOURCE_NAMES.join(', '), listed)
-    .option('--scope <scopes>', "global, project, session, or MiMo's projects, sessions, cc", listed)
+    .option('--kind <kinds>', 'memory, digest, turn, commit', collectCommaSeparated)
+    .option('--source <sources>', SOURCE_NAMES.join(', '), collectCommaSeparated)
+    .option('--scope <scopes>', "global, project, session, or MiMo's projects, sessions, cc", collectCommaSeparated)
     .option('--min-importance <1-5>', 'at least this important; unrated counts as 3', toNumber)
     .option('--min-confidence <1-5>', 'at least this certain; unrated counts as 3', toNumber)
     .option('--session <id>', 'from this session: its id, the start of its id, or latest')
@@ -29,9 +29,9 @@ export const withFilterFlags = (command: Command): Command =>
     .option(
       '--path <path>',
       'changed, declares or names this file or folder; FILE:LINE traces one line (repeatable)',
-      repeated,
+      collectRepeated,
     )
-    .option('--paths <paths>', 'the same, comma-separated', listed);
+    .option('--paths <paths>', 'the same, comma-separated', collectCommaSeparated);
 
 const KEYS: Record<string, string> = { tag: 'tags', path: 'paths' };
 

@@ -4,7 +4,7 @@ import { LIMITS } from './limits.ts';
 
 /** Checks the keys and types of an outside value. Throws one `VALIDATION_ERROR` that names what is wrong, and where. */
 export function parseShape<T>(schema: z.ZodMiniType<T>, value: unknown, noun: string): T {
-  const { data, error } = z.safeParse(schema, tidied(value, 0), { reportInput: true });
+  const { data, error } = z.safeParse(schema, dropEmptyKeys(value, 0), { reportInput: true });
   if (!error) return data;
   const problems = error.issues.slice(0, 5).map((issue) => describe(issue, noun));
   throw new RecallError('VALIDATION_ERROR', `${problems.join('; ')}. See recall --help.`, { problems });
@@ -26,7 +26,7 @@ function asMeant(key: string, value: unknown): unknown {
 }
 
 // A key with no value, as YAML and models write it, is a key left out.
-function tidied(value: unknown, depth: number): unknown {
+function dropEmptyKeys(value: unknown, depth: number): unknown {
   if (depth > DEEPEST_KEY || typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value) && value.length > LONGEST_LIST) {
     throw new RecallError(
@@ -34,9 +34,9 @@ function tidied(value: unknown, depth: number): unknown {
       `A list holds ${value.length} values, past the limit of ${LONGEST_LIST}. Shorten it.`,
     );
   }
-  if (Array.isArray(value)) return value.map((each) => tidied(each, depth + 1));
+  if (Array.isArray(value)) return value.map((each) => dropEmptyKeys(each, depth + 1));
   const pairs = Object.entries(value).filter(([, each]) => each !== null);
-  return Object.fromEntries(pairs.map(([key, each]) => [key, tidied(asMeant(key, each), depth + 1)]));
+  return Object.fromEntries(pairs.map(([key, each]) => [key, dropEmptyKeys(asMeant(key, each), depth + 1)]));
 }
 
 function describe(issue: z.core.$ZodIssue, noun: string): string {

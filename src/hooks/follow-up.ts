@@ -37,7 +37,7 @@ export function isFollowUp(prompt: string, { words, reminders, promptsSinceRemin
 }
 
 /** The topic once a prompt has been reminded of, or not. */
-export function topicAfter(topic: Topic, prompt: string, isReminded: boolean): Topic {
+export function updateTopic(topic: Topic, prompt: string, isReminded: boolean): Topic {
   return {
     ...withWords(topic, prompt),
     reminders: topic.reminders + Number(isReminded),

@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
 import type { Variables } from '../project/environment.ts';
-import { type Fields, listOf, parseFields, stringOf } from '../readers/jsonl/fields.ts';
+import { asArray, asString, type Fields, parseFields } from '../readers/jsonl/fields.ts';
 
 /** What a host tells a hook, under one name for all hosts. */
 export interface HookInput {
@@ -22,14 +22,14 @@ const LARGEST_INPUT = 8 * 1024 * 1024;
 export async function readHookInput(stream: Readable & { isTTY?: boolean }, variables: Variables): Promise<HookInput> {
   const fields = (stream.isTTY ? undefined : await readObject(stream)) ?? {};
   // On Windows, Cursor writes a workspace as /c:/work/shop.
-  const workspace = stringOf(listOf(fields.workspace_roots)[0])?.replace(/^\/(?=[a-z]:)/i, '');
+  const workspace = asString(asArray(fields.workspace_roots)[0])?.replace(/^\/(?=[a-z]:)/i, '');
   return {
-    project: workspace || stringOf(fields.cwd) || variables.CURSOR_PROJECT_DIR || undefined,
-    event: stringOf(fields.hook_event_name),
-    session: stringOf(fields.session_id ?? fields.sessionId),
-    transcript: stringOf(fields.transcript_path),
-    prompt: stringOf(fields.prompt) ?? '',
-    subagent: stringOf(fields.agent_id ?? fields.agentId),
+    project: workspace || asString(fields.cwd) || variables.CURSOR_PROJECT_DIR || undefined,
+    event: asString(fields.hook_event_name),
+    session: asString(fields.session_id ?? fields.sessionId),
+    transcript: asString(fields.transcript_path),
+    prompt: asString(fields.prompt) ?? '',
+    subagent: asString(fields.agent_id ?? fields.agentId),
   };
 }
 

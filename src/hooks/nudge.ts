@@ -3,7 +3,7 @@ import { withIndex } from '../index/open.ts';
 import type { RecallOptions } from '../project/options.ts';
 import { type Bearing, bearingOf } from '../search/bearing.ts';
 import { plural } from '../text/plural.ts';
-import { isFollowUp, NO_TOPIC, topicAfter, withWords } from './follow-up.ts';
+import { isFollowUp, NO_TOPIC, updateTopic, withWords } from './follow-up.ts';
 import type { HookInput } from './input.ts';
 import { lastRecalledObjective } from './last-recall.ts';
 import { savedTopic, saveTopic } from './saved-topics.ts';
@@ -24,7 +24,7 @@ export async function nudge(input: HookInput, options: RecallOptions): Promise<s
     const followsUp = isFollowUp(prompt, topic);
     const bearing = followsUp ? undefined : await bearingOf(index, prompt);
     if (session && (followsUp || bearing))
-      saveTopic(index.cacheFolders, session, topicAfter(topic, prompt, !followsUp));
+      saveTopic(index.cacheFolders, session, updateTopic(topic, prompt, !followsUp));
     return bearing && reminderText(bearing);
   });
 }

@@ -1,7 +1,7 @@
 import { REPORT_OPENING } from '../contract/report-marks.ts';
 import { withoutElement } from '../readers/jsonl/elements.ts';
-import { promptOf } from '../sources/claude-code/prompt.ts';
-import { isInjected, isMarkup, requestOf } from '../sources/codex/speech.ts';
+import { extractTypedInput } from '../sources/claude-code/prompt.ts';
+import { isInjected, isMarkup, stripEditorContext } from '../sources/codex/speech.ts';
 import type { HookInput } from './input.ts';
 
 /** A long prompt says what it wants at its start. The rest is mostly pasted. */
@@ -15,7 +15,7 @@ const PART_OF_A_RECALL = new RegExp(
 export function typedPrompt({ prompt, subagent }: HookInput): string {
   if (subagent || isInjected(prompt)) return '';
   // Gemini CLI puts the brief in front of a session's first prompt.
-  const { type, text } = promptOf(requestOf(withoutElement(prompt, 'hook_context')));
+  const { type, text } = extractTypedInput(stripEditorContext(withoutElement(prompt, 'hook_context')));
   if (type !== 'user' || isMarkup(text) || PART_OF_A_RECALL.test(text)) return '';
   return text.slice(0, LONGEST_PROMPT);
 }

@@ -7,8 +7,8 @@ import { commit, removeEmptyFolders } from './commit.ts';
 import { confirm } from './confirm.ts';
 import { planInstall } from './plan-install.ts';
 import { planUninstall } from './plan-uninstall.ts';
-import { survey } from './survey.ts';
-import { firstQuestion, installPlanText, surveyText, uninstallPlanText } from './text.ts';
+import { summarizeMemory } from './survey.ts';
+import { firstQuestion, installPlanText, summaryText, uninstallPlanText } from './text.ts';
 
 export interface Flags extends FormatFlags {
   agent?: string[];
@@ -32,9 +32,9 @@ export async function install(flags: Flags, environment: Environment): Promise<v
   });
   if (!(await isAccepted(plan, installPlanText(plan, environment.home), flags))) return;
   commit(revisions);
-  const memory = survey(plan.skill);
+  const memory = summarizeMemory(plan.skill);
   printSuccess({ status: 'installed', ...plan, memory, ask: firstQuestion(memory) }, flags, () =>
-    surveyText(memory, plan.skill),
+    summaryText(memory, plan.skill),
   );
 }
 

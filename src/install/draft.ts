@@ -41,7 +41,7 @@ export function createDraft(): Draft {
     read: (path) => open(path).after,
     readText(path) {
       const bytes = open(path).after;
-      if (bytes && !isUtf8(bytes)) throw unusable(path, 'it is not UTF-8 text');
+      if (bytes && !isUtf8(bytes)) throw unusableFileError(path, 'it is not UTF-8 text');
       return bytes?.toString();
     },
     write(path, content) {
@@ -56,7 +56,7 @@ export const sameBytes = (one: Buffer | undefined, other: Buffer | undefined): b
   one && other ? one.equals(other) : one === other;
 
 /** The error for a file that stops the installer before it has written anything. */
-export const unusable = (path: string, cause: string): RecallError =>
+export const unusableFileError = (path: string, cause: string): RecallError =>
   new RecallError('VALIDATION_ERROR', `Cannot use ${path}: ${cause}. Nothing was changed. Mend it and run again.`, {
     path,
   });
@@ -67,7 +67,7 @@ export function readFromDisk(path: string): Buffer | undefined {
     if (!statSync(path).isFile()) throw new Error('it is not a regular file');
     return readFileSync(path);
   } catch (error) {
-    if (!isAbsent(error)) throw unusable(path, messageOf(error));
+    if (!isAbsent(error)) throw unusableFileError(path, messageOf(error));
   }
   requireRoom(path);
   return undefined;
@@ -82,6 +82,6 @@ function requireRoom(path: string): void {
     if (dirname(path) !== path) requireRoom(dirname(path));
     return;
   }
-  if (stats.isSymbolicLink()) throw unusable(path, 'it is a symlink to nothing');
-  if (!stats.isDirectory()) throw unusable(path, 'it is a file where a folder is needed');
+  if (stats.isSymbolicLink()) throw unusableFileError(path, 'it is a symlink to nothing');
+  if (!stats.isDirectory()) throw unusableFileError(path, 'it is a file where a folder is needed');
 }

@@ -12,7 +12,7 @@ Examples:
   memory-recall install --agent codex --no-hooks --dry-run
   memory-recall uninstall --yes`;
 
-const asking = (command: Command): Command =>
+const addConfirmationOptions = (command: Command): Command =>
   command.option('-y, --yes', 'do not ask').option('--dry-run', 'show the plan and change nothing');
 
 /** The `memory-recall` program. */
@@ -21,7 +21,7 @@ export async function main(argv: string[]): Promise<void> {
   const program = createProgram('memory-recall', 'Installs the memory-recall skill into coding agents.');
   program.addHelpText('after', EXAMPLES);
 
-  asking(program.command('install'))
+  addConfirmationOptions(program.command('install'))
     .description('install the skill, or upgrade it')
     .addOption(new Option('--agent <name...>', 'set up this agent, not all that are found').choices(AGENT_NAMES))
     .option('--project', 'install into the current project, not your home folder')
@@ -34,7 +34,7 @@ export async function main(argv: string[]): Promise<void> {
     .option('--personal', 'let personal memories be recalled too')
     .action((_flags, command: Command) => install(command.optsWithGlobals<Flags>(), environment));
 
-  asking(program.command('uninstall'))
+  addConfirmationOptions(program.command('uninstall'))
     .description('take back what install added, in your home folder and in the current project')
     .option('--project', 'only in the current project')
     .action((_flags, command: Command) => uninstall(command.optsWithGlobals<Flags>(), environment));

@@ -12,10 +12,10 @@ import { missingFolders } from './commit.ts';
 import { createDraft, type Draft, type Revision } from './draft.ts';
 import { apply, revert } from './edits/apply.ts';
 import { keepHistory, noteRetention } from './keep-history.ts';
-import { requireInProject, type Step, stepFor } from './plan.ts';
+import { describeStep, type PlanStep, requireInProject } from './plan.ts';
 import { type Install, type Receipt, readReceipt, receiptPath, writeReceipt } from './receipt.ts';
 import { readSkillFiles, SKILL_NAME } from './skill-files.ts';
-import { listStores, type Store } from './stores.ts';
+import { listStores, type SharedStore } from './stores.ts';
 
 export interface InstallRequest {
   environment: Environment;
@@ -33,9 +33,9 @@ export interface InstallPlan {
   agents: string[];
   /** The installed copy that every agent but Claude Code uses. */
   skill: string;
-  steps: Step[];
+  steps: PlanStep[];
   /** The agents here whose own stores every other agent will be able to recall. */
-  stores: Store[];
+  stores: SharedStore[];
   personal: boolean;
   notes: string[];
 }
@@ -59,7 +59,7 @@ export function planInstall(request: InstallRequest): { plan: InstallPlan; revis
   const hooks = request.hooks ?? earlier?.hooks ?? true;
   if (!hooks && request.hooks === undefined) draft.notes.add(HOOKS_STAY_OFF);
 
-  const setting = settingFor(request, agents, hooks);
+  const setting = chooseSetting(request, agents, hooks);
   const changes = [...skillCopies(setting), ...agents.flatMap((agent) => setUp(draft, agent, setting))];
   if (personal) changes.push(personalSetting(environment));
   const unwanted = (earlier?.traces ?? []).filter(({ purpose }) => !hooks && isHookPurpose(purpose));
@@ -78,8 +78,8 @@ export function planInstall(request: InstallRequest): { plan: InstallPlan; revis
     { path: receiptPath(environment), purpose: 'the receipt, for uninstall' },
   ];
   const stores = listStores([...found, ...agents], environment);
-  const steps = listed.map((change) => stepFor(draft, change));
-  const notes = [...draft.notes, ...warningsFor(agents, setting)];
+  const steps = listed.map((change) => describeStep(draft, change));
+  const notes = [...draft.notes, ...listWarnings(agents, setting)];
   return {
     plan: { agents: install.agents, skill: setting.skill, steps, stores, personal, notes },
     revisions: draft.revisions(),
@@ -88,14 +88,14 @@ export function planInstall(request: InstallRequest): { plan: InstallPlan; revis
 
 type Setting = Omit<Target, 'folder'>;
 
-const folderOf = (agent: Agent, { environment, project }: Pick<Target, 'environment' | 'project'>): string =>
+const chooseAgentFolder = (agent: Agent, { environment, project }: Pick<Target, 'environment' | 'project'>): string =>
   project ? join(project, agent.projectFolder) : agent.userFolder(environment);
 
 // With no agent to go by, both places get a copy: between them they cover every agent.
-function settingFor(request: InstallRequest, agents: Agent[], hooks: boolean): Setting {
+function chooseSetting(request: InstallRequest, agents: Agent[], hooks: boolean): Setting {
   const { environment, project } = request;
   const skill = join(project ?? environment.home, '.agents', 'skills', SKILL_NAME);
-  const claudeSkill = join(folderOf(claudeCode, request), 'skills', SKILL_NAME);
+  const claudeSkill = join(chooseAgentFolder(claudeCode, request), 'skills', SKILL_NAME);
   const isWanted = agents.length === 0 || agents.includes(claudeCode) || existsSync(join(claudeSkill, 'scripts'));
   return { environment, project, skill, claudeSkill: isWanted ? claudeSkill : undefined, hooks };
 }
@@ -107,7 +107,7 @@ function skillCopies({ skill, claudeSkill }: Setting): Change[] {
 }
 
 function setUp(draft: Draft, agent: Agent, setting: Setting): Change[] {
-  const target = { ...setting, folder: folderOf(agent, setting) };
+  const target = { ...setting, folder: chooseAgentFolder(agent, setting) };
   for (const note of agent.notes?.(target) ?? []) if (note) draft.notes.add(note);
   return agent.changes(target);
 }
@@ -135,7 +135,7 @@ function record(draft: Draft, environment: Environment, receipt: Receipt, instal
   writeReceipt(draft, environment, { ...receipt, installs, folders: [...new Set([...receipt.folders, ...made])] });
 }
 
-function warningsFor(agents: Agent[], { skill, project }: Setting): string[] {
+function listWarnings(agents: Agent[], { skill, project }: Setting): string[] {
   return [
     agents.length === 0 &&
       'No coding agent was found, so only the skill is copied. Name one with --agent to set it up.',

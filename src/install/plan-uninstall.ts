@@ -6,7 +6,7 @@ import { realPath } from '../project/paths.ts';
 import { createDraft, type Draft, type Revision } from './draft.ts';
 import { revert } from './edits/apply.ts';
 import { noteKeptHistory } from './keep-history.ts';
-import { requireInProject, type Step, stepFor } from './plan.ts';
+import { describeStep, type PlanStep, requireInProject } from './plan.ts';
 import { type Install, readReceipt, receiptPath, writeReceipt } from './receipt.ts';
 import { SKILL_NAME } from './skill-files.ts';
 
@@ -19,7 +19,7 @@ export interface UninstallRequest {
 }
 
 export interface UninstallPlan {
-  steps: Step[];
+  steps: PlanStep[];
   notes: string[];
 }
 
@@ -45,7 +45,7 @@ export function planUninstall({ environment, project, projectOnly }: UninstallRe
   writeReceipt(draft, environment, { ...receipt, installs: left });
 
   const listed = [...taken.flatMap(({ traces }) => traces), { path: receiptPath(environment), purpose: 'the receipt' }];
-  const steps = listed.map((trace) => stepFor(draft, trace)).filter(({ action }) => action !== 'keep');
+  const steps = listed.map((trace) => describeStep(draft, trace)).filter(({ action }) => action !== 'keep');
   const cache = realPath(usualCacheFolder(environment));
   const dropsCache = left.length === 0 && receipt.folders.includes(cache) && existsSync(cache);
   if (dropsCache) steps.push({ action: 'remove', path: cache, purpose: 'the cache' });
@@ -56,7 +56,9 @@ export function planUninstall({ environment, project, projectOnly }: UninstallRe
     ...left.flatMap((install) =>
       install.project ? `Still installed in ${install.project}: uninstall from there.` : [],
     ),
-    ...strayCopies(draft, roots).map((path) => `Left ${path}, which is on no receipt. Remove it the way you got it.`),
+    ...findUnlistedCopies(draft, roots).map(
+      (path) => `Left ${path}, which is on no receipt. Remove it the way you got it.`,
+    ),
   ];
   const folders = taken.length ? receipt.folders : [];
   return { plan: { steps, notes }, revisions: draft.revisions(), folders, cache: dropsCache ? cache : undefined };
@@ -74,11 +76,11 @@ function takeBack(draft: Draft, { project, traces }: Install): void {
   }
 }
 
-function strayCopies(draft: Draft, roots: string[]): string[] {
+function findUnlistedCopies(draft: Draft, roots: string[]): string[] {
   return [...new Set(roots)]
     .flatMap((root) => ['.agents', '.claude'].map((name) => join(root, name, 'skills', SKILL_NAME)))
     .filter(
       (folder) =>
-        existsSync(join(folder, 'SKILL.md')) && stepFor(draft, { path: folder, purpose: '' }).action === 'keep',
+        existsSync(join(folder, 'SKILL.md')) && describeStep(draft, { path: folder, purpose: '' }).action === 'keep',
     );
 }

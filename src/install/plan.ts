@@ -5,19 +5,19 @@ import type { Change } from './change.ts';
 import type { Draft, Revision } from './draft.ts';
 
 /** One line of a plan. */
-export interface Step {
+export interface PlanStep {
   action: 'create' | 'edit' | 'remove' | 'keep';
   path: string;
   purpose: string;
 }
 
 /** What a draft does to one file or to the files of one folder. */
-export function stepFor(draft: Draft, { path, purpose }: Pick<Change, 'path' | 'purpose'>): Step {
+export function describeStep(draft: Draft, { path, purpose }: Pick<Change, 'path' | 'purpose'>): PlanStep {
   const real = realPath(path);
-  return { action: actionOf(draft.revisions().filter((revision) => isInside(real, revision.path))), path, purpose };
+  return { action: chooseAction(draft.revisions().filter((revision) => isInside(real, revision.path))), path, purpose };
 }
 
-function actionOf(revisions: Revision[]): Step['action'] {
+function chooseAction(revisions: Revision[]): PlanStep['action'] {
   if (revisions.length === 0) return 'keep';
   if (revisions.every(({ before }) => !before)) return 'create';
   return revisions.every(({ after }) => !after) ? 'remove' : 'edit';

@@ -7,13 +7,13 @@ import type { Agent } from './agents/agent.ts';
 import { AGENTS, isOnPath } from './agents/all.ts';
 
 /** An agent whose own files every other agent will be able to recall. */
-export interface Store {
+export interface SharedStore {
   agent: string;
   holds: string;
 }
 
 /** The stores of these agents, and of any other that has left its files on this computer. */
-export function listStores(agents: Agent[], environment: Environment): Store[] {
+export function listStores(agents: Agent[], environment: Environment): SharedStore[] {
   const { variables, home } = environment;
   const isAnyThere = (...paths: (string | undefined)[]): boolean =>
     paths.some((path) => path && existsSync(expandHome(path, environment)));

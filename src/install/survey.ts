@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import * as z from 'zod/mini';
-import { scriptIn } from './agents/commands.ts';
+import { recallScriptPath } from './agents/commands.ts';
 
 const problems = z.array(z.object({ message: z.string() }));
 const failure = z.object({ error: z.object({ message: z.string() }) });
@@ -13,7 +13,7 @@ const stats = z.object({
 const listing = z.object({ memories: z.array(z.object({ title: z.string() })) });
 
 /** What the installed copy finds in the current project. */
-export interface Survey {
+export interface MemorySummary {
   total: number;
   sources: { source: string; count: number }[];
   /** The title of the newest memory. */
@@ -22,10 +22,10 @@ export interface Survey {
 }
 
 /** Runs the installed copy, which shows that it works and warms its cache. A failure here does not undo the install. */
-export function survey(skill: string): Survey {
-  const counts = recall(skill, ['stats'], stats);
+export function summarizeMemory(skill: string): MemorySummary {
+  const counts = runRecall(skill, ['stats'], stats);
   if (typeof counts === 'string') return { total: 0, sources: [], newest: null, problems: [counts] };
-  const list = counts.total ? recall(skill, ['list', '--limit', '1'], listing) : undefined;
+  const list = counts.total ? runRecall(skill, ['list', '--limit', '1'], listing) : undefined;
   return {
     total: counts.total,
     sources: counts.sources,
@@ -35,14 +35,14 @@ export function survey(skill: string): Survey {
 }
 
 // The data of one call, or why there is none.
-function recall<T extends object>(skill: string, args: string[], schema: z.ZodMiniType<T>): T | string {
-  const { stdout, stderr } = spawnSync(process.execPath, [scriptIn(skill), ...args, '--json'], {
+function runRecall<T extends object>(skill: string, args: string[], schema: z.ZodMiniType<T>): T | string {
+  const { stdout, stderr } = spawnSync(process.execPath, [recallScriptPath(skill), ...args, '--json'], {
     encoding: 'utf8',
     maxBuffer: 2 ** 26,
   });
   const answer = z.object({ data: schema }).safeParse(fromJson(stdout)).data;
   const cause = failure.safeParse(fromJson(stderr)).data?.error.message;
-  return answer?.data ?? cause ?? `recall ${args[0]} gave no answer. Run ${scriptIn(skill)} doctor to see why.`;
+  return answer?.data ?? cause ?? `recall ${args[0]} gave no answer. Run ${recallScriptPath(skill)} doctor to see why.`;
 }
 
 function fromJson(text: string): unknown {

@@ -1,15 +1,15 @@
 import { sep } from 'node:path';
 import { inert, oneLine } from '../text/terminal.ts';
-import { scriptIn, shellWord } from './agents/commands.ts';
-import type { Step } from './plan.ts';
+import { recallScriptPath, shellWord } from './agents/commands.ts';
+import type { PlanStep } from './plan.ts';
 import type { InstallPlan } from './plan-install.ts';
 import type { UninstallPlan } from './plan-uninstall.ts';
-import type { Survey } from './survey.ts';
+import type { MemorySummary } from './survey.ts';
 
 const paragraphs = (...parts: string[]): string => inert(parts.filter(Boolean).join('\n\n'));
 const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join('\n');
 
-function stepTable(steps: Step[], home: string): string {
+function stepTable(steps: PlanStep[], home: string): string {
   const names = steps.map(({ path }) => (path.startsWith(home + sep) ? `~${path.slice(home.length)}` : path));
   const width = Math.max(...names.map((name) => name.length));
   return steps
@@ -17,7 +17,7 @@ function stepTable(steps: Step[], home: string): string {
     .join('\n');
 }
 
-function sharing({ stores, personal }: InstallPlan): string {
+function describeSharing({ stores, personal }: InstallPlan): string {
   return [
     'Any agent with the skill can then recall these for the project that it works in, and send what it reads to its model:',
     "  the repository's notes, decision records, documents and commits, your global notes, and happy-memory",
@@ -30,7 +30,7 @@ export const installPlanText = (plan: InstallPlan, home: string): string =>
   paragraphs(
     `Agents: ${plan.agents.join(', ') || 'none'}`,
     stepTable(plan.steps, home),
-    sharing(plan),
+    describeSharing(plan),
     bullets(plan.notes),
   );
 
@@ -38,18 +38,18 @@ export const uninstallPlanText = ({ steps, notes }: UninstallPlan, home: string)
   paragraphs(stepTable(steps, home), bullets(notes));
 
 /** The question to try first: about the newest memory if there is one, and otherwise one that makes a memory. */
-export function firstQuestion({ newest, total }: Survey): string {
+export function firstQuestion({ newest, total }: MemorySummary): string {
   if (newest) return `Recall what we know about: ${oneLine(newest)}`;
   return total ? 'Recall what we last worked on in this project' : 'Remember that we run the tests before every commit';
 }
 
-export function surveyText(memory: Survey, skill: string): string {
+export function summaryText(memory: MemorySummary, skill: string): string {
   const counts = memory.sources.map(({ source, count }) => `${source} ${count}`).join(', ');
   const none = memory.problems.length ? 'No memory could be read here.' : 'No memory was found for this folder yet.';
   return paragraphs(
     `Installed. ${memory.total ? `Memories found for this project: ${memory.total} (${counts}).` : none}`,
     bullets(memory.problems),
     `Start a new session of your agent and say:\n  ${firstQuestion(memory)}`,
-    `To see every place that is searched:\n  node ${shellWord(scriptIn(skill))} doctor`,
+    `To see every place that is searched:\n  node ${shellWord(recallScriptPath(skill))} doctor`,
   );
 }

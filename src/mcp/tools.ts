@@ -16,7 +16,7 @@ import { sessionsText, showText } from '../render/sessions.ts';
 import { PLAIN } from '../render/style.ts';
 import { searchSchema } from '../search/request.ts';
 
-export interface Tool {
+export interface McpTool {
   name: string;
   description: string;
   schema: z.ZodMiniType;
@@ -29,7 +29,7 @@ const reply = <T extends object>(data: T, asText: (data: T) => string): { data: 
   text: asText(data),
 });
 
-export const TOOLS: Tool[] = [
+export const TOOLS: McpTool[] = [
   {
     name: 'explore',
     description:

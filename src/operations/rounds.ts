@@ -13,7 +13,11 @@ export interface RoundOptions extends RecallOptions {
   render?: ((data: RoundData) => string) | undefined;
 }
 
-async function round(step: 'explore' | 'validate', input: RecallRequest, options: RoundOptions): Promise<RoundData> {
+async function answerRound(
+  step: 'explore' | 'validate',
+  input: RecallRequest,
+  options: RoundOptions,
+): Promise<RoundData> {
   const { maxBytes = DEFAULT_MAX_BYTES, render = JSON.stringify } = options;
   const request = parseRequest(input, step);
   const budget = {
@@ -28,11 +32,11 @@ async function round(step: 'explore' | 'validate', input: RecallRequest, options
 
 /** Step 1: runs the 2 or 3 exploration searches and merges their candidates. */
 export const explore = (request: RecallRequest, options: RoundOptions = {}): Promise<RoundData> =>
-  round('explore', request, options);
+  answerRound('explore', request, options);
 
 /** Step 2, optional: the candidates of the one validation search. */
 export const validate = (request: RecallRequest, options: RoundOptions = {}): Promise<RoundData> =>
-  round('validate', request, options);
+  answerRound('validate', request, options);
 
 /** Step 3: the report. Stores that fail by now are in its `errors`; they do not cost the report. */
 export async function select(input: RecallRequest, options: RecallOptions = {}): Promise<Report> {

@@ -15,20 +15,20 @@ export function environmentOf(variables: Variables): Environment {
 }
 
 // The XDG specification says to ignore a relative value.
-function xdg({ variables }: Environment, name: string): string | undefined {
+function readXdgVariable({ variables }: Environment, name: string): string | undefined {
   const value = variables[name];
   return value && isAbsolute(value) ? value : undefined;
 }
 
 export const dataHome = (environment: Environment): string =>
-  xdg(environment, 'XDG_DATA_HOME') ?? join(environment.home, '.local', 'share');
+  readXdgVariable(environment, 'XDG_DATA_HOME') ?? join(environment.home, '.local', 'share');
 
 export const configHome = (environment: Environment): string =>
-  xdg(environment, 'XDG_CONFIG_HOME') ?? join(environment.home, '.config');
+  readXdgVariable(environment, 'XDG_CONFIG_HOME') ?? join(environment.home, '.config');
 
 function cacheHome(environment: Environment): string {
   const { home, variables } = environment;
-  const named = xdg(environment, 'XDG_CACHE_HOME');
+  const named = readXdgVariable(environment, 'XDG_CACHE_HOME');
   if (named) return named;
   if (process.platform === 'darwin') return join(home, 'Library', 'Caches');
   if (process.platform === 'win32') return variables.LOCALAPPDATA || join(home, 'AppData', 'Local');

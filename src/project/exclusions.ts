@@ -23,13 +23,14 @@ export function findExclusion({ excludeProjects }: Settings, directory: string):
   return excludeProjects.find((folder) => spellings.some((path) => isInside(folder, path)));
 }
 
-const dashed = (text: string): string =>
+const toDashedName = (text: string): string =>
   text
     .normalize('NFC')
     .toLowerCase()
     .replace(/[^a-z\d]+/g, '-');
 
-const isNamedAfter = (name: string, folder: string): boolean => `-${dashed(name)}-`.includes(`${dashed(folder)}-`);
+const isNamedAfter = (name: string, folder: string): boolean =>
+  `-${toDashedName(name)}-`.includes(`${toDashedName(folder)}-`);
 
 /** Whether what a store has in place of a path may mean this folder: a name made from its path, or words that name it. */
 export function mayStandFor(label: string, folder: string): boolean {

@@ -31,14 +31,14 @@ export class FolderMap {
     if (!folder) {
       const parent = this.walk(dirname(path));
       const real = parent.real + path.slice(path.lastIndexOf('/'));
-      folder = parent.isGone ? { real, isGone: true } : inspect(real);
+      folder = parent.isGone ? { real, isGone: true } : inspectFolder(real);
       this.known.set(path, folder);
     }
     return folder;
   }
 }
 
-function inspect(path: string): Folder {
+function inspectFolder(path: string): Folder {
   try {
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (stats?.isSymbolicLink()) return { real: realPath(path), isGone: !quietStat(path) };

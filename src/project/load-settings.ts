@@ -28,7 +28,7 @@ export const userSettingsPath = (environment: Environment): string =>
 
 /** The user's settings, and the little that the repository may add. Broken user settings stop the call. */
 export async function loadSettings(project: Project, environment: Environment): Promise<LoadedSettings> {
-  const loaded = defaultsLoaded();
+  const loaded = loadDefaults();
   await applyUserFiles(loaded, project, environment);
   await applyRepositoryFiles(loaded, project.root);
   return loaded;
@@ -36,12 +36,12 @@ export async function loadSettings(project: Project, environment: Environment): 
 
 /** The sources that another project turns off in its own settings. */
 export async function sourcesTurnedOffIn(root: string): Promise<SourceName[]> {
-  const loaded = defaultsLoaded();
+  const loaded = loadDefaults();
   await applyRepositoryFiles(loaded, root);
   return loaded.settings.off;
 }
 
-const defaultsLoaded = (): LoadedSettings => ({ settings: structuredClone(DEFAULT_SETTINGS), files: [], warnings: [] });
+const loadDefaults = (): LoadedSettings => ({ settings: structuredClone(DEFAULT_SETTINGS), files: [], warnings: [] });
 
 // The notes source reports a root that cannot be listed.
 async function applyRepositoryFiles(loaded: LoadedSettings, root: string): Promise<void> {

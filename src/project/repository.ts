@@ -28,7 +28,7 @@ export function readPointer(path: string): string | undefined {
 /** The text of one of git's longer files. It is empty if the file is absent, or is a pipe that could block a read. */
 export const readGitFile = (path: string): string => (quietStat(path)?.isFile() ? readFileSync(path, 'utf8') : '');
 
-function repositoryAt(root: string): Repository | undefined {
+function readRepository(root: string): Repository | undefined {
   const marker = join(root, '.git');
   const stats = quietStat(marker);
   if (!stats) return undefined;
@@ -37,11 +37,11 @@ function repositoryAt(root: string): Repository | undefined {
   const gitDir = realPath(resolve(root, target));
   const shared = readPointer(join(gitDir, 'commondir'));
   // A folder joins a repository only if that repository lists it; else any `.git` file could claim another's memory.
-  const isWorktree = shared !== undefined && worktreeOf(gitDir) === root;
+  const isWorktree = shared !== undefined && readWorktreePath(gitDir) === root;
   return { root, gitDir, commonDir: isWorktree ? realPath(resolve(gitDir, shared)) : gitDir };
 }
 
-function worktreeOf(gitDir: string): string | undefined {
+function readWorktreePath(gitDir: string): string | undefined {
   const marker = readPointer(join(gitDir, 'gitdir'));
   return marker ? realPath(dirname(resolve(gitDir, marker))) : undefined;
 }
@@ -49,7 +49,7 @@ function worktreeOf(gitDir: string): string | undefined {
 /** The innermost repository around a real path. */
 export function findRepository(folder: string): Repository | undefined {
   for (let at = existingPart(folder); ; at = dirname(at)) {
-    const repository = repositoryAt(at);
+    const repository = readRepository(at);
     if (repository || dirname(at) === at) return repository;
   }
 }
@@ -62,5 +62,5 @@ export const mainRootOf = ({ root, gitDir, commonDir }: Repository): string =>
 export function linkedWorktrees({ commonDir }: Repository): string[] {
   const folder = join(commonDir, 'worktrees');
   if (!quietStat(folder)?.isDirectory()) return [];
-  return readdirSync(folder).flatMap((name) => worktreeOf(join(folder, name)) ?? []);
+  return readdirSync(folder).flatMap((name) => readWorktreePath(join(folder, name)) ?? []);
 }

@@ -76,11 +76,14 @@ export function parseSettings(value: unknown): SettingsFile {
     exclude_sessions: data.exclude_sessions ? [data.exclude_sessions].flat() : undefined,
     personal: data.personal,
     redact: data.redact,
-    unknown: [...strangers(given, Object.keys(schema.shape), 'setting'), ...strangers(sources, SOURCE_NAMES, 'source')],
+    unknown: [
+      ...findUnknownKeys(given, Object.keys(schema.shape), 'setting'),
+      ...findUnknownKeys(sources, SOURCE_NAMES, 'source'),
+    ],
   };
 }
 
-const strangers = (given: object, known: readonly string[], noun: string): string[] =>
+const findUnknownKeys = (given: object, known: readonly string[], noun: string): string[] =>
   Object.keys(given)
     .filter((key) => !known.includes(key))
     .slice(0, MOST_NAMED)

@@ -1,8 +1,8 @@
 import { condensed } from '../index/health.ts';
 import type { Index } from '../index/open.ts';
 import { EXCERPTS } from '../tuning/weights.ts';
-import { draftOf, LONGEST_TITLE, type Sizes } from './draft.ts';
-import { hitsOf, mergeHits, replay, soughtBy } from './rounds.ts';
+import { draftCandidate, LONGEST_TITLE, type Sizes } from './draft.ts';
+import { listHits, listSought, mergeHits, replay } from './rounds.ts';
 import type { RecallRequest, RoundData, SearchMatch } from './types.ts';
 
 export const DEFAULT_MAX_BYTES = 16_000;
@@ -22,10 +22,10 @@ export async function runRound(
 ): Promise<RoundData> {
   const runs = await replay(index, step === 'validate' ? request : { explore: request.explore });
   const isListed = (matches: SearchMatch[]): boolean => step === 'explore' || matches.at(-1)?.search === runs.length;
-  const sought = soughtBy(step === 'validate' ? runs.slice(-1) : runs);
-  const drafts = [...mergeHits(hitsOf(runs))]
+  const sought = listSought(step === 'validate' ? runs.slice(-1) : runs);
+  const drafts = [...mergeHits(listHits(runs))]
     .filter(([, matches]) => isListed(matches))
-    .map(([row, matches], place) => draftOf(index, row, place, matches, sought));
+    .map(([row, matches], place) => draftCandidate(index, row, place, matches, sought));
   const searches = runs.map(({ summary, ranked }) => ({ ...summary, missing_terms: [], ...ranked?.advice }));
   const isPartial = index.health.coverage === 'partial' || runs.some(({ ranked }) => !ranked);
   const build = (sizes: Sizes): RoundData => ({

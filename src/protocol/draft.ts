@@ -2,7 +2,7 @@ import type { Corpus } from '../index/corpus.ts';
 import type { Index } from '../index/open.ts';
 import { idOfRow, memoryOf } from '../search/memory-of.ts';
 import { promptOf, rowsBeside } from '../search/ranking/context.ts';
-import { bestPassage, excerptOf, sentencesOf } from '../text/passage.ts';
+import { bestPassage, formatExcerpt, splitSentences } from '../text/passage.ts';
 import { clip, type Sought, type Spot, spotsOf } from '../text/snippet.ts';
 import { EXCERPTS, ROLES } from '../tuning/weights.ts';
 import type { Candidate, SearchMatch } from './types.ts';
@@ -19,22 +19,28 @@ export interface Sizes {
 }
 
 /** A candidate at any size. */
-export type Draft = (sizes: Sizes) => Candidate;
+export type CandidateDraft = (sizes: Sizes) => Candidate;
 
 /** The places in a text that any of these searches matched, in order. */
-export const spotsOfAll = (text: string, searches: Sought[]): Spot[] =>
+export const findAllSpots = (text: string, searches: Sought[]): Spot[] =>
   searches.flatMap((each) => spotsOf(text, each)).sort((a, b) => a.start - b.start);
 
 /** The draft of the candidate at `place` in the list, from 0. Its excerpt shows what the `searches` look for. */
-export function draftOf(index: Index, row: number, place: number, matches: SearchMatch[], searches: Sought[]): Draft {
+export function draftCandidate(
+  index: Index,
+  row: number,
+  place: number,
+  matches: SearchMatch[],
+  searches: Sought[],
+): CandidateDraft {
   const { id, kind, type, title, tags, source, session, updated_at, notices, project, commits, content } = memoryOf(
     index,
     row,
   );
   const share = EXCERPTS.shares[Math.floor(place / EXCERPTS.group)] ?? EXCERPTS.leastShare;
-  const excerpt = excerptsOf(content, searches);
+  const excerpt = makeExcerptCutter(content, searches);
   const lead =
-    content.length <= EXCERPTS.shortTurn && kind === 'turn' ? leadOf(index.corpus, row, searches) : undefined;
+    content.length <= EXCERPTS.shortTurn && kind === 'turn' ? makeLeadCutter(index.corpus, row, searches) : undefined;
   return (sizes) => ({
     id,
     kind,
@@ -54,15 +60,15 @@ export function draftOf(index: Index, row: number, place: number, matches: Searc
 }
 
 // The text is read once, and cut again at each size that is tried. With no match it shows its start, or else its end.
-function excerptsOf(text: string, searches: Sought[], showsEnd = false): (size: number) => string {
-  const found = spotsOfAll(text, searches);
+function makeExcerptCutter(text: string, searches: Sought[], showsEnd = false): (size: number) => string {
+  const found = findAllSpots(text, searches);
   const spots = found.length || !showsEnd ? found : [{ start: text.length - 1, end: text.length, key: '', weight: 1 }];
-  const sentences = sentencesOf(text);
-  return (size) => excerptOf(text, bestPassage(text, spots, Math.floor(size), sentences));
+  const sentences = splitSentences(text);
+  return (size) => formatExcerpt(text, bestPassage(text, spots, Math.floor(size), sentences));
 }
 
 // What a short turn replies to: the agent's last words for the person's, and else the error before it or its prompt.
-function leadOf(
+function makeLeadCutter(
   corpus: Corpus,
   row: number,
   searches: Sought[],
@@ -78,6 +84,6 @@ function leadOf(
   }
   if (lead === undefined) return undefined;
   const id = idOfRow(corpus, lead);
-  const excerpt = excerptsOf(corpus.stored(lead).content, searches, isPersons);
+  const excerpt = makeExcerptCutter(corpus.stored(lead).content, searches, isPersons);
   return (size) => ({ id, excerpt: excerpt(size) });
 }

@@ -2,8 +2,8 @@
 import type { Span } from '../text/fill.ts';
 import { bestPassage, findPassage } from '../text/passage.ts';
 import { clip, type Sought, sliceWhole } from '../text/snippet.ts';
-import { spotsOfAll } from './draft.ts';
-import { breach } from './request.ts';
+import { findAllSpots } from './draft.ts';
+import { protocolError } from './request.ts';
 import type { Report, SelectedMemory } from './types.ts';
 
 /** Every host passes a command's output of this many bytes on whole. */
@@ -12,7 +12,7 @@ export const REPORT_BYTES = 9000;
 const SHORTEST_PASSAGE = 400;
 const STEP = 0.85;
 
-function narrowed(memory: SelectedMemory, { start, end }: Span): SelectedMemory {
+function narrowToSpan(memory: SelectedMemory, { start, end }: Span): SelectedMemory {
   const { content, passage } = memory;
   if (end - start >= content.trimEnd().length) return memory;
   const before = passage?.start ?? 0;
@@ -24,9 +24,9 @@ function narrowed(memory: SelectedMemory, { start, end }: Span): SelectedMemory 
 export function narrowToQuotation(memory: SelectedMemory, quotation: string | undefined): SelectedMemory {
   if (!quotation?.trim() || memory.kind === 'memory') return memory;
   const span = findPassage(memory.content, quotation);
-  if (span) return narrowed(memory, span);
+  if (span) return narrowToSpan(memory, span);
   const advice = 'Copy its first and last words from that memory as "first words … last words", or leave passage out.';
-  throw breach(`The passage "${clip(quotation, 80)}" is not in ${memory.id}. ${advice}`, { id: memory.id });
+  throw protocolError(`The passage "${clip(quotation, 80)}" is not in ${memory.id}. ${advice}`, { id: memory.id });
 }
 
 /** A report within `REPORT_BYTES`: its longest history is narrowed to what matches best. Else it says that it is long. */
@@ -35,7 +35,7 @@ export function fitReport(report: Report, searches: Sought[], sizeOf: (report: R
   const narrowAll = (size: number): SelectedMemory[] =>
     report.memories.map((memory) =>
       isHistory(memory)
-        ? narrowed(memory, bestPassage(memory.content, spotsOfAll(memory.content, searches), size))
+        ? narrowToSpan(memory, bestPassage(memory.content, findAllSpots(memory.content, searches), size))
         : memory,
     );
   let fitted = report;

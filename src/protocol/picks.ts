@@ -8,7 +8,7 @@ import { failureBehind, findRow } from '../search/lookup.ts';
 import { idOfRow } from '../search/memory-of.ts';
 import { successorsOf } from '../search/notices/succession.ts';
 import { twinsOf } from '../search/twins.ts';
-import { breach } from './request.ts';
+import { protocolError } from './request.ts';
 import type { SearchMatch } from './types.ts';
 
 export type Candidates = Map<number, SearchMatch[]>;
@@ -80,7 +80,7 @@ export function explainLoss({ corpus, health }: Index, id: string, listed: Candi
   let advice = exists ? copy : copy + gone;
   if (near) advice = `Did you mean ${near}? Copy its id exactly.`;
   if (pieces.length) advice = `Select one of its pieces: ${pieces.join(', ')}.`;
-  throw breach(`${id} is no candidate of these searches. ${advice}`, { id, ...(near ? { nearest: near } : {}) });
+  throw protocolError(`${id} is no candidate of these searches. ${advice}`, { id, ...(near ? { nearest: near } : {}) });
 }
 
 const SHORTEST_PART_OF_ID = 6;

@@ -7,7 +7,7 @@ import { type Hit, rank } from '../search/search.ts';
 import { spreadOverRunning } from '../search/sessions.ts';
 import { fitReport, narrowToQuotation } from './narrowing.ts';
 import { type Candidates, explainLoss, findCandidate, findRelated } from './picks.ts';
-import { hitsOf, mergeHits, type Run, replay, soughtBy } from './rounds.ts';
+import { listHits, listSought, mergeHits, type Run, replay } from './rounds.ts';
 import type { RecallRequest, Report, SelectedMemory } from './types.ts';
 
 /** Stores change between the steps. A pick that has slipped no further than this is still accepted. */
@@ -21,14 +21,14 @@ export async function buildReport(
   sizeOf: (report: Report) => number,
 ): Promise<Report> {
   const runs = await replay(index, request);
-  const listed = mergeHits(hitsOf(runs));
+  const listed = mergeHits(listHits(runs));
   const memories: SelectedMemory[] = [];
   const lost: StoreError[] = [];
   let deeper: Candidates[] | undefined;
 
   for (const { id, classification, reason, passage } of request.select ?? []) {
     let found = findCandidate(index, id, listed) ?? findRelated(index, id, listed);
-    if (!found) deeper ??= [await deepen(index, runs, false), await deepen(index, runs, true)];
+    if (!found) deeper ??= [await searchDeeper(index, runs, false), await searchDeeper(index, runs, true)];
     for (const candidates of found ? [] : (deeper ?? [])) found ??= findCandidate(index, id, candidates);
     if (found)
       memories.push(
@@ -49,11 +49,11 @@ export async function buildReport(
     warnings: health.warnings,
     memories: await withRepositoryNotices(memories, index),
   };
-  return fitReport(report, soughtBy(runs), sizeOf);
+  return fitReport(report, listSought(runs), sizeOf);
 }
 
 // The searches again, further down. A better hit can also push a pick under the floor, and new turns over its session's cap.
-async function deepen(index: Index, runs: Run[], isUncapped: boolean): Promise<Candidates> {
+async function searchDeeper(index: Index, runs: Run[], isUncapped: boolean): Promise<Candidates> {
   const lists: Hit[][] = [];
   for (const { search } of runs) {
     const deep = search && {

@@ -4,7 +4,7 @@ import { invalid, mapping, parseShape, text } from '../contract/validation.ts';
 import { searchSchema } from '../search/request.ts';
 import type { RecallRequest } from './types.ts';
 
-export type Step = 'explore' | 'validate' | 'select';
+export type ProtocolStep = 'explore' | 'validate' | 'select';
 
 export const ROUND_LIMIT = 10;
 const MOST_SELECTED = 5;
@@ -27,19 +27,20 @@ export const requestSchema = mapping({
   coverage: z.optional(oneOf('complete', 'partial')),
 });
 
-export const breach = (message: string, details?: Record<string, unknown>): RecallError =>
+export const protocolError = (message: string, details?: Record<string, unknown>): RecallError =>
   new RecallError('PROTOCOL_ERROR', message, details);
 
 /** Checks a request's shape and the protocol's bounds. The values inside each search are checked when it runs. */
-export function parseRequest(value: unknown, step: Step): RecallRequest {
+export function parseRequest(value: unknown, step: ProtocolStep): RecallRequest {
   const request: RecallRequest = parseShape(requestSchema, withOneValidation(value), 'request');
   const { objective, explore, validate, select } = request;
   if (!objective.trim()) throw invalid('objective is blank. Say in one sentence what is to be recalled.');
   if (explore.length < 2 || explore.length > 3) {
-    throw breach(`explore must hold 2 or 3 searches, but holds ${explore.length}.`);
+    throw protocolError(`explore must hold 2 or 3 searches, but holds ${explore.length}.`);
   }
   const tooLong = [...explore, validate].findIndex((search) => (search?.limit ?? 0) > ROUND_LIMIT);
-  if (tooLong >= 0) throw breach(`Search ${tooLong + 1} has a limit over ${ROUND_LIMIT}. Lower it, or leave it out.`);
+  if (tooLong >= 0)
+    throw protocolError(`Search ${tooLong + 1} has a limit over ${ROUND_LIMIT}. Lower it, or leave it out.`);
   if (step === 'validate' && !validate) throw invalid('validate is missing. Add one search under that key.');
   if (step === 'select' && !select)
     throw invalid('select is missing. Add it; an empty list reports that nothing fits.');
@@ -51,16 +52,20 @@ export function parseRequest(value: unknown, step: Step): RecallRequest {
 function withOneValidation(value: unknown): unknown {
   const validate = (value as { validate?: unknown } | null)?.validate;
   if (!Array.isArray(validate)) return value;
-  if (validate.length > 1) throw breach(`validate may hold one search, but holds ${validate.length}. Keep the best.`);
+  if (validate.length > 1)
+    throw protocolError(`validate may hold one search, but holds ${validate.length}. Keep the best.`);
   return { ...(value as object), validate: validate[0] };
 }
 
 function checkSelections(select: NonNullable<RecallRequest['select']>): void {
   if (select.length > MOST_SELECTED) {
-    throw breach(`select holds ${select.length} memories. Keep ${MOST_SELECTED}, direct and contradictory ones first.`);
+    throw protocolError(
+      `select holds ${select.length} memories. Keep ${MOST_SELECTED}, direct and contradictory ones first.`,
+    );
   }
   for (const [at, { id, reason }] of select.entries()) {
-    if (select.findIndex((other) => other.id === id) < at) throw breach(`${id} is selected twice. Keep one.`, { id });
+    if (select.findIndex((other) => other.id === id) < at)
+      throw protocolError(`${id} is selected twice. Keep one.`, { id });
     if (!reason.trim()) throw invalid(`select[${at}].reason is blank. Say why the memory bears on the objective.`);
   }
 }

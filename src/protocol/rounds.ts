@@ -33,14 +33,14 @@ export async function replay(
       runs.push({ summary: { ...named, ok: true, result_count: outcome.data.ranked.hits.length }, ...outcome.data });
     else
       runs.push({
-        summary: { ...named, ...abridged(query, filters), ok: false, result_count: 0, error: outcome.error },
+        summary: { ...named, ...abridgeSearch(query, filters), ok: false, result_count: 0, error: outcome.error },
       });
   }
   return runs;
 }
 
 // A search may have failed for its very size, so it is not repeated in full.
-function abridged(query: string, filters: SearchSummary['filters']): Pick<SearchSummary, 'query' | 'filters'> {
+function abridgeSearch(query: string, filters: SearchSummary['filters']): Pick<SearchSummary, 'query' | 'filters'> {
   const short = (value: unknown): unknown => {
     if (Array.isArray(value)) return value.slice(0, ECHOED_VALUES).map(short);
     return typeof value === 'string' && value.length > ECHOED_CHARACTERS ? clip(value, ECHOED_CHARACTERS) : value;
@@ -60,6 +60,6 @@ export function mergeHits(lists: Pick<Hit, 'row' | 'rank' | 'score'>[][]): Map<n
   return new Map([...merged].sort((a, b) => fused(b[1]) - fused(a[1])));
 }
 
-export const hitsOf = (runs: Run[]): Hit[][] => runs.map(({ ranked }) => ranked?.hits ?? []);
+export const listHits = (runs: Run[]): Hit[][] => runs.map(({ ranked }) => ranked?.hits ?? []);
 
-export const soughtBy = (runs: Run[]): Sought[] => runs.flatMap(({ ranked }) => ranked?.sought ?? []);
+export const listSought = (runs: Run[]): Sought[] => runs.flatMap(({ ranked }) => ranked?.sought ?? []);

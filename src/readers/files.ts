@@ -8,7 +8,7 @@ const CLOCK_TICK_MS = 20;
 const COARSE_CLOCK_TICK_MS = 2000;
 
 /** The id of a memory whose store gives it none. `parts` must not change when other memories do. */
-export const idOf = (source: SourceName, ...parts: (string | number)[]): string => `${source}-${shortHash(...parts)}`;
+export const makeId = (source: SourceName, ...parts: (string | number)[]): string => `${source}-${shortHash(...parts)}`;
 
 /**
  * A value that changes with a file. The change time catches edits that keep the size and the modification time.

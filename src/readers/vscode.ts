@@ -5,7 +5,7 @@ import { configHome, type Environment } from '../project/environment.ts';
 import { quietStat } from '../project/quiet.ts';
 import { namesIn, stampOf } from './files.ts';
 import { quietJsonFile } from './json-file.ts';
-import { fieldsOf, listOf, stringOf } from './jsonl/fields.ts';
+import { asArray, asFields, asString } from './jsonl/fields.ts';
 import { readText } from './markdown/read.ts';
 import type { Scan } from './source.ts';
 
@@ -62,7 +62,7 @@ function peekOpened(scan: Scan, workspace: string, key: string): Opened {
   const stats = quietStat(path);
   if (!stats?.isFile()) return {};
   return scan.peek(key, stampOf(stats), () => {
-    const { folder, workspace } = fieldsOf(quietJsonFile(path));
+    const { folder, workspace } = asFields(quietJsonFile(path));
     return { folder: pathInUri(folder), file: pathInUri(workspace) };
   });
 }
@@ -73,8 +73,8 @@ async function peekListedFolders(scan: Scan, file: string): Promise<string[]> {
   return scan.peekAsync(file, stampOf(stats), async () => {
     const { parse } = await import('jsonc-parser');
     try {
-      return listOf(fieldsOf(parse(readText(file))).folders).flatMap((entry) => {
-        const { path, uri } = fieldsOf(entry);
+      return asArray(asFields(parse(readText(file))).folders).flatMap((entry) => {
+        const { path, uri } = asFields(entry);
         return typeof path === 'string' ? resolve(dirname(file), path) : (pathInUri(uri) ?? []);
       });
     } catch {
@@ -85,7 +85,7 @@ async function peekListedFolders(scan: Scan, file: string): Promise<string[]> {
 
 /** The path in a URI. A remote one goes by its path on the other machine, as it does in any other agent's log. */
 export function pathInUri(value: unknown): string | undefined {
-  const uri = stringOf(value) ?? '';
+  const uri = asString(value) ?? '';
   try {
     if (uri.startsWith('file:')) return fileURLToPath(uri);
     const remote = /^vscode-remote:\/\/[^/]*(\/.*)/.exec(uri)?.[1];

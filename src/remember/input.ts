@@ -8,14 +8,16 @@ const LONGEST_VALUE = 300;
 const MOST_VALUES = 30;
 const HALF_A_PAIR = /\p{Surrogate}/u;
 
-const line = (error: string) =>
+const oneLineSchema = (error: string) =>
   z.string({ error }).check(
     z.trim(),
     z.refine((text) => text.length > 0 && text.length <= LONGEST_VALUE && !/[\p{Cc}\p{Cs}]/u.test(text), { error }),
   );
 const ONE_LINE = `one line of 1 to ${LONGEST_VALUE} characters`;
 const LIST = `a list of at most ${MOST_VALUES} values`;
-const list = z.optional(z.array(line(ONE_LINE), { error: LIST }).check(z.maxLength(MOST_VALUES, { error: LIST })));
+const list = z.optional(
+  z.array(oneLineSchema(ONE_LINE), { error: LIST }).check(z.maxLength(MOST_VALUES, { error: LIST })),
+);
 const grade = z.optional(z.literal([1, 2, 3, 4, 5], { error: 'a whole number from 1 to 5' }));
 const flag = z.optional(z.boolean({ error: 'true or false' }));
 
@@ -24,7 +26,7 @@ const schema = z.strictObject({
     z.refine((text) => text.trim() !== '', { error: 'the text to remember, which may not be blank' }),
     z.refine((text) => !HALF_A_PAIR.test(text), { error: 'valid Unicode, without half of a surrogate pair' }),
   ),
-  title: z.optional(line(ONE_LINE)),
+  title: z.optional(oneLineSchema(ONE_LINE)),
   type: z.optional(
     z
       .string({ error: 'a word' })

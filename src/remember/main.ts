@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { listed, repeated } from '../cli/flag-values.ts';
+import { collectCommaSeparated, collectRepeated } from '../cli/flag-values.ts';
 import { type FormatFlags, printSuccess } from '../cli/output.ts';
 import { createProgram, runProgram } from '../cli/program.ts';
 import { RecallError } from '../contract/errors.ts';
@@ -8,7 +8,7 @@ import { NOTE_TYPES } from '../contract/memory.ts';
 import { decodeText, isUnicode, NOT_UNICODE } from '../text/decode.ts';
 import { oneLine } from '../text/terminal.ts';
 import { remember } from './library.ts';
-import { tooLarge } from './remember.ts';
+import { noteTooLargeError } from './remember.ts';
 import type { Remembered, RememberInput } from './types.ts';
 
 interface Flags extends FormatFlags, Omit<RememberInput, 'text' | 'tags' | 'paths'> {
@@ -28,11 +28,15 @@ export async function main(argv: string[]): Promise<void> {
     .argument('[text]', 'what to remember; read from stdin if it is left out or is -')
     .option('--title <title>', 'a one-line title (default: the opening words)')
     .option('--type <type>', `${NOTE_TYPES.join(', ')} (default: fact)`)
-    .option('--tag <tag>', 'a tag; repeat it, or separate tags with commas', listed)
+    .option('--tag <tag>', 'a tag; repeat it, or separate tags with commas', collectCommaSeparated)
     .option('--importance <1-5>', 'how much it matters', Number)
     .option('--confidence <1-5>', 'how sure it is', Number)
-    .option('--path <path>', 'a file or folder that it is about, from the top of the repository; repeatable', repeated)
-    .option('--supersedes <id>', 'a memory that it replaces; repeatable', listed)
+    .option(
+      '--path <path>',
+      'a file or folder that it is about, from the top of the repository; repeatable',
+      collectRepeated,
+    )
+    .option('--supersedes <id>', 'a memory that it replaces; repeatable', collectCommaSeparated)
     .option('--global', 'save it for every project, outside the repository')
     .option('--force', 'save it even if it looks like a credential')
     .option('--project <dir>', 'the project (default: the one around the working directory)')
@@ -64,7 +68,7 @@ async function readStdin(): Promise<Buffer> {
   let size = 0;
   for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
     size += chunk.length;
-    if (size > LIMITS.markdownBytes) throw tooLarge();
+    if (size > LIMITS.markdownBytes) throw noteTooLargeError();
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

@@ -1,10 +1,10 @@
 import type { Memory } from '../contract/memory.ts';
 import { countLines } from '../readers/markdown/lines.ts';
 import { openingHeading, openingWords } from '../text/snippet.ts';
-import type { Stored } from './stored.ts';
+import type { StoredNote } from './stored.ts';
 
 /** A stored note as `recall get` gives it, but for the notices, which take the whole index. */
-export function memoryOf({ entry, path }: Stored): Memory {
+export function toMemory({ entry, path }: StoredNote): Memory {
   const { id, kind, type, content, scope, time, line = 1, paths } = entry;
   return {
     id,

@@ -6,17 +6,17 @@ import { globalNotesFolder } from '../project/environment.ts';
 import { isInside, realPath, relativePath } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
 import { parseDocument } from '../readers/markdown/document.ts';
-import { spellingsOf } from '../readers/markdown/places.ts';
+import { findInAnyCase } from '../readers/markdown/places.ts';
 import { isWithin } from '../readers/markdown/walk.ts';
 import { adr } from '../sources/adr/source.ts';
-import { noteOf } from '../sources/notes/note.ts';
+import { readNote } from '../sources/notes/note.ts';
 import { NOTES_FOLDER, notes } from '../sources/notes/source.ts';
 import { shortHash } from '../text/hash.ts';
-import { slugOf } from '../text/slug.ts';
+import { slugify } from '../text/slug.ts';
 import { formatNote } from './format.ts';
 import { parseInput } from './input.ts';
-import { memoryOf } from './memory.ts';
-import { type Stored, storedIn } from './stored.ts';
+import { toMemory } from './memory.ts';
+import { readStoredNotes, type StoredNote } from './stored.ts';
 import type { Surroundings } from './surroundings.ts';
 import type { Remembered, RememberInput } from './types.ts';
 import { createFile } from './write.ts';
@@ -28,35 +28,35 @@ export async function remember(input: RememberInput, surroundings: Surroundings)
   const note = parseInput(input);
   const scope = note.global ? 'global' : 'project';
   const folder = note.global ? globalNotesFolder(surroundings.environment) : projectFolder(surroundings.project);
-  const gist = gistOf(note.text);
+  const gist = normalizeText(note.text);
   const paths = note.paths?.map((path) => portablePath(path, surroundings.project));
   // The name follows from the text alone, so of two calls that race, the second finds the name taken.
-  const stem = `${slugOf(gist, LONGEST_SLUG) || 'note'}-${shortHash(scope, gist).slice(-6)}`;
+  const stem = `${slugify(gist, LONGEST_SLUG) || 'note'}-${shortHash(scope, gist).slice(-6)}`;
   const taken = new Set<string>();
   for (;;) {
-    const stored = await storedIn(notes, surroundings);
-    const same = stored.find(({ entry }) => entry.scope === scope && gistOf(entry.content) === gist);
-    if (same) return outcome(same, true, unapplied(note, same));
+    const stored = await readStoredNotes(notes, surroundings);
+    const same = stored.find(({ entry }) => entry.scope === scope && normalizeText(entry.content) === gist);
+    if (same) return toRemembered(same, true, warnOfUnappliedSupersedes(note, same));
     for (const { entry } of stored) taken.add(entry.id);
-    const id = freeId(stem, taken);
+    const id = findFreeId(stem, taken);
     const saved = await save(join(folder, `${id}.md`), formatNote(id, { ...note, paths }, new Date()), scope);
-    if (saved) return outcome(saved, false, await unknownPredecessors(note, stored, surroundings));
+    if (saved) return toRemembered(saved, false, await warnOfUnknownPredecessors(note, stored, surroundings));
     taken.add(id);
   }
 }
 
 // Upper case first, so that `ß` and `SS` meet.
-const gistOf = (text: string): string =>
+const normalizeText = (text: string): string =>
   text.trim().replace(/\r\n?/g, '\n').toUpperCase().toLowerCase().normalize('NFC');
 
-const outcome = (stored: Stored, duplicate: boolean, warnings: Warning[]): Remembered => ({
-  memory: memoryOf(stored),
+const toRemembered = (stored: StoredNote, duplicate: boolean, warnings: Warning[]): Remembered => ({
+  memory: toMemory(stored),
   duplicate,
   ...(warnings.length > 0 && { warnings }),
 });
 
 function projectFolder({ root }: Project): string {
-  const [folder = join(root, NOTES_FOLDER)] = spellingsOf(root, [NOTES_FOLDER]);
+  const [folder = join(root, NOTES_FOLDER)] = findInAnyCase(root, [NOTES_FOLDER]);
   if (isWithin(root, realPath(folder))) return folder;
   const message = `${folder} is a symlink that leads out of the repository's files, so nothing was saved. Replace it with a folder, or pass --global.`;
   throw new RecallError('STORE_ERROR', message, { path: folder });
@@ -67,7 +67,7 @@ function portablePath(path: string, { root }: Project): string {
   return isAbsolute(path) && isInside(root, realPath(path)) ? relativePath(root, realPath(path)) || '.' : path;
 }
 
-function freeId(stem: string, taken: Set<string>): string {
+function findFreeId(stem: string, taken: Set<string>): string {
   for (let count = 1; ; count++) {
     const id = count === 1 ? stem : `${stem}-${count}`;
     if (!taken.has(id)) return id;
@@ -75,26 +75,26 @@ function freeId(stem: string, taken: Set<string>): string {
 }
 
 // The note is read back before it is written, so that what is reported is what recall will find.
-async function save(path: string, file: string, scope: 'project' | 'global'): Promise<Stored | undefined> {
-  if (Buffer.byteLength(file) > LIMITS.markdownBytes) throw tooLarge();
+async function save(path: string, file: string, scope: 'project' | 'global'): Promise<StoredNote | undefined> {
+  if (Buffer.byteLength(file) > LIMITS.markdownBytes) throw noteTooLargeError();
   const refuse = (_code: string, problem: string): never => {
     throw new RecallError(
       'VALIDATION_ERROR',
       `The note could not be read back (${problem}) Give it fewer tags and paths.`,
     );
   };
-  const [entry] = await noteOf(parseDocument(file, refuse), { name: basename(path), scope }, refuse);
+  const [entry] = await readNote(parseDocument(file, refuse), { name: basename(path), scope }, refuse);
   if (!entry) throw new Error('the note is blank');
   return createFile(path, file, { isPrivate: scope === 'global' }) ? { entry, path } : undefined;
 }
 
-export const tooLarge = (): RecallError =>
+export const noteTooLargeError = (): RecallError =>
   new RecallError(
     'LIMIT_EXCEEDED',
     `A note may hold ${LIMITS.markdownBytes / 2 ** 20} MB at most. Save a shorter text.`,
   );
 
-function unapplied({ supersedes = [] }: RememberInput, { entry, path }: Stored): Warning[] {
+function warnOfUnappliedSupersedes({ supersedes = [] }: RememberInput, { entry, path }: StoredNote): Warning[] {
   const known = entry.succession?.supersedes?.map(({ to }) => to) ?? [];
   const missing = supersedes.filter((id) => !known.includes(id));
   const message = `The note was not changed. To make it supersede ${missing.join(', ')}, add that to ${path}.`;
@@ -102,9 +102,13 @@ function unapplied({ supersedes = [] }: RememberInput, { entry, path }: Stored):
 }
 
 // It is only a warning, since the id may be that of another store's memory, or of a note on another branch.
-async function unknownPredecessors(note: RememberInput, stored: Stored[], where: Surroundings): Promise<Warning[]> {
+async function warnOfUnknownPredecessors(
+  note: RememberInput,
+  stored: StoredNote[],
+  where: Surroundings,
+): Promise<Warning[]> {
   if (!note.supersedes?.length) return [];
-  const all = [...stored, ...(await storedIn(adr, where))];
+  const all = [...stored, ...(await readStoredNotes(adr, where))];
   const known = new Set(all.flatMap(({ entry, path }) => [entry.id, basename(path), basename(path, extname(path))]));
   return note.supersedes
     .filter((id) => !known.has(id.replace(/#.*/, '')))

@@ -4,13 +4,13 @@ import type { Entry, Scan, Source, Unit } from '../readers/source.ts';
 import type { Surroundings } from './surroundings.ts';
 
 /** An entry and the file that holds it. */
-export interface Stored {
+export interface StoredNote {
   entry: Entry;
   path: string;
 }
 
 /** What a source holds now, read without the cache. A file that cannot be read is passed over. */
-export async function storedIn(source: Source, { project, environment }: Surroundings): Promise<Stored[]> {
+export async function readStoredNotes(source: Source, { project, environment }: Surroundings): Promise<StoredNote[]> {
   const units: Unit[] = [];
   const ignore = (): void => {};
   const scan: Scan = {
@@ -33,13 +33,13 @@ export async function storedIn(source: Source, { project, environment }: Surroun
     fail: ignore,
   };
   await source.discover(scan);
-  const stored: Stored[] = [];
-  for (const unit of units) stored.push(...(await entriesOf(unit).catch(() => [])));
+  const stored: StoredNote[] = [];
+  for (const unit of units) stored.push(...(await readUnit(unit).catch(() => [])));
   return stored;
 }
 
-async function entriesOf(unit: Unit): Promise<Stored[]> {
-  const stored: Stored[] = [];
+async function readUnit(unit: Unit): Promise<StoredNote[]> {
+  const stored: StoredNote[] = [];
   for await (const { entries } of unit.read()) stored.push(...entries.map((entry) => ({ entry, path: unit.path })));
   return stored;
 }

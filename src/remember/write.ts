@@ -11,7 +11,7 @@ export function createFile(path: string, content: string, { isPrivate }: { isPri
     mkdirSync(folder, { recursive: true, mode: isPrivate ? 0o700 : 0o777 });
     try {
       writeFileSync(draft, content, { flag: 'wx', flush: true, mode: isPrivate ? 0o600 : 0o666 });
-      return publish(draft, path);
+      return linkUnlessTaken(draft, path);
     } finally {
       rmSync(draft, { force: true });
     }
@@ -22,7 +22,7 @@ export function createFile(path: string, content: string, { isPrivate }: { isPri
 }
 
 // A rename would replace a file of that name; a hard link fails instead. Without hard links, a copy has to do.
-function publish(draft: string, path: string): boolean {
+function linkUnlessTaken(draft: string, path: string): boolean {
   try {
     try {
       linkSync(draft, path);

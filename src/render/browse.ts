@@ -5,8 +5,8 @@ import { plural } from '../text/plural.ts';
 import { oneLine } from '../text/terminal.ts';
 import {
   EVIDENCE_LINE,
-  factsOf,
   fenced,
+  formatFacts,
   memoryLines,
   noticeLines,
   pageLine,
@@ -60,7 +60,7 @@ export function listText(data: ListData, style: Style): string {
   const lines = memories.flatMap((memory) => {
     const { id, title, snippet, session } = memory;
     const details = [
-      style.dim(`${oneLine(id)} | ${factsOf(memory, [session !== null && `session ${session}`])}`),
+      style.dim(`${oneLine(id)} | ${formatFacts(memory, [session !== null && `session ${session}`])}`),
       ...noticeLines(memory).map(style.bad),
       ...(snippet === title ? [] : [`> ${oneLine(snippet)}`]),
     ];

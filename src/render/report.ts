@@ -2,7 +2,7 @@ import { REPORT_CLOSING, REPORT_OPENING } from '../contract/report-marks.ts';
 import type { Report } from '../protocol/types.ts';
 import { oneLine } from '../text/terminal.ts';
 import { EVIDENCE_LINE, memoryLines, paragraphs, problemLines, sourcesLine } from './memory.ts';
-import { ranksOf, searchLine } from './round.ts';
+import { formatRanks, searchLine } from './round.ts';
 
 const VERDICTS = {
   found: EVIDENCE_LINE,
@@ -23,7 +23,7 @@ export function reportText(report: Report): string {
     ],
     [VERDICTS[status]],
     ...memories.map((memory, at) => [
-      `## ${at + 1}. ${oneLine(memory.id)} (${memory.classification}; ${ranksOf(memory.matches)})`,
+      `## ${at + 1}. ${oneLine(memory.id)} (${memory.classification}; ${formatRanks(memory.matches)})`,
       `Reason: ${oneLine(memory.reason)}`,
       ...(memory.passage ? [`Passage: ${memory.content.length} of ${memory.passage.of} characters`] : []),
       ...memoryLines(memory),

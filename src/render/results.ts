@@ -4,11 +4,11 @@ import { stemOf } from '../text/stem.ts';
 import { isStopWord } from '../text/stop-words.ts';
 import { oneLine } from '../text/terminal.ts';
 import { tokenize, wordsOf } from '../text/tokens.ts';
-import { factsOf, noticeLines, paragraphs, placeOf, problemLines } from './memory.ts';
+import { formatFacts, formatOrigin, noticeLines, paragraphs, problemLines } from './memory.ts';
 import { adviceLines } from './round.ts';
 import type { Style } from './style.ts';
 
-function soughtIn({ query = '', literal }: SearchInput, { respelled = {}, results }: Answer): Sought {
+function findSoughtWords({ query = '', literal }: SearchInput, { respelled = {}, results }: Answer): Sought {
   const words = [...tokenize(query).flatMap(({ word, parts }) => [word, ...parts]), ...Object.values(respelled).flat()];
   const telling = words.filter((word) => !isStopWord(word));
   const stems = new Set((telling.length ? telling : words).map(stemOf));
@@ -19,7 +19,7 @@ function soughtIn({ query = '', literal }: SearchInput, { respelled = {}, result
   };
 }
 
-function highlighted(text: string, sought: Sought, style: Style): string {
+function highlightMatches(text: string, sought: Sought, style: Style): string {
   let painted = '';
   let done = 0;
   for (const { start, end } of spotsOf(text, sought)) {
@@ -33,17 +33,17 @@ function highlighted(text: string, sought: Sought, style: Style): string {
 function resultLines(result: Result, sought: Sought, style: Style): string[] {
   const details = [
     style.dim(
-      `${oneLine(result.id)} | ${factsOf(result, [result.match === 'related' && (result.kind === 'turn' ? 'goes with a match' : 'supersedes a match')])}`,
+      `${oneLine(result.id)} | ${formatFacts(result, [result.match === 'related' && (result.kind === 'turn' ? 'goes with a match' : 'supersedes a match')])}`,
     ),
-    ...[result, ...(result.also_in ?? [])].map(({ origin }) => style.dim(placeOf(origin))),
+    ...[result, ...(result.also_in ?? [])].map(({ origin }) => style.dim(formatOrigin(origin))),
     ...noticeLines(result).map(style.bad),
-    `> ${highlighted(oneLine(result.snippet), sought, style)}`,
+    `> ${highlightMatches(oneLine(result.snippet), sought, style)}`,
   ];
   return [style.bold(`${result.rank}. ${oneLine(result.title)}`), ...details.map((line) => `   ${line}`)];
 }
 
 function answerGroups(answer: Answer, input: SearchInput, style: Style): string[][] {
-  const sought = soughtIn(input, answer);
+  const sought = findSoughtWords(input, answer);
   const results = answer.results.map((result) => resultLines(result, sought, style));
   return [...results, [...(results.length ? [] : ['No results.']), ...adviceLines(answer)]];
 }

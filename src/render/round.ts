@@ -3,11 +3,11 @@ import type { Advice } from '../search/types.ts';
 import { plural } from '../text/plural.ts';
 import { oneLine } from '../text/terminal.ts';
 import { EXCERPTS } from '../tuning/weights.ts';
-import { factsOf, noticeLines, paragraphs, problemLines, sourcesLine } from './memory.ts';
+import { formatFacts, noticeLines, paragraphs, problemLines, sourcesLine } from './memory.ts';
 
 const MOST_COMMITS = 2;
 
-export const ranksOf = (matches: SearchMatch[]): string =>
+export const formatRanks = (matches: SearchMatch[]): string =>
   (matches[0]?.related ? 'related to ' : '') + matches.map(({ search, rank }) => `s${search}#${rank}`).join(' ');
 
 export function searchLine({ search, query, filters, result_count: count, error }: SearchSummary): string {
@@ -41,11 +41,11 @@ function candidateLines(candidate: Candidate, at: number, { candidates: all, sea
   const shares = matches.flatMap(({ search, score }) => (searches[search - 1]?.query.trim() ? score.query_share : []));
   const facts = [
     session !== null && `session ${SESSION_START.exec(session)?.[0]}`,
-    ranksOf(matches) + (shares.length ? ` holds ${Math.round(Math.max(...shares) * 100)}%` : ''),
+    formatRanks(matches) + (shares.length ? ` holds ${Math.round(Math.max(...shares) * 100)}%` : ''),
     commits !== undefined && `landed: ${commits.slice(0, MOST_COMMITS).join(' ')}`,
   ];
   return [
-    `- ${oneLine(id)} | ${factsOf(candidate, facts)}`,
+    `- ${oneLine(id)} | ${formatFacts(candidate, facts)}`,
     ...noticeLines(candidate).map((line) => `  ${line}`),
     ...(lead ? [`  after ${oneLine(lead.id)}${isLeadShown ? '' : ` > ${oneLine(lead.excerpt)}`}`] : []),
     ...(words ? [`  > ${words}`] : []),

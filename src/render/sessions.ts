@@ -4,7 +4,7 @@ import { localDay, localMinute } from '../text/day.ts';
 import { plural } from '../text/plural.ts';
 import { clip } from '../text/snippet.ts';
 import { inert, oneLine } from '../text/terminal.ts';
-import { firstFew, noticeLines, pageLine, paragraphs, problemLines } from './memory.ts';
+import { formatFirstFew, noticeLines, pageLine, paragraphs, problemLines } from './memory.ts';
 import type { Style } from './style.ts';
 
 const LISTED_COMMITS = 3;
@@ -28,7 +28,7 @@ function sessionLines(session: Session, mostCommits: number, style: Style): stri
   const facts = [id, prompts > 0 && plural(prompts, 'prompt'), began, project && `project: ${project}`];
   const details = [
     style.dim(oneLine(facts.filter(Boolean).join(' | '))),
-    ...(files.length ? [`Changed: ${firstFew(files)}`] : []),
+    ...(files.length ? [`Changed: ${formatFirstFew(files)}`] : []),
     ...commits.slice(0, mostCommits).map((commit) => `Commit: ${oneLine(commit.title)} ${style.dim(`(${commit.id})`)}`),
     ...(commits.length > mostCommits ? [`and ${plural(commits.length - mostCommits, 'more commit')}`] : []),
   ];

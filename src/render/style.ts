@@ -8,10 +8,15 @@ export interface Style {
 }
 
 const unpainted: Paint = (text) => text;
-const painted =
+const makePaint =
   (code: string): Paint =>
   (text) =>
     `\x1b[${code}m${text}\x1b[0m`;
 
 export const PLAIN: Style = { bold: unpainted, dim: unpainted, match: unpainted, bad: unpainted };
-export const COLOURED: Style = { bold: painted('1'), dim: painted('2'), match: painted('1;33'), bad: painted('31') };
+export const COLOURED: Style = {
+  bold: makePaint('1'),
+  dim: makePaint('2'),
+  match: makePaint('1;33'),
+  bad: makePaint('31'),
+};

@@ -4,7 +4,7 @@ import { ROLE_LENGTHS, type Role } from '../tuning/weights.ts';
 import { commitsMadeBy, placeOfCommit } from './commits.ts';
 import { isRecallCommand, isRecallOutcome, withoutReminder, withoutReport } from './earlier-recalls.ts';
 import type { Prompt, Statement, Tool, ToolCall, ToolResult } from './events.ts';
-import { failureIn } from './failure.ts';
+import { extractFailure } from './failure.ts';
 import { onlyLooks } from './looking.ts';
 
 /** Where and when something happened in a session. */
@@ -105,7 +105,7 @@ export class Exchange {
       );
       this.commits.push(commit.hash && directory ? { ...commit, directory } : commit);
     }
-    const failure = !open.hasError && failureIn({ text, hasFailed, onlyLooks: open.turn?.role === 'look' });
+    const failure = !open.hasError && extractFailure({ text, hasFailed, onlyLooks: open.turn?.role === 'look' });
     if (failure) open.hasError = this.addTurn('error', resultId(open.id), failure, moment) !== undefined;
   }
 

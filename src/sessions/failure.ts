@@ -39,7 +39,7 @@ export interface Output {
 }
 
 /** The one span of a command's output that holds its failure, or nothing if it reports none. */
-export function failureIn({ text, hasFailed, onlyLooks }: Output): string | undefined {
+export function extractFailure({ text, hasFailed, onlyLooks }: Output): string | undefined {
   if (onlyLooks) return hasFailed ? OWN_FAILURE.exec(text)?.[0].slice(0, LIMITS.errorCharacters) : undefined;
   const output = text.includes('\x1b') ? stripVTControlCharacters(text) : text;
   if (hasFailed && output.length <= LIMITS.errorCharacters) return output;

@@ -9,7 +9,7 @@ export interface FolderLayout {
   /** Whether a folder may be named for one of the project's roots, or for something under one. */
   mayBeOurs(name: string): boolean;
   /** The working directories that the logs in a folder name, one for each log. Only the first few are asked for. */
-  directoriesIn(folder: string, name: string): AsyncIterable<string | undefined> | Iterable<string | undefined>;
+  readDirectories(folder: string, name: string): AsyncIterable<string | undefined> | Iterable<string | undefined>;
 }
 
 const SAMPLE_SIZE = 5;
@@ -33,13 +33,13 @@ async function isOursBySample(store: SessionStore, layout: FolderLayout, name: s
   if (!stats) return false;
   const stamp = stampOf(stats);
   const sample = await store.scan.peekAsync(peekKey(folder, stats), stamp, () =>
-    firstNamed(layout.directoriesIn(folder, name)),
+    findFirstDirectory(layout.readDirectories(folder, name)),
   );
   return sample !== null && (sample === '' || !store.omissionOf({ directory: sample, stamp }));
 }
 
 // `null` for a folder without logs, and '' if none of its first logs names a directory yet.
-async function firstNamed(directories: ReturnType<FolderLayout['directoriesIn']>): Promise<string | null> {
+async function findFirstDirectory(directories: ReturnType<FolderLayout['readDirectories']>): Promise<string | null> {
   let tried = 0;
   for await (const directory of directories) if (directory || ++tried === SAMPLE_SIZE) return directory ?? '';
   return tried > 0 ? '' : null;

@@ -1,6 +1,6 @@
 // Some hosts log changes to a session, so no message is final until the last record is read.
 import { readJsonFile } from '../readers/json-file.ts';
-import { type Fields, fieldsOf } from '../readers/jsonl/fields.ts';
+import { asFields, type Fields } from '../readers/jsonl/fields.ts';
 import type { Format } from '../readers/jsonl/format.ts';
 import { readJsonl } from '../readers/jsonl/read.ts';
 import type { Batch } from '../readers/source.ts';
@@ -38,6 +38,6 @@ export async function* readReplayed(path: string, facts: SessionFacts, start: ()
   const format = replayedLog(facts, start);
   if (path.endsWith('.jsonl')) return yield* readJsonl(path, format);
   const [reader, document] = [format(path), readJsonFile(path)];
-  if (document !== undefined) reader.add(fieldsOf(document), 0);
+  if (document !== undefined) reader.add(asFields(document), 0);
   yield reader.take(true);
 }

@@ -8,7 +8,7 @@ import type { RepositorySigns, Scan, Unit } from '../readers/source.ts';
 import { plural } from '../text/plural.ts';
 import { type Adapter, sessionLog } from './log.ts';
 import type { SessionFacts } from './session.ts';
-import { type Wanted, wantedBy } from './wanted.ts';
+import { makeWantedTest, type Wanted } from './wanted.ts';
 
 /** What an adapter knows of a session before reading it. */
 export interface FoundSession
@@ -54,7 +54,7 @@ export class SessionStore {
   private taken = 0;
 
   /** `noun` is the host's word for one session's log. */
-  constructor(scan: Scan, path: string, noun: string, wants: Wanted = wantedBy(scan)) {
+  constructor(scan: Scan, path: string, noun: string, wants: Wanted = makeWantedTest(scan)) {
     this.scan = scan;
     this.path = path;
     this.noun = noun;

@@ -1,5 +1,5 @@
 // Coding agents give their tools much the same names and arguments, so one table serves every adapter.
-import { type Fields, fieldsOf, listOf, parseFields, stringOf } from '../readers/jsonl/fields.ts';
+import { asArray, asFields, asString, type Fields, parseFields } from '../readers/jsonl/fields.ts';
 import { isRecallWorker } from './earlier-recalls.ts';
 import type { Tool } from './events.ts';
 
@@ -25,18 +25,18 @@ export const KNOWN_TOOLS = [...KIND_BY_NAME.keys()];
 export function describeTool(name: unknown, input: unknown): Tool | undefined {
   const kind = typeof name === 'string' ? KIND_BY_NAME.get(name.toLowerCase()) : undefined;
   if (!kind) return undefined;
-  const fields = typeof input === 'string' ? (parseFields(input) ?? { input }) : fieldsOf(input);
+  const fields = typeof input === 'string' ? (parseFields(input) ?? { input }) : asFields(input);
   if (kind === 'shell')
-    return { kind, command: stringOf(fields.command) ?? '', directory: stringOf(fields.workdir ?? fields.cwd) };
+    return { kind, command: asString(fields.command) ?? '', directory: asString(fields.workdir ?? fields.cwd) };
   if (kind === 'edit') return { kind, paths: editedPaths(fields) };
-  if (kind === 'plan') return { kind, text: stringOf(fields.plan) ?? '' };
-  if (kind === 'question') return { kind, text: questionsIn(fields) };
+  if (kind === 'plan') return { kind, text: asString(fields.plan) ?? '' };
+  if (kind === 'question') return { kind, text: extractQuestions(fields) };
   return isRecallWorker(fields) ? undefined : { kind: 'subagent' };
 }
 
 function editedPaths(input: Fields): string[] {
   if (input.command === 'view') return [];
-  const path = stringOf(
+  const path = asString(
     input.file_path ??
       input.filePath ??
       input.notebook_path ??
@@ -44,23 +44,23 @@ function editedPaths(input: Fields): string[] {
       input.relativeWorkspacePath ??
       input.target_file,
   );
-  return path ? [path] : pathsInPatch(stringOf(input.patchText ?? input.patch ?? input.input) ?? '');
+  return path ? [path] : pathsInPatch(asString(input.patchText ?? input.patch ?? input.input) ?? '');
 }
 
 /** The files that a patch in the `*** Begin Patch` format adds, changes, moves or deletes. */
 export const pathsInPatch = (patch: string): string[] =>
   [...patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/gm)].map(([, path = '']) => path.trim());
 
-const questionsIn = (input: Fields): string =>
-  listOf(input.questions ?? [input])
-    .flatMap((each) => stringOf(fieldsOf(each).question) ?? [])
+const extractQuestions = (input: Fields): string =>
+  asArray(input.questions ?? [input])
+    .flatMap((each) => asString(asFields(each).question) ?? [])
     .join('\n');
 
 /** What the person chose, by the id of each question. Only several answers need their ids to be told apart. */
 export const describeChoices = (choices: [id: unknown, chosen: readonly unknown[]][]): string =>
   choices
     .flatMap(([id, chosen]) => {
-      const text = chosen.flatMap((choice) => stringOf(choice) ?? []).join('\n');
+      const text = chosen.flatMap((choice) => asString(choice) ?? []).join('\n');
       return text ? [choices.length > 1 ? `${id}: ${text}` : text] : [];
     })
     .join('\n');

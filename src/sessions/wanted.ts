@@ -2,20 +2,20 @@ import type { Scan } from '../readers/source.ts';
 
 export type Wanted = (directory: string) => boolean;
 
-const folded = (path: string): string => path.normalize('NFC').toLowerCase();
+const foldPath = (path: string): string => path.normalize('NFC').toLowerCase();
 
 /**
  * `scan.wants` for a store that names hundreds of other projects. Asking means searching each folder's ancestors
  * for a repository, so a folder that lies under none of the project's roots is turned away first, for one `lstat`.
  */
-export function wantedBy(scan: Scan): Wanted {
+export function makeWantedTest(scan: Scan): Wanted {
   const { project, strays, allProjects } = scan;
-  const roots = project.roots.map((root) => folded(root.endsWith('/') ? root : `${root}/`));
+  const roots = project.roots.map((root) => foldPath(root.endsWith('/') ? root : `${root}/`));
   const answers = new Map<string, boolean>();
 
   function isNear(directory: string): boolean {
     const folder = strays.folders.find(project.today(directory));
-    return folder !== undefined && roots.some((root) => folded(`${folder.real}/`).startsWith(root));
+    return folder !== undefined && roots.some((root) => foldPath(`${folder.real}/`).startsWith(root));
   }
 
   function decide(directory: string): boolean {

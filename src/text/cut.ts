@@ -3,8 +3,8 @@ import { shortHash } from './hash.ts';
 import { findMarkupBlocks } from './markup/blocks.ts';
 import type { Markup } from './markup/line.ts';
 import { addHeadings, type Block, outline } from './outline.ts';
-import { sectionsOf } from './sections.ts';
-import { slugOf } from './slug.ts';
+import { splitSections } from './sections.ts';
+import { slugify } from './slug.ts';
 
 /** A trimmed span of a text. Only white space lies between one piece and the next. */
 export interface Piece extends Span {
@@ -33,9 +33,9 @@ function numberedPieces(text: string, blocks: Block[]): Piece[] {
 
 function namedPieces(text: string, blocks: Block[]): Piece[] {
   const counts = new Map<string, number>();
-  return sectionsOf(text, blocks).flatMap((section) => {
+  return splitSections(text, blocks).flatMap((section) => {
     const headings = section.heading?.headings ?? [];
-    const stem = stemOf(headings, counts);
+    const stem = chooseBaseName(headings, counts);
     const spans = fill(text, section);
     // Where the heading does not tell pieces apart, their text does. A number would pass to other text after an edit.
     const nameOf = ({ start, end }: Span): string =>
@@ -48,9 +48,9 @@ function namedPieces(text: string, blocks: Block[]): Piece[] {
 }
 
 // A repeated heading is told apart by the one above it, which holds better than a number when other sections grow.
-function stemOf(headings: string[], counts: Map<string, number>): string {
-  const own = slugOf(headings.at(-1) ?? '', LONGEST_SLUG);
-  const parent = own && counts.has(own) ? slugOf(headings.at(-2) ?? '', LONGEST_SLUG) : '';
+function chooseBaseName(headings: string[], counts: Map<string, number>): string {
+  const own = slugify(headings.at(-1) ?? '', LONGEST_SLUG);
+  const parent = own && counts.has(own) ? slugify(headings.at(-2) ?? '', LONGEST_SLUG) : '';
   return parent ? `${parent}-${own}` : own;
 }
 

@@ -26,7 +26,7 @@ export function fill(text: string, { start, end, blocks }: Stretch): Span[] {
   for (let from = trimmedStart(text, start); from < last; ) {
     while ((blocks[ahead]?.start ?? last) <= from) ahead++;
     const fits = last - from <= PIECE_CHARACTERS;
-    const to = fits ? last : (blockBreak(near(blocks, ahead, from), from, last) ?? textBreak(text, from));
+    const to = fits ? last : (blockBreak(findNearbyBlocks(blocks, ahead, from), from, last) ?? textBreak(text, from));
     spans.push({ start: from, end: trimmedEnd(text, from, to) });
     from = trimmedStart(text, to);
   }
@@ -44,7 +44,7 @@ function trimmedStart(text: string, from: number): number {
 }
 
 // The block in which a piece starts, and those that begin within two pieces of it.
-function near(blocks: Block[], ahead: number, from: number): Block[] {
+function findNearbyBlocks(blocks: Block[], ahead: number, from: number): Block[] {
   let to = ahead;
   while ((blocks[to]?.start ?? Number.POSITIVE_INFINITY) <= from + 2 * PIECE_CHARACTERS + 4) to++;
   return blocks.slice(Math.max(ahead - 1, 0), to);

@@ -72,12 +72,12 @@ function parseWindow(window: string, offset: number): { found: FoundBlock[]; cos
   tokens.forEach((token, at) => {
     if (!token.map || token.type === 'inline' || token.type.endsWith('_list_open')) return;
     const start = offset + (starts[token.map[0]] ?? 0);
-    if (found.at(-1)?.start !== start) found.push(blockOf(token, tokens[at + 1]?.content ?? '', start));
+    if (found.at(-1)?.start !== start) found.push(toBlock(token, tokens[at + 1]?.content ?? '', start));
   });
   return { found, cost: tokens.length + starts.length };
 }
 
-function blockOf({ type, tag, level: depth }: Token, text: string, start: number): FoundBlock {
+function toBlock({ type, tag, level: depth }: Token, text: string, start: number): FoundBlock {
   if (type === 'heading_open' && depth === 0 && text.length <= LONGEST_HEADING && !text.includes('\n')) {
     return { start, kind: 'heading', nested: false, level: Number(tag.slice(1)), text };
   }

@@ -10,7 +10,7 @@ const LONGEST_SENTENCE = 400;
 const FORWARD_LEAD = 2;
 
 /** The sentences of a text, in order, without the white space between them. */
-export function sentencesOf(text: string): Span[] {
+export function splitSentences(text: string): Span[] {
   return spansBetween(text, { start: 0, end: text.length }, BOUNDARY).flatMap((span) =>
     span.end - span.start > LONGEST_SENTENCE ? spansBetween(text, span, /\s*\n\s*/g) : span,
   );
@@ -27,7 +27,7 @@ function spansBetween(text: string, { start, end }: Span, gap: RegExp): Span[] {
 }
 
 /** Whole sentences of at most `size` characters around the densest match. A sentence that is longer is cut at words. */
-export function bestPassage(text: string, spots: Spot[], size: number, sentences = sentencesOf(text)): Span {
+export function bestPassage(text: string, spots: Spot[], size: number, sentences = splitSentences(text)): Span {
   if (text.length <= size) return { start: 0, end: text.length };
   const [from, to] = bestStretch(spots, size * 0.7);
   let first = Math.max(
@@ -59,7 +59,7 @@ function wordsAround(text: string, from: number, size: number): Span {
 }
 
 /** A span of a text on one line, with an ellipsis where the text goes on. */
-export function excerptOf(text: string, { start, end }: Span): string {
+export function formatExcerpt(text: string, { start, end }: Span): string {
   const words = sliceWhole(text, start, end).replace(/\s+/g, ' ').trim();
   return words && `${start > 0 ? '…' : ''}${words}${end < text.trimEnd().length ? '…' : ''}`;
 }
@@ -91,7 +91,7 @@ export function findPassage(text: string, quotation: string): Span | undefined {
     if (start < 0) start = at;
     end = at + part.length;
   }
-  const sentences = sentencesOf(text);
+  const sentences = splitSentences(text);
   const [first, last] = [start, end - 1].map((at) => sentences.findLast((each) => each.start <= (offsets[at] ?? -1)));
   return first && last && { start: first.start, end: last.end };
 }

@@ -11,16 +11,16 @@ export interface Section extends Stretch {
 const TINY_CHARACTERS = 40;
 
 /** A text's sections. One that is too long for a piece has no heading left to be divided at. */
-export function sectionsOf(text: string, blocks: Block[]): Section[] {
+export function splitSections(text: string, blocks: Block[]): Section[] {
   const heading = blocks[0]?.kind === 'heading' ? blocks[0] : undefined;
-  return joinTiny(text, divide(text, { start: 0, end: text.length, blocks, heading }));
+  return joinTiny(text, divideAtHeadings(text, { start: 0, end: text.length, blocks, heading }));
 }
 
 const fits = (text: string, start: number, end: number): boolean =>
   trimmedEnd(text, start, end) - start <= PIECE_CHARACTERS;
 
 // At the highest level of heading, and again within each section that is still too long.
-function divide(text: string, whole: Section): Section[] {
+function divideAtHeadings(text: string, whole: Section): Section[] {
   if (fits(text, whole.start, whole.end)) return [whole];
   const inner = whole.blocks.slice(1).filter((block) => block.kind === 'heading');
   if (inner.length === 0) return [whole];
@@ -35,7 +35,7 @@ function divide(text: string, whole: Section): Section[] {
     }
     section.blocks.push(block);
   }
-  return sections.flatMap((part) => divide(text, part));
+  return sections.flatMap((part) => divideAtHeadings(text, part));
 }
 
 function isTiny(text: string, { start, end, blocks, heading }: Section): boolean {

@@ -1,5 +1,5 @@
 /** A text's first words in lower case, joined by hyphens: safe in a shell, in YAML and as a file name. May be empty. */
-export function slugOf(text: string, longest: number): string {
+export function slugify(text: string, longest: number): string {
   const opening = text.trimStart().slice(0, longest * 8);
   const words =
     opening

@@ -25,7 +25,7 @@ export function spotsOf(text: string, { words, literal }: Sought): Spot[] {
     }
     return spots;
   }
-  const sieve = sieveFor(words);
+  const sieve = buildPrefilter(words);
   sieve.lastIndex = 0;
   for (let hit = sieve.exec(text); hit && spots.length < MOST_SPOTS; hit = sieve.exec(text)) {
     let [from, to] = [hit.index, hit.index + 1];
@@ -46,7 +46,7 @@ export function spotsOf(text: string, { words, literal }: Sought): Spot[] {
 const sieves = new WeakMap<Sought['words'], RegExp>();
 
 // Spares most of a text the tokenizer: a chunk of plain ASCII can only match a word whose letters it holds.
-function sieveFor(words: Sought['words']): RegExp {
+function buildPrefilter(words: Sought['words']): RegExp {
   const starts = (): string[] => [...words.keys()].flatMap((word) => /[a-z0-9]{1,5}/.exec(word)?.[0] ?? []);
   const sieve = sieves.get(words) ?? new RegExp([...new Set(starts()), "'t", '[^\\0-~]'].join('|'), 'gi');
   sieves.set(words, sieve);

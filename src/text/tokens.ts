@@ -77,10 +77,18 @@ function addWord(tokens: Token[], written: string, start: number, gap: string): 
   const joined = tokens.at(-1)?.unspaced === false && /^[-_./:@\\#=\u2010\u2011]{1,3}$/.test(gap) && gap !== '...';
   const mark = joined && !/[/\\]\.$/.test(gap) ? undefined : /(?:^|[^.-])(\.|--?)$/.exec(gap.slice(-3))?.[1];
   const marked = mark && mark + word;
-  tokens.push({ word, parts: partsOf(bare), marked, joined, unspaced: false, start, end: start + written.length });
+  tokens.push({
+    word,
+    parts: splitCamelCase(bare),
+    marked,
+    joined,
+    unspaced: false,
+    start,
+    end: start + written.length,
+  });
 }
 
-function partsOf(word: string): string[] {
+function splitCamelCase(word: string): string[] {
   if (word.length > LONGEST_WORD || !/.[A-Z]/.test(word) || !/[a-z]/.test(word)) return [];
   // A lone `s` after capitals is a plural (URLs), not the start of a part.
   const parts = word.split(/(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])(?![A-Z]s(?![a-z]))/);

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { explore, reportText, select } from '../../src/library.ts';
 import { roundText } from '../../src/render/round.ts';
-import { bestPassage, findPassage, sentencesOf } from '../../src/text/passage.ts';
+import { bestPassage, findPassage, splitSentences } from '../../src/text/passage.ts';
 import { claudeLine, claudeTranscript } from '../support/claude-code.ts';
 import { check } from '../support/property.ts';
 import { choose, notes, request, within } from '../support/recall.ts';
@@ -129,7 +129,7 @@ test('a passage is one span within its size, and any sentence can be found by qu
       const spot = at % text.length;
       const { start, end } = bestPassage(text, [{ start: spot, end: spot + 1, key: '', weight: 1 }], size);
       assert.ok(start >= 0 && start <= end && end - start <= size);
-      const sentences = sentencesOf(text).map((span) => text.slice(span.start, span.end));
+      const sentences = splitSentences(text).map((span) => text.slice(span.start, span.end));
       const quoted = sentences[at % sentences.length];
       assert.equal(findPassage(text, quoted) !== undefined, /[\p{L}\p{N}]/u.test(quoted));
     }),

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { parseDocument } from '../../src/readers/markdown/document.ts';
-import { recordOf } from '../../src/sources/adr/record.ts';
-import { noteOf } from '../../src/sources/notes/note.ts';
+import { readRecord } from '../../src/sources/adr/record.ts';
+import { readNote } from '../../src/sources/notes/note.ts';
 import { check } from '../support/property.ts';
 
 const ignore = () => {};
@@ -30,8 +30,8 @@ test('any frontmatter leaves a body that is a span of the file, on the line name
   await check(
     fc.asyncProperty(file, async (text) => {
       const document = parseDocument(text, ignore);
-      const [note] = await noteOf(document, { name: 'a.md', scope: 'project' }, ignore);
-      const [record] = await recordOf(document, 'a.md', ignore);
+      const [note] = await readNote(document, { name: 'a.md', scope: 'project' }, ignore);
+      const [record] = await readRecord(document, 'a.md', ignore);
       for (const { id, content, line, time } of [note, record]) {
         assert.ok(id && content.endsWith('The last words.') && !Number.isNaN(time));
         assert.equal(

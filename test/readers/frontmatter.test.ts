@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { readDate } from '../../src/readers/markdown/dates.ts';
 import { parseDocument } from '../../src/readers/markdown/document.ts';
-import { blocksOf } from '../../src/readers/markdown/items.ts';
+import { splitIntoBlocks } from '../../src/readers/markdown/items.ts';
 
 function parse(text) {
   const warnings = [];
@@ -82,7 +82,7 @@ test('a date that is unclear is not guessed', async () => {
 });
 
 test('a fact list gives its items and its prose', () => {
-  assert.deepEqual(blocksOf('# Rules\nIntro\n\nMore\n\n- one\n  - nested\n2. two\n'), [
+  assert.deepEqual(splitIntoBlocks('# Rules\nIntro\n\nMore\n\n- one\n  - nested\n2. two\n'), [
     { content: 'Intro\n\nMore', line: 2, headings: ['Rules'], isItem: false },
     { content: 'one\n  - nested', line: 6, headings: ['Rules'], isItem: true },
     { content: 'two', line: 8, headings: ['Rules'], isItem: true },

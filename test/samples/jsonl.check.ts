@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { claudeCode } from '../../src/sources/claude-code/source.ts';
 import { codex } from '../../src/sources/codex/source.ts';
-import { projectKeyOf } from '../../src/sources/dsh/names.ts';
+import { toFolderName } from '../../src/sources/dsh/names.ts';
 import { dsh } from '../../src/sources/dsh/source.ts';
 import { claudeFolder } from '../support/claude-code.ts';
 import { readSource } from '../support/read-source.ts';
@@ -50,7 +50,7 @@ test('DSH logs', async () => {
   const counts = await readSamples(
     dsh,
     'dsh',
-    (box, name) => `~/.dsh/sessions/${projectKeyOf(box.project)}/${name}/session.jsonl`,
+    (box, name) => `~/.dsh/sessions/${toFolderName(box.project)}/${name}/session.jsonl`,
   );
   assert.deepEqual(counts, { user: 3, assistant: 3, command: 1, summary: 1, finding: 1 });
 });

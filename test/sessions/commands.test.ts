@@ -3,12 +3,12 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { commitsMadeBy } from '../../src/sessions/commits.ts';
 import { pathInRepository } from '../../src/sessions/edited-paths.ts';
-import { failureIn } from '../../src/sessions/failure.ts';
+import { extractFailure } from '../../src/sessions/failure.ts';
 import { onlyLooks } from '../../src/sessions/looking.ts';
 import { check } from '../support/property.ts';
 
 const NOISE = 'ok  \tshop/queue\t0.1s\n'.repeat(300);
-const failure = (text, hasFailed = false, looks = false) => failureIn({ text, hasFailed, onlyLooks: looks });
+const failure = (text, hasFailed = false, looks = false) => extractFailure({ text, hasFailed, onlyLooks: looks });
 
 test('a failure is found in long output, whether or not the exit code shows it', () => {
   const lines = [

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { test } from 'node:test';
-import { slugOf } from '../../src/sources/claude-code/slug.ts';
+import { toFolderName } from '../../src/sources/claude-code/slug.ts';
 import { claudeCode } from '../../src/sources/claude-code/source.ts';
 import { claudeFolder, claudeLine, claudeMemory, claudeTranscript } from '../support/claude-code.ts';
 import { contents, turns } from '../support/jsonl.ts';
@@ -105,7 +105,7 @@ test('a session that moved here is read, and one with a long path under any hash
   const box = scratch();
   claudeTranscript(box, [user('before', { cwd: box.home }), user('after')]);
   const deep = box.path(`${'a'.repeat(120)}/${'b'.repeat(120)}`);
-  sayIn(box, deep, 'deep', { folder: box.path(`~/.claude/projects/${slugOf(deep)}-other`) });
+  sayIn(box, deep, 'deep', { folder: box.path(`~/.claude/projects/${toFolderName(deep)}-other`) });
   assert.deepEqual(await said(box), ['after', 'before', 'deep']);
 });
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { list } from '../../src/library.ts';
-import { projectKeyOf } from '../../src/sources/dsh/names.ts';
+import { toFolderName } from '../../src/sources/dsh/names.ts';
 import { dsh } from '../../src/sources/dsh/source.ts';
 import { dshEvent, dshNotes, dshSession } from '../support/dsh.ts';
 import { contents, turns } from '../support/jsonl.ts';
@@ -14,7 +14,7 @@ const { event, user, assistant, bash, title, compaction } = dshEvent;
 const read = (box, options) => readSource(dsh, box, options);
 
 test('a folder is named as DSH names it', () => {
-  assert.deepEqual(['/a/b_c.d', 'D:\\x y', '/é~', '/'].map(projectKeyOf), [
+  assert.deepEqual(['/a/b_c.d', 'D:\\x y', '/é~', '/'].map(toFolderName), [
     '--a-b_c.d--',
     '--D-x~0020y--',
     '--~00E9~007E--',

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { symlinkSync } from 'node:fs';
 import { test } from 'node:test';
-import { qwenCode, slugOf } from '../../src/sources/qwen-code/source.ts';
+import { qwenCode, toFolderName } from '../../src/sources/qwen-code/source.ts';
 import { liveTurns } from '../support/live-turns.ts';
 import { qwenChat, qwenLine } from '../support/qwen-code.ts';
 import { readSource } from '../support/read-source.ts';
@@ -93,7 +93,7 @@ test('reads each kind of memory, marks the personal ones, and keeps them out of 
     '.qwen/team-memory/ci.md': 'CI is slow',
     '~/.qwen/QWEN.md': '## Qwen\u00a0Added Memories\n- Use pnpm\n',
   });
-  const folder = `~/.qwen/projects/${slugOf(box.project)}/memory`;
+  const folder = `~/.qwen/projects/${toFolderName(box.project)}/memory`;
   box.write({
     [`${folder}/MEMORY.md`]: '- [Me](user/me.md) left-handed\n- [Tabs](feedback/tabs.md) tabs\n',
     [`${folder}/feedback/tabs.md`]: note('No tabs', { type: 'feedback' }),
@@ -121,7 +121,7 @@ test("a folder that another project's name gives too keeps its chats apart, and 
   const box = scratch();
   qwenChat(box, [user('ours')]);
   qwenChat(box, [user('theirs')], { cwd: `${box.base}-shop` });
-  box.write({ [`~/.qwen/projects/${slugOf(box.project)}/memory/a.md`]: 'Whose?' });
+  box.write({ [`~/.qwen/projects/${toFolderName(box.project)}/memory/a.md`]: 'Whose?' });
   assert.deepEqual(await liveTurns(qwenCode, box), ['user: ours']);
   assert.ok((await readSource(qwenCode, box)).places.some(({ status }) => status === 'skipped'));
 });

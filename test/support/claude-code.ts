@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { likelyFolderOf } from '../../src/sources/claude-code/slug.ts';
+import { guessFullFolderName } from '../../src/sources/claude-code/slug.ts';
 import { jsonl } from './scratch.ts';
 
 const said = (type, content, extra) => ({
@@ -32,7 +32,7 @@ export const claudeLine = {
 export const claudeRefusal = (words = undefined) =>
   `The user doesn't want to proceed with this tool use. ${words ? `To go on, the user said:\n${words}` : 'STOP.'}`;
 
-export const claudeFolder = (box, cwd = box.project) => box.path(`~/.claude/projects/${likelyFolderOf(cwd)}`);
+export const claudeFolder = (box, cwd = box.project) => box.path(`~/.claude/projects/${guessFullFolderName(cwd)}`);
 
 /** Writes a transcript and gives its path. */
 export function claudeTranscript(box, lines, { cwd = box.project, session = randomUUID(), folder } = {}) {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { escaped, projectKeyOf } from '../../src/sources/dsh/names.ts';
+import { escapeName, toFolderName } from '../../src/sources/dsh/names.ts';
 import { jsonl } from './scratch.ts';
 import { zstdFrame } from './zstd.ts';
 
@@ -31,7 +31,7 @@ export function dshSession(box, events, options = {}) {
     ...events.flat(),
   ];
   const name = `session${version > 0 ? `.v${version}` : ''}.jsonl${compressed ? '.zstd' : ''}`;
-  const path = box.path(`${store}/${projectKeyOf(cwd)}/${escaped(id)}/${name}`);
+  const path = box.path(`${store}/${toFolderName(cwd)}/${escapeName(id)}/${name}`);
   const content = compressed ? Buffer.concat(records.map((record) => zstdFrame(jsonl([record])))) : jsonl(records);
   box.write({ [path]: content });
   return path;

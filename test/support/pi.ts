@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { folderNameFor } from '../../src/sources/pi/source.ts';
+import { toFolderName } from '../../src/sources/pi/source.ts';
 import { jsonl } from './scratch.ts';
 
 let clock = Date.parse('2026-03-04T10:00:00Z');
@@ -30,7 +30,7 @@ export const piEntry = {
 export function piSession(
   box,
   entries,
-  { cwd = box.project, id = randomUUID(), folder = `~/.pi/agent/sessions/${folderNameFor(cwd)}` } = {},
+  { cwd = box.project, id = randomUUID(), folder = `~/.pi/agent/sessions/${toFolderName(cwd)}` } = {},
 ) {
   const linked = entries.flat().map((each, at, all) => ({ parentId: all[at - 1]?.id ?? null, ...each }));
   const path = box.path(`${folder}/2026-03-04T10-00-00-000Z_${id}.jsonl`);

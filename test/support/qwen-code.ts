@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { slugOf } from '../../src/sources/qwen-code/source.ts';
+import { toFolderName } from '../../src/sources/qwen-code/source.ts';
 import { jsonl } from './scratch.ts';
 
 const line = (type, fields) => ({ uuid: randomUUID(), timestamp: '2026-03-04T10:00:00.000Z', type, ...fields });
@@ -32,7 +32,7 @@ export function qwenChat(
   const linked = lines
     .flat()
     .map((each, at, all) => ({ parentUuid: all[at - 1]?.uuid ?? null, sessionId: id, cwd, ...each }));
-  const path = box.path(`${data}/projects/${slugOf(cwd)}/${folder}/${id}.jsonl`);
+  const path = box.path(`${data}/projects/${toFolderName(cwd)}/${folder}/${id}.jsonl`);
   box.write({ [path]: jsonl(linked) });
   return path;
 }

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { PIECE_CHARACTERS } from '../../src/contract/limits.ts';
-import { blocksOf } from '../../src/readers/markdown/items.ts';
+import { splitIntoBlocks } from '../../src/readers/markdown/items.ts';
 import { cut } from '../../src/text/cut.ts';
 import { check } from '../support/property.ts';
 
@@ -52,7 +52,8 @@ test('each block starts on the line that it names', () => {
   check(
     fc.property(markdown, (text) => {
       const lines = text.split('\n');
-      for (const { content, line } of blocksOf(text)) assert.ok(lines[line - 1].includes(content.split('\n')[0]));
+      for (const { content, line } of splitIntoBlocks(text))
+        assert.ok(lines[line - 1].includes(content.split('\n')[0]));
     }),
     50,
   );

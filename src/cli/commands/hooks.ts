@@ -20,7 +20,7 @@ export function addBrief(program: Command): void {
     .action(async ({ hook }: { hook?: ReplyForm }, command: Command) => {
       if (!hook) return respond(command, (await import('../../operations/upkeep.ts')).brief, (data) => data.brief);
       const { briefInHaste, NOT_INDEXED_YET } = await import('../../hooks/brief.ts');
-      const text = await within(BRIEF_LIMIT_MS, briefInHaste(...(await readCall(command))));
+      const text = await withTimeLimit(BRIEF_LIMIT_MS, briefInHaste(...(await readCall(command))));
       print(JSON.stringify(HOOK_REPLIES[hook](text ?? NOT_INDEXED_YET, 'SessionStart')));
       exitIfWritten();
     });
@@ -35,7 +35,7 @@ export function addNudge(program: Command): void {
       try {
         const { nudge } = await import('../../hooks/nudge.ts');
         const [input, options] = await readCall(command);
-        const text = await within(NUDGE_LIMIT_MS, nudge(input, options));
+        const text = await withTimeLimit(NUDGE_LIMIT_MS, nudge(input, options));
         const reply = text && JSON.stringify(HOOK_REPLIES[hook](text, input.event ?? 'UserPromptSubmit'));
         if (reply) print(command.optsWithGlobals<GlobalFlags>().text ? text : reply);
       } catch {
@@ -52,5 +52,5 @@ async function readCall(command: Command): Promise<[HookInput, RecallOptions]> {
   return [input, { project, allProjects }];
 }
 
-const within = <T>(limit: number, work: Promise<T>): Promise<T | undefined> =>
+const withTimeLimit = <T>(limit: number, work: Promise<T>): Promise<T | undefined> =>
   Promise.race([work, new Promise<undefined>((giveUp) => setTimeout(() => giveUp(undefined), limit).unref())]);

@@ -24,7 +24,7 @@ interface RoundFlags {
   maxBytes?: number;
 }
 
-function step(program: Command, name: string, description: string): Command {
+function addStepCommand(program: Command, name: string, description: string): Command {
   return program
     .command(name)
     .description(description)
@@ -39,7 +39,7 @@ export function addRounds(program: Command): void {
     ['validate', 'step 2, optional: run one more search', validate],
   ] as const;
   for (const [name, description, operation] of rounds) {
-    step(program, name, description)
+    addStepCommand(program, name, description)
       .option('--max-bytes <n>', 'shorten excerpts until the reply fits (default: 16000)', toNumber)
       .action(async (argument: string | undefined, { input, maxBytes }: RoundFlags, command: Command) => {
         const request = (await readRequest(argument, input)) as RecallRequest;
@@ -48,7 +48,7 @@ export function addRounds(program: Command): void {
         await respond(command, (options) => operation(request, { ...options, maxBytes, render }), roundText);
       });
   }
-  step(program, 'select', 'step 3: write the report of at most 5 memories').action(
+  addStepCommand(program, 'select', 'step 3: write the report of at most 5 memories').action(
     async (argument: string | undefined, { input }: RoundFlags, command: Command) => {
       const request = (await readRequest(argument, input)) as RecallRequest;
       await respond(command, (options) => select(request, options), reportText);

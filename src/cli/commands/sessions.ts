@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { SOURCE_NAMES, TURN_TYPES } from '../../contract/memory.ts';
-import { listed, toNumber } from '../flag-values.ts';
+import { collectCommaSeparated, toNumber } from '../flag-values.ts';
 import { respond } from '../respond.ts';
 
 type Sessions = typeof import('../../operations/sessions.ts') & typeof import('../../render/sessions.ts');
@@ -17,7 +17,7 @@ export function addSessions(program: Command): void {
     .description('list past sessions, newest first, with the files and commits of each')
     .option('--since <when>', 'an ISO date or time, epoch milliseconds, or an age such as 14d')
     .option('--until <when>', 'the same')
-    .option('--source <sources>', SOURCE_NAMES.join(', '), listed)
+    .option('--source <sources>', SOURCE_NAMES.join(', '), collectCommaSeparated)
     .option('--limit <1-100>', 'the size of a page (default: 20)', toNumber)
     .option('--offset <n>', 'skip this many', toNumber)
     .action(async (flags: object, command: Command) => {
@@ -31,7 +31,7 @@ export function addShow(program: Command): void {
     .command('show')
     .description("print one session in order, and the agent's command to resume it")
     .argument('<session>', 'its id, the start of its id, or latest')
-    .option('--type <types>', `only these turns: ${TURN_TYPES.join(', ')}`, listed)
+    .option('--type <types>', `only these turns: ${TURN_TYPES.join(', ')}`, collectCommaSeparated)
     .option('--limit <1-100>', 'the size of a page (default: 50)', toNumber)
     .option('--offset <n>', 'skip this many turns', toNumber)
     .action(async (session: string, flags: object, command: Command) => {

@@ -11,7 +11,7 @@ export const claudeCode: Agent = {
   userFolder: ({ variables, home }) => resolve(variables.CLAUDE_CONFIG_DIR || join(home, '.claude')),
   projectFolder: '.claude',
   changes({ folder, project, skill: shared, claudeSkill: skill = shared, hooks }) {
-    const rules = rulesFor(skill).map((item) => ({ keys: ['permissions', 'allow'], item }));
+    const rules = listPermissionRules(skill).map((item) => ({ keys: ['permissions', 'allow'], item }));
     return [
       workerFile(join(folder, 'agents', `${WORKER_NAME}.md`), {
         name: WORKER_NAME,
@@ -29,12 +29,12 @@ export const claudeCode: Agent = {
   },
 };
 
-const rulesFor = (skill: string): string[] => [
-  ...recallCommands([skill]).map((command) => rule('Bash', `${command} *`)),
-  ...ruleFolders([skill]).map((folder) => rule('Read', `${absolutePattern(folder)}/references/**`)),
+const listPermissionRules = (skill: string): string[] => [
+  ...recallCommands([skill]).map((command) => formatRule('Bash', `${command} *`)),
+  ...ruleFolders([skill]).map((folder) => formatRule('Read', `${absolutePattern(folder)}/references/**`)),
 ];
 
-const rule = (tool: string, pattern: string): string => `${tool}(${pattern.replace(/[\\()]/g, '\\$&')})`;
+const formatRule = (tool: string, pattern: string): string => `${tool}(${pattern.replace(/[\\()]/g, '\\$&')})`;
 
 // A Read rule is a gitignore pattern, in which `//` is the root and a Windows drive is a folder of it.
 const absolutePattern = (folder: string): string =>

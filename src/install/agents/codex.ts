@@ -31,7 +31,7 @@ export const codex: Agent = {
       { kind: 'file', path: join(folder, 'agents', `${WORKER_NAME}.toml`), purpose: WORKER_PURPOSE, content },
       {
         kind: 'line',
-        path: instructionsIn(project ?? folder),
+        path: findInstructionsFile(project ?? folder),
         purpose: 'one line on when to use the skill',
         line: LINE,
       },
@@ -45,7 +45,7 @@ export const codex: Agent = {
 };
 
 // Codex reads an override file in place of AGENTS.md.
-function instructionsIn(folder: string): string {
+function findInstructionsFile(folder: string): string {
   const override = join(folder, 'AGENTS.override.md');
   try {
     if (statSync(override).size > 0) return override;

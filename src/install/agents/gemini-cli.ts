@@ -26,7 +26,7 @@ export const geminiCli: Agent = {
         name: WORKER_NAME,
         tools: ['run_shell_command', 'read_file'],
       }),
-      ...(project ? [] : [policy(target)]),
+      ...(project ? [] : [policyFile(target)]),
       ...(hooks ? [hook] : []),
     ];
   },
@@ -36,7 +36,7 @@ export const geminiCli: Agent = {
   ],
 };
 
-function policy({ folder, skill }: Target): Change {
+function policyFile({ folder, skill }: Target): Change {
   const commandPrefix = recallCommands([skill]);
   const rules: Record<string, string | string[]>[] = [
     { toolName: 'activate_skill', argsPattern: `"name":"${SKILL_NAME}"` },

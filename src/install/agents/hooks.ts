@@ -1,6 +1,6 @@
 import { delimiter, dirname } from 'node:path';
 import type { ListItem } from '../change.ts';
-import { scriptIn, shellWord } from './commands.ts';
+import { recallScriptPath, shellWord } from './commands.ts';
 
 export const HOOK_PURPOSE = 'hooks that remind the agent of memory';
 
@@ -16,7 +16,7 @@ type Form = 'copilot' | 'cursor';
 
 /** A hook's command for any shell, where `node` is on the PATH. */
 export const plainHookCommand = (skill: string, hook: Hook, form?: Form): string =>
-  `node ${shellWord(scriptIn(skill))} ${hook} --hook${form ? ` ${form}` : ''}`;
+  `node ${shellWord(recallScriptPath(skill))} ${hook} --hook${form ? ` ${form}` : ''}`;
 
 /**
  * A hook's command. An agent that is started from a desktop may lack `node` on its PATH, so the installer's Node is put

@@ -1,6 +1,6 @@
 import { MARK } from '../change.ts';
 import { SKILL_NAME } from '../skill-files.ts';
-import { scriptIn } from './commands.ts';
+import { recallScriptPath } from './commands.ts';
 import { NODE_FOLDER } from './hooks.ts';
 
 /** A plugin that runs both hooks. opencode 1 and Kilo call its `server`, and opencode 2 its `setup`. */
@@ -8,7 +8,7 @@ export const opencodePlugin = (skill: string): string => `// ${MARK}
 import { execFile } from 'node:child_process';
 import { delimiter } from 'node:path';
 
-const SCRIPT = ${JSON.stringify(scriptIn(skill))};
+const SCRIPT = ${JSON.stringify(recallScriptPath(skill))};
 const NODE_FOLDER = ${JSON.stringify(NODE_FOLDER)};
 
 // What a hook adds to the context. A failure adds nothing.

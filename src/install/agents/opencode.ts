@@ -9,7 +9,7 @@ import { opencodePlugin } from './opencode-plugin.ts';
 import { WORKER_NAME, WORKER_PURPOSE, workerFile } from './worker.ts';
 
 /** opencode, or a fork that keeps its agent files and plugins. */
-const family = (name: string, store: string): Agent => ({
+const defineOpencodeAgent = (name: string, store: string): Agent => ({
   name,
   programs: [name],
   store,
@@ -18,11 +18,11 @@ const family = (name: string, store: string): Agent => ({
   changes: (target) => [worker(target), ...(target.hooks ? [plugin(target)] : [])],
 });
 
-export const opencode: Agent = family('opencode', 'history');
-export const kilo: Agent = family('kilo', 'memory and history');
+export const opencode: Agent = defineOpencodeAgent('opencode', 'history');
+export const kilo: Agent = defineOpencodeAgent('kilo', 'memory and history');
 
 // Later keys win, so each map opens with its denial.
-const only = (patterns: string[]): Record<string, string> =>
+const allowOnly = (patterns: string[]): Record<string, string> =>
   Object.fromEntries([['*', 'deny'], ...patterns.map((pattern) => [pattern, 'allow'])]);
 
 // These agents find both copies of the skill, and may hand the worker either.
@@ -31,9 +31,9 @@ function worker({ folder, skill, claudeSkill }: Target): Change {
   const permission = {
     '*': 'deny',
     // A read is matched by its path from the project, which is not known yet.
-    read: only([`*${SKILL_NAME}/references/*`]),
-    external_directory: only(ruleFolders(skills).map((name) => `${name}/*`)),
-    bash: only(recallCommands(skills).map((command) => `${command} *`)),
+    read: allowOnly([`*${SKILL_NAME}/references/*`]),
+    external_directory: allowOnly(ruleFolders(skills).map((name) => `${name}/*`)),
+    bash: allowOnly(recallCommands(skills).map((command) => `${command} *`)),
   };
   const purpose = `${WORKER_PURPOSE}, which may only run recall.mjs and read the skill's references`;
   return workerFile(join(folder, 'agents', `${WORKER_NAME}.md`), { mode: 'subagent', permission }, purpose);

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { configHome } from '../../project/environment.ts';
 import type { Agent, Target } from './agent.ts';
 
-const noHook = (name: string, { hooks }: Target): (string | false)[] => [
+const explainMissingHook = (name: string, { hooks }: Target): (string | false)[] => [
   hooks && `${name} gets no hook, as none has been seen to work there.`,
 ];
 
@@ -14,7 +14,7 @@ export const mimo: Agent = {
   userFolder: (environment) => join(configHome(environment), 'mimocode'),
   projectFolder: '.mimocode',
   changes: () => [],
-  notes: (target) => noHook('MiMo Code', target),
+  notes: (target) => explainMissingHook('MiMo Code', target),
 };
 
 export const dsh: Agent = {
@@ -24,5 +24,5 @@ export const dsh: Agent = {
   userFolder: ({ variables, home }) => resolve(variables.DSH_HOME || join(home, '.dsh')),
   projectFolder: '.dsh',
   changes: () => [],
-  notes: (target) => noHook('DSH', target),
+  notes: (target) => explainMissingHook('DSH', target),
 };

@@ -8,8 +8,8 @@ import {
   printParseErrorCode,
 } from 'jsonc-parser';
 import type { Addition, ChangeOf, ListItem, TraceOf } from '../change.ts';
-import { type Draft, unusable } from '../draft.ts';
-import { appendMember, gapOf, removeMember } from './json-splice.ts';
+import { type Draft, unusableFileError } from '../draft.ts';
+import { appendMember, removeMember, spaceBeforeClosing } from './json-splice.ts';
 import { openShared, restoreShared } from './shared-file.ts';
 
 /** Adds to a JSON file the items that it lacks. */
@@ -27,13 +27,14 @@ export function applyJson(
     const root = parse(text, path);
     if (find(root, wanted)) continue;
     const { keys, item } = wanted;
-    const trail = trailOf(root, keys);
+    const trail = findNodesAlongPath(root, keys);
     const depth = trail.length - 1;
     const container = trail[depth] as Node;
     const expected = depth === keys.length ? 'array' : 'object';
-    if (container.type !== expected) throw unusable(path, `${keys.slice(0, depth).join('.')} is not an ${expected}`);
+    if (container.type !== expected)
+      throw unusableFileError(path, `${keys.slice(0, depth).join('.')} is not an ${expected}`);
     const nested = keys.slice(depth + 1).reduceRight<unknown>((inner, key) => ({ [key]: inner }), [item]);
-    additions.push({ keys, item, depth, gap: gapOf(text, container) });
+    additions.push({ keys, item, depth, gap: spaceBeforeClosing(text, container) });
     text = appendMember(text, container, depth === keys.length ? item : nested, keys[depth]);
   }
   if (additions.length === 0) return undefined;
@@ -49,7 +50,7 @@ export function revertJson(draft: Draft, trace: TraceOf<'json'>): void {
     const root = parse(text, trace.path);
     let member = find(root, addition);
     if (!member) continue;
-    for (const container of trailOf(root, addition.keys)
+    for (const container of findNodesAlongPath(root, addition.keys)
       .slice(addition.depth + 1)
       .reverse()) {
       if (!holdsOnly(text, container, member)) break;
@@ -70,7 +71,7 @@ export function readNumber(draft: Draft, path: string, key: string): number | un
 export function raiseNumber(draft: Draft, path: string, key: string, least: number): void {
   const { text } = openShared(draft, path, '{}\n');
   const root = parse(text, path);
-  const [, old] = trailOf(root, [key]);
+  const [, old] = findNodesAlongPath(root, [key]);
   if (!old) draft.write(path, appendMember(text, root, least, key));
   else if (old.type !== 'number' || old.value < least) {
     draft.write(path, text.slice(0, old.offset) + least + text.slice(old.offset + old.length));
@@ -80,7 +81,7 @@ export function raiseNumber(draft: Draft, path: string, key: string, least: numb
 // Leaving a current file alone keeps the items in their places among any that the user has added since.
 function isCurrent(draft: Draft, { path, items }: ChangeOf<'json'>, { additions }: TraceOf<'json'>): boolean {
   const root = parse(openShared(draft, path, '{}').text, path);
-  const isWanted = ({ item }: Addition): boolean => items.some((wanted) => same(wanted.item, item));
+  const isWanted = ({ item }: Addition): boolean => items.some((wanted) => isSameValue(wanted.item, item));
   return additions.every(isWanted) && items.every((wanted) => find(root, wanted));
 }
 
@@ -90,22 +91,22 @@ function parse(text: string, path: string): Node {
   const [error] = errors;
   if (error) {
     const line = text.slice(0, error.offset).split('\n').length;
-    throw unusable(path, `it is not valid JSON (${printParseErrorCode(error.error)} on line ${line})`);
+    throw unusableFileError(path, `it is not valid JSON (${printParseErrorCode(error.error)} on line ${line})`);
   }
-  if (root?.type !== 'object') throw unusable(path, 'it is not a JSON object');
+  if (root?.type !== 'object') throw unusableFileError(path, 'it is not a JSON object');
   return root;
 }
 
 // The root, then the value of each key for as long as there is one. Of a repeated key the last counts, as in JSON.parse.
-function trailOf(node: Node, [key, ...rest]: string[]): Node[] {
+function findNodesAlongPath(node: Node, [key, ...rest]: string[]): Node[] {
   const properties = node.type === 'object' && key !== undefined ? node.children : undefined;
   const value = properties?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1];
-  return value ? [node, ...trailOf(value, rest)] : [node];
+  return value ? [node, ...findNodesAlongPath(value, rest)] : [node];
 }
 
 function find(root: Node, { keys, item }: ListItem): Node | undefined {
-  const list = trailOf(root, keys)[keys.length];
-  return list?.type === 'array' ? list.children?.find((child) => same(getNodeValue(child), item)) : undefined;
+  const list = findNodesAlongPath(root, keys)[keys.length];
+  return list?.type === 'array' ? list.children?.find((child) => isSameValue(getNodeValue(child), item)) : undefined;
 }
 
 // No other member, and no comment.
@@ -116,4 +117,5 @@ function holdsOnly(text: string, container: Node, member: Node): boolean {
 }
 
 // An agent that rewrites its settings may put the keys in another order. The clone gives the parser's objects a prototype.
-const same = (one: unknown, other: unknown): boolean => isDeepStrictEqual(structuredClone(one), structuredClone(other));
+const isSameValue = (one: unknown, other: unknown): boolean =>
+  isDeepStrictEqual(structuredClone(one), structuredClone(other));

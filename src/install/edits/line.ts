@@ -1,6 +1,6 @@
 import { type ChangeOf, MARK, type TraceOf } from '../change.ts';
 import type { Draft } from '../draft.ts';
-import { lineEndOf, openShared, restoreShared } from './shared-file.ts';
+import { detectLineEnd, openShared, restoreShared } from './shared-file.ts';
 
 const COMMENT = `<!-- ${MARK} -->`;
 const MARKED_LINE = new RegExp(`^.*${COMMENT}.*(?:\r?\n)?`, 'm');
@@ -17,7 +17,7 @@ export function applyLine(
   if (earlier) revertLine(draft, earlier);
   const { text, blank } = openShared(draft, path);
   if (text.includes(COMMENT)) return undefined;
-  const added = (text === '' || text.endsWith('\n') ? '' : lineEndOf(text)) + line + lineEndOf(text);
+  const added = (text === '' || text.endsWith('\n') ? '' : detectLineEnd(text)) + line + detectLineEnd(text);
   draft.write(path, text + added);
   return { kind: 'line', path, purpose, added, blank };
 }

@@ -1,7 +1,7 @@
 import { type Document, isMap, isNode, parseDocument } from 'yaml';
 import type { ChangeOf, TraceOf } from '../change.ts';
-import { type Draft, unusable } from '../draft.ts';
-import { lineEndOf, openShared, restoreShared } from './shared-file.ts';
+import { type Draft, unusableFileError } from '../draft.ts';
+import { detectLineEnd, openShared, restoreShared } from './shared-file.ts';
 
 const SETTING = 'personal: true';
 
@@ -17,9 +17,11 @@ export function applyPersonal(
   const document = parse(text, path);
   if (document.get('personal') === true) return earlier;
   const range = valueRange(document);
-  const [start, end, added] = range ? [...range, range[0] === range[1] ? ' true ' : 'true'] : insertion(text, document);
+  const [start, end, added] = range
+    ? [...range, range[0] === range[1] ? ' true ' : 'true']
+    : planInsertion(text, document);
   const edited = text.slice(0, start) + added + text.slice(end);
-  if (!isOn(edited)) throw unusable(path, `its layout leaves no place for "${SETTING}", so add that by hand`);
+  if (!isOn(edited)) throw unusableFileError(path, `its layout leaves no place for "${SETTING}", so add that by hand`);
   draft.write(path, edited);
   return { kind: 'personal', path, purpose, added, blank, replaced: range && text.slice(start, end) };
 }
@@ -45,8 +47,8 @@ export function revertPersonal(draft: Draft, trace: Personal): void {
 function parse(text: string, path: string): Document {
   const document = parseDocument(text);
   const [error] = document.errors;
-  if (error) throw unusable(path, `it is not valid YAML (${error.code} on line ${error.linePos?.[0].line})`);
-  if (document.toJS() !== null && !isMap(document.contents)) throw unusable(path, 'it is not a YAML mapping');
+  if (error) throw unusableFileError(path, `it is not valid YAML (${error.code} on line ${error.linePos?.[0].line})`);
+  if (document.toJS() !== null && !isMap(document.contents)) throw unusableFileError(path, 'it is not a YAML mapping');
   return document;
 }
 
@@ -61,10 +63,10 @@ function valueRange(document: Document): [number, number] | undefined {
 }
 
 // First inside braces; otherwise on a last line.
-function insertion(text: string, { contents }: Document): [number, number, string] {
+function planInsertion(text: string, { contents }: Document): [number, number, string] {
   if (isMap(contents) && contents.flow && contents.range) {
     return [contents.range[0] + 1, contents.range[0] + 1, `${SETTING}, `];
   }
-  const opening = text === '' || text.endsWith('\n') ? '' : lineEndOf(text);
-  return [text.length, text.length, opening + SETTING + lineEndOf(text)];
+  const opening = text === '' || text.endsWith('\n') ? '' : detectLineEnd(text);
+  return [text.length, text.length, opening + SETTING + detectLineEnd(text)];
 }

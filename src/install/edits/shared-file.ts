@@ -16,4 +16,4 @@ export function restoreShared(draft: Draft, { path, blank }: Origin & { path: st
   draft.write(path, blank !== undefined && text.trim() === seed.trim() ? (blank ?? undefined) : text);
 }
 
-export const lineEndOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
+export const detectLineEnd = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');

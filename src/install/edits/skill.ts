@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { RecallError } from '../../contract/errors.ts';
 import { isInside, realPath } from '../../project/paths.ts';
 import { type ChangeOf, MARK, type TraceOf } from '../change.ts';
-import { type Draft, unusable } from '../draft.ts';
+import { type Draft, unusableFileError } from '../draft.ts';
 import { filesUnder, MANIFEST } from '../skill-files.ts';
 
 /** Copies the skill into a folder, or brings a copy that the installer made up to date. */
@@ -19,8 +19,8 @@ export function applySkill(
     draft.notes.add(`Kept the copy in ${path}, which this installer did not make. Update it the way you got it.`);
     return undefined;
   }
-  for (const name of earlier?.files ?? filesUnder(path, 'dist')) draft.write(fileIn(path, name), undefined);
-  for (const [name, content] of files) draft.write(fileIn(path, name), content);
+  for (const name of earlier?.files ?? filesUnder(path, 'dist')) draft.write(resolveSkillFile(path, name), undefined);
+  for (const [name, content] of files) draft.write(resolveSkillFile(path, name), content);
   // A marked copy with no receipt came with a clone, or is the other copy seen through a symlink.
   return marked && !earlier ? undefined : { kind: 'skill', path, purpose, files: [...files.keys()] };
 }
@@ -31,7 +31,7 @@ export function revertSkill(draft: Draft, { path, files }: TraceOf<'skill'>): vo
     draft.notes.add(`Kept ${path}, which is no longer the copy that this installer made.`);
     return;
   }
-  for (const name of files) draft.write(fileIn(path, name), undefined);
+  for (const name of files) draft.write(resolveSkillFile(path, name), undefined);
 }
 
 const isMarked = (draft: Draft, folder: string): boolean => draft.read(join(folder, MANIFEST))?.includes(MARK) === true;
@@ -45,8 +45,8 @@ function requireSameSkill(draft: Draft, path: string): void {
   throw new RecallError('VALIDATION_ERROR', message, { path });
 }
 
-function fileIn(folder: string, name: string): string {
+function resolveSkillFile(folder: string, name: string): string {
   const path = join(folder, name);
-  if (!isInside(realPath(folder), realPath(path))) throw unusable(path, "it leads out of the skill's folder");
+  if (!isInside(realPath(folder), realPath(path))) throw unusableFileError(path, "it leads out of the skill's folder");
   return path;
 }

@@ -1,15 +1,15 @@
 import { closeSync, fstatSync, openSync, type Stats } from 'node:fs';
 import { checksum } from '../../text/checksum.ts';
 import { readAt } from './chunks.ts';
-import type { Place } from './lines.ts';
-import type { Tally } from './tally.ts';
+import type { LineBoundary } from './lines.ts';
+import type { LineCounts } from './tally.ts';
 
 /** A line at which a later read can start. */
-export interface Checkpoint extends Place {
+export interface Checkpoint extends LineBoundary {
   /** The line itself. In a compressed frame, the nearest place from which bytes can be read lies some lines before. */
   firstLine: number;
   /** How the lines before it fared. */
-  tally: Tally;
+  tally: LineCounts;
   state: unknown;
 }
 

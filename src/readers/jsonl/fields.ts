@@ -9,24 +9,24 @@ const LARGEST_SECONDS = 1e11;
 export const isFields = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-export const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : NO_FIELDS);
+export const asFields = (value: unknown): Fields => (isFields(value) ? value : NO_FIELDS);
 
-export const listOf = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : []);
+export const asArray = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : []);
 
 /** A string that is not empty. */
-export const stringOf = (value: unknown): string | undefined => (typeof value === 'string' && value) || undefined;
+export const asString = (value: unknown): string | undefined => (typeof value === 'string' && value) || undefined;
 
-export const integerOf = (value: unknown): number | undefined =>
+export const asInteger = (value: unknown): number | undefined =>
   Number.isInteger(value) ? (value as number) : undefined;
 
 /** Epoch milliseconds, from an ISO date or an epoch number. */
-export function timeOf(value: unknown): number | undefined {
-  if (typeof value === 'string') return /^\d{9,16}$/.test(value) ? timeOf(Number(value)) : isoTime(value);
+export function asTime(value: unknown): number | undefined {
+  if (typeof value === 'string') return /^\d{9,16}$/.test(value) ? asTime(Number(value)) : parseIsoTime(value);
   if (typeof value !== 'number' || !(value > 0 && value <= LATEST_TIME)) return undefined;
   return Math.round(value < LARGEST_SECONDS ? value * 1000 : value);
 }
 
-const isoTime = (text: string): number | undefined => (text[4] === '-' && Date.parse(text)) || undefined;
+const parseIsoTime = (text: string): number | undefined => (text[4] === '-' && Date.parse(text)) || undefined;
 
 /** The object that a JSON text holds, if it holds one. */
 export function parseFields(text: string): Fields | undefined {
@@ -41,11 +41,11 @@ export function parseFields(text: string): Fields | undefined {
 }
 
 /** The prose of a message's content, which is a string or a list of typed blocks. */
-export function textsOf(content: unknown): string[] {
+export function extractTexts(content: unknown): string[] {
   if (typeof content === 'string') return [content];
   const texts: string[] = [];
-  for (const block of listOf(content)) {
-    const { type, text } = fieldsOf(block);
+  for (const block of asArray(content)) {
+    const { type, text } = asFields(block);
     const isProse = type === 'text' || type === 'Text' || type === 'input_text' || type === 'output_text';
     if (isProse && typeof text === 'string') texts.push(text);
   }
@@ -53,4 +53,4 @@ export function textsOf(content: unknown): string[] {
 }
 
 /** The prose of a message's content as one text. */
-export const proseOf = (content: unknown): string => textsOf(content).join('\n\n');
+export const extractProse = (content: unknown): string => extractTexts(content).join('\n\n');

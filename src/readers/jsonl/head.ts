@@ -1,7 +1,7 @@
 import type { Chunker } from './chunks.ts';
 import { withFile } from './cursor.ts';
 import { type Fields, parseFields } from './fields.ts';
-import { linesOf } from './lines.ts';
+import { splitLines } from './lines.ts';
 
 const MOST_LINES = 1000;
 
@@ -16,7 +16,7 @@ export function pickFromHead<T>(
 ): T | undefined {
   try {
     return withFile(path, (file, { size }) => {
-      for (const [text, line] of linesOf(chunker(file, 0, size))) {
+      for (const [text, line] of splitLines(chunker(file, 0, size))) {
         const record = text === undefined ? undefined : parseFields(text);
         const picked = record && pick(record);
         if (picked !== undefined || line >= MOST_LINES) return picked;

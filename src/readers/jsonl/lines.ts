@@ -3,7 +3,7 @@ import { LIMITS } from '../../contract/limits.ts';
 import type { Chunk } from './chunks.ts';
 
 /** A place between two lines from which a file can be read. `line` counts the lines before it. */
-export interface Place {
+export interface LineBoundary {
   offset: number;
   line: number;
 }
@@ -15,13 +15,13 @@ export class LineSplitter {
   /** The number of the line given last. */
   line: number;
   /** The latest place that has been passed. */
-  place: Place;
+  place: LineBoundary;
   /** Whether the line given last was valid UTF-8. */
   isUtf8 = true;
   #parts: Buffer[] = [];
   #pending = 0;
 
-  constructor(from: Place) {
+  constructor(from: LineBoundary) {
     this.line = from.line;
     this.place = { offset: from.offset, line: from.line };
   }
@@ -66,7 +66,7 @@ export class LineSplitter {
 }
 
 /** Every line of these chunks, with its number. */
-export function* linesOf(chunks: Iterable<Chunk>): Generator<[string | undefined, number]> {
+export function* splitLines(chunks: Iterable<Chunk>): Generator<[string | undefined, number]> {
   const splitter = new LineSplitter({ offset: 0, line: 0 });
   for (const chunk of chunks) for (const text of splitter.split(chunk)) yield [text, splitter.line];
   for (const text of splitter.rest()) yield [text, splitter.line];

@@ -7,7 +7,7 @@ import { type Checkpoint, type Cursor, type FileVersion, fileVersion } from './c
 import { parseFields } from './fields.ts';
 import type { Format, RecordReader } from './format.ts';
 import { LineSplitter } from './lines.ts';
-import { requireRecords, skipLine, type Tally, warningsOf } from './tally.ts';
+import { type LineCounts, listWarnings, requireRecords, skipLine } from './tally.ts';
 
 const BATCH_BYTES = 8 * 1024 * 1024;
 
@@ -16,7 +16,7 @@ interface Reading {
   path: string;
   reader: RecordReader;
   splitter: LineSplitter;
-  tally: Tally;
+  tally: LineCounts;
   /** The lines before this one were read earlier. */
   firstLine: number;
   checkpoint: Checkpoint | undefined;
@@ -28,7 +28,7 @@ export async function* readJsonl(path: string, format: Format, cursor?: Cursor):
   let file: number | undefined;
   try {
     file = openSync(path, 'r');
-    yield* batchesOf(file, chunker, {
+    yield* readBatches(file, chunker, {
       path,
       reader: format(path, cursor?.state),
       splitter: new LineSplitter(cursor ?? { offset: 0, line: 0 }),
@@ -47,7 +47,7 @@ export async function* readJsonl(path: string, format: Format, cursor?: Cursor):
   }
 }
 
-function* batchesOf(file: number, chunker: Chunker, reading: Reading): Generator<Batch> {
+function* readBatches(file: number, chunker: Chunker, reading: Reading): Generator<Batch> {
   const { path, reader, splitter, tally } = reading;
   const stats = fstatSync(file);
   let version: FileVersion | undefined;
@@ -56,7 +56,7 @@ function* batchesOf(file: number, chunker: Chunker, reading: Reading): Generator
     if (checkpoint) version ??= fileVersion(file, stats);
     const cursor = checkpoint && { ...checkpoint, ...version };
     const batch = reader.take(isLast);
-    return { ...batch, cursor, warnings: [...(batch.warnings ?? []), ...warningsOf(path, tally, stop)] };
+    return { ...batch, cursor, warnings: [...(batch.warnings ?? []), ...listWarnings(path, tally, stop)] };
   }
 
   const chunks = chunker(file, splitter.place.offset, stats.size);
@@ -73,7 +73,7 @@ function* batchesOf(file: number, chunker: Chunker, reading: Reading): Generator
 }
 
 // A last line without a line feed may still be being written. Gives the tally by which to judge the whole file.
-function takeLastLine(reading: Reading): Tally {
+function takeLastLine(reading: Reading): LineCounts {
   const { tally } = reading;
   const before = { ...tally };
   for (const text of reading.splitter.rest()) {

@@ -5,7 +5,7 @@ import { plural } from '../../text/plural.ts';
 import type { Stop } from './chunks.ts';
 
 /** How a file's lines fared. Blank ones are not counted. */
-export interface Tally {
+export interface LineCounts {
   read: number;
   broken: number;
   long: number;
@@ -18,40 +18,40 @@ export interface Tally {
 const LINE_LIMIT = `${LIMITS.lineBytes / 2 ** 20} MB`;
 
 /** Counts a line that holds no record. `text` is missing for one over the limit. */
-export function skipLine(tally: Tally, text: string | undefined, line: number): void {
+export function skipLine(tally: LineCounts, text: string | undefined, line: number): void {
   if (text?.trim() === '') return;
   tally[text === undefined ? 'long' : 'broken']++;
   tally.first ??= line;
 }
 
-function causes({ broken, long }: Tally): string {
+function describeSkips({ broken, long }: LineCounts): string {
   const found = [broken > 0 && `${broken} cut short or not a JSON object`, long > 0 && `${long} over ${LINE_LIMIT}`];
   return found.filter(Boolean).join(', ');
 }
 
 /** At most one warning for all that was skipped in a file, and one for its encoding. */
-export const warningsOf = (path: string, tally: Tally, stop?: Stop): Warning[] => [
+export const listWarnings = (path: string, tally: LineCounts, stop?: Stop): Warning[] => [
   ...warnOfSkips(path, tally, stop),
   ...warnOfEncoding(path, tally),
 ];
 
-function warnOfEncoding(path: string, { firstNotUtf8: line }: Tally): Warning[] {
+function warnOfEncoding(path: string, { firstNotUtf8: line }: LineCounts): Warning[] {
   const message = `${path} is not valid UTF-8 (first at line ${line}), so some letters are lost. Save it as UTF-8.`;
   return line ? [{ code: 'encoding', message, path }] : [];
 }
 
-function warnOfSkips(path: string, tally: Tally, stop?: Stop): Warning[] {
+function warnOfSkips(path: string, tally: LineCounts, stop?: Stop): Warning[] {
   const count = tally.broken + tally.long;
   if (count === 0 && !stop) return [];
-  const lines = count > 0 && `${plural(count, 'line')} (${causes(tally)}; first at line ${tally.first})`;
+  const lines = count > 0 && `${plural(count, 'line')} (${describeSkips(tally)}; first at line ${tally.first})`;
   const skipped = [lines, stop && `the end (${stop.reason})`].filter(Boolean).join(' and ');
   const message = `Skipped ${skipped} of ${path}. The other lines were read.`;
   return [{ code: 'lines_skipped', message, path, count: Math.max(count, 1) }];
 }
 
 /** Throws if a file has content and not one record. */
-export function requireRecords(path: string, tally: Tally, stop?: Stop): void {
-  const damage = stop && !stop.unfinished ? stop.reason : causes(tally);
+export function requireRecords(path: string, tally: LineCounts, stop?: Stop): void {
+  const damage = stop && !stop.unfinished ? stop.reason : describeSkips(tally);
   if (tally.read > 0 || !damage) return;
   const code = tally.long > 0 && tally.broken === 0 ? 'LIMIT_EXCEEDED' : 'STORE_ERROR';
   const remedy = 'Mend it to hold one JSON object a line in UTF-8, restore it from a backup, or move it away.';

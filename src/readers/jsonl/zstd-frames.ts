@@ -19,7 +19,7 @@ const RUN_BLOCK = 1;
 const RESERVED_BLOCK = 3;
 
 /** The frame that starts at `offset` in a file of `size` bytes. Throws if what stands there is no frame. */
-export function frameAt(file: number, offset: number, size: number): Frame {
+export function findFrame(file: number, offset: number, size: number): Frame {
   const header = Buffer.alloc(LONGEST_HEADER);
   const known = Math.min(readAt(file, header, offset).length, size - offset);
   if (known < 4 && header[0] === (MAGIC & 0xff)) return { window: 0, blockEnds: [] };

@@ -1,7 +1,7 @@
 import { Decompress } from 'fzstd';
 import { messageOf } from '../../contract/errors.ts';
 import { type Chunk, readAt, type Stop } from './chunks.ts';
-import { type Frame, frameAt } from './zstd-frames.ts';
+import { type Frame, findFrame } from './zstd-frames.ts';
 
 const MB = 1024 * 1024;
 // The decoder allocates a frame's whole window. The zstd program has the same limit.
@@ -16,7 +16,7 @@ export function* zstdChunks(file: number, start: number, end: number): Generator
   const allowance = { bytes: FREE_BYTES + end * MOST_RATIO, lines: FREE_LINES + end };
   try {
     for (let offset = start; offset < end; ) {
-      const frame = frameAt(file, offset, end);
+      const frame = findFrame(file, offset, end);
       for (const bytes of decodeFrame(file, offset, frame)) {
         allowance.bytes -= bytes.length;
         allowance.lines -= countLines(bytes);

@@ -8,8 +8,8 @@ const LONGEST_DATE = 100;
 /** The time of a date as people spell it, in UTC unless it names a zone. One that is unclear gives a warning. */
 export async function readDate(written: string, warn: Warn): Promise<number | undefined> {
   const text = written.slice(0, LONGEST_DATE).trim().replace(/\s+/g, ' ');
-  const ordered = yearFirst(text);
-  const time = ordered === undefined ? undefined : (exactTime(ordered) ?? (await timeInWords(ordered)));
+  const ordered = putYearFirst(text);
+  const time = ordered === undefined ? undefined : (parseExactTime(ordered) ?? (await parseTimeInWords(ordered)));
   if (time === undefined) {
     const cause = ordered === undefined ? 'could have its day or its month first' : 'is not a date that can be read';
     warn('unclear_value', `"${text}" ${cause}, so it was not used. Write the date as YYYY-MM-DD.`);
@@ -19,10 +19,10 @@ export async function readDate(written: string, warn: Warn): Promise<number | un
 
 /** The date with which a file's name begins, as a daily note's does. */
 export const dateInName = (name: string): number | undefined =>
-  exactTime(/^\d{4}-\d\d-\d\d(?!\d)|^20\d{6}(?!\d)/.exec(name)?.[0] ?? '');
+  parseExactTime(/^\d{4}-\d\d-\d\d(?!\d)|^20\d{6}(?!\d)/.exec(name)?.[0] ?? '');
 
 // Rewrites a date in figures with its year first, or gives nothing if day and month cannot be told apart.
-function yearFirst(text: string): string | undefined {
+function putYearFirst(text: string): string | undefined {
   const match = YEAR_LAST.exec(text);
   if (!match) return text.replace(/^(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]/, '$1-$2-$3');
   const [whole, first, mark, second, year = ''] = match;
@@ -32,7 +32,7 @@ function yearFirst(text: string): string | undefined {
   return text.replace(whole, `${year.padStart(4, '20')}-${month}-${day}`);
 }
 
-function exactTime(text: string): number | undefined {
+function parseExactTime(text: string): number | undefined {
   if (/^\d{10}(?:\d{3})?$/.test(text)) return Number(text.padEnd(13, '0'));
   const match = ISO.exec(text.replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3'));
   if (!match) return undefined;
@@ -46,7 +46,7 @@ function exactTime(text: string): number | undefined {
   return Number.isNaN(time) ? undefined : time;
 }
 
-async function timeInWords(text: string): Promise<number | undefined> {
+async function parseTimeInWords(text: string): Promise<number | undefined> {
   // Without a year, as in `yesterday`, the answer would depend on the day of reading.
   if (!/\d{4}|\d-[a-z]{3}-\d\d/i.test(text)) return undefined;
   const { strict, casual } = await import('chrono-node/en');

@@ -26,34 +26,40 @@ const LONGEST_HEADING = 1000;
 export function parseDocument(stored: string, warn: Warn): Document {
   const text = withLineFeeds(stored);
   const toml = readTomlFrontmatter(text.slice(0, LONGEST_FRONTMATTER), warn);
-  if (toml) return tomlDocument(text, toml.fields, toml.end);
+  if (toml) return parseTomlDocument(text, toml.fields, toml.end);
   const { fields, end } = readFrontmatter(text, warn);
   if (fields.verbatim === 'true') {
     // Carriage returns belong to the body, unless the frontmatter shows that the whole file was given them.
     const exact = stored.startsWith(text.slice(0, end)) ? stored : text;
     const body = exact.slice(end, exact.endsWith('\n') ? -1 : undefined);
-    return { fields, body, line: countLines(text, 0, end) + 1, text: exact, heading: headingOf(body.trim()) };
+    return { fields, body, line: countLines(text, 0, end) + 1, text: exact, heading: findOpeningHeading(body.trim()) };
   }
-  return documentFrom(text, fields, end);
+  return buildDocument(text, fields, end);
 }
 
 // Ids must stay as they were before TOML was read, because notes cite them. So `id` is only an alias, and a text
 // that is cut into pieces keeps its frontmatter in the first of them, which leaves every cut where it was.
-function tomlDocument(text: string, { id, ...others }: Document['fields'], end: number): Document {
+function parseTomlDocument(text: string, { id, ...others }: Document['fields'], end: number): Document {
   const fields = id === undefined ? others : { ...others, tomlid: id };
-  const document = documentFrom(text, fields, end);
+  const document = buildDocument(text, fields, end);
   return text.trim().length > PIECE_CHARACTERS
-    ? { ...documentFrom(text, fields, 0), heading: document.heading }
+    ? { ...buildDocument(text, fields, 0), heading: document.heading }
     : document;
 }
 
-function documentFrom(text: string, fields: Document['fields'], end: number): Document {
+function buildDocument(text: string, fields: Document['fields'], end: number): Document {
   const rest = text.slice(end).trimStart();
   const body = rest.trimEnd();
-  return { fields, body, line: countLines(text, 0, text.length - rest.length) + 1, text, heading: headingOf(body) };
+  return {
+    fields,
+    body,
+    line: countLines(text, 0, text.length - rest.length) + 1,
+    text,
+    heading: findOpeningHeading(body),
+  };
 }
 
-function headingOf(body: string): string | undefined {
+function findOpeningHeading(body: string): string | undefined {
   const match = OPENING_HEADING.exec(body.slice(0, LONGEST_HEADING));
   return (match?.[1] ?? match?.[2])?.replace(/[ \t]#+[ \t]*$/, '').trim();
 }

@@ -16,17 +16,17 @@ const FORMATS: Record<string, Format> = {
 };
 
 /** The format of a document by its extension, if it is one that can be read. */
-export const formatOf = (path: string): Format | undefined => FORMATS[extname(path).toLowerCase()];
+export const detectFormat = (path: string): Format | undefined => FORMATS[extname(path).toLowerCase()];
 
 /** The format of a document, unless it is Markdown or MDX, which is read as Markdown is. */
-export function markupOf(path: string): Markup | undefined {
-  const format = formatOf(path);
+export function detectMarkup(path: string): Markup | undefined {
+  const format = detectFormat(path);
   return format === 'markdown' || format === 'mdx' ? undefined : format;
 }
 
 /** A path without the extension of a document. */
 export const withoutExtension = (path: string): string =>
-  formatOf(path) ? path.slice(0, -extname(path).length) : path;
+  detectFormat(path) ? path.slice(0, -extname(path).length) : path;
 
 /** Whether a document is the page that stands for its folder. */
 export const isFolderPage = (path: string): boolean => /^_?(?:readme|index)$/i.test(withoutExtension(basename(path)));

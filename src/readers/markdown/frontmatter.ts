@@ -1,8 +1,8 @@
 import type { Warn } from './warn.ts';
-import { type Fields, KEY_LINE, parseFields, recoverFields } from './yaml-fields.ts';
+import { type FrontmatterFields, KEY_LINE, parseYamlFields, recoverFields } from './yaml-fields.ts';
 
 interface Frontmatter {
-  fields: Fields;
+  fields: FrontmatterFields;
   /** Where the body begins. */
   end: number;
 }
@@ -35,7 +35,7 @@ function closedFrontmatter(reach: string, warn: Warn): Frontmatter | undefined {
   if (block.trim() === '') return { fields: {}, end };
   // A heading between blank lines is also a YAML comment, but here the closing line is a rule in the body.
   if (/\n\n#{1,6} .*\n\n/.test(block)) return undefined;
-  const fields = parseFields(block);
+  const fields = parseYamlFields(block);
   if (fields) return { fields, end };
 
   const lines = block.trimEnd().split('\n');
@@ -44,29 +44,29 @@ function closedFrontmatter(reach: string, warn: Warn): Frontmatter | undefined {
   if (stray < 0) return { fields: recoverFields(lines, warn), end };
   if (lines.includes('')) return undefined;
   warn('frontmatter', 'a line of the frontmatter is not `key: value`, so the text starts there. Indent it or move it.');
-  return { fields: recoverFields(lines, warn), end: lengthOf(lines.slice(0, stray)) };
+  return { fields: recoverFields(lines, warn), end: countCharacters(lines.slice(0, stray)) };
 }
 
 function unclosedFrontmatter(reach: string, warn: Warn): Frontmatter | undefined {
   const lines = reach.split('\n');
   if (reach.length === LONGEST_FRONTMATTER) lines.pop();
   if (!KEY_LINE.test(lines[0] ?? '')) return undefined;
-  const opening = linesWhile(lines, (line) => KEY_LINE.test(line) || CONTINUATION.test(line));
+  const opening = takeLinesWhile(lines, (line) => KEY_LINE.test(line) || CONTINUATION.test(line));
   const lastKey = opening.findLastIndex((line) => USUAL_KEY.test(line));
   warn('frontmatter', 'no `---` closes the frontmatter, so its end was guessed. Add that line after the last key.');
   if (lastKey < 0) return undefined;
   // A list under a key that has its value already is the start of the body.
   const isOpen = /:\s*[|>[]?[+-]?\s*$/.test(opening[lastKey] ?? '');
-  const tail = isOpen ? linesWhile(opening.slice(lastKey + 1), (line) => CONTINUATION.test(line)) : [];
+  const tail = isOpen ? takeLinesWhile(opening.slice(lastKey + 1), (line) => CONTINUATION.test(line)) : [];
   const own = opening.slice(0, lastKey + 1 + tail.length);
-  return { fields: recoverFields(own, warn), end: Math.min(lengthOf(own), reach.length) };
+  return { fields: recoverFields(own, warn), end: Math.min(countCharacters(own), reach.length) };
 }
 
 const isRemark = (line: string): boolean => line.trim() === '' || line.startsWith('#');
 
-const lengthOf = (lines: string[]): number => lines.reduce((sum, line) => sum + line.length + 1, 0);
+const countCharacters = (lines: string[]): number => lines.reduce((sum, line) => sum + line.length + 1, 0);
 
-function linesWhile(lines: string[], belongs: (line: string) => boolean): string[] {
+function takeLinesWhile(lines: string[], belongs: (line: string) => boolean): string[] {
   const end = lines.findIndex((line) => !belongs(line));
   return end < 0 ? lines : lines.slice(0, end);
 }

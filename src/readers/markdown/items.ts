@@ -15,7 +15,7 @@ export interface TextBlock {
 const BULLET = /^\s*(?:[-*+]|\d{1,9}[.)])/;
 
 /** Each top-level list item of a text, and each other run of prose. Headings are in neither. */
-export function blocksOf(text: string): TextBlock[] {
+export function splitIntoBlocks(text: string): TextBlock[] {
   const starts = outline(text)
     .filter((block) => !block.nested)
     .filter((block, at, all) => block.kind !== 'other' || all[at - 1]?.kind !== 'other');

@@ -6,7 +6,7 @@ import type { Scan } from '../source.ts';
 import { findMarkdown, type MarkdownFile, type WalkOptions } from './walk.ts';
 
 /** The paths under `root` that have these names in any letter case. One that is not there keeps its spelling. */
-export function spellingsOf(root: string, names: string[]): string[] {
+export function findInAnyCase(root: string, names: string[]): string[] {
   const listings = new Map<string, string[]>();
   const matches = (folder: string, name: string): string[] => {
     // A folder that cannot be listed is reported when the path through it is tried.

@@ -1,6 +1,6 @@
 import type { Reference, Succession } from '../source.ts';
 import type { Document } from './document.ts';
-import { listOf, plainKeys, textOf } from './fields.ts';
+import { normalizeKeys, readListField, readTextField } from './fields.ts';
 
 export const PARTLY = /\b(?:part(?:ly|ial(?:ly)?)|in part|parts? of)\b/i;
 export const STRUCK = /~~[^~]*~~/g;
@@ -16,10 +16,10 @@ const REFERENCE = new RegExp(`${LINK.source}|${FILE.source}|${RECORD.source}`, '
 const NOTHING = /^(?:none|n\/a|nothing|no|false|-+|[–—])$/i;
 
 /** The records that a stretch of prose points to: by link, by file name, or as `ADR-12` or `0012`. */
-export function referencesIn(text: string): string[] {
+export function findReferences(text: string): string[] {
   return [...text.matchAll(REFERENCE)].flatMap(([, wiki, label, target, file, named, padded]) => {
     if (target === undefined) return wiki?.trim() ?? file ?? named ?? padded ?? [];
-    return linkedFile(target) ?? referencesIn(label ?? '');
+    return linkedFile(target) ?? findReferences(label ?? '');
   });
 }
 
@@ -35,7 +35,7 @@ function linkedFile(link: string): string | undefined {
 }
 
 /** What a status such as `Superseded by ADR-12` says of the memory that bears it. */
-export function statusOf(written: string): Succession['status'] {
+export function parseStatus(written: string): Succession['status'] {
   const words = written.replace(STRUCK, '').replace(/^[^\p{L}]+/u, '');
   const lead =
     /^(?:(?:accepted|approved|now|part(?:ly|ially)|in part)\b[^\p{L}]*(?:(?:but|then|later) )?){0,3}(rolled[ -]back|\p{L}+)/iu;
@@ -49,25 +49,25 @@ export function statusOf(written: string): Succession['status'] {
 
 /** What the frontmatter says in `supersedes`, `superseded_by` and `status`. */
 export function storedSuccession(document: Document): Succession {
-  const fields = plainKeys(document.fields);
-  const written = (textOf(fields.status) ?? '').slice(0, 1000);
-  const status = statusOf(written);
+  const fields = normalizeKeys(document.fields);
+  const written = (readTextField(fields.status) ?? '').slice(0, 1000);
+  const status = parseStatus(written);
   const named = status ? SUCCESSOR.exec(written)?.[1] : undefined;
-  const successors = referencesOf(fields.supersededby ?? fields.replacedby ?? fields.revertedby ?? named);
+  const successors = readReferenceField(fields.supersededby ?? fields.replacedby ?? fields.revertedby ?? named);
   return {
-    supersedes: referencesOf(fields.supersedes ?? fields.supercedes ?? fields.replaces ?? fields.reverts),
+    supersedes: readReferenceField(fields.supersedes ?? fields.supercedes ?? fields.replaces ?? fields.reverts),
     supersededBy: successors.map((to) => (status === 'partly superseded' ? { ...to, partly: true } : to)),
     status,
-    alias: textOf(fields.tomlid),
+    alias: readTextField(fields.tomlid),
   };
 }
 
 // One word is an id, a file or a number as it stands. YAML takes the brackets off an unquoted `[[old|label]]`.
-const referencesOf = (value: unknown): Reference[] =>
-  listOf(value)
+const readReferenceField = (value: unknown): Reference[] =>
+  readListField(value)
     .filter((item) => !NOTHING.test(item))
     .flatMap((item) => {
-      const found = /[\s[]/.test(item) ? referencesIn(item) : [];
+      const found = /[\s[]/.test(item) ? findReferences(item) : [];
       const partly = found.length > 0 && PARTLY.test(item) ? { partly: true } : {};
       return (found.length > 0 ? found : [item.replace(/\|.*/, '')]).map((to) => ({ to, ...partly }));
     });

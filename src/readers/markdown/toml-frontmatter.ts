@@ -1,6 +1,6 @@
 import { parse } from 'smol-toml';
 import type { Warn } from './warn.ts';
-import type { Fields } from './yaml-fields.ts';
+import type { FrontmatterFields } from './yaml-fields.ts';
 
 const BLOCK = /^\s*\+\+\+[ \t]*\n((?:.*\n)*?)\+\+\+[ \t]*(?:\n|$)/;
 const KEY_LINE = /^([\w-]+)[ \t]*=(.*)/;
@@ -8,7 +8,7 @@ const KEY_LINE = /^([\w-]+)[ \t]*=(.*)/;
 const TABLES = ['taxonomies', 'extra', 'params'];
 
 /** The TOML frontmatter between `+++` lines at the top of a text, with its values as text, like those of YAML. */
-export function readTomlFrontmatter(top: string, warn: Warn): { fields: Fields; end: number } | undefined {
+export function readTomlFrontmatter(top: string, warn: Warn): { fields: FrontmatterFields; end: number } | undefined {
   const [whole, block = ''] = BLOCK.exec(top) ?? [];
   if (whole === undefined) {
     const isUnclosed = /^\s*\+\+\+[ \t]*\n[\w-]+ *=/.test(top);
@@ -24,7 +24,7 @@ export function readTomlFrontmatter(top: string, warn: Warn): { fields: Fields; 
   return { fields, end: whole.length };
 }
 
-function parseToml(block: string): Fields | undefined {
+function parseToml(block: string): FrontmatterFields | undefined {
   try {
     return parse(block);
   } catch {
@@ -33,7 +33,7 @@ function parseToml(block: string): Fields | undefined {
 }
 
 // Reads each line by itself, so that one fault costs no other key. A value that is not TOML is taken as typed.
-function recoverValues(block: string): Fields {
+function recoverValues(block: string): FrontmatterFields {
   const pairs = block.split('\n').flatMap((line) => {
     const [, key, typed = ''] = KEY_LINE.exec(line.replaceAll('\u00a0', ' ').trim()) ?? [];
     return key ? [[key, parseToml(`value =${typed}`)?.value ?? typed.trim().replace(/^["'“]|["'”]$/g, '')]] : [];

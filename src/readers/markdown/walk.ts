@@ -41,7 +41,7 @@ export function findMarkdown(scan: Scan, folder: string, options: WalkOptions = 
   const { accepts = isMarkdown } = options;
   if (!top.stats.isDirectory()) return accepts(folder) && isReadable(scan, top, options) ? [top] : [];
   const walk: Walk = { ...options, accepts, scan, files: new Map(), folders: new Set(), links: [] };
-  enter(walk, folder, top.real, 0);
+  enterFolder(walk, folder, top.real, 0);
   // Links come last, so that a file is known by its own name where it has one. The list grows as they are entered.
   for (const { path, depth } of walk.links) enterLink(walk, path, depth, top.real);
   return [...walk.files.values()];
@@ -53,7 +53,7 @@ export function findFile(scan: Scan, path: string, options: WalkOptions = {}): M
   return file && isReadable(scan, file, options) ? file : undefined;
 }
 
-function enter(walk: Walk, folder: string, real: string, depth: number): void {
+function enterFolder(walk: Walk, folder: string, real: string, depth: number): void {
   if (walk.folders.has(real)) return;
   walk.folders.add(real);
   if (depth > LIMITS.folderDepth) {
@@ -69,7 +69,7 @@ function visit(walk: Walk, entry: Dirent, path: string, real: string, depth: num
   if (entry.name.includes('\ufffd') && !lstatSync(path, { throwIfNoEntry: false })) {
     skip(walk.scan, path, 'its name is not valid UTF-8. Rename it');
   } else if (entry.isDirectory()) {
-    enter(walk, path, real, depth + 1);
+    enterFolder(walk, path, real, depth + 1);
   } else if (entry.isSymbolicLink()) {
     if (walk.accepts(entry.name) || mayBeFolder(path)) walk.links.push({ path, depth });
     else walk.onOtherFile?.(path);
@@ -95,7 +95,7 @@ function enterLink(walk: Walk, path: string, depth: number, top: string): void {
   if (!target) return;
   if (target.stats.isDirectory()) {
     // A link to a folder above is a loop, and would also take in all that lies beside the notes.
-    if (!isInside(target.real, top)) enter(walk, path, target.real, depth + 1);
+    if (!isInside(target.real, top)) enterFolder(walk, path, target.real, depth + 1);
   } else if (!walk.accepts(path)) {
     walk.onOtherFile?.(path);
   } else if (!walk.files.has(target.real) && isReadable(walk.scan, target, walk)) {

@@ -1,7 +1,7 @@
 import { isMap, parseDocument, visit } from 'yaml';
 import type { Warn } from './warn.ts';
 
-export type Fields = Record<string, unknown>;
+export type FrontmatterFields = Record<string, unknown>;
 
 export const KEY_LINE = /^([\p{L}_][\p{L}\p{N}_.-]{0,40}(?: [\p{L}\p{N}_-]{1,20}){0,2})[ \t]{0,8}:(?!\/\/)/u;
 
@@ -13,7 +13,7 @@ const MOST_ALIASES = 20;
 const MOST_BRACKETS = 200;
 
 /** The fields of a block of YAML, or nothing if it is not a valid mapping that means what it seems to. */
-export function parseFields(block: string): Fields | undefined {
+export function parseYamlFields(block: string): FrontmatterFields | undefined {
   if (HASH_IN_TEXT.test(block) || FALSE_SPACE.test(block)) return undefined;
   if (block.split(/[[{]|[-?] (?=[-?] )/).length > MOST_BRACKETS) return undefined;
   try {
@@ -24,7 +24,7 @@ export function parseFields(block: string): Fields | undefined {
     let aliases = 0;
     visit(document, { Alias: () => (++aliases > MOST_ALIASES ? visit.BREAK : undefined) });
     if (aliases > MOST_ALIASES) return undefined;
-    const fields: Fields = document.toJS({ maxAliasCount: MOST_ALIASES });
+    const fields: FrontmatterFields = document.toJS({ maxAliasCount: MOST_ALIASES });
     // This throws if an alias holds itself.
     if (aliases > 0) JSON.stringify(fields);
     return Object.fromEntries(Object.entries(fields).map(([key, value]) => [key.toLowerCase(), value]));
@@ -34,7 +34,7 @@ export function parseFields(block: string): Fields | undefined {
 }
 
 /** Reads each key by itself, so that one fault costs no other key. A value that is not YAML is taken as typed. */
-export function recoverFields(lines: string[], warn: Warn): Fields {
+export function recoverFields(lines: string[], warn: Warn): FrontmatterFields {
   const entries: { key: string; lines: string[] }[] = [];
   for (const line of lines) {
     const key = KEY_LINE.exec(line);
@@ -48,7 +48,7 @@ export function recoverFields(lines: string[], warn: Warn): Fields {
 }
 
 function recoverValue(key: string, lines: string[]): unknown {
-  const fields = parseFields(`${key}: ${lines.join('\n')}`);
+  const fields = parseYamlFields(`${key}: ${lines.join('\n')}`);
   if (fields && key in fields) return fields[key];
   const [first, ...rest] = lines.map((line) => line.trim());
   if (!first && rest.every((line) => line.startsWith('-'))) return rest.map((line) => line.slice(1).trim());

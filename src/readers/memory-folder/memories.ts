@@ -3,14 +3,14 @@ import { basename, extname, sep } from 'node:path';
 import type { SourceName } from '../../contract/memory.ts';
 import { shortHash } from '../../text/hash.ts';
 import { plural } from '../../text/plural.ts';
-import { idOf, stampOf } from '../files.ts';
+import { makeId, stampOf } from '../files.ts';
 import type { Document } from '../markdown/document.ts';
 import { readText } from '../markdown/read.ts';
 import { markdownUnit } from '../markdown/unit.ts';
 import { findMarkdown, type MarkdownFile } from '../markdown/walk.ts';
 import type { Entry, Scan } from '../source.ts';
-import { type Betrays, referencesIn, referenceTo, spansOf } from './index-spans.ts';
-import { PERSONAL_TYPE, type Topic, topicOf, typeInName } from './topic.ts';
+import { type Betrays, findLinkedNames, findSpansToKeep, normalizeLinkedName } from './index-spans.ts';
+import { PERSONAL_TYPE, readTopicFile, type TopicFile, typeInName } from './topic.ts';
 
 export interface MemoryFolder {
   path: string;
@@ -33,15 +33,15 @@ export function addMemories(scan: Scan, source: SourceName, store: MemoryFolder)
     ({ path }) => !isFlat || !path.includes(sep, store.path.length + 1),
   );
   const hiddenTypes = [...scan.settings.excludeTypes, ...(scan.settings.personal ? [] : [PERSONAL_TYPE])];
-  const isStranger = ({ originSession = '' }: Topic): boolean => strangerIds.includes(originSession);
+  const isStranger = ({ originSession = '' }: TopicFile): boolean => strangerIds.includes(originSession);
   const strangers = strangerIds.length > 0 ? shortHash(...strangerIds) : '';
 
   async function entriesOf(file: MarkdownFile, document: Document): Promise<Entry[]> {
-    const topic = topicOf(file.path, document);
-    const entry = { ...memoryOf(store, file, document, topic), id: idOf(source, file.path) };
+    const topic = readTopicFile(file.path, document);
+    const entry = { ...toEntry(store, file, document, topic), id: makeId(source, file.path) };
     if (isStranger(topic) || !entry.content) return [];
     if (!isIndex(file) || entry.personal) return [entry];
-    return indexEntries(source, entry, await betrayer(files, hiddenTypes, isStranger));
+    return indexEntries(source, entry, await makeHiddenLinkTest(files, hiddenTypes, isStranger));
   }
 
   for (const file of files) {
@@ -57,7 +57,7 @@ export function addMemories(scan: Scan, source: SourceName, store: MemoryFolder)
   else scan.looked(store.path, 'absent');
 }
 
-function memoryOf(store: MemoryFolder, file: MarkdownFile, document: Document, topic: Topic): Omit<Entry, 'id'> {
+function toEntry(store: MemoryFolder, file: MarkdownFile, document: Document, topic: TopicFile): Omit<Entry, 'id'> {
   const stem = basename(file.path, extname(file.path));
   const isCloned = store.confinedTo !== undefined;
   return {
@@ -77,38 +77,38 @@ function memoryOf(store: MemoryFolder, file: MarkdownFile, document: Document, t
 
 function indexEntries(source: SourceName, whole: Entry, betrays: Betrays): Entry[] {
   if (!whole.content.split('\n').some(betrays)) return [whole];
-  return spansOf(whole.content, betrays).map(({ content, line }, at) => ({
+  return findSpansToKeep(whole.content, betrays).map(({ content, line }, at) => ({
     ...whole,
-    id: at === 0 ? whole.id : idOf(source, whole.id, content.split('\n', 1)[0] ?? ''),
+    id: at === 0 ? whole.id : makeId(source, whole.id, content.split('\n', 1)[0] ?? ''),
     content,
     line: (whole.line ?? 1) + line,
   }));
 }
 
 // A link to a file that is gone or unreadable is judged by the file's name.
-async function betrayer(
+async function makeHiddenLinkTest(
   files: MarkdownFile[],
   types: string[],
-  isStranger: (topic: Topic) => boolean,
+  isStranger: (topic: TopicFile) => boolean,
 ): Promise<Betrays> {
   const hidden = new Map<string, boolean>();
   for (const { path } of files) {
     const topic = await readTopic(path);
     if (!topic) continue;
     const isHidden = types.includes(topic.type ?? '') || isStranger(topic);
-    for (const name of [basename(path), topic.name ?? ''].map(referenceTo))
+    for (const name of [basename(path), topic.name ?? ''].map(normalizeLinkedName))
       hidden.set(name, isHidden || hidden.get(name) === true);
   }
   hidden.delete('');
   return (line) =>
-    referencesIn(line).some((name) => hidden.get(name) ?? types.includes(typeInName(`${name}.md`) ?? ''));
+    findLinkedNames(line).some((name) => hidden.get(name) ?? types.includes(typeInName(`${name}.md`) ?? ''));
 }
 
 // The file's own unit reports whatever is wrong with it.
-async function readTopic(path: string): Promise<Topic | undefined> {
+async function readTopic(path: string): Promise<TopicFile | undefined> {
   const { parseDocument } = await import('../markdown/document.ts');
   try {
-    return topicOf(
+    return readTopicFile(
       path,
       parseDocument(readText(path), () => {}),
     );

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
-import { type Fields, fieldsOf, listOf, stringOf, timeOf } from '../jsonl/fields.ts';
+import { asArray, asFields, asString, asTime, type Fields } from '../jsonl/fields.ts';
 import type { Document } from '../markdown/document.ts';
 
 /** What a memory file says of itself, in any of the three shapes of frontmatter. */
-export interface Topic {
+export interface TopicFile {
   type: string | undefined;
   name: string | undefined;
   description: string | undefined;
@@ -19,18 +19,18 @@ const TYPE_IN_NAME = /^(user|feedback|project|reference)(?:[_-]|\.md$)/i;
 /** The type that a file's name suggests. */
 export const typeInName = (path: string): string | undefined => TYPE_IN_NAME.exec(basename(path))?.[1]?.toLowerCase();
 
-export function topicOf(path: string, { fields }: Document): Topic {
-  const nested = Object.entries(fieldsOf(fields.metadata)).map(([key, value]) => [key.toLowerCase(), value]);
+export function readTopicFile(path: string, { fields }: Document): TopicFile {
+  const nested = Object.entries(asFields(fields.metadata)).map(([key, value]) => [key.toLowerCase(), value]);
   const metadata: Fields = Object.fromEntries(nested);
   const text = (key: string): string | undefined =>
-    stringOf((stringOf(fields[key]) ?? stringOf(metadata[key]))?.trim());
-  const tags = text('tags')?.split(',') ?? listOf(fields.tags ?? metadata.tags);
+    asString((asString(fields[key]) ?? asString(metadata[key]))?.trim());
+  const tags = text('tags')?.split(',') ?? asArray(fields.tags ?? metadata.tags);
   return {
     type: text('type')?.toLowerCase() ?? typeInName(path),
     name: text('name'),
     description: text('description'),
-    tags: tags.flatMap((tag) => stringOf(tag)?.trim() || []),
-    modified: timeOf(text('modified')),
+    tags: tags.flatMap((tag) => asString(tag)?.trim() || []),
+    modified: asTime(text('modified')),
     originSession: text('originsessionid'),
   };
 }

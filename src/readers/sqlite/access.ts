@@ -37,15 +37,15 @@ function statRegular(path: string): Stats | undefined {
   return stats;
 }
 
-const stateOf = (paths: string[]): string =>
+const stampFiles = (paths: string[]): string =>
   paths
     .map(statRegular)
     .map((stats) => stats && `${stats.ino}:${stats.size}:${stats.mtimeMs}`)
     .join();
 
-function watch(...paths: string[]): () => boolean {
-  const before = stateOf(paths);
-  return () => stateOf(paths) === before;
+function watchForChange(...paths: string[]): () => boolean {
+  const before = stampFiles(paths);
+  return () => stampFiles(paths) === before;
 }
 
 function isWritable(folder: string): boolean {
@@ -57,30 +57,30 @@ function isWritable(folder: string): boolean {
   }
 }
 
-const uriOf = (file: string, ...options: string[]): string =>
+const makeUri = (file: string, ...options: string[]): string =>
   `${pathToFileURL(file).href.replace(/^file:\/\/(?!\/)/, 'file:////')}?${['mode=ro', ...options].join('&')}`;
 
 // A log without its index. SQLite builds the index in a new `-shm` file or, with no locks, in memory; but such a
 // connection may delete the log as it closes, so it is used only where it cannot.
 function withoutIndex(file: string, environment: Environment): Access {
   const files = [file, `${file}-wal`];
-  const held = watch(...files);
+  const held = watchForChange(...files);
   if (isWritable(dirname(file))) {
-    return { uri: uriOf(privateCopy(file, stateOf(files), environment)), pragmas: '', held };
+    return { uri: makeUri(privateCopy(file, stampFiles(files), environment)), pragmas: '', held };
   }
-  return { uri: uriOf(file, `vfs=${UNLOCKED_VFS}`), pragmas: 'PRAGMA locking_mode=EXCLUSIVE;', held };
+  return { uri: makeUri(file, `vfs=${UNLOCKED_VFS}`), pragmas: 'PRAGMA locking_mode=EXCLUSIVE;', held };
 }
 
 export const lacksIndex = (file: string): boolean => existsSync(`${file}-wal`) && !existsSync(`${file}-shm`);
 
 /** Chooses by the files that lie beside the database now. A plain read-only open would create the missing ones. */
 export function chooseAccess(file: string, environment: Environment): Access {
-  const unchanged = watch(file);
+  const unchanged = watchForChange(file);
   const logged = usesLog(file);
   const [log, index] = ['-wal', '-shm', '-journal'].map((suffix) => statRegular(file + suffix));
-  if (log && index) return { uri: uriOf(file, 'readonly_shm=1'), pragmas: '', held: () => true };
+  if (log && index) return { uri: makeUri(file, 'readonly_shm=1'), pragmas: '', held: () => true };
   if (log?.size) return withoutIndex(file, environment);
   // A writer that starts now fills a new log, and spoils this read only by a checkpoint into the main file.
-  if (logged) return { uri: uriOf(file, 'immutable=1'), pragmas: '', held: unchanged };
-  return { uri: uriOf(file), pragmas: '', held: () => true };
+  if (logged) return { uri: makeUri(file, 'immutable=1'), pragmas: '', held: unchanged };
+  return { uri: makeUri(file), pragmas: '', held: () => true };
 }

@@ -1,4 +1,4 @@
-import type { Backend, Row } from './sql.ts';
+import type { Backend, SqlRow } from './sql.ts';
 
 interface Connection {
   exec(sql: string): void;
@@ -27,11 +27,11 @@ function loadQuietly(): SqliteModule | undefined {
   }
 }
 
-const rowsOf = (connection: Connection, sql: string): Row[] =>
+const queryRows = (connection: Connection, sql: string): SqlRow[] =>
   connection
     .prepare(`WITH result(line) AS (${sql}) SELECT line FROM result`)
     .all()
-    .map(({ line }) => JSON.parse(line as string) as Row);
+    .map(({ line }) => JSON.parse(line as string) as SqlRow);
 
 /** The back end on `node:sqlite`, if this Node has a usable one. */
 export function builtinBackend(): Backend | undefined {
@@ -41,7 +41,7 @@ export function builtinBackend(): Backend | undefined {
     const connection = new sqlite.DatabaseSync(uri, { readOnly: true });
     try {
       connection.exec(setup);
-      return statements.map((sql) => rowsOf(connection, sql));
+      return statements.map((sql) => queryRows(connection, sql));
     } finally {
       connection.close();
     }

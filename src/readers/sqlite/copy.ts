@@ -14,7 +14,7 @@ interface Copy {
 
 const copies = new Map<string, Copy>();
 
-function discard(file: string): void {
+function discardCopy(file: string): void {
   const copy = copies.get(file);
   if (!copy) return;
   copies.delete(file);
@@ -27,20 +27,20 @@ function discard(file: string): void {
 }
 
 process.once('exit', () => {
-  for (const file of copies.keys()) discard(file);
+  for (const file of copies.keys()) discardCopy(file);
 });
 
 function makeCopy(file: string, state: string, environment: Environment): Copy {
   try {
     const folder = mkdtempSync(join(tempHome(environment), 'memory-recall-sqlite-'));
-    const copy = { state, folder, expiry: setTimeout(discard, IDLE_MS, file).unref() };
+    const copy = { state, folder, expiry: setTimeout(discardCopy, IDLE_MS, file).unref() };
     copies.set(file, copy);
     for (const suffix of ['', '-wal']) {
       copyFileSync(file + suffix, join(folder, `copy${suffix}`), constants.COPYFILE_FICLONE);
     }
     return copy;
   } catch (error) {
-    discard(file);
+    discardCopy(file);
     const message =
       `${file} has a -wal file but no -shm file, so it is read from a copy, which could not be made ` +
       `(${messageOf(error)}). Start the program that owns it once, or set TMPDIR to a folder with room.`;
@@ -50,7 +50,7 @@ function makeCopy(file: string, state: string, environment: Environment): Copy {
 
 /** The path of a temporary copy of a database and its log, made again whenever `state` differs. */
 export function privateCopy(file: string, state: string, environment: Environment): string {
-  if (copies.get(file)?.state !== state) discard(file);
+  if (copies.get(file)?.state !== state) discardCopy(file);
   const copy = copies.get(file) ?? makeCopy(file, state, environment);
   copy.expiry.refresh();
   return join(copy.folder, 'copy');

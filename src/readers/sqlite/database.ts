@@ -2,7 +2,7 @@ import { type Stats, statSync } from 'node:fs';
 import { realPath } from '../../project/paths.ts';
 import { stampOf, statFile } from '../files.ts';
 import type { Scan } from '../source.ts';
-import type { Row } from './sql.ts';
+import type { SqlRow } from './sql.ts';
 
 /** An SQLite file that another program owns. Nothing is opened until `query`, and nothing stays open after it. */
 export interface Database {
@@ -12,7 +12,7 @@ export interface Database {
   /** Differs after every commit. */
   stamp: string;
   /** The rows of each statement, all from one state of the database. */
-  query(...statements: string[]): Promise<Row[][]>;
+  query(...statements: string[]): Promise<SqlRow[][]>;
 }
 
 // A reader that runs as root makes SQLite `chown` the log, so its change time says nothing.

@@ -3,7 +3,7 @@ import type { Warning } from '../../contract/memory.ts';
 import { plural } from '../../text/plural.ts';
 
 /** A database file, and the name of the program that writes it. */
-export interface Store {
+export interface DatabaseFile {
   file: string;
   owner: string;
 }
@@ -19,18 +19,18 @@ export const isLocked = (error: unknown): boolean => LOCKED.test(messageOf(error
 export const mayPass = (error: unknown): boolean =>
   !(error instanceof RecallError) && /unable to open|readonly database|disk I\/O/.test(messageOf(error));
 
-export function busyError({ file, owner }: Store): RecallError {
+export function busyError({ file, owner }: DatabaseFile): RecallError {
   return new RecallError('STORE_BUSY', `${owner} is writing ${file}. Try again in a moment.`, { path: file });
 }
 
-export function noBackendError({ file }: Store): RecallError {
+export function noBackendError({ file }: DatabaseFile): RecallError {
   const message =
     `Cannot read ${file}: Node ${process.versions.node} has no usable node:sqlite, and no sqlite3 program is on the ` +
     'PATH outside the project. Install sqlite3, or use Node 22.15 or later.';
   return new RecallError('STORE_ERROR', message, { path: file });
 }
 
-function remedyFor(cause: string, owner: string): string {
+function suggestRemedy(cause: string, owner: string): string {
   if (DAMAGED.test(cause)) return 'Restore it from a backup, or rebuild it with the .recover command of sqlite3.';
   if (INTERRUPTED.test(cause)) return `A write was interrupted: start ${owner} once, and it will repair the file.`;
   if (OTHER_SCHEMA.test(cause)) return `This is not a layout of ${owner} that is known here: update both programs.`;
@@ -39,11 +39,13 @@ function remedyFor(cause: string, owner: string): string {
 }
 
 /** The public form of what SQLite or the file system threw. */
-export function storeError({ file, owner }: Store, error: unknown): RecallError {
+export function databaseError({ file, owner }: DatabaseFile, error: unknown): RecallError {
   if (error instanceof RecallError) return error;
   if (isLocked(error)) return busyError({ file, owner });
   const cause = messageOf(error);
-  return new RecallError('STORE_ERROR', `Cannot read ${file}: ${cause}. ${remedyFor(cause, owner)}`, { path: file });
+  return new RecallError('STORE_ERROR', `Cannot read ${file}: ${cause}. ${suggestRemedy(cause, owner)}`, {
+    path: file,
+  });
 }
 
 /** The warning for a session's rows of broken JSON, if it has any. */

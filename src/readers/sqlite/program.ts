@@ -2,7 +2,7 @@ import { devNull } from 'node:os';
 import { dirname } from 'node:path';
 import { findProgram } from '../../project/programs.ts';
 import type { Scan } from '../source.ts';
-import type { Backend, Row } from './sql.ts';
+import type { Backend, SqlRow } from './sql.ts';
 
 const TIMEOUT_MS = 120_000;
 const LARGEST_OUTPUT = 500_000_000;
@@ -11,11 +11,11 @@ const END_OF_ROWS = 'end';
 type Surroundings = Pick<Scan, 'environment' | 'project'>;
 
 // Rows are JSON lists, one a line; any other line is the answer of a pragma.
-function parseOutput(output: string): Row[][] {
-  const results: Row[][] = [];
-  let rows: Row[] = [];
+function parseOutput(output: string): SqlRow[][] {
+  const results: SqlRow[][] = [];
+  let rows: SqlRow[] = [];
   for (const line of output.split('\n')) {
-    if (line.startsWith('[')) rows.push(JSON.parse(line) as Row);
+    if (line.startsWith('[')) rows.push(JSON.parse(line) as SqlRow);
     if (!line.startsWith(END_OF_ROWS)) continue;
     results.push(rows);
     rows = [];

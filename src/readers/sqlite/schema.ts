@@ -1,5 +1,5 @@
 import type { Database } from './database.ts';
-import { storeError } from './failure.ts';
+import { databaseError } from './failure.ts';
 import { asList, asText, literals } from './sql.ts';
 
 /** The columns of each table that exists. */
@@ -29,7 +29,7 @@ export const optionalColumn = (tables: Tables, table: string, column: string): s
 /** Throws unless all these tables exist. */
 export function requireTables({ path, owner }: Database, tables: Tables, names: string[]): void {
   const missing = names.find((name) => !tables[name]);
-  if (missing) throw storeError({ file: path, owner }, `no such table: ${missing}`);
+  if (missing) throw databaseError({ file: path, owner }, `no such table: ${missing}`);
 }
 
 /** An expression for the size of a column's value. From SQLite 3.43 on, that is known without loading the value. */

@@ -1,8 +1,8 @@
 /** One result row. Every statement selects a single `json_array(…)`, so both back ends give the same values. */
-export type Row = unknown[];
+export type SqlRow = unknown[];
 
 /** Opens a database by its URI, runs `setup`, and gives the rows of each statement. Throws SQLite's own message. */
-export type Backend = (uri: string, setup: string, statements: string[]) => Promise<Row[][]>;
+export type Backend = (uri: string, setup: string, statements: string[]) => Promise<SqlRow[][]>;
 
 /** A string as an SQL value. Hexadecimal leaves nothing for SQL or the `sqlite3` shell to interpret. */
 export const literal = (text: string): string => `CAST(x'${Buffer.from(text).toString('hex')}' AS TEXT)`;
@@ -11,7 +11,7 @@ export const literal = (text: string): string => `CAST(x'${Buffer.from(text).toS
 export const literals = (texts: string[]): string => `(${texts.map(literal).join(',')})`;
 
 /** An expression for the JSON list of two or more fields of a column, or NULL if the column holds broken JSON. */
-export function fieldsOf(column: string, ...fields: string[]): string {
+export function selectJsonFields(column: string, ...fields: string[]): string {
   const paths = fields.map((field) => `'$.${field}'`).join(',');
   return `json(CASE WHEN json_valid(${column}) THEN json_extract(${column},${paths}) END)`;
 }

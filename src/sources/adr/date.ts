@@ -1,7 +1,7 @@
 import { dateInName, readDate } from '../../readers/markdown/dates.ts';
-import { statusOf } from '../../readers/markdown/succession.ts';
+import { parseStatus } from '../../readers/markdown/succession.ts';
 import type { Warn } from '../../readers/markdown/warn.ts';
-import { labelled } from './labels.ts';
+import { findLabelledValues } from './labels.ts';
 
 const ENGLISH_LABELS = [/(?:last )?updated|revdate/, /(?:decision )?date|decided|created/];
 // The word for "date" in other languages, alone or in a phrase such as "Fecha de decisión" or "创建日期".
@@ -16,7 +16,7 @@ const DATE_SHAPE = /^(?:\d{4} ?[-/.年년] ?\d|\d\d?[-/. ][^,]{1,20}\d{4}$|\d\d?
 
 /** The date that a record's text gives under a label. The date of the last change wins. */
 export async function findDate(lines: string[], warn: Warn): Promise<number | undefined> {
-  const readLabel = (label: RegExp): string => (labelled(lines, label)[0] ?? '').replace(/[*_`]/g, '').trim();
+  const readLabel = (label: RegExp): string => (findLabelledValues(lines, label)[0] ?? '').replace(/[*_`]/g, '').trim();
   const written =
     ENGLISH_LABELS.map(readLabel).find((value) => /\d/.test(value)) ??
     OTHER_LABELS.map(readLabel).find((value) => DATE_SHAPE.test(value));
@@ -25,7 +25,7 @@ export async function findDate(lines: string[], warn: Warn): Promise<number | un
 
 /** The date beside a status, as in `Accepted 2023-06-05`. The day on which a record was superseded is not its date. */
 export function findDateInStatus(lines: string[]): number | undefined {
-  const [status = ''] = labelled(lines, /status/);
+  const [status = ''] = findLabelledValues(lines, /status/);
   const [date = ''] = /(?<![\w/-])\d{4}-\d\d-\d\d(?![\w-])/.exec(status) ?? [];
-  return statusOf(status) ? undefined : dateInName(date);
+  return parseStatus(status) ? undefined : dateInName(date);
 }

@@ -1,7 +1,7 @@
 import { basename, join, sep } from 'node:path';
-import { formatOf } from '../../readers/markdown/formats.ts';
+import { detectFormat } from '../../readers/markdown/formats.ts';
 import { findPackagePlaces } from '../../readers/markdown/packages.ts';
-import { spellingsOf } from '../../readers/markdown/places.ts';
+import { findInAnyCase } from '../../readers/markdown/places.ts';
 import type { Scan } from '../../readers/source.ts';
 import { readNamedFolders, TOOL_FILES } from './named-folders.ts';
 
@@ -21,11 +21,11 @@ const IN_NOTES =
 const NUMBERED_RECORD = /^(?:adr[-_ ]?)?\d+[-_ .]+[^\d_ ./-]{2}.*\./i;
 
 /** The folders that may hold records: the usual ones, those that a tool's file names, and those inside packages. */
-export async function findFolders(scan: Scan): Promise<string[]> {
+export async function findRecordFolders(scan: Scan): Promise<string[]> {
   const { root } = scan.project;
   const inPackages = await findPackagePlaces(scan, revealPlace);
   const isToolFile = (path: string): boolean => TOOL_FILES.includes(basename(path));
-  const folders = spellingsOf(root, USUAL_FOLDERS);
+  const folders = findInAnyCase(root, USUAL_FOLDERS);
   for (const path of [...TOOL_FILES.map((name) => join(root, name)), ...inPackages.filter(isToolFile)]) {
     folders.push(...(await readNamedFolders(scan, path)));
   }
@@ -40,6 +40,6 @@ function revealPlace(path: string): string | undefined {
   if (path.includes('/') && TOOL_FILES.includes(basename(path))) return path;
   const [, folder, inside = ''] = FOLDER_OF_RECORDS.exec(path) ?? [];
   if (!folder || USUAL_FOLDERS.includes(folder) || IN_NOTES.test(folder)) return undefined;
-  const isNumbered = NUMBERED_RECORD.test(inside) && formatOf(path) !== undefined && formatOf(path) !== 'text';
+  const isNumbered = NUMBERED_RECORD.test(inside) && detectFormat(path) !== undefined && detectFormat(path) !== 'text';
   return isNumbered || IN_DOCUMENTATION.test(folder) ? folder : undefined;
 }

@@ -2,11 +2,11 @@ const HEADER_LINES = 40;
 const COLUMN_NAME = /^(?:date|status|deciders|authors?|owners?)$/i;
 
 /** What a record gives under a label such as `Status`: in a section of that name, or in a line or table at its top. */
-export function labelled(lines: string[], label: RegExp): string[] {
+export function findLabelledValues(lines: string[], label: RegExp): string[] {
   const pattern = new RegExp(String.raw`^(?:${label.source})[ \t*]*(?:$|[:：|](.*))`, 'i');
   for (const [at, line] of lines.entries()) {
     const isHeading = line.startsWith('#') || isUnderline(lines[at + 1]);
-    const match = isHeading || at < HEADER_LINES ? pattern.exec(bare(line)) : null;
+    const match = isHeading || at < HEADER_LINES ? pattern.exec(stripLineMarkup(line)) : null;
     if (!match) continue;
     const value = (match[1] ?? '').replace(/\|.*/, '').trim();
     if (COLUMN_NAME.test(value)) break;
@@ -15,7 +15,7 @@ export function labelled(lines: string[], label: RegExp): string[] {
   return cellUnder(lines.slice(0, HEADER_LINES), pattern);
 }
 
-const bare = (line: string): string => line.replace(/^[\s>#|*+-]+/, '').replace(/\*\*|__/g, '');
+const stripLineMarkup = (line: string): string => line.replace(/^[\s>#|*+-]+/, '').replace(/\*\*|__/g, '');
 
 const isUnderline = (line: string | undefined): boolean => /^(?:={3,}|-{3,})\s*$/.test(line ?? '');
 
@@ -28,7 +28,7 @@ function sectionAfter(lines: string[], heading: number): string[] {
 // The cell under a label in a table's first row.
 function cellUnder(lines: string[], pattern: RegExp): string[] {
   const rule = lines.findIndex((line) => /^\|[\s|:-]+$/.test(line));
-  const column = lines[rule - 1]?.split('|').findIndex((cell) => pattern.test(bare(cell))) ?? -1;
+  const column = lines[rule - 1]?.split('|').findIndex((cell) => pattern.test(stripLineMarkup(cell))) ?? -1;
   const value = lines[rule + 1]?.split('|')[column]?.trim();
   return value ? [value] : [];
 }

@@ -1,7 +1,7 @@
 import { basename, dirname, extname, sep } from 'node:path';
 import { relativePath } from '../../project/paths.ts';
 import { stampOf } from '../../readers/files.ts';
-import { formatOf, isFolderPage } from '../../readers/markdown/formats.ts';
+import { detectFormat, isFolderPage } from '../../readers/markdown/formats.ts';
 import { readText } from '../../readers/markdown/read.ts';
 import type { MarkdownFile } from '../../readers/markdown/walk.ts';
 import type { Scan } from '../../readers/source.ts';
@@ -25,7 +25,7 @@ export function whyNotRecord(scan: Scan, file: MarkdownFile, folder: string, all
     return 'it is a template';
   }
   if (INDEX_PAGE.test(name) && !(standsForFolder && isFolderOneRecord(scan, file, all))) return 'it is an index page';
-  if (formatOf(file.path) !== 'text') return undefined;
+  if (detectFormat(file.path) !== 'text') return undefined;
   if (TOOL_TEXT.test(name)) return 'it is a file for a tool';
   // A cloned repository can point at any of its folders, and text files there may be private, as `passwords.txt` is.
   const isNumbered = NUMBERED.test(standsForFolder ? basename(parent) : name);

@@ -1,28 +1,28 @@
 import { basename, dirname } from 'node:path';
-import { idOf } from '../../readers/files.ts';
+import { makeId } from '../../readers/files.ts';
 import { dateInName } from '../../readers/markdown/dates.ts';
 import type { Document } from '../../readers/markdown/document.ts';
 import { commonFields, storedId, storedTime } from '../../readers/markdown/fields.ts';
-import { isFolderPage, markupOf } from '../../readers/markdown/formats.ts';
+import { detectMarkup, isFolderPage } from '../../readers/markdown/formats.ts';
 import type { Warn } from '../../readers/markdown/warn.ts';
 import type { Entry } from '../../readers/source.ts';
 import { findDate, findDateInStatus } from './date.ts';
 import { readProse } from './prose.ts';
-import { successionOf } from './succession.ts';
+import { readSuccession } from './succession.ts';
 
 /** The entry of one decision record, or none if it is blank. `path` starts at the top of the repository. */
-export async function recordOf(document: Document, path: string, warn: Warn): Promise<Entry[]> {
+export async function readRecord(document: Document, path: string, warn: Warn): Promise<Entry[]> {
   // `0007-solr/README.md` goes by the name of its folder.
   const name = isFolderPage(path) ? `${basename(dirname(path))}.md` : basename(path);
   const common = commonFields(document, name, warn);
   if (!common.content) return [];
-  const markup = markupOf(path);
+  const markup = detectMarkup(path);
   const lines = readProse(document.body, markup);
   return [
     {
       ...common,
       ...(markup && { markup }),
-      id: storedId(document, warn) ?? idOf('adr', path),
+      id: storedId(document, warn) ?? makeId('adr', path),
       kind: 'memory',
       type: 'decision',
       scope: 'project',
@@ -32,7 +32,7 @@ export async function recordOf(document: Document, path: string, warn: Warn): Pr
         (await findDate(lines, warn)) ??
         dateInName(name) ??
         findDateInStatus(lines),
-      succession: successionOf(document, lines),
+      succession: readSuccession(document, lines),
     },
   ];
 }

@@ -1,11 +1,11 @@
 import { relativePath } from '../../project/paths.ts';
-import { formatOf, isFolderPage } from '../../readers/markdown/formats.ts';
+import { detectFormat, isFolderPage } from '../../readers/markdown/formats.ts';
 import { searchPlace } from '../../readers/markdown/places.ts';
 import { markdownUnit } from '../../readers/markdown/unit.ts';
 import { reportOtherFormats } from '../../readers/markdown/unread.ts';
 import { isMarkdown, type MarkdownFile } from '../../readers/markdown/walk.ts';
 import type { Scan, Source, Unit } from '../../readers/source.ts';
-import { findFolders } from './folders.ts';
+import { findRecordFolders } from './folders.ts';
 import { whyNotRecord } from './recognize.ts';
 
 const FORMATS = 'Markdown, MDX, reStructuredText, AsciiDoc or plain text';
@@ -16,8 +16,8 @@ export const adr: Source = {
   perProject: true,
   async discover(scan) {
     const seen = new Set<string>();
-    const units = (await findFolders(scan)).flatMap((folder) =>
-      findRecords(scan, folder, seen).map((file) => unitOf(scan, folder, file)),
+    const units = (await findRecordFolders(scan)).flatMap((folder) =>
+      findRecords(scan, folder, seen).map((file) => makeRecordUnit(scan, folder, file)),
     );
     // Of two records that give themselves one id, the first keeps it. That is the plain Markdown file.
     const isPlain = ({ path }: Unit): boolean => isMarkdown(path) && !isFolderPage(path);
@@ -28,7 +28,7 @@ export const adr: Source = {
 // Every other file in the folder is reported, with the reason why it is not read.
 function findRecords(scan: Scan, folder: string, seen: Set<string>): MarkdownFile[] {
   const others: string[] = [];
-  const accepts = (name: string): boolean => formatOf(name) !== undefined;
+  const accepts = (name: string): boolean => detectFormat(name) !== undefined;
   const options = { confinedTo: scan.project.root, accepts, onOtherFile: (path: string) => others.push(path) };
   const documents = searchPlace(scan, folder, options, seen);
   const unseen = others.filter((path) => !seen.has(path) && seen.add(path));
@@ -46,10 +46,10 @@ function findRecords(scan: Scan, folder: string, seen: Set<string>): MarkdownFil
   });
 }
 
-function unitOf(scan: Scan, store: string, file: MarkdownFile): Unit {
+function makeRecordUnit(scan: Scan, store: string, file: MarkdownFile): Unit {
   const { root } = scan.project;
   return markdownUnit(file, { store, directory: root }, async (document, warn) => {
-    const { recordOf } = await import('./record.ts');
-    return recordOf(document, relativePath(root, file.path), warn);
+    const { readRecord } = await import('./record.ts');
+    return readRecord(document, relativePath(root, file.path), warn);
   });
 }

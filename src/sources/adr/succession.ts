@@ -1,16 +1,16 @@
 import type { Document } from '../../readers/markdown/document.ts';
-import { textOf } from '../../readers/markdown/fields.ts';
+import { readTextField } from '../../readers/markdown/fields.ts';
 import {
+  findReferences,
   PARTLY,
+  parseStatus,
   REVERTED,
-  referencesIn,
   STRUCK,
-  statusOf,
   storedSuccession,
   tidySuccession,
 } from '../../readers/markdown/succession.ts';
 import type { Reference, Succession } from '../../readers/source.ts';
-import { labelled } from './labels.ts';
+import { findLabelledValues } from './labels.ts';
 
 /** One statement that a record supersedes others, or is superseded by them. */
 interface Claim {
@@ -28,13 +28,13 @@ const LEAD_IN = /^(?:status|note|update|warning|important|accepted|approved|depr
 const NOT_IN_FORCE = /^[^a-z]*(?:proposed|draft)\b/i;
 
 /** What a record says of its place in a succession: in its frontmatter, its status, or a sentence about itself. */
-export function successionOf(document: Document, lines: string[]): Succession | undefined {
+export function readSuccession(document: Document, lines: string[]): Succession | undefined {
   const stored = storedSuccession(document);
-  const statusLines = labelled(lines, /status/);
-  const written = [textOf(document.fields.status) ?? '', ...statusLines].filter(Boolean);
-  const status = stored.status ?? statusLines.map(statusOf).findLast(Boolean);
-  const claims = [...(stored.status ? statusLines : written), ...statementsOf(lines)].flatMap((text) =>
-    claimsIn(text.replace(STRUCK, '')),
+  const statusLines = findLabelledValues(lines, /status/);
+  const written = [readTextField(document.fields.status) ?? '', ...statusLines].filter(Boolean);
+  const status = stored.status ?? statusLines.map(parseStatus).findLast(Boolean);
+  const claims = [...(stored.status ? statusLines : written), ...splitStatements(lines)].flatMap((text) =>
+    findClaims(text.replace(STRUCK, '')),
   );
   const named = (direction: Claim['direction']): Reference[] => [
     ...(stored[direction] ?? []),
@@ -54,7 +54,7 @@ const isProposal = (written: string[]): boolean =>
   NOT_IN_FORCE.test(written[0] ?? '') && !written.some((line) => /\b(?:accepted|approved)\b/i.test(line));
 
 // Each sentence. A line that ends before its reference, as a wrapped line or a heading does, takes the next.
-function statementsOf(lines: string[]): string[] {
+function splitStatements(lines: string[]): string[] {
   const filled = lines.filter((line) => line.trim());
   return filled.flatMap((line, at) => {
     const whole = /(?:by|edes|replaces|reverts)[:*_]{0,3}$/i.test(line) ? `${line} ${filled[at + 1] ?? ''}` : line;
@@ -62,10 +62,10 @@ function statementsOf(lines: string[]): string[] {
   });
 }
 
-function claimsIn(statement: string): Claim[] {
+function findClaims(statement: string): Claim[] {
   const verbs = [...statement.matchAll(VERB)].slice(0, 4);
   const subject = statement.slice(0, verbs[0]?.index ?? 0);
-  const extent = verbs.length > 0 ? extentOf(subject) : undefined;
+  const extent = verbs.length > 0 ? judgeExtent(subject) : undefined;
   if (!extent) return [];
   return verbs.map((verb, at) => {
     const object = statement.slice(verb.index + verb[0].length, verbs[at + 1]?.index);
@@ -74,14 +74,14 @@ function claimsIn(statement: string): Claim[] {
     const partly = saysPartly || (extent === 'part' && direction === 'supersededBy') ? { partly: true } : {};
     // Much is undone that is no decision, as in `These steps are reversed in [the guide](guide.md)`.
     const needsNumber = extent === 'part' && REVERTED.test(verb[0].toLowerCase());
-    const objects = objectsOf(object).filter((to) => !needsNumber || /(?:^|\/)(?:adr\W?)?\d/i.test(to));
+    const objects = findReferencesAfterVerb(object).filter((to) => !needsNumber || /(?:^|\/)(?:adr\W?)?\d/i.test(to));
     return { direction, references: objects.map((to) => ({ to, ...partly })) };
   });
 }
 
 // Whether the words before the verb speak of this record, of something in it, or of neither.
-function extentOf(subject: string): 'whole' | 'part' | undefined {
-  if (NOT_A_FACT.test(subject) || referencesIn(subject).length > 0) return undefined;
+function judgeExtent(subject: string): 'whole' | 'part' | undefined {
+  if (NOT_A_FACT.test(subject) || findReferences(subject).length > 0) return undefined;
   let words = subject
     .replace(new RegExp(PARTLY, 'gi'), ' ')
     .replace(/[^\p{L}]+/gu, ' ')
@@ -92,13 +92,13 @@ function extentOf(subject: string): 'whole' | 'part' | undefined {
 }
 
 // The references must follow the verb closely: `replaces cron, as [the guide](guide.md) says` names no record.
-function objectsOf(object: string): string[] {
+function findReferencesAfterVerb(object: string): string[] {
   const rest = object.replace(new RegExp(PARTLY, 'gi'), '').replace(/^[\s:*_|`#()-]+/, '');
   const number = /^\d{1,5}(?![\da-z-]| [a-z])/.exec(rest)?.[0];
   const opensWithOne =
     /^(?:(?:the|our|earlier|previous|decision|record|in|of) ){0,4}(?:\[|ADR|\d|\S+\.(?:md|rst|adoc|txt))/i.test(rest);
   const found = opensWithOne
-    ? referencesIn(rest.split(/\b(?:see|which|because|but)\b(?![^[(]{0,200}[\])])/)[0] ?? '')
+    ? findReferences(rest.split(/\b(?:see|which|because|but)\b(?![^[(]{0,200}[\])])/)[0] ?? '')
     : [];
   return found.length === 0 && number ? [number] : found;
 }

@@ -1,6 +1,6 @@
 // Aider's history is Markdown in which the person's input, aider's notices and the model's replies take turns.
 
-export interface Block {
+export interface HistoryBlock {
   /** `input` is what the person typed. */
   type: 'input' | 'notice' | 'reply';
   /** Without aider's prefix. */
@@ -16,10 +16,10 @@ const NOTICE = /^>(?: |$)/;
  * The blocks of one session, whose first line has the number `firstLine`. The model may write a heading or a quotation
  * too, but only aider ends its lines with two spaces. Where an editor has trimmed those, the prefix alone decides.
  */
-export function splitBlocks(lines: string[], firstLine: number): Block[] {
+export function splitBlocks(lines: string[], firstLine: number): HistoryBlock[] {
   const isMarked = (text: string): boolean => text.endsWith('  ');
   const isTrimmed = !lines.some((text) => isMarked(text) && (INPUT.test(text) || NOTICE.test(text)));
-  const blocks: Block[] = [];
+  const blocks: HistoryBlock[] = [];
   let isInLongNotice = false;
   for (const [at, text] of lines.entries()) {
     const last = blocks.at(-1);
@@ -37,7 +37,7 @@ export function splitBlocks(lines: string[], firstLine: number): Block[] {
   return blocks;
 }
 
-function add(blocks: Block[], type: Block['type'], text: string, line: number): void {
+function add(blocks: HistoryBlock[], type: HistoryBlock['type'], text: string, line: number): void {
   const last = blocks.at(-1);
   if (last?.type === type) last.lines.push(text);
   else blocks.push({ type, lines: [text], line });
@@ -46,7 +46,7 @@ function add(blocks: Block[], type: Block['type'], text: string, line: number): 
 const FENCE = /^(?:`{3,}|<\/?(?:source|code|pre|codeblock|sourcecode)>)[\w+#-]*\s*$/;
 
 /** The stretches of a reply that lie between its edits and its reasoning. `edited` has the files that aider changed. */
-export function splitProse({ lines, line }: Block, edited: Set<string>): { text: string; line: number }[] {
+export function splitProse({ lines, line }: HistoryBlock, edited: Set<string>): { text: string; line: number }[] {
   const stretches: { text: string; line: number }[] = [];
   let start = 0;
   function keepUpTo(end: number): void {

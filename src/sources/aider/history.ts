@@ -1,10 +1,10 @@
 import { RecallError } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
-import { idOf } from '../../readers/files.ts';
+import { makeId } from '../../readers/files.ts';
 import type { Batch } from '../../readers/source.ts';
 import type { SessionEvent, Step } from '../../sessions/events.ts';
 import { readSession, type SessionFacts } from '../../sessions/session.ts';
-import { type Block, splitBlocks, splitProse } from './blocks.ts';
+import { type HistoryBlock, splitBlocks, splitProse } from './blocks.ts';
 
 const HEADER = /^# aider chat started at (\d{4}-\d\d-\d\d) (\d\d:\d\d:\d\d)\s*$/;
 const CHAT_COMMAND = /^\/(?:ask|code|architect|context)\s+/;
@@ -40,7 +40,7 @@ class SessionReader {
   /** The last prompt, until it is answered. After `/ask` and its like, aider logs the same words again. */
   private unanswered: string | undefined;
 
-  constructor(session: string, blocks: Block[]) {
+  constructor(session: string, blocks: HistoryBlock[]) {
     this.session = session;
     const notices = blocks.flatMap(({ type, lines }) => (type === 'notice' ? lines : []));
     const edited = new Set(notices.filter((text) => text.startsWith(EDIT)).map((text) => text.slice(EDIT.length)));
@@ -72,7 +72,7 @@ class SessionReader {
   }
 
   // All other notices stay out. The first one is aider's command line, which may hold a key.
-  private addNotices({ lines, line }: Block): void {
+  private addNotices({ lines, line }: HistoryBlock): void {
     let isRunning = false;
     for (const [at, text] of lines.entries()) {
       const [, hash, subject] = /^Commit ([\da-f]{7,40}) (.+)/.exec(text) ?? [];
@@ -87,7 +87,7 @@ class SessionReader {
   }
 
   private nextId(text: string): string {
-    return idOf('aider', this.session, this.steps.length, text.trim());
+    return makeId('aider', this.session, this.steps.length, text.trim());
   }
 
   private add(line: number, event: SessionEvent): void {

@@ -4,8 +4,8 @@ import { namesIn, peekKey, stampOf, statFile } from '../../readers/files.ts';
 import type { Scan } from '../../readers/source.ts';
 import { foldersToOpen } from '../../sessions/project-folders.ts';
 import type { FoundSession, SessionStore } from '../../sessions/store.ts';
-import { directoryOf } from './directory.ts';
-import { isNamedFor, likelyFolderOf, namedUnder } from './slug.ts';
+import { readWorkingDirectory } from './directory.ts';
+import { guessFullFolderName, isNamedFor, makeFolderNameTest } from './slug.ts';
 
 export interface Transcript extends FoundSession {
   /** Empty if it names none. */
@@ -14,7 +14,7 @@ export interface Transcript extends FoundSession {
 }
 
 /** One folder under `projects/` that may hold something of this project. */
-export interface Folder {
+export interface ProjectFolder {
   name: string;
   path: string;
   /** The project's root for which it is named. Other directories may give the same name. */
@@ -29,39 +29,40 @@ const isTranscript = (name: string): boolean => name.endsWith(EXTENSION);
 const isOfSubagent = (name: string): boolean => name.startsWith('agent-');
 
 /** The folders worth a look, with their transcripts placed. */
-export async function findFolders(store: SessionStore): Promise<Folder[]> {
+export async function findFolders(store: SessionStore): Promise<ProjectFolder[]> {
   const { scan } = store;
-  const isUnderRoot = namedUnder(scan.project.roots);
-  const chosen = chosenName(scan);
+  const isUnderRoot = makeFolderNameTest(scan.project.roots);
+  const chosen = readFolderNameVariable(scan);
   const names = await foldersToOpen(store, {
     mayBeOurs: (name) => name === chosen || isUnderRoot(name),
-    directoriesIn,
+    readDirectories,
   });
   return names.map((name) => {
-    const root = name === chosen ? scan.project.mainRoot : rootNaming(scan, name, names);
+    const root = name === chosen ? scan.project.mainRoot : findRootByFolderName(scan, name, names);
     return openFolder(store, { name, path: store.path + sep + name, root });
   });
 }
 
-function chosenName({ environment: { variables } }: Scan): string | undefined {
+function readFolderNameVariable({ environment: { variables } }: Scan): string | undefined {
   const name = variables.CLAUDE_CODE_PROJECT_DIR_NAME;
   return variables.CLAUDE_CONFIG_DIR && name && /^[\w-]{1,64}$/.test(name) ? name : undefined;
 }
 
 // Long names are cut and differ only in a hash, so one with the expected hash rules out the others.
-function rootNaming(scan: Scan, name: string, names: string[]): string | undefined {
+function findRootByFolderName(scan: Scan, name: string, names: string[]): string | undefined {
   return scan.project.roots.find(
-    (root) => isNamedFor(name, root) && (name === likelyFolderOf(root) || !names.includes(likelyFolderOf(root))),
+    (root) =>
+      isNamedFor(name, root) && (name === guessFullFolderName(root) || !names.includes(guessFullFolderName(root))),
   );
 }
 
-function* directoriesIn(folder: string, name: string): Generator<string> {
+function* readDirectories(folder: string, name: string): Generator<string> {
   for (const path of quietList(folder).map((file) => folder + sep + file)) {
-    if (isTranscript(path) && quietStat(path)?.isFile()) yield directoryOf(path, name);
+    if (isTranscript(path) && quietStat(path)?.isFile()) yield readWorkingDirectory(path, name);
   }
 }
 
-function openFolder(store: SessionStore, folder: Pick<Folder, 'name' | 'path' | 'root'>): Folder {
+function openFolder(store: SessionStore, folder: Pick<ProjectFolder, 'name' | 'path' | 'root'>): ProjectFolder {
   const { scan } = store;
   const names = namesIn(scan, folder.path);
   const transcripts: Transcript[] = [];
@@ -74,7 +75,7 @@ function openFolder(store: SessionStore, folder: Pick<Folder, 'name' | 'path' | 
     const stats = statFile(scan, path);
     if (!stats) continue;
     const stamp = stampOf(stats);
-    const directory = scan.peek(peekKey(path, stats), stamp, () => directoryOf(path, folder.name));
+    const directory = scan.peek(peekKey(path, stats), stamp, () => readWorkingDirectory(path, folder.name));
     const created = Math.floor(stats.birthtimeMs || stats.mtimeMs);
     const id = name.slice(0, -EXTENSION.length);
     transcripts.push({ path, id, stamp, created, directory, wanted: directory !== '' && store.wants(directory) });
@@ -83,5 +84,5 @@ function openFolder(store: SessionStore, folder: Pick<Folder, 'name' | 'path' | 
 }
 
 /** The working directory that makes a folder this project's, if one does. */
-export const claimOn = ({ root, transcripts }: Folder): string | undefined =>
+export const findOwningDirectory = ({ root, transcripts }: ProjectFolder): string | undefined =>
   root ?? transcripts.find((transcript) => transcript.wanted)?.directory;

@@ -1,9 +1,9 @@
 // Claude Code deletes old transcripts, but keeps every typed prompt of every project in `history.jsonl`.
-import { idOf, stampOf, statFile } from '../../readers/files.ts';
+import { makeId, stampOf, statFile } from '../../readers/files.ts';
 import { plainChunks } from '../../readers/jsonl/chunks.ts';
 import { canResume, type FileVersion, fileVersion, withFile } from '../../readers/jsonl/cursor.ts';
-import { parseFields, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
-import { LineSplitter, type Place } from '../../readers/jsonl/lines.ts';
+import { asString, asTime, parseFields } from '../../readers/jsonl/fields.ts';
+import { type LineBoundary, LineSplitter } from '../../readers/jsonl/lines.ts';
 import type { Scan } from '../../readers/source.ts';
 import type { SessionEvent } from '../../sessions/events.ts';
 import { unknownFormatWarning } from '../../sessions/log.ts';
@@ -21,7 +21,7 @@ interface TypedLine {
 }
 
 /** Which sessions the file holds, as far as it has been read. It is cached, so it has no stored text. */
-interface Outline extends Place, FileVersion {
+interface Outline extends LineBoundary, FileVersion {
   /** By working directory and id: the time of the first prompt, and a value that changes with the prompts. */
   sessions: Record<string, Record<string, [created: number, stamp: string]>>;
   isUnderstood: boolean;
@@ -88,7 +88,7 @@ function groupBySession(path: string): Map<string, TypedLine[]> {
 }
 
 // Gives the place after the last whole line.
-function readLines(path: string, from: Place, take: (typed: TypedLine) => void): Place & FileVersion {
+function readLines(path: string, from: LineBoundary, take: (typed: TypedLine) => void): LineBoundary & FileVersion {
   return withFile(path, (file, stats) => {
     const splitter = new LineSplitter(from);
     const takeAll = (lines: Iterable<string | undefined>): void => {
@@ -105,16 +105,16 @@ function readLines(path: string, from: Place, take: (typed: TypedLine) => void):
 
 function parseLine(text: string, line: number): TypedLine | undefined {
   const { display, project, sessionId, timestamp } = parseFields(text) ?? {};
-  const directory = stringOf(project);
+  const directory = asString(project);
   if (typeof display !== 'string' || !directory || !/[/\\]/.test(directory)) return undefined;
-  const time = timeOf(timestamp);
-  const session = stringOf(sessionId) ?? UNNAMED + new Date(time ?? 0).toISOString().slice(0, 10);
+  const time = asTime(timestamp);
+  const session = asString(sessionId) ?? UNNAMED + new Date(time ?? 0).toISOString().slice(0, 10);
   return {
     session,
     directory,
     time,
     line,
-    event: typedEvent(display.trim(), idOf('claude-code', session, time ?? line, display)),
+    event: typedEvent(display.trim(), makeId('claude-code', session, time ?? line, display)),
   };
 }
 

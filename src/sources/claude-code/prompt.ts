@@ -1,5 +1,5 @@
 import { elementText, withoutElement } from '../../readers/jsonl/elements.ts';
-import { textsOf } from '../../readers/jsonl/fields.ts';
+import { extractTexts } from '../../readers/jsonl/fields.ts';
 
 const ADDED_ELEMENTS = ['system-reminder', 'ide_opened_file', 'ide_selection', 'ide_diagnostics'];
 const MACHINE_OPENINGS = [
@@ -19,8 +19,8 @@ const MACHINE_OPENINGS = [
 ];
 
 /** What a person typed in a `user` message, without all that Claude Code put there. */
-export function promptOf(content: unknown): { type: 'user' | 'command'; text: string } {
-  const text = textsOf(content).map(typedPart).filter(Boolean).join('\n\n');
+export function extractTypedInput(content: unknown): { type: 'user' | 'command'; text: string } {
+  const text = extractTexts(content).map(typedPart).filter(Boolean).join('\n\n');
   if (text.startsWith('<bash-input>')) return { type: 'command', text: elementText(text, 'bash-input') ?? '' };
   return { type: 'user', text };
 }

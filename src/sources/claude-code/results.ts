@@ -1,6 +1,6 @@
 // What Claude Code logs on the person's side, though the person did not type it as a prompt.
 import { elementText } from '../../readers/jsonl/elements.ts';
-import { type Fields, fieldsOf, stringOf, textsOf } from '../../readers/jsonl/fields.ts';
+import { asFields, asString, extractTexts, type Fields } from '../../readers/jsonl/fields.ts';
 import type { SessionEvent } from '../../sessions/events.ts';
 import { withoutAdditions } from './prompt.ts';
 
@@ -17,14 +17,14 @@ const SUBAGENT_FOOTER = /^(?:agentId: |<usage>)/;
 
 /** The events of one `tool_result` block. `details` is the record's `toolUseResult`. */
 export function resultEvents(block: Fields, details: unknown, id: () => string): SessionEvent[] {
-  const call = stringOf(block.tool_use_id);
-  const parts = textsOf(block.content).filter((part) => !SUBAGENT_FOOTER.test(part));
+  const call = asString(block.tool_use_id);
+  const parts = extractTexts(block.content).filter((part) => !SUBAGENT_FOOTER.test(part));
   const text = withoutAdditions(parts.join('\n\n'));
   if (block.is_error === true) return errorEvents(call, text, id);
   if (text.startsWith('<retrieval_status>')) return polledEvents(call, text, id);
-  const { isAsync, backgroundTaskId, returnCodeInterpretation } = fieldsOf(details);
+  const { isAsync, backgroundTaskId, returnCodeInterpretation } = asFields(details);
   if (isAsync === true || text.startsWith('Async agent launched')) return [];
-  const process = stringOf(backgroundTaskId);
+  const process = asString(backgroundTaskId);
   // Claude Code does not mark every other exit code as an error: grep's 1 has an interpretation instead.
   const exitCode = block.is_error === false && !process && !returnCodeInterpretation ? 0 : undefined;
   return [{ type: 'result', call, text: ANSWER.exec(text)?.[1] ?? text, exitCode, process }];

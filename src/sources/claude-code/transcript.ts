@@ -1,11 +1,11 @@
-import { idOf } from '../../readers/files.ts';
+import { makeId } from '../../readers/files.ts';
 import { withoutPreamble } from '../../readers/jsonl/elements.ts';
-import { type Fields, fieldsOf, listOf, proseOf, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import { asArray, asFields, asString, asTime, extractProse, type Fields } from '../../readers/jsonl/fields.ts';
 import { type SessionEvent, type Step, type Tool, titleEvents } from '../../sessions/events.ts';
 import type { Adapter } from '../../sessions/log.ts';
 import { describeTool } from '../../sessions/tools.ts';
 import { hashText } from '../../text/hash.ts';
-import { promptOf } from './prompt.ts';
+import { extractTypedInput } from './prompt.ts';
 import { noticeEvents, resultEvents, TYPED_CALL } from './results.ts';
 
 interface State {
@@ -27,15 +27,17 @@ export function transcriptAdapter(stem: string): Adapter<State> {
 
   function read(record: Fields, line: number, state: State): Step | undefined {
     if (record.isSidechain === true) return { events: [] };
-    const events = eventsIn(record, state, (part) => idOf('claude-code', keyOf(record) ?? `${stem}:${line}`, part));
+    const events = recordEvents(record, state, (part) =>
+      makeId('claude-code', findSharedKey(record) ?? `${stem}:${line}`, part),
+    );
     if (!events) return undefined;
     return {
       events,
-      session: ownSession ?? stringOf(record.sessionId),
-      time: timeOf(record.timestamp),
-      directory: stringOf(record.cwd),
-      node: stringOf(record.uuid),
-      parent: parentOf(record, events),
+      session: ownSession ?? asString(record.sessionId),
+      time: asTime(record.timestamp),
+      directory: asString(record.cwd),
+      node: asString(record.uuid),
+      parent: findParent(record, events),
     };
   }
 
@@ -43,68 +45,68 @@ export function transcriptAdapter(stem: string): Adapter<State> {
 }
 
 // What a line shares with its copies in forked sessions.
-function keyOf(record: Fields): string | undefined {
-  const uuid = stringOf(fieldsOf(record.forkedFrom).messageUuid) ?? stringOf(record.uuid);
-  if (uuid || record.type !== 'attachment' || !stringOf(record.timestamp)) return uuid;
-  return `${record.timestamp}:${proseOf(fieldsOf(record.attachment).prompt)}`;
+function findSharedKey(record: Fields): string | undefined {
+  const uuid = asString(asFields(record.forkedFrom).messageUuid) ?? asString(record.uuid);
+  if (uuid || record.type !== 'attachment' || !asString(record.timestamp)) return uuid;
+  return `${record.timestamp}:${extractProse(asFields(record.attachment).prompt)}`;
 }
 
 // Only a typed prompt, and the notes that Claude Code puts before one, can follow a rewind. A compaction starts a new
 // tree, and a prompt that was queued hangs among tool results: both go on from the line before.
-function parentOf({ type, subtype, parentUuid, isCompactSummary }: Fields, events: SessionEvent[]): Step['parent'] {
+function findParent({ type, subtype, parentUuid, isCompactSummary }: Fields, events: SessionEvent[]): Step['parent'] {
   if (subtype === 'compact_boundary' || isCompactSummary === true) return undefined;
   const isTyped = type === 'user' && !events.some((event) => event.type === 'result' || event.type === 'finding');
   const isNote = (type === 'attachment' || subtype === 'local_command') && events.length === 0;
   if (!isTyped && !isNote) return undefined;
-  return parentUuid === null ? null : stringOf(parentUuid);
+  return parentUuid === null ? null : asString(parentUuid);
 }
 
-function eventsIn(record: Fields, state: State, id: PartId): SessionEvent[] | undefined {
+function recordEvents(record: Fields, state: State, id: PartId): SessionEvent[] | undefined {
   const { type, subtype } = record;
-  const { content } = fieldsOf(record.message);
+  const { content } = asFields(record.message);
   if (type === 'assistant' || type === 'user') {
     if (content === undefined) return undefined;
     return type === 'user' ? userEvents(record, content, state, id) : assistantEvents(record, content, id);
   }
-  if (type === 'attachment') return queuedEvents(fieldsOf(record.attachment), state, id);
+  if (type === 'attachment') return queuedEvents(asFields(record.attachment), state, id);
   if (subtype === 'compact_boundary') return [{ type: 'compaction' }];
   // An old `summary` line is no title: it may describe another file's conversation.
   if (type === 'custom-title') return titleEvents(record.customTitle, 2);
   if (type === 'ai-title') return titleEvents(record.aiTitle);
-  return BOOKKEEPING.test(stringOf(type) ?? '') ? [] : undefined;
+  return BOOKKEEPING.test(asString(type) ?? '') ? [] : undefined;
 }
 
 function assistantEvents(record: Fields, content: unknown, id: PartId): SessionEvent[] {
-  const { model } = fieldsOf(record.message);
+  const { model } = asFields(record.message);
   if (record.isApiErrorMessage === true || record.isMeta === true || model === '<synthetic>') return [];
-  const text = proseOf(content);
+  const text = extractProse(content);
   const events: SessionEvent[] = text ? [{ type: 'reply', id: id(0), text }] : [];
-  for (const [at, block] of listOf(content).map(fieldsOf).entries()) {
-    const tool = block.type === 'tool_use' && toolOf(block);
-    if (tool) events.push({ type: 'call', id: id(at + 1), call: stringOf(block.id), tool });
+  for (const [at, block] of asArray(content).map(asFields).entries()) {
+    const tool = block.type === 'tool_use' && describeCall(block);
+    if (tool) events.push({ type: 'call', id: id(at + 1), call: asString(block.id), tool });
   }
   return events;
 }
 
-function toolOf({ name, input }: Fields): Tool | undefined {
+function describeCall({ name, input }: Fields): Tool | undefined {
   if (name !== 'TaskOutput' && name !== 'BashOutput') return describeTool(name, input);
-  const { task_id, bash_id } = fieldsOf(input);
-  return { kind: 'poll', process: stringOf(task_id ?? bash_id) ?? '' };
+  const { task_id, bash_id } = asFields(input);
+  return { kind: 'poll', process: asString(task_id ?? bash_id) ?? '' };
 }
 
 function userEvents(record: Fields, content: unknown, state: State, id: PartId): SessionEvent[] {
   if (record.isCompactSummary === true) {
-    return [{ type: 'summary', id: id(0), text: withoutPreamble(proseOf(content), PREAMBLE) }];
+    return [{ type: 'summary', id: id(0), text: withoutPreamble(extractProse(content), PREAMBLE) }];
   }
-  const events = listOf(content).flatMap((block, at) =>
-    fieldsOf(block).type === 'tool_result' ? resultEvents(fieldsOf(block), record.toolUseResult, () => id(at + 1)) : [],
+  const events = asArray(content).flatMap((block, at) =>
+    asFields(block).type === 'tool_result' ? resultEvents(asFields(block), record.toolUseResult, () => id(at + 1)) : [],
   );
-  const { type, text } = promptOf(content);
-  if (!text) return [...events, ...noticeEvents(proseOf(content), () => id(0))];
+  const { type, text } = extractTypedInput(content);
+  if (!text) return [...events, ...noticeEvents(extractProse(content), () => id(0))];
   if (record.isMeta === true || record.promptSource === 'system') return events;
   const isRepeat = state.queued !== undefined && state.queued === hashText(text);
   state.queued = undefined;
-  return isRepeat ? events : [...events, typedEvent(type, text, id(0), stringOf(record.planContent))];
+  return isRepeat ? events : [...events, typedEvent(type, text, id(0), asString(record.planContent))];
 }
 
 function queuedEvents(
@@ -113,8 +115,8 @@ function queuedEvents(
   id: PartId,
 ): SessionEvent[] {
   if (type !== 'queued_command') return [];
-  if (commandMode !== 'prompt' || isMeta === true) return noticeEvents(proseOf(prompt), () => id(0));
-  const typed = promptOf(prompt);
+  if (commandMode !== 'prompt' || isMeta === true) return noticeEvents(extractProse(prompt), () => id(0));
+  const typed = extractTypedInput(prompt);
   state.queued = hashText(typed.text);
   return typed.text ? [typedEvent(typed.type, typed.text, id(0))] : [];
 }

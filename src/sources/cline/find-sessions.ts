@@ -1,7 +1,7 @@
 import { sep } from 'node:path';
 import { namesIn, peekKey, stampOf, statFile } from '../../readers/files.ts';
 import { quietJsonFile, readJsonFile } from '../../readers/json-file.ts';
-import { fieldsOf, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import { asFields, asString, asTime } from '../../readers/jsonl/fields.ts';
 import type { Scan } from '../../readers/source.ts';
 import { type FoundSession, SessionStore } from '../../sessions/store.ts';
 
@@ -32,8 +32,8 @@ function addSession(store: SessionStore, id: string, stem: string): void {
 
 function readHeader(manifest: string): Partial<FoundSession> {
   try {
-    const { cwd, workspace_root, started_at } = fieldsOf(readJsonFile(manifest));
-    return { directory: stringOf(cwd) ?? stringOf(workspace_root), created: timeOf(started_at) };
+    const { cwd, workspace_root, started_at } = asFields(readJsonFile(manifest));
+    return { directory: asString(cwd) ?? asString(workspace_root), created: asTime(started_at) };
   } catch {
     return { isUnreadable: true };
   }

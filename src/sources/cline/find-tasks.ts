@@ -2,7 +2,7 @@ import { join, sep } from 'node:path';
 import { quietStat } from '../../project/quiet.ts';
 import { namesIn, stampOf, statFile } from '../../readers/files.ts';
 import { quietJsonFile, readJsonFile } from '../../readers/json-file.ts';
-import { fieldsOf, listOf, proseOf, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import { asArray, asFields, asString, asTime, extractProse } from '../../readers/jsonl/fields.ts';
 import type { Scan } from '../../readers/source.ts';
 import { type FoundSession, SessionStore } from '../../sessions/store.ts';
 
@@ -22,7 +22,7 @@ export function addTasks(scan: Scan, base: string): void {
     const stamp = `${stampOf(stats)}/${sent && stampOf(sent)}`;
     const directory = listed.get(id);
     const header = directory ? { directory } : scan.peek(folder, stamp, () => readHeader(folder));
-    store.addWhole({ ...header, id, path, stamp, created: timeOf(id) }, async function* (facts) {
+    store.addWhole({ ...header, id, path, stamp, created: asTime(id) }, async function* (facts) {
       const files = { shown: readJsonFile(path), sent: sent && quietJsonFile(folder + SENT) };
       yield (await import('./task.ts')).readTask(files, facts, path);
     });
@@ -34,16 +34,16 @@ export function addTasks(scan: Scan, base: string): void {
 function peekTaskList(scan: Scan, path: string): Map<string, string> {
   const stats = statFile(scan, path);
   const read = (): [string, string][] =>
-    listOf(quietJsonFile(path))
-      .map(fieldsOf)
-      .map(({ id, cwdOnTaskInitialization }) => [String(id), stringOf(cwdOnTaskInitialization) ?? '']);
+    asArray(quietJsonFile(path))
+      .map(asFields)
+      .map(({ id, cwdOnTaskInitialization }) => [String(id), asString(cwdOnTaskInitialization) ?? '']);
   return new Map(stats && scan.peek(path, stampOf(stats), read));
 }
 
 // Roo Code describes a task in a file beside it. Failing that, the first message to the model names the directory.
 function readHeader(folder: string): Partial<FoundSession> {
   const read = (name: string): unknown => quietStat(folder + name)?.isFile() && quietJsonFile(folder + name);
-  const { workspace, parentTaskId } = fieldsOf(read('history_item.json'));
-  const directory = stringOf(workspace) ?? DIRECTORY.exec(proseOf(fieldsOf(listOf(read(SENT))[0]).content))?.[1];
-  return { directory, parent: stringOf(parentTaskId), isSubagent: Boolean(parentTaskId) };
+  const { workspace, parentTaskId } = asFields(read('history_item.json'));
+  const directory = asString(workspace) ?? DIRECTORY.exec(extractProse(asFields(asArray(read(SENT))[0]).content))?.[1];
+  return { directory, parent: asString(parentTaskId), isSubagent: Boolean(parentTaskId) };
 }

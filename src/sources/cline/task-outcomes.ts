@@ -1,5 +1,5 @@
 // Only what was sent to the model tells a command's exit code, and whether an edit was refused or failed.
-import { type Fields, fieldsOf, listOf, proseOf, stringOf, textsOf } from '../../readers/jsonl/fields.ts';
+import { asArray, asFields, asString, extractProse, extractTexts, type Fields } from '../../readers/jsonl/fields.ts';
 import type { ToolResult } from '../../sessions/events.ts';
 import { describeTool } from '../../sessions/tools.ts';
 
@@ -22,14 +22,14 @@ export function readOutcomes(sent: unknown): Outcomes {
     known.push(readOutcome(text));
     outcomes.set(subject.trim(), known);
   }
-  for (const { role, content } of listOf(sent).map(fieldsOf)) {
-    for (const block of listOf(content).map(fieldsOf)) {
+  for (const { role, content } of asArray(sent).map(asFields)) {
+    for (const block of asArray(content).map(asFields)) {
       if (block.type === 'tool_use') subjects.set(block.id, findSubject(block));
       if (block.type === 'tool_result')
-        add(subjects.get(block.tool_use_id), proseOf(block.content).replace(HEADER, ''));
+        add(subjects.get(block.tool_use_id), extractProse(block.content).replace(HEADER, ''));
     }
     // Where the model writes its calls as XML, a result is plain text. Early versions put it after its header's block.
-    const texts = role === 'user' ? textsOf(content) : [];
+    const texts = role === 'user' ? extractTexts(content) : [];
     for (const [at, text] of texts.entries()) {
       const [header = '', name, subject] = HEADER.exec(text) ?? [];
       if (describeTool(name, {})) add(subject, text.slice(header.length) || (texts[at + 1] ?? ''));
@@ -41,7 +41,7 @@ export function readOutcomes(sent: unknown): Outcomes {
 function findSubject({ name, input }: Fields): string | undefined {
   const tool = describeTool(name, input);
   if (tool?.kind === 'edit') return tool.paths[0];
-  return tool?.kind === 'shell' ? stringOf(tool.command) : undefined;
+  return tool?.kind === 'shell' ? asString(tool.command) : undefined;
 }
 
 function readOutcome(text: string): Outcome {

@@ -1,6 +1,6 @@
 // Cline's earlier format, and Roo Code's: the messages as the person saw them.
-import { idOf } from '../../readers/files.ts';
-import { type Fields, fieldsOf, listOf, parseFields, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import { makeId } from '../../readers/files.ts';
+import { asArray, asFields, asString, asTime, type Fields, parseFields } from '../../readers/jsonl/fields.ts';
 import type { Batch } from '../../readers/source.ts';
 import type { SessionEvent, Statement, Step, Tool } from '../../sessions/events.ts';
 import { unknownFormatWarning } from '../../sessions/log.ts';
@@ -22,8 +22,8 @@ export function readTask(files: Record<'shown' | 'sent', unknown>, facts: Sessio
   if (!Array.isArray(shown)) return { entries: [], warnings: [unknownFormatWarning(path)] };
   const reader = new TaskReader(facts.id, readOutcomes(sent));
   const steps = shown
-    .map(fieldsOf)
-    .map((message, at): Step => ({ events: reader.read(message, at), time: timeOf(message.ts) }));
+    .map(asFields)
+    .map((message, at): Step => ({ events: reader.read(message, at), time: asTime(message.ts) }));
   return readSession(facts, steps);
 }
 
@@ -42,10 +42,10 @@ class TaskReader {
 
   read(message: Fields, at: number): SessionEvent[] {
     if (message.partial) return [];
-    const text = stringOf(message.text) ?? '';
+    const text = asString(message.text) ?? '';
     // Roo Code and early Cline log the first prompt as plain text.
     const type = at === 0 && message.say === 'text' ? 'task' : (message.say ?? message.ask);
-    const id = idOf('cline', this.task, String(message.ts ?? at), String(type));
+    const id = makeId('cline', this.task, String(message.ts ?? at), String(type));
     const state = (as: Statement['type'], words: unknown, own = id): SessionEvent[] =>
       typeof words === 'string' ? [{ type: as, id: own, text: words }] : [];
     switch (type) {
@@ -63,30 +63,30 @@ class TaskReader {
         this.result.text += text.endsWith('\n') ? text : `${text}\n`;
         return [];
       case 'tool': {
-        const { tool, path, content, batchDiffs } = fieldsOf(parseFields(text));
-        const paths = [{ path }, ...listOf(batchDiffs)].flatMap((each) => stringOf(fieldsOf(each).path) ?? []);
+        const { tool, path, content, batchDiffs } = asFields(parseFields(text));
+        const paths = [{ path }, ...asArray(batchDiffs)].flatMap((each) => asString(asFields(each).path) ?? []);
         if (tool === 'summarizeTask') return state('summary', content);
         return EDITS.has(tool) ? this.call(id, { kind: 'edit', paths }, paths[0] ?? '') : [];
       }
       case 'followup': {
-        const { question = text, selected } = fieldsOf(parseFields(text));
+        const { question = text, selected } = asFields(parseFields(text));
         this.question = id;
         const asked: SessionEvent = { type: 'call', id, call: id, tool: { kind: 'question', text: String(question) } };
         return typeof selected === 'string' ? [asked, ...this.answerOrPrompt(id, selected)] : [asked];
       }
       case 'plan_mode_respond': {
-        const { response = text, selected } = fieldsOf(parseFields(text));
-        const chosen = typeof selected === 'string' ? this.answerOrPrompt(idOf('cline', id), selected) : [];
+        const { response = text, selected } = asFields(parseFields(text));
+        const chosen = typeof selected === 'string' ? this.answerOrPrompt(makeId('cline', id), selected) : [];
         return [...state('plan', response), ...chosen];
       }
       case 'condense':
       case 'condense_context':
-        return state('summary', fieldsOf(message.contextCondense).summary ?? text);
+        return state('summary', asFields(message.contextCondense).summary ?? text);
       case 'subtask_result':
         return state('finding', text);
       case 'subagent':
-        return listOf(fieldsOf(parseFields(text)).items).flatMap((item, index) =>
-          state('finding', fieldsOf(item).result, idOf('cline', id, index)),
+        return asArray(asFields(parseFields(text)).items).flatMap((item, index) =>
+          state('finding', asFields(item).result, makeId('cline', id, index)),
         );
       case 'api_req_started':
         this.question = undefined;

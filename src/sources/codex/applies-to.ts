@@ -15,9 +15,9 @@ const GENERAL = /^(?:any|all|every|global|general|cross|none|n\/a|\*)(?![a-z])/i
  * The directory for which a memory is asked for, `EVERYWHERE`, or nothing if it is another project's.
  * A model writes `cwd`: it is a path, several, or a description.
  */
-export function directoryFor(scan: Scan, cwd: string, wanted: Wanted): string | undefined {
+export function resolveAppliesTo(scan: Scan, cwd: string, wanted: Wanted): string | undefined {
   const parts = SEPARATOR.test(cwd) && !quietStat(cwd) ? cwd.split(SEPARATOR) : [cwd];
-  const paths = parts.map((part) => pathIn(scan, part)).filter((path) => PATH.test(path));
+  const paths = parts.map((part) => extractPath(scan, part)).filter((path) => PATH.test(path));
   if (paths.length > 0) return paths.find(wanted);
   if (!cwd || GENERAL.test(cwd)) return EVERYWHERE;
   const { mainRoot } = scan.project;
@@ -33,7 +33,7 @@ export function directoryFor(scan: Scan, cwd: string, wanted: Wanted): string | 
 
 // Words may follow a path, and a path may hold spaces: the longest reading that exists is taken.
 // A star at its end stands for any folder whose name starts so.
-function pathIn({ environment, project }: Scan, part: string): string {
+function extractPath({ environment, project }: Scan, part: string): string {
   const spelled = part.trim().replace(/^(?:\$HOME|\$\{HOME\}|%USERPROFILE%)(?=[/\\]|$)/, '~');
   const path = expandHome(spelled, environment).replace(/(?<=.)[/\\]\*{0,2}$/, '');
   if (PATH.test(path) && path.endsWith('*')) {

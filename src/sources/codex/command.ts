@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, listOf, parseFields, stringOf } from '../../readers/jsonl/fields.ts';
+import { asArray, asFields, asString, type Fields, parseFields } from '../../readers/jsonl/fields.ts';
 
 const SHELL_TOOLS = new Set<unknown>(['shell', 'shell_command', 'exec_command', 'container.exec', 'local_shell']);
 const SHELL = /(?:^|[/\\])(?:(?:ba|z|da|k|fi)?sh|pwsh|powershell|cmd)(?:\.exe)?$/i;
@@ -8,24 +8,24 @@ const SCRIPT_FLAG = /^(?:-l?c|-command|\/c)$/i;
 export const LOADS_SKILL = /^(?:cat|sed|head|Get-Content) [^;&|\n]{0,1000}[/\\]memory-recall[/\\]SKILL\.md["']?$/;
 
 /** The shell command that an item of either stream ran, if it ran one. It may be a patch, which is an edit. */
-export const commandOf = (item: Fields): string | undefined => stringOf(commandLine(wordsOf(item)));
+export const extractCommand = (item: Fields): string | undefined => asString(commandLine(extractCommandWords(item)));
 
 /** The folder in which an item's command ran, if it names one. */
-export const workdirOf = (item: Fields): string | undefined =>
-  stringOf(item.cwd ?? fieldsOf(item.action).working_directory ?? parseFields(stringOf(item.arguments) ?? '')?.workdir);
+export const extractWorkdir = (item: Fields): string | undefined =>
+  asString(item.cwd ?? asFields(item.action).working_directory ?? parseFields(asString(item.arguments) ?? '')?.workdir);
 
-function wordsOf(item: Fields): unknown {
+function extractCommandWords(item: Fields): unknown {
   if (item.type === 'CommandExecution') return item.command;
-  if (item.type === 'local_shell_call') return fieldsOf(item.action).command;
+  if (item.type === 'local_shell_call') return asFields(item.action).command;
   if (item.type !== 'function_call' || !SHELL_TOOLS.has(item.name)) return undefined;
-  const call = parseFields(stringOf(item.arguments) ?? '');
+  const call = parseFields(asString(item.arguments) ?? '');
   return call?.cmd ?? call?.command;
 }
 
 // `bash -lc SCRIPT` is how Codex runs things; the script is what the agent wrote.
 function commandLine(command: unknown): string {
   if (typeof command === 'string') return command;
-  const words = listOf(command).filter((word) => typeof word === 'string');
+  const words = asArray(command).filter((word) => typeof word === 'string');
   const isWrapped = SHELL.test(words[0] ?? '') && SCRIPT_FLAG.test(words.at(-2) ?? '');
   return (isWrapped ? words.slice(-1) : words).join(' ');
 }

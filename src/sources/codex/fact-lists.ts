@@ -6,8 +6,8 @@ import { findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
 import type { Entry, Scan } from '../../readers/source.ts';
 import type { Wanted } from '../../sessions/wanted.ts';
 import { shortHash } from '../../text/hash.ts';
-import { directoryFor, EVERYWHERE } from './applies-to.ts';
-import { taskGroupsOf } from './task-groups.ts';
+import { EVERYWHERE, resolveAppliesTo } from './applies-to.ts';
+import { splitTaskGroups } from './task-groups.ts';
 
 /** `MEMORY.md`, with the directory for which each of its task groups is asked for. */
 export interface Handbook {
@@ -21,9 +21,12 @@ export function openHandbook(scan: Scan, folder: string, wanted: Wanted): Handbo
   if (!file) return undefined;
   try {
     const outline = scan.peek(peekKey(file.path, file.stats), stampOf(file.stats), () =>
-      taskGroupsOf(readText(file.path)).map(({ cwd, skills }) => ({ cwd, skills })),
+      splitTaskGroups(readText(file.path)).map(({ cwd, skills }) => ({ cwd, skills })),
     );
-    return { file, groups: outline.map(({ cwd, skills }) => ({ directory: directoryFor(scan, cwd, wanted), skills })) };
+    return {
+      file,
+      groups: outline.map(({ cwd, skills }) => ({ directory: resolveAppliesTo(scan, cwd, wanted), skills })),
+    };
   } catch (error) {
     scan.fail(file.path, error);
     return undefined;
@@ -45,7 +48,7 @@ export function addHandbook(scan: Scan, handbook: Handbook, earlier: FactList[])
     const list = {
       directory,
       stamp: stampOfGroups(handbook, isTaken),
-      read: () => factsOf(handbook, readText(file.path), isTaken),
+      read: () => readGroupFacts(handbook, readText(file.path), isTaken),
     };
     addList(
       scan,
@@ -83,10 +86,14 @@ function addList(scan: Scan, file: MarkdownFile, list: FactList, earlier: FactLi
 const stampOfGroups = ({ file, groups }: Handbook, isTaken: (at: number) => boolean): string =>
   `${stampOf(file.stats)}:${shortHash(groups.map((_, at) => Number(isTaken(at))).join(''))}`;
 
-async function factsOf({ file, groups }: Handbook, text: string, isTaken: (at: number) => boolean): Promise<Entry[]> {
+async function readGroupFacts(
+  { file, groups }: Handbook,
+  text: string,
+  isTaken: (at: number) => boolean,
+): Promise<Entry[]> {
   const { groupFacts } = await import('./facts.ts');
   const time = Math.floor(file.stats.mtimeMs);
-  return taskGroupsOf(text).flatMap((group, at) => {
+  return splitTaskGroups(text).flatMap((group, at) => {
     const scope = groups[at]?.directory === EVERYWHERE ? 'global' : 'project';
     return isTaken(at) ? groupFacts(group, { scope, time }) : [];
   });

@@ -1,5 +1,5 @@
-import { idOf } from '../../readers/files.ts';
-import { blocksOf, type TextBlock } from '../../readers/markdown/items.ts';
+import { makeId } from '../../readers/files.ts';
+import { splitIntoBlocks, type TextBlock } from '../../readers/markdown/items.ts';
 import type { Entry } from '../../readers/source.ts';
 import type { TaskGroup } from './task-groups.ts';
 
@@ -10,14 +10,14 @@ const BOOKKEEPING = /^(?:rollout_summary_files|keywords|what.s in memory)/i;
 const METADATA = /^(?:scope|applies_to)\*{0,2}:|^v\d+$/i;
 
 /** The spelling under which two copies of a fact are the same. */
-export const gistOf = (fact: string): string =>
+export const normalizeFact = (fact: string): string =>
   fact.toLowerCase().replace(/\[task [^\]]{0,40}\]|[^\p{L}\p{N}]/gu, '') || fact;
 
 /** One memory for each fact of a task group. */
 export function groupFacts({ text, offset, title, cwd }: TaskGroup, shared: Shared): Entry[] {
-  return factsIn(text).map((block) => ({
-    ...factOf(block, shared),
-    id: idOf('codex', 'fact', cwd, gistOf(block.content)),
+  return findFactBlocks(text).map((block) => ({
+    ...toFactEntry(block, shared),
+    id: makeId('codex', 'fact', cwd, normalizeFact(block.content)),
     title: title || block.headings.at(-1),
     line: offset + block.line,
   }));
@@ -25,11 +25,11 @@ export function groupFacts({ text, offset, title, cwd }: TaskGroup, shared: Shar
 
 /** One memory for each item of `memory_summary.md`, which holds for every project. */
 export function summaryFacts(text: string, time: number): Entry[] {
-  return factsIn(text).map((block) => {
+  return findFactBlocks(text).map((block) => {
     const personal = block.headings.some((heading) => /user profile/i.test(heading));
     return {
-      ...factOf(block, { scope: 'global', time }),
-      id: idOf('codex', 'summary', gistOf(block.content)),
+      ...toFactEntry(block, { scope: 'global', time }),
+      id: makeId('codex', 'summary', normalizeFact(block.content)),
       title: block.headings.at(-1),
       ...(personal && { type: 'user', personal }),
     };
@@ -38,20 +38,20 @@ export function summaryFacts(text: string, time: number): Entry[] {
 
 /** The entries whose fact is not among `known`, each once. */
 export function withoutRepeats(entries: Entry[], known: Entry[] = []): Entry[] {
-  const seen = new Set(known.map(({ content }) => gistOf(content)));
-  return entries.filter(({ content }) => seen.size < seen.add(gistOf(content)).size);
+  const seen = new Set(known.map(({ content }) => normalizeFact(content)));
+  return entries.filter(({ content }) => seen.size < seen.add(normalizeFact(content)).size);
 }
 
-const factsIn = (text: string): TextBlock[] =>
-  blocksOf(text).filter(
+const findFactBlocks = (text: string): TextBlock[] =>
+  splitIntoBlocks(text).filter(
     ({ content, headings }) => !METADATA.test(content) && !headings.some((heading) => BOOKKEEPING.test(heading)),
   );
 
-function factOf({ content, line, headings }: TextBlock, shared: Shared): Omit<Entry, 'id'> {
-  return { kind: 'memory', type: typeUnder(headings), content, line, spansLines: true, ...shared };
+function toFactEntry({ content, line, headings }: TextBlock, shared: Shared): Omit<Entry, 'id'> {
+  return { kind: 'memory', type: typeFromHeadings(headings), content, line, spansLines: true, ...shared };
 }
 
-function typeUnder(headings: string[]): string {
+function typeFromHeadings(headings: string[]): string {
   const sections = headings.filter((heading) => !/^task\b/i.test(heading)).join('\n');
   if (/preference/i.test(sections)) return 'preference';
   return /failure/i.test(sections) ? 'lesson' : 'fact';

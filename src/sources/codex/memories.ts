@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import { quietStat } from '../../project/quiet.ts';
-import { idOf } from '../../readers/files.ts';
-import { stringOf } from '../../readers/jsonl/fields.ts';
+import { makeId } from '../../readers/files.ts';
+import { asString } from '../../readers/jsonl/fields.ts';
 import { markdownUnit } from '../../readers/markdown/unit.ts';
 import { findFile, findMarkdown, type MarkdownFile } from '../../readers/markdown/walk.ts';
 import type { Entry, Scan } from '../../readers/source.ts';
@@ -43,16 +43,16 @@ function addFolder(scan: Scan, folder: string, wanted: Wanted, added: Added): vo
   );
   const groups = handbook?.groups.map(({ directory }) => directory !== undefined) ?? [];
   const shares = [
-    share(groups, 'task group'),
-    share(threads, 'thread summary file'),
-    share(skills, 'skill'),
-    share(notes, 'note'),
+    describeShare(groups, 'task group'),
+    describeShare(threads, 'thread summary file'),
+    describeShare(skills, 'skill'),
+    describeShare(notes, 'note'),
   ];
   const detail = [...shares, summary && 'the summary'].filter(Boolean).join(', ');
   scan.looked(folder, detail ? 'found' : 'absent', detail && `for this project: ${detail}`);
 }
 
-const share = (taken: boolean[], noun: string): string =>
+const describeShare = (taken: boolean[], noun: string): string =>
   taken.length > 0 ? `${taken.filter(Boolean).length} of ${plural(taken.length, noun)}` : '';
 
 // A skill names no directory, so it goes with the task groups that point to it, if any does.
@@ -71,10 +71,10 @@ function addWhole(
   const scope = directory === EVERYWHERE ? 'global' : 'project';
   const details = { key: `${file.path} ${scope}`, store: dirname(file.path), directory: directory || undefined };
   const unit = markdownUnit(file, details, ({ body, line, fields }): Entry[] => {
-    const names = { title: stringOf(fields.name), keywords: stringOf(fields.description) };
+    const names = { title: asString(fields.name), keywords: asString(fields.description) };
     const place = { line, spansLines: true, time: Math.floor(file.stats.mtimeMs) };
     return body
-      ? [{ id: idOf('codex', file.path), kind: 'memory', ...marks, scope, content: body, ...names, ...place }]
+      ? [{ id: makeId('codex', file.path), kind: 'memory', ...marks, scope, content: body, ...names, ...place }]
       : [];
   });
   scan.add(unit);

@@ -1,11 +1,11 @@
-import { idOf } from '../../readers/files.ts';
+import { makeId } from '../../readers/files.ts';
 import { elementText, withoutElement, withoutPreamble } from '../../readers/jsonl/elements.ts';
-import { type Fields, fieldsOf, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import { asFields, asString, asTime, type Fields } from '../../readers/jsonl/fields.ts';
 import { type SessionEvent, type Step, titleEvents } from '../../sessions/events.ts';
 import type { Adapter } from '../../sessions/log.ts';
 import { shortHash } from '../../text/hash.ts';
 import { scriptEvents, toolEvents } from './tool-events.ts';
-import { fingerprintOf, isTwin, type Stream, type Unpaired } from './twins.ts';
+import { isTwin, makeFingerprint, type Stream, type Unpaired } from './twins.ts';
 import { eventUtterances, itemUtterances, type Utterance } from './utterances.ts';
 
 /**
@@ -31,12 +31,12 @@ export function rolloutAdapter(thread: string, endOrdinal = Number.POSITIVE_INFI
   function read(record: Fields, _line: number, state: State): Step | undefined {
     if (typeof record.ordinal === 'number' && record.ordinal >= endOrdinal) return { events: [] };
     // The oldest rollouts hold their items unwrapped.
-    const item = fieldsOf(record.payload ?? record);
+    const item = asFields(record.payload ?? record);
     follow(state, record.type, item);
-    const events = eventsIn(record.type, item, state);
+    const events = recordEvents(record.type, item, state);
     const isKnown =
       events.length > 0 || BOOKKEEPING.has(record.type) || item.role !== undefined || item.turn_id !== undefined;
-    return isKnown ? { events, time: timeOf(record.timestamp), directory: state.directory } : undefined;
+    return isKnown ? { events, time: asTime(record.timestamp), directory: state.directory } : undefined;
   }
   return { start: () => ({ origin: thread, chain: '', items: [], events: [] }), read };
 }
@@ -45,18 +45,18 @@ export function rolloutAdapter(thread: string, endOrdinal = Number.POSITIVE_INFI
 function follow(state: State, type: unknown, payload: Fields): void {
   if (type === 'session_meta') followLineage(state, payload);
   if (type === 'session_meta') state.isPaginated ??= payload.history_mode === 'paginated';
-  if (type === 'turn_context') state.directory = stringOf(payload.cwd) ?? state.directory;
+  if (type === 'turn_context') state.directory = asString(payload.cwd) ?? state.directory;
   if (type === 'turn_context' || payload.type === 'task_started' || payload.type === 'turn_started') {
-    startTurn(state, stringOf(payload.turn_id) ?? '');
+    startTurn(state, asString(payload.turn_id) ?? '');
   }
 }
 
 // A fork opens with its own header and then those of its ancestors, the first thread's last.
 function followLineage(state: State, header: Fields): void {
   if (state.chain) return;
-  const own = stringOf(header.id) ?? state.origin;
-  const copiesNothing = fieldsOf(header.history_base).thread_id !== undefined;
-  state.origin = copiesNothing ? `${own}:${timeOf(header.timestamp)}` : (stringOf(header.forked_from_id) ?? own);
+  const own = asString(header.id) ?? state.origin;
+  const copiesNothing = asFields(header.history_base).thread_id !== undefined;
+  state.origin = copiesNothing ? `${own}:${asTime(header.timestamp)}` : (asString(header.forked_from_id) ?? own);
 }
 
 function startTurn(state: State, turn: string): void {
@@ -65,10 +65,10 @@ function startTurn(state: State, turn: string): void {
   state.chain = 'turn';
 }
 
-function eventsIn(type: unknown, item: Fields, state: State): SessionEvent[] {
-  const id = (...key: string[]): string => idOf('codex', state.origin, ...key);
+function recordEvents(type: unknown, item: Fields, state: State): SessionEvent[] {
+  const id = (...key: string[]): string => makeId('codex', state.origin, ...key);
   if (type === 'compacted') {
-    const text = withoutPreamble(stringOf(item.message) ?? '', PREAMBLE);
+    const text = withoutPreamble(asString(item.message) ?? '', PREAMBLE);
     return [{ type: 'summary', id: id(state.chain, text), text }];
   }
   if (item.type === 'thread_name_updated') return titleEvents(item.thread_name);
@@ -87,15 +87,15 @@ function eventsIn(type: unknown, item: Fields, state: State): SessionEvent[] {
 
 function utteranceEvents(state: State, stream: Stream, utterance: Utterance): SessionEvent[] {
   const { type, text, call, directory } = utterance;
-  const fingerprint = fingerprintOf(utterance);
+  const fingerprint = makeFingerprint(utterance);
   // Only one of the streams keeps a plan inside the reply, and it may be the second to come.
   const plan = type === 'assistant' ? elementText(text, 'proposed_plan') : undefined;
   const plans: SessionEvent[] = plan
-    ? [{ type: 'plan', id: idOf('codex', state.origin, 'plan', plan.trim()), text: plan }]
+    ? [{ type: 'plan', id: makeId('codex', state.origin, 'plan', plan.trim()), text: plan }]
     : [];
   if (isTwin(state, stream, fingerprint)) return plans;
   if (!call) state.chain = shortHash(state.chain, fingerprint);
-  const id = call ? idOf('codex', state.origin, call, fingerprint) : idOf('codex', state.origin, state.chain);
+  const id = call ? makeId('codex', state.origin, call, fingerprint) : makeId('codex', state.origin, state.chain);
   if (type === 'command') return [{ type: 'call', id, call, tool: { kind: 'shell', command: text, directory } }];
   if (type === 'user') return [{ type: 'prompt', id, text }];
   const prose = plan ? withoutElement(text, 'proposed_plan') : text;

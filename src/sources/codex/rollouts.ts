@@ -3,7 +3,7 @@ import { quietStat } from '../../project/quiet.ts';
 import { namesIn, peekKey, stampOf, statFile } from '../../readers/files.ts';
 import type { Scan } from '../../readers/source.ts';
 import type { FoundSession, SessionStore } from '../../sessions/store.ts';
-import { type Placement, placementOf, SUBAGENT, type Thread, threadOf, UNREADABLE } from './header.ts';
+import { type Placement, readPlacement, readThread, SUBAGENT, type Thread, UNREADABLE } from './header.ts';
 
 export interface Rollout extends FoundSession {
   thread: Thread;
@@ -41,8 +41,8 @@ export async function findRollouts(store: SessionStore): Promise<Rollout[]> {
 async function visit(search: Search, folder: string, depth: number): Promise<void> {
   const listing = search.budget > 0 ? list(search.store.scan, folder) : undefined;
   search.budget -= listing?.files.length ?? 0;
-  const { files, folders } = listing && search.budget >= 0 ? listing : await sift(search, folder);
-  for (const name of files) await inspect(search, folder + sep + name, name);
+  const { files, folders } = listing && search.budget >= 0 ? listing : await dropForeignRollouts(search, folder);
+  for (const name of files) await inspectRollout(search, folder + sep + name, name);
   if (depth > 0) for (const name of folders) await visit(search, folder + sep + name, depth - 1);
 }
 
@@ -56,7 +56,7 @@ function list(scan: Scan, folder: string): Listing<string> {
 }
 
 // A folder's listing without the rollouts that are known to be someone else's.
-async function sift({ store }: Search, folder: string): Promise<Listing<string>> {
+async function dropForeignRollouts({ store }: Search, folder: string): Promise<Listing<string>> {
   const { scan } = store;
   const stats = quietStat(folder);
   if (!stats) return list(scan, folder);
@@ -64,7 +64,7 @@ async function sift({ store }: Search, folder: string): Promise<Listing<string>>
   const known = await scan.peekAsync(peekKey(folder, stats), stamp, () => placeAll(scan, folder));
   const doubtful = new Set<number>();
   known.files.forEach((placement, at) => {
-    const omission = store.omissionOf(factsOf(placement, stamp));
+    const omission = store.omissionOf(placementToFacts(placement, stamp));
     if (omission && omission !== 'unplaced') store.omit(omission);
     else doubtful.add(at);
   });
@@ -78,25 +78,25 @@ async function placeAll(scan: Scan, folder: string): Promise<Listing<Placement>>
   const { files, folders } = list({ ...scan, fail: () => {} }, folder);
   const placements: Placement[] = [];
   for (const path of files.map((name) => folder + sep + name)) {
-    placements.push(quietStat(path)?.isFile() ? await placementOf(path) : UNREADABLE);
+    placements.push(quietStat(path)?.isFile() ? await readPlacement(path) : UNREADABLE);
   }
   return { files: placements, folders };
 }
 
-async function inspect({ store, rollouts }: Search, path: string, name: string): Promise<void> {
+async function inspectRollout({ store, rollouts }: Search, path: string, name: string): Promise<void> {
   const { scan } = store;
   const stats = statFile(scan, path);
   if (!stats) return;
   const [key, stamp] = [peekKey(path, stats), stampOf(stats)];
-  const facts = factsOf(await scan.peekAsync(key, stamp, () => placementOf(path)), stamp);
+  const facts = placementToFacts(await scan.peekAsync(key, stamp, () => readPlacement(path)), stamp);
   const omission = store.omissionOf(facts);
   if (omission) return store.omit(omission);
-  const thread = await scan.peekAsync(`${key}t`, stamp, () => threadOf(path, name));
+  const thread = await scan.peekAsync(`${key}t`, stamp, () => readThread(path, name));
   const { id, created, remote, commit } = thread;
   rollouts.push({ ...facts, id, created, remote, commit, path, stamp, thread, store });
 }
 
-const factsOf = (placement: Placement, stamp: string): Partial<FoundSession> =>
+const placementToFacts = (placement: Placement, stamp: string): Partial<FoundSession> =>
   typeof placement === 'string'
     ? { directory: placement, stamp }
     : { isSubagent: placement === SUBAGENT, isUnreadable: placement === UNREADABLE };

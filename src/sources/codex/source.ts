@@ -2,11 +2,11 @@ import { join, resolve } from 'node:path';
 import type { Scan, Source } from '../../readers/source.ts';
 import { runningSessions } from '../../sessions/hosts.ts';
 import { SessionStore } from '../../sessions/store.ts';
-import { wantedBy } from '../../sessions/wanted.ts';
+import { makeWantedTest } from '../../sessions/wanted.ts';
 import { addMemories } from './memories.ts';
 import { findRevertedEnds } from './reverts.ts';
 import { findRollouts, type Rollout } from './rollouts.ts';
-import { titlesOf } from './titles.ts';
+import { readTitles } from './titles.ts';
 
 /** Codex's rollouts and memories. */
 export const codex: Source = {
@@ -14,7 +14,7 @@ export const codex: Source = {
   async discover(scan: Scan): Promise<void> {
     const { variables } = scan.environment;
     const home = resolve(variables.CODEX_HOME || join(scan.environment.home, '.codex'));
-    const wanted = wantedBy(scan);
+    const wanted = makeWantedTest(scan);
     const live = new SessionStore(scan, join(home, 'sessions'), 'rollout', wanted);
     const archived = new SessionStore(scan, join(home, 'archived_sessions'), 'rollout', wanted);
     addRollouts(scan, home, [...(await findRollouts(live)), ...(await findRollouts(archived))]);
@@ -25,7 +25,7 @@ export const codex: Source = {
 };
 
 function addRollouts(scan: Scan, home: string, rollouts: Rollout[]): void {
-  const titles = titlesOf(scan, home, new Set(rollouts.map(({ id }) => id)));
+  const titles = readTitles(scan, home, new Set(rollouts.map(({ id }) => id)));
   const ends = findRevertedEnds(rollouts.map(({ thread }) => thread));
   for (const rollout of rollouts) {
     const { id, thread, store } = rollout;

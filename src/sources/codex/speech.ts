@@ -39,13 +39,13 @@ export function isMarkup(part: string): boolean {
 }
 
 /** The person's words, without the context that an editor puts before them. */
-export function requestOf(text: string): string {
+export function stripEditorContext(text: string): string {
   const at = text.indexOf(EDITOR_REQUEST);
   return withoutImportedTools(at < 0 ? text : text.slice(at + EDITOR_REQUEST.length));
 }
 
 /** The agent's words, without citations of its memory. */
-export const replyOf = (text: string): string => withoutImportedTools(withoutElement(text, 'oai-mem-citation'));
+export const stripCitations = (text: string): string => withoutImportedTools(withoutElement(text, 'oai-mem-citation'));
 
 // A session imported from another agent has its tool calls and their output written into the messages.
 function withoutImportedTools(text: string): string {

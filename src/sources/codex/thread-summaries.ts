@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import { idOf, peekKey, stampOf } from '../../readers/files.ts';
-import { timeOf } from '../../readers/jsonl/fields.ts';
+import { makeId, peekKey, stampOf } from '../../readers/files.ts';
+import { asTime } from '../../readers/jsonl/fields.ts';
 import { countLines } from '../../readers/markdown/lines.ts';
 import { readText } from '../../readers/markdown/read.ts';
 import { markdownUnit } from '../../readers/markdown/unit.ts';
@@ -24,7 +24,7 @@ export function addThreadSummary(scan: Scan, file: MarkdownFile, wanted: Wanted,
     if (!(cwd ? wanted(cwd) : scan.allProjects)) return false;
     if (thread && added.has(`${thread} ${time}`)) return true;
     added.add(`${thread} ${time}`);
-    scan.add(markdownUnit(file, { directory: cwd || undefined }, ({ text }) => digestsOf(file, text)));
+    scan.add(markdownUnit(file, { directory: cwd || undefined }, ({ text }) => readDigests(file, text)));
   } catch (error) {
     scan.fail(file.path, error);
   }
@@ -32,10 +32,10 @@ export function addThreadSummary(scan: Scan, file: MarkdownFile, wanted: Wanted,
 }
 
 // The file opens with bare `key: value` lines, with no fence around them.
-const headerOf = (text: string): string => HEADER.exec(text)?.[0] ?? '';
+const extractHeader = (text: string): string => HEADER.exec(text)?.[0] ?? '';
 
 function headerValue(text: string, key: string): string | undefined {
-  const lines = headerOf(text).split('\n');
+  const lines = extractHeader(text).split('\n');
   return (
     lines
       .find((line) => line.startsWith(`${key}:`))
@@ -44,17 +44,17 @@ function headerValue(text: string, key: string): string | undefined {
   );
 }
 
-function digestsOf({ path, stats }: MarkdownFile, text: string): Entry[] {
-  const start = headerOf(text).length;
+function readDigests({ path, stats }: MarkdownFile, text: string): Entry[] {
+  const start = extractHeader(text).length;
   const content = withoutReport(text.slice(start)).trim();
   const digest: Entry = {
-    id: idOf('codex', 'thread', basename(path)),
+    id: makeId('codex', 'thread', basename(path)),
     kind: 'digest',
     type: 'summary',
     scope: 'session',
     content,
     session: headerValue(text, 'thread_id'),
-    time: timeOf(headerValue(text, 'updated_at')) ?? Math.floor(stats.mtimeMs),
+    time: asTime(headerValue(text, 'updated_at')) ?? Math.floor(stats.mtimeMs),
     line: countLines(text, 0, start) + 1,
     spansLines: true,
   };

@@ -2,24 +2,24 @@ import { join } from 'node:path';
 import { statFile } from '../../readers/files.ts';
 import { plainChunks } from '../../readers/jsonl/chunks.ts';
 import { withFile } from '../../readers/jsonl/cursor.ts';
-import { parseFields, stringOf } from '../../readers/jsonl/fields.ts';
-import { linesOf } from '../../readers/jsonl/lines.ts';
+import { asString, parseFields } from '../../readers/jsonl/fields.ts';
+import { splitLines } from '../../readers/jsonl/lines.ts';
 import type { Scan } from '../../readers/source.ts';
 
 const FIRST_ID = /^\{"id":"([^"\\]+)"/;
 
 /** The names given to these threads. They are read on every call, since a peek would keep them unmasked. */
-export function titlesOf(scan: Scan, home: string, threads: Set<string>): Map<string, string> {
+export function readTitles(scan: Scan, home: string, threads: Set<string>): Map<string, string> {
   const path = join(home, 'session_index.jsonl');
   const titles = new Map<string, string>();
   if (threads.size === 0 || !statFile(scan, path)) return titles;
   try {
     withFile(path, (file, { size }) => {
-      for (const [text = ''] of linesOf(plainChunks(file, 0, size))) {
+      for (const [text = ''] of splitLines(plainChunks(file, 0, size))) {
         const named = FIRST_ID.exec(text)?.[1];
         if (named && !threads.has(named)) continue;
         const record = parseFields(text);
-        const [id, title] = [stringOf(record?.id), stringOf(record?.thread_name)];
+        const [id, title] = [asString(record?.id), asString(record?.thread_name)];
         if (id && title) titles.set(id, title);
       }
     });

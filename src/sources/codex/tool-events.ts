@@ -1,9 +1,9 @@
 // All that a rollout says beside its messages and commands: edits, output, plans, answers and subagents' reports.
 import { elementText } from '../../readers/jsonl/elements.ts';
-import { type Fields, fieldsOf, listOf, parseFields, proseOf, stringOf } from '../../readers/jsonl/fields.ts';
+import { asArray, asFields, asString, extractProse, type Fields, parseFields } from '../../readers/jsonl/fields.ts';
 import type { SessionEvent, Tool, ToolResult } from '../../sessions/events.ts';
 import { describeChoices, describeTool, pathsInPatch } from '../../sessions/tools.ts';
-import { commandOf, LOADS_SKILL } from './command.ts';
+import { extractCommand, LOADS_SKILL } from './command.ts';
 import { commandsInScript, scriptOutput } from './scripts.ts';
 
 /** Makes an id from what names an event in every copy of its turn. */
@@ -16,7 +16,7 @@ const REFUSAL = /^(?:(?:exec command |patch )?rejected by user|aborted by user|\
 
 /** The events of a `response_item`, an `event_msg`, or the item that one completes. */
 export function toolEvents(item: Fields, id: EventId): SessionEvent[] {
-  const call = stringOf(item.call_id ?? item.id);
+  const call = asString(item.call_id ?? item.id);
   const called = (tool: Tool | undefined): SessionEvent[] =>
     tool ? [{ type: 'call', id: id(call ?? '', tool.kind), call, tool }] : [];
   const stated = (type: 'plan' | 'finding', text: unknown): SessionEvent[] =>
@@ -24,41 +24,41 @@ export function toolEvents(item: Fields, id: EventId): SessionEvent[] {
 
   switch (item.type) {
     case 'item_completed':
-      return toolEvents(fieldsOf(item.item), id);
+      return toolEvents(asFields(item.item), id);
     case 'function_call':
     case 'custom_tool_call':
     case 'local_shell_call':
-      return called(toolOf(item));
+      return called(describeCall(item));
     case 'function_call_output':
     case 'custom_tool_call_output': {
-      const text = proseOf(item.output);
+      const text = extractProse(item.output);
       const output = parseFields(text) ?? {};
-      const reports = Object.values(fieldsOf(output.status)).flatMap((status) =>
-        stated('finding', fieldsOf(status).completed),
+      const reports = Object.values(asFields(output.status)).flatMap((status) =>
+        stated('finding', asFields(status).completed),
       );
-      return [{ type: 'result', call, ...(scriptOutput(text) ?? resultOf(text, output)) }, ...reports];
+      return [{ type: 'result', call, ...(scriptOutput(text) ?? parseResult(text, output)) }, ...reports];
     }
     case 'exec_command_end':
     case 'CommandExecution': {
       const text =
-        stringOf(item.aggregated_output) ??
-        [item.stdout, item.stderr].flatMap((each) => stringOf(each) ?? []).join('\n');
+        asString(item.aggregated_output) ??
+        [item.stdout, item.stderr].flatMap((each) => asString(each) ?? []).join('\n');
       const outcome = item.status === 'declined' ? 'refused' : undefined;
-      return [{ type: 'result', call, text, exitCode: numberOf(item.exit_code), outcome }];
+      return [{ type: 'result', call, text, exitCode: asNumber(item.exit_code), outcome }];
     }
     case 'patch_apply_end':
     case 'FileChange':
       return item.success === false || (item.status ?? 'completed') !== 'completed'
         ? [{ type: 'result', call, text: '', outcome: 'failed' }]
-        : called({ kind: 'edit', paths: changedPaths(fieldsOf(item.changes)) });
+        : called({ kind: 'edit', paths: changedPaths(asFields(item.changes)) });
     case 'Plan':
       return stated('plan', item.text);
     case 'message':
     case 'agent_message':
-      return item.role === 'assistant' ? [] : stated('finding', reportIn(proseOf(item.content).trim()));
+      return item.role === 'assistant' ? [] : stated('finding', reportIn(extractProse(item.content).trim()));
     // Mail between agents is also logged as a record of its own, whose payload has no type.
     case undefined:
-      return item.author ? stated('finding', reportIn(proseOf(item.content))) : [];
+      return item.author ? stated('finding', reportIn(extractProse(item.content))) : [];
     default:
       return [];
   }
@@ -67,8 +67,8 @@ export function toolEvents(item: Fields, id: EventId): SessionEvent[] {
 /** The commands of a code-mode script. Its output counts as a command's only if it ran just one. */
 export function scriptEvents(item: Fields, id: EventId): SessionEvent[] {
   if (item.type !== 'custom_tool_call' || item.name !== 'exec') return [];
-  const script = stringOf(item.call_id) ?? '';
-  const commands = commandsInScript(stringOf(item.input) ?? '');
+  const script = asString(item.call_id) ?? '';
+  const commands = commandsInScript(asString(item.input) ?? '');
   return commands.flatMap((command, at) => {
     const call = commands.length === 1 ? script : `${script}:${at}`;
     return LOADS_SKILL.test(command)
@@ -78,24 +78,24 @@ export function scriptEvents(item: Fields, id: EventId): SessionEvent[] {
 }
 
 const changedPaths = (changes: Fields): string[] =>
-  Object.entries(changes).flatMap(([path, change]) => [path].concat(stringOf(fieldsOf(change).move_path) ?? []));
+  Object.entries(changes).flatMap(([path, change]) => [path].concat(asString(asFields(change).move_path) ?? []));
 
-function toolOf(item: Fields): Tool | undefined {
-  const command = commandOf(item);
+function describeCall(item: Fields): Tool | undefined {
+  const command = extractCommand(item);
   if (command) return command.startsWith('apply_patch') ? { kind: 'edit', paths: pathsInPatch(command) } : undefined;
   if (item.name !== 'write_stdin') return describeTool(item.name, item.arguments ?? item.input);
-  return { kind: 'poll', process: String(numberOf(parseFields(stringOf(item.arguments) ?? '')?.session_id)) };
+  return { kind: 'poll', process: String(asNumber(parseFields(asString(item.arguments) ?? '')?.session_id)) };
 }
 
-const numberOf = (value: unknown): number | undefined => (typeof value === 'number' ? value : undefined);
+const asNumber = (value: unknown): number | undefined => (typeof value === 'number' ? value : undefined);
 
 // The output is JSON in early versions and for questions, and else follows a few lines about the process.
-function resultOf(text: string, { output, metadata, answers }: Fields): Omit<ToolResult, 'type' | 'call'> {
+function parseResult(text: string, { output, metadata, answers }: Fields): Omit<ToolResult, 'type' | 'call'> {
   if (answers) {
-    const choices = Object.entries(fieldsOf(answers));
-    return { text: describeChoices(choices.map(([id, choice]) => [id, listOf(fieldsOf(choice).answers)])) };
+    const choices = Object.entries(asFields(answers));
+    return { text: describeChoices(choices.map(([id, choice]) => [id, asArray(asFields(choice).answers)])) };
   }
-  if (typeof output === 'string') return withExitCode(output, numberOf(fieldsOf(metadata).exit_code));
+  if (typeof output === 'string') return withExitCode(output, asNumber(asFields(metadata).exit_code));
   if (REFUSAL.test(text)) return { text: '', outcome: 'refused' };
   const gap = HEADER.test(text) ? text.indexOf('\nOutput:\n') : -1;
   if (gap < 0) return { text, outcome: /^\w+ (?:verification )?failed\b/.test(text) ? 'failed' : undefined };
@@ -114,7 +114,7 @@ const withExitCode = (text: string, exitCode: number | undefined): Omit<ToolResu
 // A report reaches the main thread as a notice, as mail between agents, or as the outcome of a review.
 function reportIn(text: string): unknown {
   if (text.startsWith('<subagent_notification>')) {
-    return fieldsOf(parseFields(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1))?.status).completed;
+    return asFields(parseFields(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1))?.status).completed;
   }
   if (text.startsWith('<user_action>')) return elementText(text, 'results')?.replace(/^\s*None\.\s*$/, '');
   return /^Message Type: FINAL_ANSWER\n(?:.*\n){0,5}?Payload:\n(?!Agent errored:)([\s\S]*)/.exec(text)?.[1];

@@ -10,7 +10,7 @@ export type Unpaired = Record<Stream, number[]>;
 const MOST_UNPAIRED = 32;
 
 /** What both copies of an utterance share. The streams join parts differently, and only one keeps a plan inline. */
-export function fingerprintOf({ type, text }: Utterance): number {
+export function makeFingerprint({ type, text }: Utterance): number {
   const words = withoutElement(text, 'proposed_plan').trim() || text;
   return hashText(type + words.replace(/\s+/g, ''));
 }

@@ -1,6 +1,6 @@
-import { type Fields, fieldsOf, stringOf, textsOf } from '../../readers/jsonl/fields.ts';
-import { commandOf, LOADS_SKILL, workdirOf } from './command.ts';
-import { isInjected, isMarkup, replyOf, requestOf } from './speech.ts';
+import { asFields, asString, extractTexts, type Fields } from '../../readers/jsonl/fields.ts';
+import { extractCommand, extractWorkdir, LOADS_SKILL } from './command.ts';
+import { isInjected, isMarkup, stripCitations, stripEditorContext } from './speech.ts';
 
 /** Something said or run, as one of a rollout's two streams has it. */
 export interface Utterance {
@@ -13,33 +13,36 @@ export interface Utterance {
 
 /** What a `response_item` holds: the stream that the model saw. */
 export function itemUtterances(item: Fields): Utterance[] {
-  if (item.type !== 'message') return commands(item);
-  const texts = textsOf(item.content);
-  if (item.role === 'assistant') return replies(texts);
-  return item.role === 'user' ? requests(texts.filter((text) => !isMarkup(text))) : [];
+  if (item.type !== 'message') return commandUtterances(item);
+  const texts = extractTexts(item.content);
+  if (item.role === 'assistant') return assistantUtterances(texts);
+  return item.role === 'user' ? userUtterances(texts.filter((text) => !isMarkup(text))) : [];
 }
 
 /** What an `event_msg` holds: the stream that the person saw. */
 export function eventUtterances(event: Fields): Utterance[] {
-  if (event.type === 'user_message') return requests(textsOf(event.message));
-  if (event.type === 'agent_message') return replies(textsOf(event.message));
+  if (event.type === 'user_message') return userUtterances(extractTexts(event.message));
+  if (event.type === 'agent_message') return assistantUtterances(extractTexts(event.message));
   if (event.type !== 'item_completed') return [];
-  const item = fieldsOf(event.item);
-  const texts = textsOf(item.content);
+  const item = asFields(event.item);
+  const texts = extractTexts(item.content);
   // A prompt of pictures alone has no text, and still counts as a turn in a rollback.
-  if (item.type === 'UserMessage') return requests(texts.length > 0 ? texts : ['']);
-  return item.type === 'AgentMessage' ? replies(texts) : commands(item);
+  if (item.type === 'UserMessage') return userUtterances(texts.length > 0 ? texts : ['']);
+  return item.type === 'AgentMessage' ? assistantUtterances(texts) : commandUtterances(item);
 }
 
-function requests(parts: string[]): Utterance[] {
+function userUtterances(parts: string[]): Utterance[] {
   const typed = parts.filter((part) => !isInjected(part));
-  return typed.length > 0 ? [{ type: 'user', text: requestOf(typed.join('\n\n')) }] : [];
+  return typed.length > 0 ? [{ type: 'user', text: stripEditorContext(typed.join('\n\n')) }] : [];
 }
 
-const replies = (parts: string[]): Utterance[] => parts.map((part) => ({ type: 'assistant', text: replyOf(part) }));
+const assistantUtterances = (parts: string[]): Utterance[] =>
+  parts.map((part) => ({ type: 'assistant', text: stripCitations(part) }));
 
-function commands(item: Fields): Utterance[] {
-  const text = commandOf(item);
+function commandUtterances(item: Fields): Utterance[] {
+  const text = extractCommand(item);
   if (!text || text.startsWith('apply_patch') || LOADS_SKILL.test(text)) return [];
-  return [{ type: 'command', text, call: stringOf(item.call_id) ?? stringOf(item.id), directory: workdirOf(item) }];
+  return [
+    { type: 'command', text, call: asString(item.call_id) ?? asString(item.id), directory: extractWorkdir(item) },
+  ];
 }

@@ -1,5 +1,5 @@
-import { idOf } from '../../readers/files.ts';
-import { type Fields, fieldsOf, integerOf, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import { makeId } from '../../readers/files.ts';
+import { asFields, asInteger, asString, asTime, type Fields } from '../../readers/jsonl/fields.ts';
 import { type SessionEvent, type Step, type Tool, titleEvents } from '../../sessions/events.ts';
 import type { Adapter } from '../../sessions/log.ts';
 import { describeTool } from '../../sessions/tools.ts';
@@ -19,26 +19,26 @@ const FEEDBACK = /^The user rejected this tool call\. User feedback: (.+)/s;
 /** The adapter for the `events.jsonl` of a session of the CLI, whose title is kept elsewhere. */
 export function eventsAdapter(session: string, title?: string): Adapter<State> {
   function read(record: Fields, line: number, state: State): Step | undefined {
-    const type = stringOf(record.type) ?? '';
-    const data = fieldsOf(record.data);
+    const type = asString(record.type) ?? '';
+    const data = asFields(record.data);
     // Subagents write to the same file.
     if (record.agentId || data.parentToolCallId) return { events: [] };
     if (/^session\.(?:start|resume|context_changed)$/.test(type)) {
-      state.directory = stringOf(fieldsOf(data.context ?? data).cwd) ?? state.directory;
+      state.directory = asString(asFields(data.context ?? data).cwd) ?? state.directory;
       return { events: titleEvents(title) };
     }
-    const node = stringOf(record.id);
-    const events = eventsIn(type, data, idOf('copilot', node ?? `${session}:${line}`), state);
-    return events && { events, time: timeOf(record.timestamp), directory: state.directory, node };
+    const node = asString(record.id);
+    const events = recordEvents(type, data, makeId('copilot', node ?? `${session}:${line}`), state);
+    return events && { events, time: asTime(record.timestamp), directory: state.directory, node };
   }
   return { start: () => ({}), read };
 }
 
-function eventsIn(type: string, data: Fields, id: string, state: State): SessionEvent[] | undefined {
+function recordEvents(type: string, data: Fields, id: string, state: State): SessionEvent[] | undefined {
   const said = (as: 'prompt' | 'reply' | 'summary', text: unknown): SessionEvent[] => [
-    { type: as, id, text: stringOf(text) ?? '' },
+    { type: as, id, text: asString(text) ?? '' },
   ];
-  const call = stringOf(data.toolCallId);
+  const call = asString(data.toolCallId);
   switch (type) {
     case 'user.message':
       return isTyped(data) ? said('prompt', data.content) : [];
@@ -50,14 +50,14 @@ function eventsIn(type: string, data: Fields, id: string, state: State): Session
       return data.success === false ? [] : said('summary', data.summaryContent);
     case 'tool.user_requested':
     case 'tool.execution_start': {
-      const tool = call !== state.typedCall && toolOf(data);
+      const tool = call !== state.typedCall && describeCall(data);
       if (type === 'tool.user_requested') state.typedCall = call;
       return tool ? [{ type: 'call', id, call, tool }] : [];
     }
     case 'tool.execution_complete':
-      return data.success === false ? failureEvents(fieldsOf(data.error), call, id) : resultEvents(data, call);
+      return data.success === false ? failureEvents(asFields(data.error), call, id) : resultEvents(data, call);
     case 'session.snapshot_rewind':
-      return [{ type: 'rewind', to: { node: stringOf(data.upToEventId) ?? '' } }];
+      return [{ type: 'rewind', to: { node: asString(data.upToEventId) ?? '' } }];
     case 'session.context_cleared':
       return [{ type: 'compaction' }];
     default:
@@ -69,16 +69,16 @@ function eventsIn(type: string, data: Fields, id: string, state: State): Session
 const isTyped = ({ source, isAutopilotContinuation }: Fields): boolean =>
   isAutopilotContinuation !== true && (!source || source === 'user');
 
-function toolOf({ toolName, arguments: input }: Fields): Tool | undefined {
-  const { shellId, message } = fieldsOf(input);
+function describeCall({ toolName, arguments: input }: Fields): Tool | undefined {
+  const { shellId, message } = asFields(input);
   if (toolName === 'read_bash' || toolName === 'read_powershell') return { kind: 'poll', process: String(shellId) };
   if (toolName === 'read_agent') return describeTool('task', input);
-  return describeTool(toolName, toolName === 'ask_user' ? { question: message, ...fieldsOf(input) } : input);
+  return describeTool(toolName, toolName === 'ask_user' ? { question: message, ...asFields(input) } : input);
 }
 
 // A command that failed is still logged as a success.
 function resultEvents({ result, shellExecution }: Fields, call: string | undefined): SessionEvent[] {
-  const text = stringOf(fieldsOf(result).content) ?? '';
+  const text = asString(asFields(result).content) ?? '';
   // A subagent in the background is asked for its report, which follows a line on its state.
   const [status] = AGENT_STATUS.exec(text) ?? [];
   if (status)
@@ -86,13 +86,13 @@ function resultEvents({ result, shellExecution }: Fields, call: string | undefin
       ? [{ type: 'result', call, text: text.slice(status.length) }]
       : [];
   const [ending = '', code] = EXIT_CODE.exec(text.slice(-200)) ?? [];
-  const exitCode = integerOf(fieldsOf(shellExecution).exitCode) ?? (code ? Number(code) : undefined);
+  const exitCode = asInteger(asFields(shellExecution).exitCode) ?? (code ? Number(code) : undefined);
   const process = exitCode === undefined ? STILL_RUNNING.exec(text.slice(-1000))?.[1] : undefined;
   return [{ type: 'result', call, text: text.slice(0, text.length - ending.length), exitCode, process }];
 }
 
 function failureEvents({ code, message }: Fields, call: string | undefined, id: string): SessionEvent[] {
-  const text = stringOf(message) ?? '';
+  const text = asString(message) ?? '';
   if (code !== 'rejected' && code !== 'denied') return [{ type: 'result', call, text, outcome: 'failed' }];
   const feedback = FEEDBACK.exec(text)?.[1];
   const said: SessionEvent[] = feedback ? [{ type: 'prompt', id, text: feedback, isRefusal: true }] : [];

@@ -1,7 +1,7 @@
 import { basename, sep } from 'node:path';
 import { quietStat } from '../../project/quiet.ts';
-import { idOf, namesIn, stampOf, statFile } from '../../readers/files.ts';
-import { type Fields, fieldsOf, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import { makeId, namesIn, stampOf, statFile } from '../../readers/files.ts';
+import { asFields, asString, asTime, type Fields } from '../../readers/jsonl/fields.ts';
 import { readText } from '../../readers/markdown/read.ts';
 import type { Scan } from '../../readers/source.ts';
 import { runningSessions } from '../../sessions/hosts.ts';
@@ -43,7 +43,7 @@ async function findWanted(store: SessionStore, names: string[]): Promise<CliSess
       store.omit('otherProject');
       continue;
     }
-    const session = await inspect(scan, path, name);
+    const session = await inspectSession(scan, path, name);
     const omission = session && store.omissionOf(session);
     if (omission) store.omit(omission);
     else if (session) wanted.push(session);
@@ -57,13 +57,13 @@ async function findWanted(store: SessionStore, names: string[]): Promise<CliSess
 
 const pickHeader: PickHeader = ({ type, data }) => {
   if (type !== 'session.start') return undefined;
-  const { startTime, context, detachedFromSpawningParentSessionId: parent } = fieldsOf(data);
-  const { cwd, repository, headCommit } = fieldsOf(context);
-  const place = { directory: stringOf(cwd), remote: stringOf(repository), commit: stringOf(headCommit) };
-  return { ...place, created: timeOf(startTime), isSubagent: stringOf(parent) ? true : undefined };
+  const { startTime, context, detachedFromSpawningParentSessionId: parent } = asFields(data);
+  const { cwd, repository, headCommit } = asFields(context);
+  const place = { directory: asString(cwd), remote: asString(repository), commit: asString(headCommit) };
+  return { ...place, created: asTime(startTime), isSubagent: asString(parent) ? true : undefined };
 };
 
-async function inspect(scan: Scan, store: string, name: string): Promise<CliSession | undefined> {
+async function inspectSession(scan: Scan, store: string, name: string): Promise<CliSession | undefined> {
   const folder = name.endsWith('.jsonl') ? undefined : store + sep + name;
   const path = folder ? `${folder}${sep}events.jsonl` : store + sep + name;
   const stats = statFile(scan, path);
@@ -71,7 +71,7 @@ async function inspect(scan: Scan, store: string, name: string): Promise<CliSess
   const stamp = stampOf(stats);
   const header = await scan.peekAsync(name, stamp, async () => {
     const found = readHeader(path, pickHeader);
-    const directory = found.directory ?? stringOf((await readWorkspace(folder)).cwd);
+    const directory = found.directory ?? asString((await readWorkspace(folder)).cwd);
     return { ...found, directory, isUnreadable: 'created' in found || stats.size === 0 ? undefined : true };
   });
   return { ...header, id: basename(name, '.jsonl'), path, stamp, folder, modified: stats.mtimeMs };
@@ -93,14 +93,14 @@ async function offer(store: SessionStore, session: CliSession): Promise<void> {
   const stats = folder && statFile(scan, path);
   if (!stats) return;
   store.addWhole({ ...session, path, stamp: stampOf(stats) }, (facts) => {
-    const plan = { type: 'plan', id: idOf('copilot', id, 'plan'), text: readText(path) } as const;
+    const plan = { type: 'plan', id: makeId('copilot', id, 'plan'), text: readText(path) } as const;
     return [readSession(facts, [{ events: [plan], time: Math.floor(stats.mtimeMs) }])];
   });
 }
 
 async function readTitle(folder: string | undefined): Promise<string | undefined> {
   const { name, summary } = await readWorkspace(folder);
-  return stringOf(name ?? summary);
+  return asString(name ?? summary);
 }
 
 // It only adds a title to the log, so one that is missing or broken costs nothing else.
@@ -109,7 +109,7 @@ async function readWorkspace(folder: string | undefined): Promise<Fields> {
   try {
     const text = readText(`${folder}${sep}workspace.yaml`);
     const { parse } = await import('yaml');
-    return fieldsOf(parse(text, { schema: 'failsafe', logLevel: 'error' }));
+    return asFields(parse(text, { schema: 'failsafe', logLevel: 'error' }));
   } catch {
     return {};
   }

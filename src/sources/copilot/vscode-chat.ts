@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, isFields, listOf, timeOf } from '../../readers/jsonl/fields.ts';
+import { asArray, asFields, asTime, type Fields, isFields } from '../../readers/jsonl/fields.ts';
 import { type Step, titleEvents } from '../../sessions/events.ts';
 import type { Replay } from '../../sessions/replay.ts';
 import { requestEvents } from './vscode-request.ts';
@@ -15,12 +15,12 @@ export class VscodeChatReplay implements Replay {
 
   apply(record: Fields, line: number): boolean {
     const { kind, k: keys } = record;
-    if (kind === WHOLE || 'requests' in record) this.chat = { ...(kind === WHOLE ? fieldsOf(record.v) : record) };
+    if (kind === WHOLE || 'requests' in record) this.chat = { ...(kind === WHOLE ? asFields(record.v) : record) };
     else if ((kind === SET || kind === APPEND || kind === DELETE) && Array.isArray(keys))
-      change(this.chat, keys, record);
+      applyChange(this.chat, keys, record);
     else return false;
-    if (listOf(keys).length <= 2) {
-      for (const request of listOf(this.chat.requests).filter(isFields))
+    if (asArray(keys).length <= 2) {
+      for (const request of asArray(this.chat.requests).filter(isFields))
         this.lines.set(request, this.lines.get(request) ?? line);
     }
     return true;
@@ -28,12 +28,12 @@ export class VscodeChatReplay implements Replay {
 
   *steps(): Generator<Step & { line?: number }> {
     yield { events: titleEvents(this.chat.customTitle) };
-    const created = timeOf(this.chat.creationDate);
-    for (const request of listOf(this.chat.requests).filter(isFields)) {
+    const created = asTime(this.chat.creationDate);
+    for (const request of asArray(this.chat.requests).filter(isFields)) {
       // An undone request stays in the file until the next one is sent.
       const undone = request.shouldBeRemovedOnSend;
-      if (request.isHidden === true || (undone && !fieldsOf(undone).afterUndoStop)) continue;
-      const [time, line] = [timeOf(request.timestamp) ?? created, this.lines.get(request)];
+      if (request.isHidden === true || (undone && !asFields(undone).afterUndoStop)) continue;
+      const [time, line] = [asTime(request.timestamp) ?? created, this.lines.get(request)];
       // A compaction's position must lie after the turns that it sums up.
       for (const event of requestEvents(request)) yield { events: [event], time, line };
     }
@@ -41,23 +41,23 @@ export class VscodeChatReplay implements Replay {
 }
 
 // Only own properties are followed and `__proto__` is never set, so a change stays inside the chat.
-function change(chat: Fields, keys: unknown[], { kind, v: value, i: length }: Fields): void {
+function applyChange(chat: Fields, keys: unknown[], { kind, v: value, i: length }: Fields): void {
   let parent: unknown = chat;
   for (const key of keys.slice(0, -1))
-    parent = isKeyOf(parent, key) && Object.hasOwn(parent, key as string) ? parent[key as string] : undefined;
+    parent = canHoldKey(parent, key) && Object.hasOwn(parent, key as string) ? parent[key as string] : undefined;
   const key = keys.at(-1) as string | number;
-  if (!isKeyOf(parent, key)) return;
+  if (!canHoldKey(parent, key)) return;
   if (kind !== APPEND) {
     parent[key] = kind === SET ? value : undefined;
     return;
   }
   const list = Array.isArray(parent[key]) ? parent[key] : [];
   if (typeof length === 'number') list.splice(length);
-  for (const item of listOf(value)) list.push(item);
+  for (const item of asArray(value)) list.push(item);
   parent[key] = list;
 }
 
-function isKeyOf(parent: unknown, key: unknown): parent is Container {
+function canHoldKey(parent: unknown, key: unknown): parent is Container {
   if (Array.isArray(parent)) return Number.isInteger(key) && (key as number) >= 0 && (key as number) <= parent.length;
   return isFields(parent) && typeof key === 'string' && key !== '__proto__';
 }

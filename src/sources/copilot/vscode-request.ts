@@ -1,6 +1,6 @@
 // What one request of a chat in VS Code says: the prompt, and the parts of the response in order.
-import { idOf } from '../../readers/files.ts';
-import { type Fields, fieldsOf, integerOf, isFields, listOf, stringOf } from '../../readers/jsonl/fields.ts';
+import { makeId } from '../../readers/files.ts';
+import { asArray, asFields, asInteger, asString, type Fields, isFields } from '../../readers/jsonl/fields.ts';
 import type { SessionEvent, Tool } from '../../sessions/events.ts';
 import { describeTool } from '../../sessions/tools.ts';
 
@@ -11,21 +11,21 @@ const INVISIBLE = new Set<unknown>(['codeblockUri', 'undoStop']);
 
 export function requestEvents(request: Fields): SessionEvent[] {
   const { message, confirmation, isSystemInitiated, result } = request;
-  const typed = stringOf(fieldsOf(message).text ?? message) ?? '';
-  const key = stringOf(request.requestId) ?? `${request.timestamp} ${typed}`;
-  const id = (part: string | number): string => idOf('copilot', key, part);
+  const typed = asString(asFields(message).text ?? message) ?? '';
+  const key = asString(request.requestId) ?? `${request.timestamp} ${typed}`;
+  const id = (part: string | number): string => makeId('copilot', key, part);
   // A button such as "Continue" sends a request of its own, which carries on the same exchange.
   const events: SessionEvent[] =
     confirmation || isSystemInitiated ? [] : [{ type: 'prompt', id: id('prompt'), text: typed }];
-  const summary = stringOf(fieldsOf(fieldsOf(fieldsOf(result).metadata).summary).text);
+  const summary = asString(asFields(asFields(asFields(result).metadata).summary).text);
   if (summary) events.push({ type: 'summary', id: id('summary'), text: summary });
 
-  const parts = listOf(request.response).map(fieldsOf);
+  const parts = asArray(request.response).map(asFields);
   // A call can be listed again once it has got further.
   const lastOfCall = new Map(parts.map((part) => [part.toolCallId, part]));
   let prose = '';
   for (const [at, part] of [...parts, { kind: 'end' } as Fields].entries()) {
-    const text = proseIn(part, parts[at + 1], parts[at - 1]);
+    const text = extractPartText(part, parts[at + 1], parts[at - 1]);
     if (text !== undefined) {
       prose += text;
       continue;
@@ -39,13 +39,17 @@ export function requestEvents(request: Fields): SessionEvent[] {
 }
 
 // A sentence is split around each file or symbol that it names. An edit is drawn as an empty block of code.
-function proseIn({ kind, value, inlineReference, name }: Fields, next?: Fields, previous?: Fields): string | undefined {
+function extractPartText(
+  { kind, value, inlineReference, name }: Fields,
+  next?: Fields,
+  previous?: Fields,
+): string | undefined {
   if (INVISIBLE.has(kind)) return '';
   if (kind === 'inlineReference') {
-    const reference = fieldsOf(inlineReference);
+    const reference = asFields(inlineReference);
     return (
-      stringOf(name ?? reference.name) ??
-      stringOf(fieldsOf(reference.uri ?? reference).path)?.replace(/^.*\//s, '') ??
+      asString(name ?? reference.name) ??
+      asString(asFields(reference.uri ?? reference).path)?.replace(/^.*\//s, '') ??
       ''
     );
   }
@@ -58,42 +62,42 @@ const isEdit = (kind: unknown): boolean => kind === 'textEditGroup' || kind === 
 
 function actionEvents(part: Fields, id: string): SessionEvent[] {
   const call = (tool: Tool): SessionEvent => ({ type: 'call', id, call: id, tool });
-  const result = (text: unknown): SessionEvent => ({ type: 'result', call: id, text: stringOf(text) ?? '' });
+  const result = (text: unknown): SessionEvent => ({ type: 'result', call: id, text: asString(text) ?? '' });
   if (isEdit(part.kind)) {
-    const { fsPath, path } = fieldsOf(part.uri);
-    return [call({ kind: 'edit', paths: [stringOf(fsPath ?? path)?.replace(/^\/(?=[A-Za-z]:)/, '') ?? []].flat() })];
+    const { fsPath, path } = asFields(part.uri);
+    return [call({ kind: 'edit', paths: [asString(fsPath ?? path)?.replace(/^\/(?=[A-Za-z]:)/, '') ?? []].flat() })];
   }
-  if (part.kind === 'questionCarousel') return [call({ kind: 'question' }), result(answersIn(part))];
+  if (part.kind === 'questionCarousel') return [call({ kind: 'question' }), result(formatAnswers(part))];
   if (part.kind !== 'toolInvocationSerialized' || part.subAgentInvocationId) return [];
-  const details = fieldsOf(part.toolSpecificData);
+  const details = asFields(part.toolSpecificData);
   const subagent = details.kind === 'subagent' && describeTool('subagent', details);
   if (subagent) return [call(subagent), result(details.result)];
   if (details.kind !== 'terminal') return [];
-  const { userEdited, toolEdited, original = details.command } = fieldsOf(details.commandLine);
-  const { type = part.isConfirmed === false ? DENIED : undefined } = fieldsOf(part.isConfirmed);
+  const { userEdited, toolEdited, original = details.command } = asFields(details.commandLine);
+  const { type = part.isConfirmed === false ? DENIED : undefined } = asFields(part.isConfirmed);
   return [
-    call({ kind: 'shell', command: stringOf(userEdited ?? toolEdited ?? original) ?? '' }),
+    call({ kind: 'shell', command: asString(userEdited ?? toolEdited ?? original) ?? '' }),
     {
       type: 'result',
       call: id,
-      text: stringOf(fieldsOf(details.terminalCommandOutput).text)?.replaceAll('\r\n', '\n') ?? '',
-      exitCode: integerOf(fieldsOf(details.terminalCommandState).exitCode),
+      text: asString(asFields(details.terminalCommandOutput).text)?.replaceAll('\r\n', '\n') ?? '',
+      exitCode: asInteger(asFields(details.terminalCommandState).exitCode),
       outcome: type === DENIED || type === SKIPPED ? 'refused' : undefined,
     },
   ];
 }
 
-function answersIn({ questions, data, autoReply }: Fields): string {
+function formatAnswers({ questions, data, autoReply }: Fields): string {
   if (autoReply === true) return '';
-  const lines = listOf(questions)
-    .map(fieldsOf)
+  const lines = asArray(questions)
+    .map(asFields)
     .flatMap(({ id, title, message }) => {
-      const answer = fieldsOf(data)[stringOf(id) ?? ''];
+      const answer = asFields(data)[asString(id) ?? ''];
       const { selectedValue, selectedValues, freeformValue } = isFields(answer)
         ? answer
         : ({ selectedValue: answer } as Fields);
-      const chosen = [selectedValue, selectedValues, freeformValue].flat().flatMap((each) => stringOf(each) ?? []);
-      const question = stringOf(fieldsOf(message).value ?? message) ?? stringOf(title) ?? '';
+      const chosen = [selectedValue, selectedValues, freeformValue].flat().flatMap((each) => asString(each) ?? []);
+      const question = asString(asFields(message).value ?? message) ?? asString(title) ?? '';
       return chosen.length > 0 ? `${question}\n${chosen.join(', ')}` : [];
     });
   return lines.join('\n\n');

@@ -1,7 +1,7 @@
 // The database also holds the person's login, and each chat holds keys. Only named rows and fields leave SQLite.
 import type { Database } from '../../readers/sqlite/database.ts';
 import { readSchema, requireTables, sizeExpression } from '../../readers/sqlite/schema.ts';
-import { asList, asNumber, asText, fieldsOf, literals, type Row } from '../../readers/sqlite/sql.ts';
+import { asList, asNumber, asText, literals, type SqlRow, selectJsonFields } from '../../readers/sqlite/sql.ts';
 import { shortHash } from '../../text/hash.ts';
 
 /** What is known of a chat before it is read. It is cached, so it has no stored text. */
@@ -60,7 +60,7 @@ export async function readCatalog(database: Database, earlier: Catalog | undefin
   };
 }
 
-const DETAILS = fieldsOf(
+const DETAILS = selectJsonFields(
   'chat',
   'createdAt',
   'workspaceIdentifier.uri.fsPath',
@@ -74,7 +74,7 @@ const detailsQuery = (ids: string[]): string =>
      ifnull(json_array_length(chat, '$.fullConversationHeadersOnly'), 0) + ifnull(json_array_length(chat, '$.conversation'), 0))
    FROM (SELECT key AS name, ${VALID_VALUE} AS chat FROM cursorDiskKV WHERE key IN ${literals(ids.map((id) => CHAT_KEY + id))} LIMIT -1)`;
 
-function toChat([key, details, edited, messages]: Row, versions: Map<string, string>): Chat {
+function toChat([key, details, edited, messages]: SqlRow, versions: Map<string, string>): Chat {
   const [created, folder, shown, parent, subagents] = asList(details);
   const id = asText(key).slice(CHAT_KEY.length);
   return {
@@ -90,14 +90,14 @@ function toChat([key, details, edited, messages]: Row, versions: Map<string, str
 }
 
 /** An SQL test for the rows that hold the messages of the chat whose id an expression gives. */
-export const isMessageOf = (id: string): string =>
+export const messageRowCondition = (id: string): string =>
   `key > 'bubbleId:' || ${id} || ':' AND key < 'bubbleId:' || ${id} || ';'`;
 
 /** By chat, a value that changes with its messages. */
 export async function readStamps(database: Database, ids: string[]): Promise<[chat: string, stamp: string][]> {
   const size = await sizeExpression(database, 'value');
   const [rows = []] = await database.query(
-    `SELECT json_array(id, json((SELECT json_array(count(*), sum(rowid), sum(${size})) FROM cursorDiskKV WHERE ${isMessageOf('id')})))
+    `SELECT json_array(id, json((SELECT json_array(count(*), sum(rowid), sum(${size})) FROM cursorDiskKV WHERE ${messageRowCondition('id')})))
      FROM (SELECT substr(key, ${CHAT_KEY.length + 1}) AS id FROM cursorDiskKV WHERE key IN ${literals(ids.map((id) => CHAT_KEY + id))})`,
   );
   return rows.map(([id, sums]) => [asText(id), shortHash(JSON.stringify(sums))]);

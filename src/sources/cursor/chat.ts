@@ -1,13 +1,13 @@
 // One chat of the editor's database. Cursor calls a chat a composer, and a message a bubble.
-import { idOf } from '../../readers/files.ts';
-import { type Fields, fieldsOf, parseFields, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import { makeId } from '../../readers/files.ts';
+import { asFields, asString, asTime, type Fields, parseFields } from '../../readers/jsonl/fields.ts';
 import type { Batch } from '../../readers/source.ts';
 import { brokenRowWarnings } from '../../readers/sqlite/failure.ts';
-import { asList, asText, fieldsOf as jsonFields, literal, literals, type Row } from '../../readers/sqlite/sql.ts';
+import { asList, asText, literal, literals, type SqlRow, selectJsonFields } from '../../readers/sqlite/sql.ts';
 import { type SessionEvent, type Step, titleEvents } from '../../sessions/events.ts';
 import { readSession, type SessionFacts } from '../../sessions/session.ts';
 import { describeTool, KNOWN_TOOLS } from '../../sessions/tools.ts';
-import { CHAT_KEY, isMessageOf, VALUE } from './catalog.ts';
+import { CHAT_KEY, messageRowCondition, VALUE } from './catalog.ts';
 
 const PERSON = 1;
 const COMPACTION = 22;
@@ -15,7 +15,7 @@ const SUMMARY = 'latestConversationSummary';
 
 // What the other tools read never leaves SQLite.
 const messageFields = (json: string): string =>
-  `${jsonFields(json, 'type', 'text', 'createdAt', 'capabilityType', 'isSimulatedMsg')},
+  `${selectJsonFields(json, 'type', 'text', 'createdAt', 'capabilityType', 'isSimulatedMsg')},
    json(CASE WHEN NOT json_valid(${json}) THEN NULL
      WHEN lower(json_extract(${json}, '$.toolFormerData.name')) IN ${literals(KNOWN_TOOLS)} THEN json_extract(${json}, '$.toolFormerData') END)`;
 
@@ -23,26 +23,26 @@ const messageFields = (json: string): string =>
 export function chatQueries(id: string): string[] {
   const own = `(SELECT ${VALUE} AS chat FROM cursorDiskKV WHERE key = ${literal(CHAT_KEY + id)} AND json_valid(${VALUE}))`;
   return [
-    `SELECT json_array(${jsonFields('chat', 'name', 'fullConversationHeadersOnly', `${SUMMARY}.summary.summary`, `${SUMMARY}.lastBubbleId`)}) FROM ${own}`,
-    `SELECT json_array(key, ${messageFields(VALUE)}) FROM cursorDiskKV WHERE ${isMessageOf(literal(id))} AND value IS NOT NULL`,
+    `SELECT json_array(${selectJsonFields('chat', 'name', 'fullConversationHeadersOnly', `${SUMMARY}.summary.summary`, `${SUMMARY}.lastBubbleId`)}) FROM ${own}`,
+    `SELECT json_array(key, ${messageFields(VALUE)}) FROM cursorDiskKV WHERE ${messageRowCondition(literal(id))} AND value IS NOT NULL`,
     `SELECT json_array(json_extract(value, '$.bubbleId'), ${messageFields('value')})
      FROM ${own}, json_each(chat, '$.conversation') WHERE type = 'object'`,
   ];
 }
 
 /** The turns of a chat, from the rows of each of `chatQueries`. */
-export function readChat([heads = [], stored = [], inline = []]: Row[][], facts: SessionFacts, path: string): Batch {
+export function readChat([heads = [], stored = [], inline = []]: SqlRow[][], facts: SessionFacts, path: string): Batch {
   const [title, headers, summary, lastSummarized] = asList(heads[0]?.[0]);
-  const bubbleOf = ([key]: Row): string => asText(key).slice(asText(key).lastIndexOf(':') + 1);
-  const byBubble = new Map<unknown, Row>(stored.map((row) => [bubbleOf(row), row]));
+  const bubbleOf = ([key]: SqlRow): string => asText(key).slice(asText(key).lastIndexOf(':') + 1);
+  const byBubble = new Map<unknown, SqlRow>(stored.map((row) => [bubbleOf(row), row]));
   // The headers give the order. A row that has none is one that the person took back.
   const listed = asList(headers).flatMap((header) =>
-    [byBubble.get(fieldsOf(header).bubbleId)].filter((row) => row !== undefined),
+    [byBubble.get(asFields(header).bubbleId)].filter((row) => row !== undefined),
   );
   const rows = listed.length > 0 ? listed : inline;
-  const steps = rows.map((row, at) => toStep(row, idOf('cursor', bubbleOf(row) || `${facts.id}:${at}`)));
+  const steps = rows.map((row, at) => toStep(row, makeId('cursor', bubbleOf(row) || `${facts.id}:${at}`)));
   if (typeof summary === 'string') {
-    const events: SessionEvent[] = [{ type: 'summary', id: idOf('cursor', 'summary', summary), text: summary }];
+    const events: SessionEvent[] = [{ type: 'summary', id: makeId('cursor', 'summary', summary), text: summary }];
     const after = rows.findIndex((row) => bubbleOf(row) === lastSummarized);
     steps.splice(after + 1, 0, { events, time: steps[after]?.time });
   }
@@ -50,16 +50,16 @@ export function readChat([heads = [], stored = [], inline = []]: Row[][], facts:
   return { ...readSession(facts, [...steps, { events: titleEvents(title) }]), warnings };
 }
 
-function toStep([, fields, tool]: Row, id: string): Step {
+function toStep([, fields, tool]: SqlRow, id: string): Step {
   const [type, words, created, capability, isSimulated] = asList(fields);
-  const [text, time] = [asText(words), timeOf(created)];
+  const [text, time] = [asText(words), asTime(created)];
   if (capability === COMPACTION) return { events: [{ type: 'compaction' }], time };
   if (type === PERSON) return { events: isSimulated ? [] : [{ type: 'prompt', id, text }], time };
-  return { events: [{ type: 'reply', id, text }, ...toolEvents(fieldsOf(tool), idOf('cursor', id))], time };
+  return { events: [{ type: 'reply', id, text }, ...toolEvents(asFields(tool), makeId('cursor', id))], time };
 }
 
 function toolEvents({ name, status, userDecision, rawArgs, params, result }: Fields, id: string): SessionEvent[] {
-  const parse = (json: unknown): Fields => fieldsOf(typeof json === 'string' ? parseFields(json) : json);
+  const parse = (json: unknown): Fields => asFields(typeof json === 'string' ? parseFields(json) : json);
   const tool = describeTool(name, { ...parse(rawArgs), ...parse(params) });
   if (!tool) return [];
   const { output, exitCode, exitCodeV2 = exitCode, rejected } = parse(result);
@@ -68,6 +68,6 @@ function toolEvents({ name, status, userDecision, rawArgs, params, result }: Fie
   const code = typeof exitCodeV2 === 'number' ? exitCodeV2 : undefined;
   return [
     { type: 'call', id, call: id, tool },
-    { type: 'result', call: id, text: stringOf(output) ?? '', exitCode: code, outcome },
+    { type: 'result', call: id, text: asString(output) ?? '', exitCode: code, outcome },
   ];
 }

@@ -1,7 +1,7 @@
 import { join, sep } from 'node:path';
 import { quietList, quietStat } from '../../project/quiet.ts';
 import { namesIn, peekKey, stampOf, statFile } from '../../readers/files.ts';
-import { type Fields, fieldsOf, listOf, stringOf } from '../../readers/jsonl/fields.ts';
+import { asArray, asFields, asString, type Fields } from '../../readers/jsonl/fields.ts';
 import type { Scan } from '../../readers/source.ts';
 import { type Header, readHeader } from '../../sessions/log-files.ts';
 import { foldersToOpen, withFolderDirectory } from '../../sessions/project-folders.ts';
@@ -22,7 +22,7 @@ export async function findTranscripts(store: SessionStore): Promise<FoundSession
   const { roots } = store.scan.project;
   const slugs = roots.map(looseSlug);
   const mayBeOurs = (name: string): boolean => slugs.some((slug) => `${looseSlug(name)}-`.startsWith(`${slug}-`));
-  return (await foldersToOpen(store, { mayBeOurs, directoriesIn })).flatMap((name) => {
+  return (await foldersToOpen(store, { mayBeOurs, readDirectories })).flatMap((name) => {
     const sessions = listTranscripts(store.scan, join(store.path, name, TRANSCRIPTS), name);
     // `/a/b-c` and `/a/b/c` share a folder. Its name alone is believed only if no transcript in it shows otherwise.
     const isShared = sessions.some(({ directory }) => directory && !store.wants(directory));
@@ -33,7 +33,7 @@ export async function findTranscripts(store: SessionStore): Promise<FoundSession
 const transcriptPath = (folder: string, name: string): string =>
   name.endsWith('.jsonl') ? folder + sep + name : [folder, name, `${name}.jsonl`].join(sep);
 
-function* directoriesIn(folder: string, slug: string): Generator<string | undefined> {
+function* readDirectories(folder: string, slug: string): Generator<string | undefined> {
   for (const name of quietList(join(folder, TRANSCRIPTS))) {
     const path = transcriptPath(join(folder, TRANSCRIPTS), name);
     if (quietStat(path)?.isFile()) yield readHeader(path, (record) => findDirectory(record, slug)).directory;
@@ -69,9 +69,9 @@ function listTranscripts(scan: Scan, folder: string, slug: string): FoundSession
 
 // A transcript names no working directory. That is the start of a tool's path for which the folder is named.
 function findDirectory({ message }: Fields, slug: string): Header | undefined {
-  for (const block of listOf(fieldsOf(message).content)) {
-    const { path, target_directory, working_directory } = fieldsOf(fieldsOf(block).input);
-    const whole = `${stringOf(path ?? target_directory ?? working_directory)?.slice(0, LONGEST_PATH)}/`;
+  for (const block of asArray(asFields(message).content)) {
+    const { path, target_directory, working_directory } = asFields(asFields(block).input);
+    const whole = `${asString(path ?? target_directory ?? working_directory)?.slice(0, LONGEST_PATH)}/`;
     const starts = [...whole.matchAll(/[/\\]/g)].map(({ index }) => whole.slice(0, index));
     const directory = starts.findLast((start) => start && looseSlug(start) === looseSlug(slug));
     if (directory) return { directory };

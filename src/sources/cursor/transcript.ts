@@ -1,5 +1,5 @@
-import { idOf } from '../../readers/files.ts';
-import { type Fields, fieldsOf, listOf, proseOf } from '../../readers/jsonl/fields.ts';
+import { makeId } from '../../readers/files.ts';
+import { asArray, asFields, extractProse, type Fields } from '../../readers/jsonl/fields.ts';
 import type { SessionEvent, Step } from '../../sessions/events.ts';
 import type { Adapter } from '../../sessions/log.ts';
 import { describeTool } from '../../sessions/tools.ts';
@@ -17,9 +17,9 @@ const REDACTED = /^\[REDACTED\]$/gm;
 /** The adapter for a transcript. It has no ids, and no results of tools. */
 export function transcriptAdapter(chat: string): Adapter<State> {
   function read({ role, type, message }: Fields, line: number, state: State): Step | undefined {
-    const { content } = fieldsOf(message);
-    const text = proseOf(content);
-    const id = (part: number | string): string => idOf('cursor', chat, line, part);
+    const { content } = asFields(message);
+    const text = extractProse(content);
+    const id = (part: number | string): string => makeId('cursor', chat, line, part);
     if (role === 'user') {
       const [stamp, day, clock, zone] = TIMESTAMP.exec(text) ?? [];
       if (stamp) state.time = Date.parse(`${day} ${clock} ${zone}`) || state.time;
@@ -28,8 +28,8 @@ export function transcriptAdapter(chat: string): Adapter<State> {
       return { events: typed ? [{ type: 'prompt', id: id(typed), text: typed }] : [], time: state.time };
     }
     if (role !== 'assistant') return type === 'turn_ended' ? { events: [] } : undefined;
-    const calls = listOf(content).flatMap((block, at): SessionEvent[] => {
-      const tool = describeTool(fieldsOf(block).name, fieldsOf(block).input);
+    const calls = asArray(content).flatMap((block, at): SessionEvent[] => {
+      const tool = describeTool(asFields(block).name, asFields(block).input);
       return tool ? [{ type: 'call', id: id(`${at} ${JSON.stringify(tool)}`), call: undefined, tool }] : [];
     });
     return { events: [{ type: 'reply', id: id(text), text: text.replace(REDACTED, '') }, ...calls], time: state.time };

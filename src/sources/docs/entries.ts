@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import { INSTALLER_MARK } from '../../contract/installer-mark.ts';
-import { idOf } from '../../readers/files.ts';
+import { makeId } from '../../readers/files.ts';
 import { dateInName } from '../../readers/markdown/dates.ts';
 import type { Document } from '../../readers/markdown/document.ts';
 import { commonFields, storedTime } from '../../readers/markdown/fields.ts';
-import { markupOf } from '../../readers/markdown/formats.ts';
+import { detectMarkup } from '../../readers/markdown/formats.ts';
 import { countLines } from '../../readers/markdown/lines.ts';
 import type { Entry } from '../../readers/source.ts';
 import type { DocumentType } from './types.ts';
@@ -22,13 +22,13 @@ export async function documentEntries(document: Document, name: string, type: Do
     .filter(({ content }) => content.replace(IMPORT_LINE, '').trim())
     .map((span, at) => ({
       ...span,
-      id: at === 0 ? idOf('docs', name) : idOf('docs', name, at),
+      id: at === 0 ? makeId('docs', name) : makeId('docs', name, at),
       kind: 'memory',
       role: 'document',
       type,
       scope: 'project',
       spansLines: true,
-      markup: markupOf(name),
+      markup: detectMarkup(name),
       title,
       keywords,
       time,

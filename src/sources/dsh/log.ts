@@ -1,5 +1,5 @@
-import { idOf } from '../../readers/files.ts';
-import { type Fields, fieldsOf, listOf, proseOf, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import { makeId } from '../../readers/files.ts';
+import { asArray, asFields, asString, asTime, extractProse, type Fields } from '../../readers/jsonl/fields.ts';
 import { type SessionEvent, type Step, titleEvents } from '../../sessions/events.ts';
 import type { Adapter } from '../../sessions/log.ts';
 import { describeTool } from '../../sessions/tools.ts';
@@ -20,32 +20,32 @@ const BOOKKEEPING = /^(?:session|permission|sandbox|approval|request|agent|turn|
 /** The adapter for a session log of any version. */
 export function logAdapter(session: string): Adapter<State> {
   function read(record: Fields, line: number, state: State): Step | undefined {
-    const time = timeOf(record.time);
+    const time = asTime(record.time);
     // A fork or an upgrade copies events with their ids and times, but may renumber them.
     const id: EventId = (own, text) =>
-      idOf('dsh', stringOf(own) ?? time ?? `${session}:${line}`, String(record.type), text);
-    const isStandIn = fieldsOf(record.surfaceOp).op === 'replace' && record.type !== 'compaction/summary';
-    const events = isStandIn ? [] : eventsIn(stringOf(record.type) ?? '', fieldsOf(record.data), state, id);
+      makeId('dsh', asString(own) ?? time ?? `${session}:${line}`, String(record.type), text);
+    const isStandIn = asFields(record.surfaceOp).op === 'replace' && record.type !== 'compaction/summary';
+    const events = isStandIn ? [] : recordEvents(asString(record.type) ?? '', asFields(record.data), state, id);
     return events && { events, time, directory: state.directory };
   }
   return { start: () => ({}), read };
 }
 
-function eventsIn(type: string, data: Fields, state: State, id: EventId): SessionEvent[] | undefined {
+function recordEvents(type: string, data: Fields, state: State, id: EventId): SessionEvent[] | undefined {
   function said(as: 'prompt' | 'reply', message: Fields): SessionEvent[] {
-    const text = proseOf(message.content);
-    state.message = stringOf(message.id);
+    const text = extractProse(message.content);
+    state.message = asString(message.id);
     return [{ type: as, id: id(state.message, text), text }];
   }
   const feedbackId = (text: string): string => id(undefined, text);
   switch (type) {
     case 'assistant/message':
-      return said('reply', fieldsOf(data.message));
+      return said('reply', asFields(data.message));
     case 'user/message': {
       // Much else is logged as a user message: plugins' context, skills and goals.
       const text = reportIn(data);
       if (text) return [{ type: 'finding', id: id(data.id, text), text }];
-      return fieldsOf(data.source).kind === 'user' ? said('prompt', data) : [];
+      return asFields(data.source).kind === 'user' ? said('prompt', data) : [];
     }
     // In Code Mode, the calls that the model's program makes are logged as dispatches.
     case 'tool/call':
@@ -54,19 +54,19 @@ function eventsIn(type: string, data: Fields, state: State, id: EventId): Sessio
       return callEvents(data, state, id);
     case 'tool/code-dispatch':
     case 'tool/ptc-dispatch':
-      return resultEvents(stringOf(data.subCallId), data, feedbackId);
+      return resultEvents(asString(data.subCallId), data, feedbackId);
     case 'tool/result': {
       // Up to version 3 the result is wrapped in a block.
-      const message = fieldsOf(data.message);
-      const first = fieldsOf(listOf(message.content)[0]);
+      const message = asFields(data.message);
+      const first = asFields(asArray(message.content)[0]);
       const result = first.type === 'tool-result' ? first : message;
-      return resultEvents(stringOf(result.toolCallId ?? fieldsOf(message.source).callId), result, feedbackId);
+      return resultEvents(asString(result.toolCallId ?? asFields(message.source).callId), result, feedbackId);
     }
     case 'working-directory/change':
-      state.directory = stringOf(data.cwd) ?? state.directory;
+      state.directory = asString(data.cwd) ?? state.directory;
       return [];
     case 'compaction/summary': {
-      const text = proseOf(data.summary);
+      const text = extractProse(data.summary);
       return [{ type: 'summary', id: id(data.compactionId, text), text }];
     }
     case 'session/title':
@@ -79,7 +79,7 @@ function eventsIn(type: string, data: Fields, state: State, id: EventId): Sessio
 function callEvents(data: Fields, state: State, id: EventId): SessionEvent[] {
   const tool = describeTool(data.name, data.arguments);
   if (!tool) return [];
-  const call = stringOf(data.subCallId ?? data.callId);
+  const call = asString(data.subCallId ?? data.callId);
   const own = state.message && call && state.message + call;
   return [{ type: 'call', id: id(own, tool.kind === 'shell' ? tool.command : tool.kind), call, tool }];
 }

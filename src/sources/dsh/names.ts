@@ -2,16 +2,16 @@ const LONGEST_KEY = 251;
 const LOG = /^session(?:\.v(\d+))?\.jsonl(\.zstd)?$/;
 
 /** A text as DSH spells it in a folder's name. */
-export const escaped = (text: string): string =>
+export const escapeName = (text: string): string =>
   text.replace(/[^\w.-]/g, (unit) => `~${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`);
 
 /** The text for which a folder is named. */
-export const unescaped = (name: string): string =>
+export const unescapeName = (name: string): string =>
   name.replace(/~([\dA-F]{4})/g, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
 
 /** The name of a working directory's folder. Several directories can give one name. */
-export function projectKeyOf(directory: string): string {
-  const key = escaped(directory.replace(/[/\\:]+/g, '-')).replace(/^-+/, '') || 'root';
+export function toFolderName(directory: string): string {
+  const key = escapeName(directory.replace(/[/\\:]+/g, '-')).replace(/^-+/, '') || 'root';
   return `--${key.slice(0, LONGEST_KEY)}--`;
 }
 

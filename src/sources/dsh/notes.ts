@@ -1,5 +1,5 @@
-import { idOf } from '../../readers/files.ts';
-import { listOf, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import { makeId } from '../../readers/files.ts';
+import { asArray, asString, asTime } from '../../readers/jsonl/fields.ts';
 import type { Format } from '../../readers/jsonl/format.ts';
 import type { Entry } from '../../readers/source.ts';
 
@@ -9,14 +9,14 @@ export const notesFormat: Format = () => {
   const entries: Entry[] = [];
   return {
     add(record, line) {
-      const content = stringOf(record.text) ?? '';
+      const content = asString(record.text) ?? '';
       const key = content.trim().toLowerCase();
       if (!key || seen.has(key)) return;
       seen.add(key);
-      const tags = listOf(record.tags).flatMap((tag) => stringOf(tag)?.trim() || []);
-      const time = timeOf(record.time);
+      const tags = asArray(record.tags).flatMap((tag) => asString(tag)?.trim() || []);
+      const time = asTime(record.time);
       entries.push({
-        id: idOf('dsh', 'note', key),
+        id: makeId('dsh', 'note', key),
         kind: 'memory',
         type: 'fact',
         scope: 'global',

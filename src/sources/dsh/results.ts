@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, listOf, parseFields, proseOf, stringOf } from '../../readers/jsonl/fields.ts';
+import { asArray, asFields, asString, extractProse, type Fields, parseFields } from '../../readers/jsonl/fields.ts';
 import type { SessionEvent, ToolResult } from '../../sessions/events.ts';
 import { describeChoices } from '../../sessions/tools.ts';
 
@@ -16,7 +16,7 @@ export function resultEvents(
   { content, isError }: Fields,
   promptId: (text: string) => string,
 ): SessionEvent[] {
-  const text = proseOf(content);
+  const text = extractProse(content);
   if (IN_BACKGROUND.test(text)) return [];
   if (!REFUSAL.test(text)) {
     return [{ type: 'result', call, ...(isError === true ? { text, outcome: 'failed' } : readOutput(text)) }];
@@ -27,10 +27,10 @@ export function resultEvents(
 }
 
 function readOutput(text: string): Pick<ToolResult, 'text' | 'exitCode'> {
-  const { answers, pending } = /^\{"(?:answers|pending)":/.test(text) ? fieldsOf(parseFields(text)) : fieldsOf({});
+  const { answers, pending } = /^\{"(?:answers|pending)":/.test(text) ? asFields(parseFields(text)) : asFields({});
   if (answers || pending) {
-    const choices = listOf(answers).map(fieldsOf);
-    return { text: describeChoices(choices.map(({ id, selected, custom }) => [id, [...listOf(selected), custom]])) };
+    const choices = asArray(answers).map(asFields);
+    return { text: describeChoices(choices.map(({ id, selected, custom }) => [id, [...asArray(selected), custom]])) };
   }
   const end = text.slice(-MARKER_CHARACTERS);
   const marker = EXIT_CODE.exec(end);
@@ -43,9 +43,9 @@ const SENDER = /^(?:Background subagent \S+ reported|Agent \S+ sent a message):\
 
 /** What a subagent wrote to its parent, if a user message holds that, without DSH's introduction. */
 export function reportIn({ source, content }: Fields): string | undefined {
-  const kind = stringOf(fieldsOf(source).kind);
-  if (kind === 'subagent-report' || kind === 'agent-message') return proseOf(content).replace(SENDER, '');
-  const notice = kind === 'subagent-settled' ? proseOf(content) : '';
+  const kind = asString(asFields(source).kind);
+  if (kind === 'subagent-report' || kind === 'agent-message') return extractProse(content).replace(SENDER, '');
+  const notice = kind === 'subagent-settled' ? extractProse(content) : '';
   const at = notice.indexOf(CLOSING_MESSAGE);
   return at < 0 ? undefined : notice.slice(at + CLOSING_MESSAGE.length);
 }

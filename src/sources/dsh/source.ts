@@ -17,7 +17,7 @@ export const dsh: Source = {
     const { DSH_HOME } = scan.environment.variables;
     const home = resolve(expandHome(DSH_HOME?.trim() ? DSH_HOME : '~/.dsh', scan.environment));
     addNotes(scan, join(home, 'memo', 'notes.jsonl'));
-    for (const path of storesOf(scan, home)) {
+    for (const path of findStores(scan, home)) {
       const store = new SessionStore(scan, path, 'session log');
       await addSessions(store);
       store.finish(runningSessions('dsh', scan.environment.variables));
@@ -32,7 +32,7 @@ function addNotes(scan: Scan, path: string): void {
 }
 
 // DSH's configuration can move the logs. Early versions give the new place away, in the running session's variables.
-function storesOf(scan: Scan, home: string): string[] {
+function findStores(scan: Scan, home: string): string[] {
   const usual = join(home, 'sessions');
   const { DSH_SESSION_JSONL: log, DSH_SESSION_ID: running } = scan.environment.variables;
   if (running && !log && !quietStat(usual)) {

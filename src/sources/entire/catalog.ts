@@ -1,5 +1,5 @@
 import type { Git } from '../../project/git.ts';
-import { parseFields, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import { asString, asTime, parseFields } from '../../readers/jsonl/fields.ts';
 import { type Copy, listCopies } from './checkpoints.ts';
 import { measureBlobs, readBlobs } from './objects.ts';
 
@@ -41,10 +41,10 @@ export async function readCatalog(git: Git): Promise<Catalog> {
   )) {
     const copy = readable[at++] as Copy;
     const { session_id: written, created_at: time } = parseFields(bytes.toString()) ?? {};
-    const id = SESSION_ID.exec(stringOf(written) ?? '')?.[1];
+    const id = SESSION_ID.exec(asString(written) ?? '')?.[1];
     if (!id) continue;
     named++;
-    const own = { ...copy, id, created: timeOf(time), size: Math.max(measure(copy.native), measure(copy.uniform)) };
+    const own = { ...copy, id, created: asTime(time), size: Math.max(measure(copy.native), measure(copy.uniform)) };
     const rival = sessions.get(id) ?? own;
     const [created] = [own.created, rival.created].sort((a = 0, b = 0) => a - b);
     sessions.set(id, { ...(own.size > rival.size ? own : rival), created });

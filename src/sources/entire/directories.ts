@@ -1,7 +1,7 @@
 // A stored session's paths are those of the machine on which it ran. This ties them to the repository here.
 import { join, posix } from 'node:path';
 import { findExclusion } from '../../project/exclusions.ts';
-import { type Fields, fieldsOf, listOf, stringOf } from '../../readers/jsonl/fields.ts';
+import { asArray, asFields, asString, type Fields } from '../../readers/jsonl/fields.ts';
 import type { Scan } from '../../readers/source.ts';
 import { type Anchor, pathInRepository } from '../../sessions/edited-paths.ts';
 import { pickFromRecords } from './records.ts';
@@ -9,7 +9,7 @@ import { pickFromRecords } from './records.ts';
 const [MOST_FILES, MOST_LEVELS] = [3, 8];
 
 const pickDirectory = ({ cwd, payload, data, info }: Fields): string | undefined =>
-  stringOf(cwd ?? fieldsOf(payload).cwd ?? fieldsOf(fieldsOf(data).context).cwd ?? fieldsOf(info).directory);
+  asString(cwd ?? asFields(payload).cwd ?? asFields(asFields(data).context).cwd ?? asFields(info).directory);
 
 /**
  * Where a session began, and the way there from the top of the repository. The checkpoint lists the changed files from
@@ -18,8 +18,8 @@ const pickDirectory = ({ cwd, payload, data, info }: Fields): string | undefined
 export function findAnchor(transcript: Buffer[], metadata: Fields): Anchor | undefined {
   const directory = pickFromRecords(transcript, pickDirectory);
   if (!directory) return undefined;
-  const files = listOf(metadata.files_touched)
-    .flatMap((file) => stringOf(file) ?? [])
+  const files = asArray(metadata.files_touched)
+    .flatMap((file) => asString(file) ?? [])
     .slice(0, MOST_FILES);
   const names = directory.split(/[/\\]/);
   const spell = (path: string): string => (directory.includes('\\') ? path.replaceAll('/', '\\\\') : path);

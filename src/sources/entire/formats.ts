@@ -1,6 +1,6 @@
 // The name of the agent in a checkpoint's metadata can be wrong, so a transcript's format is told from its records.
 import type { SourceName } from '../../contract/memory.ts';
-import { type Fields, fieldsOf, isFields, stringOf } from '../../readers/jsonl/fields.ts';
+import { asFields, asString, type Fields, isFields } from '../../readers/jsonl/fields.ts';
 import type { Format } from '../../readers/jsonl/format.ts';
 import { sessionLog } from '../../sessions/log.ts';
 import { replayedLog } from '../../sessions/replay.ts';
@@ -27,7 +27,7 @@ const isSpeaker = (name: unknown): boolean => name === 'user' || name === 'assis
 export const FORMATS: TranscriptFormat[] = [
   {
     source: 'claude-code',
-    isShownBy: ({ type, message }) => isSpeaker(type) && fieldsOf(message).content !== undefined,
+    isShownBy: ({ type, message }) => isSpeaker(type) && asFields(message).content !== undefined,
     start: (facts) => sessionLog(facts, claudeAdapter(facts.id)),
   },
   {
@@ -47,7 +47,7 @@ export const FORMATS: TranscriptFormat[] = [
   },
   {
     source: 'pi',
-    isShownBy: ({ type, cwd }) => type === 'session' && stringOf(cwd) !== undefined,
+    isShownBy: ({ type, cwd }) => type === 'session' && asString(cwd) !== undefined,
     start: (facts) => sessionLog(facts, piAdapter(facts.id)),
   },
   {

@@ -2,7 +2,7 @@ import { RecallError } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import type { Git } from '../../project/git.ts';
 import { parseFields } from '../../readers/jsonl/fields.ts';
-import { type Tally, warningsOf } from '../../readers/jsonl/tally.ts';
+import { type LineCounts, listWarnings } from '../../readers/jsonl/tally.ts';
 import type { Batch, Entry, Scan } from '../../readers/source.ts';
 import type { Anchor } from '../../sessions/edited-paths.ts';
 import { unknownFormatWarning } from '../../sessions/log.ts';
@@ -32,13 +32,13 @@ export async function readStoredSession(git: Git, session: StoredSession, path: 
 
   const anchor = findAnchor(native, parseFields(String(metadata)) ?? {});
   const reader = format.start({ id, created, anchor })(place);
-  const tally: Tally = { read: 0, broken: 0, long: 0 };
+  const tally: LineCounts = { read: 0, broken: 0, long: 0 };
   for (const [record, line] of readRecords(transcript, tally)) reader.add(record, line);
   const { entries, provisional = [], warnings = [], ...marks } = reader.take(true);
   return {
     ...marks,
-    entries: bringHere([...entries, ...provisional], id, anchor, scan),
-    warnings: [...warnings, ...warningsOf(place, tally)].map((warning) => ({ ...warning, path })),
+    entries: toLocalEntries([...entries, ...provisional], id, anchor, scan),
+    warnings: [...warnings, ...listWarnings(place, tally)].map((warning) => ({ ...warning, path })),
   };
 }
 
@@ -52,7 +52,7 @@ async function collect(blobs: AsyncIterable<Buffer>): Promise<Buffer[]> {
 }
 
 // No file holds the transcript, so its lines would point nowhere.
-function bringHere(entries: Entry[], session: string, anchor: Anchor | undefined, scan: Scan): Entry[] {
+function toLocalEntries(entries: Entry[], session: string, anchor: Anchor | undefined, scan: Scan): Entry[] {
   const written = new Set(entries.map(({ directory }) => directory));
   const here = new Map([...written].map((each) => [each, each && anchor && translateDirectory(each, anchor, scan)]));
   return entries.map(({ line: _, ...entry }) => ({ ...entry, session, directory: here.get(entry.directory) }));

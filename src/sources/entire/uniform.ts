@@ -1,5 +1,5 @@
-import { idOf } from '../../readers/files.ts';
-import { type Fields, fieldsOf, isFields, listOf, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import { makeId } from '../../readers/files.ts';
+import { asArray, asFields, asString, asTime, type Fields, isFields } from '../../readers/jsonl/fields.ts';
 import type { SessionEvent, Step } from '../../sessions/events.ts';
 import type { Adapter } from '../../sessions/log.ts';
 import { describeTool } from '../../sessions/tools.ts';
@@ -8,11 +8,11 @@ import { describeTool } from '../../sessions/tools.ts';
 export function uniformAdapter(session: string): Adapter {
   function read({ type, ts, content }: Fields, line: number): Step | undefined {
     if (type !== 'user' && type !== 'assistant') return undefined;
-    const blocks = listOf(content).map(fieldsOf);
-    const text = stringOf(content) ?? blocks.flatMap((block) => stringOf(block.text) ?? []).join('\n\n');
-    const id = (part: number): string => idOf('entire', session, line, part);
+    const blocks = asArray(content).map(asFields);
+    const text = asString(content) ?? blocks.flatMap((block) => asString(block.text) ?? []).join('\n\n');
+    const id = (part: number): string => makeId('entire', session, line, part);
     const said: SessionEvent[] = text ? [{ type: type === 'user' ? 'prompt' : 'reply', id: id(0), text }] : [];
-    return { events: [...said, ...blocks.flatMap((block, at) => toolEvents(block, id(at + 1)))], time: timeOf(ts) };
+    return { events: [...said, ...blocks.flatMap((block, at) => toolEvents(block, id(at + 1)))], time: asTime(ts) };
   }
   return { start: () => ({}), read };
 }
@@ -23,5 +23,5 @@ function toolEvents({ type, name, input, result }: Fields, id: string): SessionE
   const call: SessionEvent = { type: 'call', id, call: id, tool };
   if (!isFields(result)) return [call];
   const outcome = result.status === 'error' ? 'failed' : undefined;
-  return [call, { type: 'result', call: id, text: stringOf(result.output) ?? '', outcome }];
+  return [call, { type: 'result', call: id, text: asString(result.output) ?? '', outcome }];
 }

@@ -1,5 +1,5 @@
-import { idOf } from '../../readers/files.ts';
-import { type Fields, fieldsOf, listOf, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import { makeId } from '../../readers/files.ts';
+import { asArray, asFields, asString, asTime, type Fields } from '../../readers/jsonl/fields.ts';
 import { type SessionEvent, type Step, titleEvents } from '../../sessions/events.ts';
 import type { Replay } from '../../sessions/replay.ts';
 import { speechEvents, toolEvents } from './messages.ts';
@@ -30,15 +30,15 @@ export class ChatReplay implements Replay {
   private isAfterSummary = false;
 
   apply(record: Fields, line: number): boolean {
-    if (stringOf(record.id) && record.type) {
+    if (asString(record.id) && record.type) {
       this.addMessage(record, line, this.isAfterSummary);
       return true;
     }
-    const { summary, messages } = fieldsOf(record.$set ?? record);
+    const { summary, messages } = asFields(record.$set ?? record);
     this.title = summary ?? this.title;
     // A `$set` of messages is a snapshot of the model's context, and mostly holds what was logged before.
-    for (const message of listOf(messages).map(fieldsOf)) {
-      if (!this.messages.has(stringOf(message.id) ?? ''))
+    for (const message of asArray(messages).map(asFields)) {
+      if (!this.messages.has(asString(message.id) ?? ''))
         this.addMessage(message, line, '$set' in record || this.isAfterSummary);
     }
     this.isAfterSummary = false;
@@ -54,13 +54,13 @@ export class ChatReplay implements Replay {
   }
 
   private addMessage(record: Fields, line: number, mayRepeat: boolean): void {
-    const id = stringOf(record.id) ?? `${record.timestamp} ${this.messages.size}`;
-    const speech = speechEvents(record, idOf('gemini-cli', id));
+    const id = asString(record.id) ?? `${record.timestamp} ${this.messages.size}`;
+    const speech = speechEvents(record, makeId('gemini-cli', id));
     const text = describeSpeech(speech);
     let message = this.messages.get(id);
     if (!message) {
       const original = mayRepeat ? this.idByText.get(text) : undefined;
-      message = { line, time: timeOf(record.timestamp), speech: undefined, calls: new Map(), original };
+      message = { line, time: asTime(record.timestamp), speech: undefined, calls: new Map(), original };
       this.messages.set(id, message);
       if (text && !original) this.isAfterSummary = speech[0]?.type === 'summary';
     }
@@ -68,22 +68,22 @@ export class ChatReplay implements Replay {
       message.speech = speech;
       if (text) this.idByText.set(text, id);
     }
-    for (const [at, call] of listOf(record.toolCalls).map(fieldsOf).entries()) {
-      this.addCall(call, stringOf(call.id) ?? `${id} ${at}`, message);
+    for (const [at, call] of asArray(record.toolCalls).map(asFields).entries()) {
+      this.addCall(call, asString(call.id) ?? `${id} ${at}`, message);
     }
   }
 
   private addCall(call: Fields, key: string, message: Message): void {
-    const { file_path, plan_filename, plan_path, content, old_string, new_string } = fieldsOf(call.args);
-    const file = stringOf(file_path ?? plan_filename ?? plan_path)?.replace(/^.*[/\\]/s, '') ?? '';
+    const { file_path, plan_filename, plan_path, content, old_string, new_string } = asFields(call.args);
+    const file = asString(file_path ?? plan_filename ?? plan_path)?.replace(/^.*[/\\]/s, '') ?? '';
     const text = this.written.get(file);
     if (file.endsWith('.md') && call.status === 'success') {
-      const edited = typeof old_string === 'string' && text?.replace(old_string, () => stringOf(new_string) ?? '');
-      this.written.set(file, stringOf(content) ?? (edited || text || ''));
+      const edited = typeof old_string === 'string' && text?.replace(old_string, () => asString(new_string) ?? '');
+      this.written.set(file, asString(content) ?? (edited || text || ''));
     }
     const owner = this.messageOfCall.get(key) ?? message;
     this.messageOfCall.set(key, owner);
-    owner.calls.set(key, toolEvents(call, idOf('gemini-cli', 'call', key), text));
+    owner.calls.set(key, toolEvents(call, makeId('gemini-cli', 'call', key), text));
   }
 
   private rewind(target: string): void {

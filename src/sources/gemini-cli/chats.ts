@@ -2,7 +2,7 @@ import { join, sep } from 'node:path';
 import { quietList, quietStat } from '../../project/quiet.ts';
 import { namesIn, peekKey, stampOf, statFile } from '../../readers/files.ts';
 import { quietJsonFile } from '../../readers/json-file.ts';
-import { fieldsOf, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import { asFields, asString, asTime } from '../../readers/jsonl/fields.ts';
 import type { Scan } from '../../readers/source.ts';
 import { type Header, liveJsonFiles, type PickHeader, readHeader } from '../../sessions/log-files.ts';
 import type { FoundSession } from '../../sessions/store.ts';
@@ -17,13 +17,13 @@ export interface Chat extends FoundSession {
 const LONGEST_WAIT_MS = 30 * 60_000;
 
 const pickHeader: PickHeader = ({ sessionId, startTime, kind }) => ({
-  id: stringOf(sessionId),
-  created: timeOf(startTime),
+  id: asString(sessionId),
+  created: asTime(startTime),
   isSubagent: kind === 'subagent',
 });
 
 const readChatHeader = (path: string): Header =>
-  path.endsWith('.jsonl') ? readHeader(path, pickHeader) : (pickHeader(fieldsOf(quietJsonFile(path))) ?? {});
+  path.endsWith('.jsonl') ? readHeader(path, pickHeader) : (pickHeader(asFields(quietJsonFile(path))) ?? {});
 
 /** The chats in these folders. An upgrade copies a chat to a new folder and a new format, and one copy is taken. */
 export function findChats(scan: Scan, folders: ProjectFolder[]): Chat[] {

@@ -3,7 +3,7 @@ import { join, sep } from 'node:path';
 import { quietStat } from '../../project/quiet.ts';
 import { namesIn, stampOf } from '../../readers/files.ts';
 import { quietJsonFile } from '../../readers/json-file.ts';
-import { fieldsOf, stringOf } from '../../readers/jsonl/fields.ts';
+import { asFields, asString } from '../../readers/jsonl/fields.ts';
 import { readText } from '../../readers/markdown/read.ts';
 import type { Scan } from '../../readers/source.ts';
 import type { SessionStore } from '../../sessions/store.ts';
@@ -42,14 +42,14 @@ function peekFile<T>(scan: Scan, path: string, read: (path: string) => T): T | u
 }
 
 const readRegistry = (path: string): Names =>
-  Object.entries(fieldsOf(fieldsOf(quietJsonFile(path)).projects)).map(([directory, name]) => [
-    stringOf(name) ?? '',
+  Object.entries(asFields(asFields(quietJsonFile(path)).projects)).map(([directory, name]) => [
+    asString(name) ?? '',
     directory,
   ]);
 
 function readMarker(path: string): string | undefined {
   try {
-    return stringOf(readText(path).trim());
+    return asString(readText(path).trim());
   } catch {
     return undefined;
   }

@@ -1,5 +1,5 @@
 import type { SourceName } from '../../contract/memory.ts';
-import { idOf } from '../../readers/files.ts';
+import { makeId } from '../../readers/files.ts';
 import type { Document } from '../../readers/markdown/document.ts';
 import { markdownUnit } from '../../readers/markdown/unit.ts';
 import { findFile } from '../../readers/markdown/walk.ts';
@@ -11,15 +11,15 @@ const SAVED_BY_TOOL = /^(?:Gemini|Qwen)\sAdded\sMemories$/i;
 export function addGlobalMemory(scan: Scan, source: SourceName, path: string): void {
   const file = findFile(scan, path);
   if (file)
-    scan.add(markdownUnit(file, { store: path }, (document) => entriesIn(source, document, file.stats.mtimeMs)));
+    scan.add(markdownUnit(file, { store: path }, (document) => readEntries(source, document, file.stats.mtimeMs)));
   scan.looked(path, file ? 'found' : 'absent');
 }
 
-async function entriesIn(source: SourceName, { body, line }: Document, modified: number): Promise<Entry[]> {
-  const { blocksOf } = await import('../../readers/markdown/items.ts');
-  const blocks = new Map(blocksOf(body).map((block) => [block.content, block]));
+async function readEntries(source: SourceName, { body, line }: Document, modified: number): Promise<Entry[]> {
+  const { splitIntoBlocks } = await import('../../readers/markdown/items.ts');
+  const blocks = new Map(splitIntoBlocks(body).map((block) => [block.content, block]));
   return [...blocks.values()].map((block) => ({
-    id: idOf(source, 'global', block.content),
+    id: makeId(source, 'global', block.content),
     kind: 'memory',
     type: block.headings.some((heading) => SAVED_BY_TOOL.test(heading)) ? 'fact' : 'instruction',
     scope: 'global',

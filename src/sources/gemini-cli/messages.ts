@@ -1,7 +1,7 @@
 // What one message of a chat says.
-import { idOf } from '../../readers/files.ts';
+import { makeId } from '../../readers/files.ts';
 import { elementText, withoutElement } from '../../readers/jsonl/elements.ts';
-import { type Fields, fieldsOf, listOf, parseFields, stringOf } from '../../readers/jsonl/fields.ts';
+import { asArray, asFields, asString, type Fields, parseFields } from '../../readers/jsonl/fields.ts';
 import type { SessionEvent } from '../../sessions/events.ts';
 import { describeTool } from '../../sessions/tools.ts';
 import { readShellReport, responseText, snapshotText, textsOfParts, withoutReferencedFiles } from './parts.ts';
@@ -26,7 +26,7 @@ export function speechEvents({ type, content, displayContent }: Fields, id: stri
   const whole = withoutElement(textsOfParts(displayContent ?? content).join(''), 'hook_context').trim();
   if (whole.startsWith('User steering update:'))
     return [{ type: 'prompt', id, text: elementText(whole, 'user_input') ?? '' }];
-  const isToolOutput = listOf(content).some((part) => fieldsOf(part).functionResponse);
+  const isToolOutput = asArray(content).some((part) => asFields(part).functionResponse);
   if (!whole || isToolOutput || NOT_TYPED.test(whole)) return [];
   if (BARE_COMMAND.test(whole)) return [{ type: 'prompt', id, text: '' }];
   if (SUMMARY.test(whole)) return [{ type: 'summary', id, text: snapshotText(whole) ?? whole }];
@@ -44,7 +44,7 @@ export function speechEvents({ type, content, displayContent }: Fields, id: stri
  */
 export function toolEvents(toolCall: Fields, id: string, plan?: string): SessionEvent[] {
   const { name, args, status, result, resultDisplay } = toolCall;
-  const tool = describeTool(name, { plan, ...fieldsOf(args) });
+  const tool = describeTool(name, { plan, ...asFields(args) });
   if (!tool) return [];
   const call: SessionEvent = { type: 'call', id, call: id, tool };
   if (status !== 'success' && status !== 'error' && status !== 'cancelled') return [call];
@@ -52,7 +52,7 @@ export function toolEvents(toolCall: Fields, id: string, plan?: string): Session
   if (status === 'cancelled' || (tool.kind !== 'shell' && REFUSAL.test(text))) {
     const feedback = FEEDBACK.exec(text)?.[1];
     const said: SessionEvent[] = feedback
-      ? [{ type: 'prompt', id: idOf('gemini-cli', id, 'feedback'), text: feedback, isRefusal: true }]
+      ? [{ type: 'prompt', id: makeId('gemini-cli', id, 'feedback'), text: feedback, isRefusal: true }]
       : [];
     return [call, { type: 'result', call: id, text: '', outcome: 'refused' }, ...said];
   }
@@ -60,12 +60,12 @@ export function toolEvents(toolCall: Fields, id: string, plan?: string): Session
   const output =
     tool.kind === 'shell'
       ? readShellReport(text)
-      : { text: (tool.kind === 'question' && stringOf(resultDisplay)) || reportIn(text) };
+      : { text: (tool.kind === 'question' && asString(resultDisplay)) || reportIn(text) };
   return [call, { type: 'result', call: id, ...output, outcome: status === 'error' ? 'failed' : undefined }];
 }
 
 // The stock subagent gives its report as JSON.
 function reportIn(output: string): string {
   const report = output.replace(SUBAGENT_HEADER, '');
-  return stringOf(parseFields(report)?.response) ?? report;
+  return asString(parseFields(report)?.response) ?? report;
 }

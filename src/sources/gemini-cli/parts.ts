@@ -1,6 +1,6 @@
 // The parts of a message and the report of a shell command, which Qwen Code writes as Gemini CLI does.
 import { elementText } from '../../readers/jsonl/elements.ts';
-import { fieldsOf, listOf, stringOf } from '../../readers/jsonl/fields.ts';
+import { asArray, asFields, asString } from '../../readers/jsonl/fields.ts';
 import type { ToolResult } from '../../sessions/events.ts';
 
 const LABELLED_LINE = /^(Error|Exit Code|Signal|Background PIDs|Process Group PGID): (.*)/;
@@ -12,8 +12,8 @@ const WRAPPER = /^<untrusted_context>\n(.*)\n<\/untrusted_context>$/s;
  */
 export const textsOfParts = (content: unknown): string[] =>
   (Array.isArray(content) ? content : [content]).flatMap((part) => {
-    const { text = part, thought } = fieldsOf(part);
-    return thought ? [] : (stringOf(text) ?? []);
+    const { text = part, thought } = asFields(part);
+    return thought ? [] : (asString(text) ?? []);
   });
 
 /** A prompt without the contents of the files that it names with `@`. */
@@ -22,8 +22,8 @@ export const withoutReferencedFiles = (prompt: string): string =>
 
 /** What a tool gave to the model, from the parts of its result. */
 export function responseText(parts: unknown): string {
-  const responses = listOf(parts).map((part) => fieldsOf(fieldsOf(fieldsOf(part).functionResponse).response));
-  const text = responses.flatMap(({ output, error }) => stringOf(output) ?? stringOf(error) ?? []).join('\n');
+  const responses = asArray(parts).map((part) => asFields(asFields(asFields(part).functionResponse).response));
+  const text = responses.flatMap(({ output, error }) => asString(output) ?? asString(error) ?? []).join('\n');
   return WRAPPER.exec(text)?.[1] ?? text;
 }
 

@@ -1,6 +1,6 @@
 import type { Git, GitArguments } from '../../project/git.ts';
 import type { Clone } from './clone.ts';
-import { MOST_COMMITS, revisionsIn, type Stretch } from './stretches.ts';
+import { MOST_COMMITS, type Stretch, toRevisionRange } from './stretches.ts';
 
 export interface Commit {
   hash: string;
@@ -52,7 +52,7 @@ export async function* readCommits(git: Git, stretch: Stretch, clone: Clone): As
 }
 
 async function* printCommits(git: Git, stretch: Stretch, { lacks }: Clone): AsyncGenerator<string[]> {
-  const range = [`--max-count=${MOST_COMMITS}`, ...revisionsIn(stretch), '--'];
+  const range = [`--max-count=${MOST_COMMITS}`, ...toRevisionRange(stretch), '--'];
   if (lacks === 'trees') {
     const args: GitArguments = ['rev-list', `${FORMAT[0]}%x00`, ...FORMAT.slice(1), ...range];
     for await (const records of git.records(args, '\0'))

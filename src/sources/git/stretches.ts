@@ -22,7 +22,7 @@ const MOST_ZEROS = 3;
 const endsStretch = (hash: string, top: string): boolean =>
   hash.startsWith('0'.repeat(Math.min(top.search(/[^0]/) + 1, MOST_ZEROS)));
 
-export const revisionsIn = ({ top, base }: Omit<Stretch, 'count'>): string[] => (base ? [top, `^${base}`] : [top]);
+export const toRevisionRange = ({ top, base }: Omit<Stretch, 'count'>): string[] => (base ? [top, `^${base}`] : [top]);
 
 /** Cuts the history of `head` into stretches, newest first. Git walks only the part that `known` does not cover. */
 export async function cutHistory(git: Git, head: string, known: Stretch[]): Promise<Stretch[]> {
@@ -52,7 +52,7 @@ export async function cutHistory(git: Git, head: string, known: Stretch[]): Prom
 async function* walkStretches(git: Git, start: string): AsyncGenerator<Stretch> {
   let [top, steps, hasMerge] = [start, 0, false];
   async function endAt(base: string | undefined): Promise<Stretch> {
-    const count = hasMerge ? await git.text(['rev-list', '--count', ...revisionsIn({ top, base }), '--']) : steps;
+    const count = hasMerge ? await git.text(['rev-list', '--count', ...toRevisionRange({ top, base }), '--']) : steps;
     return { top, base, count: Number(count) };
   }
   for await (const lines of git.records(['rev-list', '--first-parent', '--parents', start, '--'], '\n')) {

@@ -1,26 +1,26 @@
 import type { Batch, Entry } from '../../readers/source.ts';
 import type { Database } from '../../readers/sqlite/database.ts';
 import { readSchema, requireTables } from '../../readers/sqlite/schema.ts';
-import { asList, asNumber, asText, literal, type Row } from '../../readers/sqlite/sql.ts';
+import { asList, asNumber, asText, literal, type SqlRow } from '../../readers/sqlite/sql.ts';
 
 const TABLES = ['memories', 'memory_tags', 'tags'];
 
-const liveMemories = (projectId: string): string => `
+const liveMemoriesQuery = (projectId: string): string => `
   SELECT json_array(m.id, m.type, CAST(m.title AS TEXT), CAST(m.content AS TEXT), m.importance, m.confidence,
     m.updated_at, json((SELECT json_group_array(json_array(t.normalized_name, t.name))
       FROM memory_tags j JOIN tags t ON t.id = j.tag_id WHERE j.memory_id = m.id)))
   FROM memories m WHERE m.project_id = ${literal(projectId)} AND m.deleted_at IS NULL`;
 
-const gradeOf = (value: unknown): number | undefined => [1, 2, 3, 4, 5].find((grade) => grade === asNumber(value));
+const asGrade = (value: unknown): number | undefined => [1, 2, 3, 4, 5].find((grade) => grade === asNumber(value));
 
 // As happy-memory shows them: the first spelling used, in the order of the normalised names.
-const tagsOf = (pairs: unknown): string[] =>
+const orderTags = (pairs: unknown): string[] =>
   asList(pairs)
     .map((pair) => asList(pair).map(asText))
     .sort(([a = ''], [b = '']) => (a < b ? -1 : 1))
     .flatMap(([, name]) => name || []);
 
-function entryOf([id, type, title, content, importance, confidence, updated, tags]: Row): Entry {
+function toEntry([id, type, title, content, importance, confidence, updated, tags]: SqlRow): Entry {
   return {
     id: asText(id),
     kind: 'memory',
@@ -28,9 +28,9 @@ function entryOf([id, type, title, content, importance, confidence, updated, tag
     scope: 'project',
     title: asText(title),
     content: asText(content),
-    tags: tagsOf(tags),
-    importance: gradeOf(importance),
-    confidence: gradeOf(confidence),
+    tags: orderTags(tags),
+    importance: asGrade(importance),
+    confidence: asGrade(confidence),
     time: Date.parse(asText(updated)) || undefined,
     uncut: true,
   };
@@ -42,7 +42,7 @@ export async function readMemories(database: Database, projectId: string): Promi
   // The first version of the schema has projects only.
   if (blank || (tables.projects && !TABLES.some((name) => tables[name]))) return { entries: [] };
   requireTables(database, tables, TABLES);
-  const [rows = []] = await database.query(liveMemories(projectId));
-  const entries = rows.map(entryOf).filter(({ id, content }) => id && content);
+  const [rows = []] = await database.query(liveMemoriesQuery(projectId));
+  const entries = rows.map(toEntry).filter(({ id, content }) => id && content);
   return { entries: entries.sort((a, b) => (a.id < b.id ? -1 : 1)) };
 }

@@ -6,7 +6,7 @@ const SECTION = /^\[([^\]]*)\]/;
 const PROJECT_ID = /^project-id\s*=([^#;]*)/i;
 
 // git ignores the case of sections and keys, and allows quotes, comments and a key on its section's line.
-function valuesIn(config: string): string[] {
+function parseConfigValues(config: string): string[] {
   const values: string[] = [];
   let section = '';
   for (const line of config.split('\n').map((text) => text.trim())) {
@@ -19,7 +19,7 @@ function valuesIn(config: string): string[] {
 
 /** The id that happy-memory wrote into a repository's git configuration, if it did. Includes are not followed. */
 export function readProjectId(configPath: string): string | undefined {
-  const [id, ...others] = valuesIn(readFileSync(configPath, 'utf8'));
+  const [id, ...others] = parseConfigValues(readFileSync(configPath, 'utf8'));
   if (id === undefined || (UUID.test(id) && others.length === 0)) return id;
   const fault = others.length > 0 ? 'is given more than once' : 'is not a lower-case UUID';
   const message =

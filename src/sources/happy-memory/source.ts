@@ -5,14 +5,14 @@ import type { Scan, Source } from '../../readers/source.ts';
 import { type Database, findDatabase } from '../../readers/sqlite/database.ts';
 import { readProjectId } from './project-id.ts';
 
-function projectIdIn(scan: Scan, config: string): string | null {
+function peekProjectId(scan: Scan, config: string): string | null {
   const stats = statFile(scan, config);
   return stats ? scan.peek(config, stampOf(stats), () => readProjectId(config) ?? null) : null;
 }
 
 function addProject(scan: Scan, database: Database, config: string): void {
   const { path } = database;
-  const id = projectIdIn(scan, config);
+  const id = peekProjectId(scan, config);
   if (!id) {
     scan.looked(path, 'skipped', `${config} has no happy-memory.project-id; \`happy-memory init\` sets it`);
     return;

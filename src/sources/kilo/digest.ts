@@ -1,12 +1,12 @@
 import { basename, dirname } from 'node:path';
-import { idOf } from '../../readers/files.ts';
+import { makeId } from '../../readers/files.ts';
 import type { MarkdownFile } from '../../readers/markdown/walk.ts';
 import type { Entry } from '../../readers/source.ts';
 
 const sessionInName = (path: string): string => basename(path, '.md').replace(/^[^_]*_|_id_[0-9a-f]{10}$/g, '');
 
 /** A session's digest: the first line under `## Summary`. A file without one gives nothing. */
-export function digestOf(text: string, { path, stats }: MarkdownFile): Entry[] {
+export function readDigest(text: string, { path, stats }: MarkdownFile): Entry[] {
   const lines = text.split('\n').map((line) => line.trim());
   const heading = lines.indexOf('## Summary');
   const at = heading < 0 ? -1 : lines.findIndex((line, index) => index > heading && line !== '');
@@ -20,7 +20,7 @@ export function digestOf(text: string, { path, stats }: MarkdownFile): Entry[] {
   const session = field('# Session ') ?? sessionInName(path);
   return [
     {
-      id: idOf('kilo', dirname(path), session),
+      id: makeId('kilo', dirname(path), session),
       kind: 'digest',
       type: 'summary',
       scope: 'session',

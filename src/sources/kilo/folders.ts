@@ -6,7 +6,7 @@ import type { Scan } from '../../readers/source.ts';
 import { plural } from '../../text/plural.ts';
 
 /** One project's memory. Its name ends in a hash of the project's path. */
-export interface MemoryFolder {
+export interface KiloFolder {
   path: string;
   /** Unknown for another project's folder that has no manifest. */
   directory: string | undefined;
@@ -38,7 +38,7 @@ async function checkoutsByHash(scan: Scan): Promise<Map<string, string>> {
 }
 
 /** The wanted folders under one root. The manifest places those of submodules, subfolders and other projects. */
-export async function memoryFolders(scan: Scan, root: string): Promise<MemoryFolder[]> {
+export async function memoryFolders(scan: Scan, root: string): Promise<KiloFolder[]> {
   const names = listFolder(scan, root).flatMap((entry) => (entry.isFile() ? [] : entry.name));
   const checkouts = names.length > 0 ? await checkoutsByHash(scan) : undefined;
   const folders = names.flatMap((name) => {

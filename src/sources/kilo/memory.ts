@@ -4,8 +4,8 @@ import { markdownUnit } from '../../readers/markdown/unit.ts';
 import { findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
 import type { Scan } from '../../readers/source.ts';
 import { plural } from '../../text/plural.ts';
-import { digestOf } from './digest.ts';
-import { type MemoryFolder, peekField } from './folders.ts';
+import { readDigest } from './digest.ts';
+import { type KiloFolder, peekField } from './folders.ts';
 import { typedEntries } from './typed.ts';
 
 const TYPED_FILES = ['project.md', 'environment.md', 'corrections.md'];
@@ -18,7 +18,7 @@ function digestFiles(scan: Scan, folder: string): MarkdownFile[] {
 }
 
 /** Adds the typed entries and the digests of one project's folder. */
-export function addMemory(scan: Scan, { path, directory }: MemoryFolder): void {
+export function addMemory(scan: Scan, { path, directory }: KiloFolder): void {
   if (peekField(scan, join(path, 'state.json'), 'enabled') === false) {
     scan.looked(path, 'skipped', 'memory is turned off for this project in Kilo (`enabled` in state.json)');
     return;
@@ -27,6 +27,6 @@ export function addMemory(scan: Scan, { path, directory }: MemoryFolder): void {
   const typed = TYPED_FILES.flatMap((name) => findFile(scan, join(path, name)) ?? []);
   const digests = digestFiles(scan, join(path, 'sessions'));
   for (const file of typed) scan.add(markdownUnit(file, fields, ({ text }) => typedEntries(text, file)));
-  for (const file of digests) scan.add(markdownUnit(file, fields, ({ text }) => digestOf(text, file)));
+  for (const file of digests) scan.add(markdownUnit(file, fields, ({ text }) => readDigest(text, file)));
   scan.looked(path, 'found', `${plural(typed.length, 'file')} of typed entries, ${plural(digests.length, 'digest')}`);
 }

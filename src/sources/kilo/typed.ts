@@ -10,7 +10,7 @@ const PROJECT_TYPES: [word: string, type: string][] = [
   ['question', 'open_question'],
 ];
 
-function typeOf(name: string, section: string): string {
+function chooseType(name: string, section: string): string {
   if (name === 'corrections.md') return 'correction';
   if (name === 'environment.md') return 'environment';
   return PROJECT_TYPES.find(([word]) => section.toLowerCase().includes(word))?.[1] ?? 'fact';
@@ -35,7 +35,7 @@ export function typedEntries(text: string, { path, stats }: MarkdownFile): Entry
     entries.push({
       id: idFor(section, parsed.key),
       kind: 'memory',
-      type: typeOf(basename(path), section),
+      type: chooseType(basename(path), section),
       scope: 'project',
       title: parsed.key,
       content: parsed.content,

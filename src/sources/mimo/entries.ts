@@ -1,12 +1,12 @@
 import type { Scope } from '../../contract/memory.ts';
 import type { Document } from '../../readers/markdown/document.ts';
-import { blocksOf } from '../../readers/markdown/items.ts';
+import { splitIntoBlocks } from '../../readers/markdown/items.ts';
 import { idMaker } from '../../readers/repeats.ts';
 import type { Entry } from '../../readers/source.ts';
-import { isPlaceholder, type Section, sectionsOf } from './sections.ts';
+import { type HeadedText, isPlaceholder, splitAtHeadings } from './sections.ts';
 
 /** Where a file lies in MiMo's memory. */
-export interface Place {
+export interface MemoryLocation {
   scope: Scope;
   /** The id of the project or session. */
   owner: string;
@@ -16,7 +16,7 @@ export interface Place {
 }
 
 /** The text of one memory, and the words that name it within its file. */
-interface Span extends Pick<Section, 'headings' | 'content' | 'line'> {
+interface Span extends Pick<HeadedText, 'headings' | 'content' | 'line'> {
   name: string[];
 }
 
@@ -35,47 +35,47 @@ const SECTION_TYPES: [heading: RegExp, type: string][] = [
 ];
 const NOTE_TIME = /^\[turn \d+ · (\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d)?)/;
 
-const typeOf = (types: [RegExp, string][], name: string): string | undefined =>
+const matchType = (types: [RegExp, string][], name: string): string | undefined =>
   types.find(([pattern]) => pattern.test(name))?.[1];
 
-const sectionTypeOf = (headings: string[]): string | undefined =>
-  headings.map((heading) => typeOf(SECTION_TYPES, heading)).findLast(Boolean);
+const findSectionType = (headings: string[]): string | undefined =>
+  headings.map((heading) => matchType(SECTION_TYPES, heading)).findLast(Boolean);
 
-function noteTimeOf(headings: string[]): number | undefined {
+function findNoteTime(headings: string[]): number | undefined {
   const [, day, clock] = headings.map((heading) => NOTE_TIME.exec(heading)).find(Boolean) ?? [];
   return (day && Date.parse(`${day}T${clock}Z`)) || undefined;
 }
 
-const itemsOf = ({ headings, content, line }: Section): Span[] =>
-  blocksOf(content)
+const splitItems = ({ headings, content, line }: HeadedText): Span[] =>
+  splitIntoBlocks(content)
     .filter((block) => !isPlaceholder(block.content))
     .map((block) => ({ headings, content: block.content, line: line + block.line - 1, name: [block.content] }));
 
 // Content is one unbroken span, so a file with filler in it cannot be kept whole.
-function spansOf(document: Document, fileType: string): Span[] {
-  const sections = sectionsOf(document);
+function findSpans(document: Document, fileType: string): Span[] {
+  const sections = splitAtHeadings(document);
   const filled = sections.filter(({ content }) => content);
-  if (fileType === 'memory') return filled.flatMap(itemsOf);
-  const isDivided = sections.some(({ hadFiller, headings }) => hadFiller || noteTimeOf(headings));
+  if (fileType === 'memory') return filled.flatMap(splitItems);
+  const isDivided = sections.some(({ hadFiller, headings }) => hadFiller || findNoteTime(headings));
   if (isDivided || filled.length === 0) return filled.map((section) => ({ ...section, name: section.headings }));
   const { heading, body, line } = document;
   return [{ headings: heading ? [heading] : [], content: body, line, name: [] }];
 }
 
 /** The memories of one file: an item of a fact list, a dated note, a filled section of a template, or all of it. */
-export function entriesOf(document: Document, { scope, owner, key, time }: Place): Entry[] {
-  const fileType = typeOf(FILE_TYPES, key) ?? 'free';
+export function readEntries(document: Document, { scope, owner, key, time }: MemoryLocation): Entry[] {
+  const fileType = matchType(FILE_TYPES, key) ?? 'free';
   const idFor = idMaker('mimo', `${scope}/${owner}/${key}`);
-  return spansOf(document, fileType).map(({ headings, content, line, name }) => ({
+  return findSpans(document, fileType).map(({ headings, content, line, name }) => ({
     id: idFor(...name),
     kind: fileType === 'checkpoint' || fileType === 'progress' ? 'digest' : 'memory',
-    type: (fileType === 'memory' && sectionTypeOf(headings)) || fileType,
+    type: (fileType === 'memory' && findSectionType(headings)) || fileType,
     scope,
     session: scope === 'session' ? owner : undefined,
     title: headings.at(-1),
     keywords: headings.slice(1, -1).join(' ') || undefined,
     content,
-    time: noteTimeOf(headings) ?? Math.floor(time),
+    time: findNoteTime(headings) ?? Math.floor(time),
     line,
     spansLines: true,
   }));

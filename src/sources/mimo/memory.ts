@@ -20,7 +20,9 @@ function addFolder(scan: Scan, folder: string, scope: Scope, directory?: string)
   for (const file of files) {
     const place = { scope, owner: basename(folder), key: relativePath(folder, file.path), time: file.stats.mtimeMs };
     scan.add(
-      markdownUnit(file, { directory }, async (document) => (await import('./entries.ts')).entriesOf(document, place)),
+      markdownUnit(file, { directory }, async (document) =>
+        (await import('./entries.ts')).readEntries(document, place),
+      ),
     );
   }
   return files.length;

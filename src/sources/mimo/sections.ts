@@ -3,7 +3,7 @@ import { countLines } from '../../readers/markdown/lines.ts';
 import { outline } from '../../text/outline.ts';
 
 /** What stands under one heading, less the template's filler. */
-export interface Section {
+export interface HeadedText {
   /** Outermost first. */
   headings: string[];
   /** An unbroken span, empty where nothing was filled in. */
@@ -44,7 +44,7 @@ function isInstruction(line: string, next: string | undefined, level: number): b
   return next !== undefined && (line.length <= LONGEST_UNKNOWN_INSTRUCTION || PLACEHOLDER.test(next));
 }
 
-function withoutFiller(text: string, firstLine: number, level: number): Omit<Section, 'headings'> {
+function withoutFiller(text: string, firstLine: number, level: number): Omit<HeadedText, 'headings'> {
   const lines = text.split('\n');
   const filled = lines.map((line, at) => ({ text: line.trim(), at })).filter((line) => line.text);
   const said = filled.slice(isInstruction(filled[0]?.text ?? '', filled[1]?.text, level) ? 1 : 0);
@@ -59,7 +59,7 @@ function withoutFiller(text: string, firstLine: number, level: number): Omit<Sec
 const HEADING = /^ {0,3}#.*\n?|^.*\n.*\n?/;
 
 /** The text before the first heading, and the text under each. */
-export function sectionsOf({ body, line }: Document): Section[] {
+export function splitAtHeadings({ body, line }: Document): HeadedText[] {
   const heads = [{ start: 0, level: 0, headings: [] }, ...outline(body).filter(({ kind }) => kind === 'heading')];
   let nextLine = line;
   return heads.map(({ start, level, headings }, at) => {

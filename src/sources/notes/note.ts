@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import { idOf } from '../../readers/files.ts';
+import { makeId } from '../../readers/files.ts';
 import { dateInName } from '../../readers/markdown/dates.ts';
 import type { Document } from '../../readers/markdown/document.ts';
-import { commonFields, storedId, storedTime, textOf } from '../../readers/markdown/fields.ts';
+import { commonFields, readTextField, storedId, storedTime } from '../../readers/markdown/fields.ts';
 import { storedSuccession, tidySuccession } from '../../readers/markdown/succession.ts';
 import type { Warn } from '../../readers/markdown/warn.ts';
 import type { Entry } from '../../readers/source.ts';
@@ -16,7 +16,7 @@ interface NoteFile {
 }
 
 /** The entry of one note, or none if it is blank. */
-export async function noteOf(document: Document, { name, scope, fileTime }: NoteFile, warn: Warn): Promise<Entry[]> {
+export async function readNote(document: Document, { name, scope, fileTime }: NoteFile, warn: Warn): Promise<Entry[]> {
   const common = commonFields(document, name, warn);
   if (!common.content) return [];
   const { type, metadata } = document.fields;
@@ -24,9 +24,9 @@ export async function noteOf(document: Document, { name, scope, fileTime }: Note
   return [
     {
       ...common,
-      id: storedId(document, warn) ?? (scope === 'global' ? idOf('notes', scope, name) : idOf('notes', name)),
+      id: storedId(document, warn) ?? (scope === 'global' ? makeId('notes', scope, name) : makeId('notes', name)),
       kind: 'memory',
-      type: textOf(type ?? (metadata as { type?: unknown } | undefined)?.type)?.toLowerCase() ?? 'fact',
+      type: readTextField(type ?? (metadata as { type?: unknown } | undefined)?.type)?.toLowerCase() ?? 'fact',
       scope,
       time: stored ?? (fileTime === undefined ? undefined : Math.floor(fileTime)),
       succession: tidySuccession(storedSuccession(document)),

@@ -4,7 +4,7 @@ import { globalNotesFolder } from '../../project/environment.ts';
 import { isInside, realPath, relativePath } from '../../project/paths.ts';
 import { stampOf } from '../../readers/files.ts';
 import { findPackagePlaces } from '../../readers/markdown/packages.ts';
-import { searchPlace, spellingsOf } from '../../readers/markdown/places.ts';
+import { findInAnyCase, searchPlace } from '../../readers/markdown/places.ts';
 import { markdownUnit } from '../../readers/markdown/unit.ts';
 import { reportOtherFormats } from '../../readers/markdown/unread.ts';
 import type { MarkdownFile } from '../../readers/markdown/walk.ts';
@@ -25,7 +25,7 @@ const USUAL_PLACES = [
 ];
 
 /** A folder or file of notes. */
-interface Place {
+interface NoteLocation {
   path: string;
   /** The repository, or `undefined` for a place outside it. */
   root: string | undefined;
@@ -40,15 +40,15 @@ export const notes: Source = {
   perProject: true,
   async discover(scan) {
     const seen = new Set<string>();
-    for (const place of [...placesOf(scan), ...(await findPackageFolders(scan))]) {
-      for (const file of findNotes(scan, place, seen)) scan.add(unitOf(place, file));
+    for (const place of [...listLocations(scan), ...(await findPackageFolders(scan))]) {
+      for (const file of findNotes(scan, place, seen)) scan.add(makeNoteUnit(place, file));
     }
     for (const { path } of scan.settings.paths) if (!existsSync(path)) warnOfMissingPath(scan, path);
   },
 };
 
 // A `.memory` folder holds nothing but notes and settings, so any other file in it is reported.
-function findNotes(scan: Scan, { path: folder, confined }: Place, seen: Set<string>): MarkdownFile[] {
+function findNotes(scan: Scan, { path: folder, confined }: NoteLocation, seen: Set<string>): MarkdownFile[] {
   const others: string[] = [];
   const onOtherFile = (path: string): void => void others.push(path);
   const files = searchPlace(scan, folder, { ...(confined && { confinedTo: scan.project.root }), onOtherFile }, seen);
@@ -69,7 +69,7 @@ function findNotes(scan: Scan, { path: folder, confined }: Place, seen: Set<stri
   return files;
 }
 
-async function findPackageFolders(scan: Scan): Promise<Place[]> {
+async function findPackageFolders(scan: Scan): Promise<NoteLocation[]> {
   const { root } = scan.project;
   const folders = await findPackagePlaces(scan, (path) => /^(.+?\/\.memory)\//i.exec(path)?.[1]);
   return folders.map((path) => ({ path, root, confined: true, base: root }));
@@ -80,7 +80,7 @@ function warnOfMissingPath(scan: Scan, path: string): void {
   scan.warn({ code: 'setting_ignored', message, path });
 }
 
-function placesOf({ project: { root }, environment, settings }: Scan): Place[] {
+function listLocations({ project: { root }, environment, settings }: Scan): NoteLocation[] {
   const global = globalNotesFolder(environment);
   const named = settings.paths.map(({ path, confined }) => {
     const inside = isInside(root, path) ? path : realPath(path);
@@ -88,20 +88,20 @@ function placesOf({ project: { root }, environment, settings }: Scan): Place[] {
     return { path, confined, root: undefined, base: undefined };
   });
   return [
-    ...spellingsOf(root, USUAL_PLACES).map((path) => ({ path, root, confined: true, base: root })),
+    ...findInAnyCase(root, USUAL_PLACES).map((path) => ({ path, root, confined: true, base: root })),
     { path: global, root: undefined, confined: false, base: global },
     ...named,
   ];
 }
 
-function unitOf({ path: store, root, base }: Place, file: MarkdownFile): Unit {
+function makeNoteUnit({ path: store, root, base }: NoteLocation, file: MarkdownFile): Unit {
   const { path, stats } = file;
   // Seen from another project, the same file has another id and scope.
   const stamp = `${stampOf(stats)}:${base?.length ?? ''}`;
   return markdownUnit(file, { store, stamp, directory: root }, async (document, warn) => {
-    const { noteOf } = await import('./note.ts');
+    const { readNote } = await import('./note.ts');
     const name = (base ? path.slice(base.length) : path).split(sep).filter(Boolean).join('/');
     const where = root ? ({ scope: 'project' } as const) : ({ scope: 'global', fileTime: stats.mtimeMs } as const);
-    return noteOf(document, { name, ...where }, warn);
+    return readNote(document, { name, ...where }, warn);
   });
 }

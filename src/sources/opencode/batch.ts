@@ -1,5 +1,5 @@
 import type { SourceName } from '../../contract/memory.ts';
-import { idOf } from '../../readers/files.ts';
+import { makeId } from '../../readers/files.ts';
 import type { Batch } from '../../readers/source.ts';
 import { brokenRowWarnings } from '../../readers/sqlite/failure.ts';
 import { type SessionEvent, titleEvents } from '../../sessions/events.ts';
@@ -10,7 +10,7 @@ import { importedText } from './imports.ts';
 import { fillInPlans } from './plans.ts';
 import { toolEvents } from './tool-use.ts';
 
-export interface Reading {
+export interface BatchContext {
   source: SourceName;
   path: string;
   /** Whether messages copied from another tool are to be read from here. */
@@ -21,7 +21,7 @@ const PLACEHOLDER_TITLE = /^(?:New session - \d{4}-\d\d-\d\dT.*|Untitled)$/;
 const ID_CHARACTERS = 200;
 
 // `opencode run` wraps an argument that holds a space in quotes, and escapes the quotes within.
-function unquoted(text: string): string {
+function removeRunQuotes(text: string): string {
   const prompt = text.trim();
   const inner = prompt.slice(1, -1);
   const isWrapped = prompt.startsWith('"') && prompt.endsWith('"') && inner.includes(' ') && !/(?<!\\)"/.test(inner);
@@ -29,7 +29,7 @@ function unquoted(text: string): string {
 }
 
 // An undo leaves the rows in place until the next prompt.
-function standingMessages({ messages, revert }: Conversation): StoredMessage[] {
+function dropUndoneMessages({ messages, revert }: Conversation): StoredMessage[] {
   const at = messages.findIndex(({ id }) => id === revert.message);
   const message = messages[at];
   if (!message) return messages;
@@ -37,30 +37,30 @@ function standingMessages({ messages, revert }: Conversation): StoredMessage[] {
   return [...messages.slice(0, at), { ...message, utterances }];
 }
 
-function eventsOf(utterance: Utterance, time: number, source: SourceName): SessionEvent[] {
+function messageEvents(utterance: Utterance, time: number, source: SourceName): SessionEvent[] {
   // Row ids are of no use here: a fork's copies get new ones, and must share an id with their originals.
   const idFor = (type: string, text: string): string =>
-    idOf(source, time, type, text.length, text.slice(0, ID_CHARACTERS));
+    makeId(source, time, type, text.length, text.slice(0, ID_CHARACTERS));
   if (utterance.type === 'tool') return toolEvents(utterance, idFor);
   const { type, text } = utterance;
   if (type === 'compaction') return [{ type }];
   const id = idFor(type, text);
-  if (type === 'user') return [{ type: 'prompt', id, text: unquoted(text) }];
+  if (type === 'user') return [{ type: 'prompt', id, text: removeRunQuotes(text) }];
   return [{ type: type === 'assistant' ? 'reply' : type, id, text }];
 }
 
-function utterancesOf(message: StoredMessage, conversation: Conversation, reading: Reading): Utterance[] {
+function chooseUtterances(message: StoredMessage, conversation: Conversation, reading: BatchContext): Utterance[] {
   if (!conversation.isImported(message)) return message.utterances;
   if (!reading.keepsImports) return [];
   return message.utterances.map((said) => (said.type === 'user' ? { ...said, text: importedText(said.text) } : said));
 }
 
 /** The turns and summaries of one session. */
-export function batchOf(conversation: Conversation, facts: SessionFacts, reading: Reading): Batch {
+export function batchOf(conversation: Conversation, facts: SessionFacts, reading: BatchContext): Batch {
   fillInPlans(conversation.messages);
-  const steps = standingMessages(conversation).flatMap((message) =>
-    utterancesOf(message, conversation, reading).map((utterance) => ({
-      events: eventsOf(utterance, message.time, reading.source),
+  const steps = dropUndoneMessages(conversation).flatMap((message) =>
+    chooseUtterances(message, conversation, reading).map((utterance) => ({
+      events: messageEvents(utterance, message.time, reading.source),
       time: message.time || undefined,
     })),
   );

@@ -1,7 +1,7 @@
 import type { Database } from '../../readers/sqlite/database.ts';
 import { optionalColumn, readSchema, requireTables, type Tables } from '../../readers/sqlite/schema.ts';
-import { asNumber, asText, type Row } from '../../readers/sqlite/sql.ts';
-import { callsIn, type RunningCall, runningCallQueries } from './running.ts';
+import { asNumber, asText, type SqlRow } from '../../readers/sqlite/sql.ts';
+import { findRecallCalls, type RunningCall, runningCallQueries } from './running.ts';
 
 /** 1: `session`, `message` and `part`. 2: `session_v2` and `session_message`. */
 export type Generation = 1 | 2;
@@ -68,8 +68,8 @@ function sessionQuery(tables: Tables, generation: Generation): string {
 }
 
 // An old session may have no directory of its own.
-function sessionOf(
-  [id, generation, directory, created, parent, project, updated]: Row,
+function toSession(
+  [id, generation, directory, created, parent, project, updated]: SqlRow,
   worktrees: Map<string, string>,
 ): Session {
   return {
@@ -83,7 +83,7 @@ function sessionOf(
   };
 }
 
-function generationsIn(database: Database, tables: Tables): Generation[] {
+function detectGenerations(database: Database, tables: Tables): Generation[] {
   const generations = ([1, 2] as const).filter((generation) => tables[SESSION_TABLE[generation]]);
   const newest = generations.at(-1) ?? 1;
   requireTables(database, tables, [SESSION_TABLE[newest], ...MESSAGE_TABLES[newest]]);
@@ -94,7 +94,7 @@ function generationsIn(database: Database, tables: Tables): Generation[] {
 export async function readCatalog(database: Database): Promise<Catalog> {
   const { tables, blank } = await readSchema(database, TABLES);
   if (blank) return { tables, sessions: [], worktrees: [], imports: [], calls: [] };
-  const generations = generationsIn(database, tables);
+  const generations = detectGenerations(database, tables);
   const [projects = [], imports = [], sessions = [], ...running] = await database.query(
     tables.project?.includes('worktree') ? 'SELECT json_array(id, worktree) FROM project' : NO_ROWS,
     importQuery(tables),
@@ -103,12 +103,12 @@ export async function readCatalog(database: Database): Promise<Catalog> {
   );
   const worktrees = new Map(projects.map(([id, worktree]) => [asText(id), asText(worktree)]));
   // An upgrade copies a session into the newer tables under the same id, and the newer copy comes later here.
-  const byId = new Map(sessions.map((row) => [row[0], sessionOf(row, worktrees)]));
+  const byId = new Map(sessions.map((row) => [row[0], toSession(row, worktrees)]));
   return {
     tables,
     sessions: [...byId.values()].sort((a, b) => a.created - b.created || (a.id < b.id ? -1 : 1)),
     worktrees: [...worktrees],
     imports: imports.map(([id, tool, path]) => ({ session: asText(id), tool: asText(tool), path: asText(path) })),
-    calls: callsIn(running.flat()),
+    calls: findRecallCalls(running.flat()),
   };
 }

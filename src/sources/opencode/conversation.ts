@@ -1,4 +1,4 @@
-import type { Row } from '../../readers/sqlite/sql.ts';
+import type { SqlRow } from '../../readers/sqlite/sql.ts';
 import type { ToolUse } from './tool-use.ts';
 
 /** Something said, a subagent's report, a compaction with or without a summary, or a tool call with its result. */
@@ -34,8 +34,8 @@ export interface Conversation extends Transcript {
 }
 
 /** Rows by the value of one column. */
-export function groupRows(rows: Row[], column: number): Map<unknown, Row[]> {
-  const groups = new Map<unknown, Row[]>();
+export function groupRows(rows: SqlRow[], column: number): Map<unknown, SqlRow[]> {
+  const groups = new Map<unknown, SqlRow[]>();
   for (const row of rows) {
     const group = groups.get(row[column]);
     if (group) group.push(row);

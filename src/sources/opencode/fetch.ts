@@ -1,6 +1,6 @@
 import type { Database } from '../../readers/sqlite/database.ts';
 import { optionalColumn, type Tables } from '../../readers/sqlite/schema.ts';
-import { asList, asNumber, asText, fieldsOf, literals, type Row } from '../../readers/sqlite/sql.ts';
+import { asList, asNumber, asText, literals, type SqlRow, selectJsonFields } from '../../readers/sqlite/sql.ts';
 import { type Generation, importTable, SESSION_TABLE, type Session } from './catalog.ts';
 import { type Conversation, groupRows } from './conversation.ts';
 import * as v1 from './tables-v1.ts';
@@ -10,7 +10,7 @@ const READERS = { 1: v1, 2: v2 };
 
 function headQuery(tables: Tables, generation: Generation, ids: string): string {
   const table = SESSION_TABLE[generation];
-  const revert = fieldsOf(optionalColumn(tables, table, 'revert'), 'messageID', 'partID');
+  const revert = selectJsonFields(optionalColumn(tables, table, 'revert'), 'messageID', 'partID');
   const imports = importTable(tables);
   const imported = imports
     ? `(SELECT json_array(${optionalColumn(tables, imports, 'time_imported')},
@@ -31,7 +31,7 @@ function importTest(imported: unknown): Conversation['isImported'] {
   return (message) => (ids.size > 0 ? ids.has(message.id) : message.time <= asNumber(time));
 }
 
-function headOf([, title, revert, imported]: Row): Pick<Conversation, 'title' | 'revert' | 'isImported'> {
+function parseHeadRow([, title, revert, imported]: SqlRow): Pick<Conversation, 'title' | 'revert' | 'isImported'> {
   const [message, part] = asList(revert);
   return {
     title: asText(title),
@@ -54,9 +54,9 @@ export async function fetchConversations(
     ...reader.queries(tables, ids),
   );
   const grouped = results.map((rows) => groupRows(rows, 0));
-  const conversationOf = (head: Row): Conversation => ({
-    ...headOf(head),
-    ...reader.transcriptOf(grouped.map((rows) => rows.get(head[0]) ?? [])),
+  const conversationOf = (head: SqlRow): Conversation => ({
+    ...parseHeadRow(head),
+    ...reader.toTranscript(grouped.map((rows) => rows.get(head[0]) ?? [])),
   });
   return new Map(heads.map((head) => [asText(head[0]), conversationOf(head)]));
 }

@@ -1,5 +1,5 @@
 // `plan_exit` takes no text. The plan is the file in a `plans` folder that the agent wrote and edited before the call.
-import { type Fields, stringOf } from '../../readers/jsonl/fields.ts';
+import { asString, type Fields } from '../../readers/jsonl/fields.ts';
 import type { StoredMessage } from './conversation.ts';
 import type { ToolUse } from './tool-use.ts';
 
@@ -22,7 +22,7 @@ export function fillInPlans(messages: StoredMessage[]): void {
 // A change that cannot be followed, such as a patch, leaves the text unknown.
 function applyEdit(text: string, { content, oldString, newString, replaceAll }: Fields): string {
   if (typeof content === 'string') return content;
-  const old = stringOf(oldString);
+  const old = asString(oldString);
   if (!old || typeof newString !== 'string' || !text.includes(old)) return '';
   return replaceAll ? text.replaceAll(old, () => newString) : text.replace(old, () => newString);
 }

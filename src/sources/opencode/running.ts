@@ -1,4 +1,4 @@
-import { asNumber, asText, type Row } from '../../readers/sqlite/sql.ts';
+import { asNumber, asText, type SqlRow } from '../../readers/sqlite/sql.ts';
 import { isRecallCommand } from '../../sessions/earlier-recalls.ts';
 
 /** A recall call that the host has started and not finished, with the time of its last sign of life. */
@@ -8,7 +8,7 @@ export interface RunningCall {
 }
 
 // No index leads to a running call, but it is always among the latest rows.
-const latest = (table: string, count: number): string =>
+const latestRowsQuery = (table: string, count: number): string =>
   `${table}.rowid > (SELECT max(rowid) FROM ${table}) - ${count} AND instr(${table}.data, '"running"')`;
 
 const runningTool = (json: string): string =>
@@ -17,16 +17,16 @@ const runningTool = (json: string): string =>
 /** By generation of the tables: the session, time, tool and command of each running tool call. */
 export const runningCallQueries = {
   1: `SELECT json_array(session_id, time_updated, json_extract(data, '$.tool'), json_extract(data, '$.state.input.command'))
-      FROM part WHERE ${latest('part', 500)} AND CASE WHEN json_valid(data) THEN ${runningTool('data')} END`,
+      FROM part WHERE ${latestRowsQuery('part', 500)} AND CASE WHEN json_valid(data) THEN ${runningTool('data')} END`,
   2: `SELECT json_array(session_id, time_updated, json_extract(value, '$.name'), json_extract(value, '$.state.input.command'))
       FROM session_message, json_each(CASE WHEN json_valid(data) THEN data ELSE '{}' END, '$.content') item
-      WHERE ${latest('session_message', 200)} AND CASE item.type WHEN 'object' THEN ${runningTool('value')} END`,
+      WHERE ${latestRowsQuery('session_message', 200)} AND CASE item.type WHEN 'object' THEN ${runningTool('value')} END`,
 };
 
 // A tool of the MCP server is named after the server, then after itself.
 const isRecallTool = (tool: string): boolean => /^(?:memory[-_])?recall[-_]/.test(tool);
 
-export const callsIn = (rows: Row[]): RunningCall[] =>
+export const findRecallCalls = (rows: SqlRow[]): RunningCall[] =>
   rows
     .filter(([, , tool, command]) => isRecallTool(asText(tool)) || isRecallCommand(asText(command)))
     .map(([session, time]) => ({ session: asText(session), time: asNumber(time) }));

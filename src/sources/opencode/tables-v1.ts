@@ -1,12 +1,12 @@
 import { optionalColumn, type Tables } from '../../readers/sqlite/schema.ts';
-import { asList, asNumber, asText, fieldsOf, type Row } from '../../readers/sqlite/sql.ts';
+import { asList, asNumber, asText, type SqlRow, selectJsonFields } from '../../readers/sqlite/sql.ts';
 import { groupRows, type StoredMessage, type Transcript, type Utterance } from './conversation.ts';
-import { backgroundReport, isKnownTool, toolFields, toolUseOf } from './tool-use.ts';
+import { backgroundReport, isKnownTool, parseToolUse, toolFields } from './tool-use.ts';
 
 type Speaker = 'user' | 'assistant' | 'summary';
 
-const MESSAGE_FIELDS = fieldsOf('data', 'role', 'time.created', 'error.name', 'provenance', 'agent');
-const PART_FIELDS = fieldsOf('data', 'type', 'text', 'synthetic', 'ignored', 'projection.summary');
+const MESSAGE_FIELDS = selectJsonFields('data', 'role', 'time.created', 'error.name', 'provenance', 'agent');
+const PART_FIELDS = selectJsonFields('data', 'type', 'text', 'synthetic', 'ignored', 'projection.summary');
 const TOOL = `json(CASE WHEN NOT json_valid(data) THEN NULL
   WHEN json_extract(data, '$.type') = 'tool' THEN ${toolFields('data', 'tool')} END)`;
 // A user message has a `summary` too: an object that holds whole diffs.
@@ -25,13 +25,13 @@ export const queries = (tables: Tables, ids: string): string[] => [
 
 const ROLES = new Set<unknown>(['user', 'assistant']);
 
-const byId = (a: Row, b: Row): number => (asText(a[1]) < asText(b[1]) ? -1 : 1);
+const byId = (a: SqlRow, b: SqlRow): number => (asText(a[1]) < asText(b[1]) ? -1 : 1);
 
 /** The agents with which MiMo tidies its memory. Only MiMo's messages have an `agent_id`. */
 const HOUSEKEEPERS = new Set<unknown>(['dream', 'distill']);
 
 // Nobody speaks in a subagent's or housekeeper's message, in one sent by a hook, or in a summary that failed.
-function speakerOf([, , , fields, isSummary, agent]: Row): Speaker | undefined {
+function identifySpeaker([, , , fields, isSummary, agent]: SqlRow): Speaker | undefined {
   const [role, , error, provenance, agentName] = asList(fields);
   if (agent && (agent !== 'main' || HOUSEKEEPERS.has(agentName))) return undefined;
   if (role === 'user') return provenance ? undefined : 'user';
@@ -40,8 +40,8 @@ function speakerOf([, , , fields, isSummary, agent]: Row): Speaker | undefined {
   return error ? undefined : 'summary';
 }
 
-function utteranceOf(
-  [, id, , fields, tool]: Row,
+function toUtterances(
+  [, id, , fields, tool]: SqlRow,
   speaker: Speaker | undefined,
   isMain: boolean,
 ): Utterance | Utterance[] {
@@ -50,33 +50,33 @@ function utteranceOf(
   if (isMain && type === 'checkpoint') return { type: 'compaction', text: '', part };
   if (isMain && type === 'compaction' && summary) return { type: 'summary', text: asText(summary), part };
   if (!speaker) return [];
-  if (type === 'tool') return [toolUseOf(tool)].flat().map((use) => ({ ...use, part }));
+  if (type === 'tool') return [parseToolUse(tool)].flat().map((use) => ({ ...use, part }));
   if (type === 'text' && synthetic) return backgroundReport(asText(text)).map((report) => ({ ...report, part }));
   return type === 'text' && !ignored ? { type: speaker, text: asText(text), part } : [];
 }
 
-function messageOf(row: Row, parts: Row[]): StoredMessage {
+function toMessage(row: SqlRow, parts: SqlRow[]): StoredMessage {
   const [, id, created, fields, , agent] = row;
-  const speaker = speakerOf(row);
+  const speaker = identifySpeaker(row);
   return {
     id: asText(id),
     // A fork gives its copies new ids, but leaves this time as it was.
     time: asNumber(asList(fields)[1]) || asNumber(created),
-    utterances: parts.sort(byId).flatMap((part) => utteranceOf(part, speaker, !agent || agent === 'main')),
+    utterances: parts.sort(byId).flatMap((part) => toUtterances(part, speaker, !agent || agent === 'main')),
   };
 }
 
 /** One session, from its rows of each of `queries`. */
-export function transcriptOf([messages = [], parts = []]: Row[][]): Transcript {
+export function toTranscript([messages = [], parts = []]: SqlRow[][]): Transcript {
   const partsOf = groupRows(parts, 2);
-  const isKnown = ([, id, , fields]: Row): boolean =>
+  const isKnown = ([, id, , fields]: SqlRow): boolean =>
     ROLES.has(asList(fields)[0]) && (partsOf.get(id) ?? []).some(([, , , part, tool]) => tool || asList(part)[1]);
   // A prompt of pictures alone, and an answer that failed, hold no text.
   const finished = messages.filter(([, , , fields]) => fields && !asList(fields)[2]);
   return {
     messages: messages
       .sort((a, b) => asNumber(a[2]) - asNumber(b[2]) || byId(a, b))
-      .map((row) => messageOf(row, partsOf.get(row[1]) ?? [])),
+      .map((row) => toMessage(row, partsOf.get(row[1]) ?? [])),
     broken: [...messages, ...parts].filter((row) => row[3] === null).length,
     isUnknown: finished.length >= 2 && !messages.some(isKnown),
   };

@@ -1,9 +1,9 @@
 import type { Tables } from '../../readers/sqlite/schema.ts';
-import { asList, asNumber, asText, fieldsOf, type Row } from '../../readers/sqlite/sql.ts';
+import { asList, asNumber, asText, type SqlRow, selectJsonFields } from '../../readers/sqlite/sql.ts';
 import type { StoredMessage, Transcript, Utterance } from './conversation.ts';
-import { backgroundReport, isKnownTool, toolFields, toolUseOf } from './tool-use.ts';
+import { backgroundReport, isKnownTool, parseToolUse, toolFields } from './tool-use.ts';
 
-const FIELDS = fieldsOf('data', 'time.created', 'text', 'command', 'summary', 'status', 'exit', 'output');
+const FIELDS = selectJsonFields('data', 'time.created', 'text', 'command', 'summary', 'status', 'exit', 'output');
 const CONTENT = `json(CASE WHEN m.type = 'assistant' AND json_valid(data) THEN
   (SELECT json_group_array(json(CASE json_extract(value, '$.type')
      WHEN 'text' THEN json_quote(json_extract(value, '$.text')) ELSE ${toolFields('value', 'name')} END))
@@ -17,8 +17,8 @@ export const queries = (_tables: Tables, ids: string): string[] => [
      WHERE session_id IN ${ids}`,
 ];
 
-const contentOf = (item: unknown): Utterance | [] =>
-  typeof item === 'string' ? { type: 'assistant', text: item } : toolUseOf(item);
+const contentToUtterance = (item: unknown): Utterance | [] =>
+  typeof item === 'string' ? { type: 'assistant', text: item } : parseToolUse(item);
 
 // A command that the person ran. Its output is a text, or an object that holds one.
 function typedCommand(command: unknown, exit: unknown, output: unknown): Utterance {
@@ -27,26 +27,26 @@ function typedCommand(command: unknown, exit: unknown, output: unknown): Utteran
   return { type: 'tool', tool: { kind: 'shell', command: asText(command) }, result };
 }
 
-function utterancesOf(type: unknown, fields: unknown, content: unknown): Utterance[] {
+function toUtterances(type: unknown, fields: unknown, content: unknown): Utterance[] {
   const [, text, command, summary, status, exit, output] = asList(fields);
   if (type === 'user') return [{ type: 'user', text: asText(text) }];
   if (type === 'synthetic') return backgroundReport(asText(text));
   if (type === 'shell') return [typedCommand(command, exit, output)];
-  if (type !== 'compaction') return asList(content).flatMap(contentOf);
+  if (type !== 'compaction') return asList(content).flatMap(contentToUtterance);
   return status === 'running' || status === 'failed' ? [] : [{ type: 'summary', text: asText(summary) }];
 }
 
-const messageOf = ([, id, , fields, type, created, content]: Row): StoredMessage => ({
+const toMessage = ([, id, , fields, type, created, content]: SqlRow): StoredMessage => ({
   id: asText(id),
   time: asNumber(asList(fields)[0]) || asNumber(created),
-  utterances: utterancesOf(type, fields, content),
+  utterances: toUtterances(type, fields, content),
 });
 
 const BOOKKEEPING = /^(?:system|synthetic|skill|idle|compaction|[a-z]+-switched)$/;
 
 /** One session, from its rows of each of `queries`. */
-export function transcriptOf([rows = []]: Row[][]): Transcript {
-  const messages = rows.sort((a, b) => asNumber(a[2]) - asNumber(b[2])).map(messageOf);
+export function toTranscript([rows = []]: SqlRow[][]): Transcript {
+  const messages = rows.sort((a, b) => asNumber(a[2]) - asNumber(b[2])).map(toMessage);
   const spoken = rows.filter(([, , , fields, type]) => fields && !BOOKKEEPING.test(asText(type)));
   const isKnown = messages.some(({ utterances }) => utterances.some((said) => said.type === 'tool' || said.text));
   return { messages, broken: rows.filter((row) => row[3] === null).length, isUnknown: spoken.length >= 2 && !isKnown };

@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, proseOf } from '../../readers/jsonl/fields.ts';
+import { asFields, extractProse, type Fields } from '../../readers/jsonl/fields.ts';
 import { asList, asText, literals } from '../../readers/sqlite/sql.ts';
 import type { SessionEvent, Tool, ToolResult } from '../../sessions/events.ts';
 import { describeTool, KNOWN_TOOLS } from '../../sessions/tools.ts';
@@ -26,7 +26,7 @@ const FOOTER =
 /** An SQL test for whether the tool with this name is read. */
 export const isKnownTool = (name: string): string => `lower(${name}) IN ${literals([...KNOWN_TOOLS, 'actor'])}`;
 
-/** An SQL expression for the fields that `toolUseOf` needs of the tool call in some JSON. `name` is its name's key. */
+/** An SQL expression for the fields that `parseToolUse` needs of the tool call in some JSON. `name` is its name's key. */
 export const toolFields = (json: string, name: string): string => `json_array(
   json_extract(${json}, '$.${name}'),
   json(CASE json_type(${json}, '$.state.input') WHEN 'object'
@@ -36,15 +36,15 @@ export const toolFields = (json: string, name: string): string => `json_array(
   json(json_extract(${json}, '$.state.status', '$.state.output', '$.state.content', '$.state.error', '$.state.metadata.exit')))`;
 
 /** The tool use that `toolFields` describes, in the tables of either generation. */
-export function toolUseOf(fields: unknown): ToolUse | [] {
+export function parseToolUse(fields: unknown): ToolUse | [] {
   const [name, given, state] = asList(fields);
-  const input = fieldsOf(given);
+  const input = asFields(given);
   const tool = describeCall(name, input);
   if (!tool) return [];
   const [status, output, content, error, exit] = asList(state);
   if (status === 'error') return { type: 'tool', tool, ...readError(error) };
   if (status !== 'completed') return { type: 'tool', tool };
-  const printed = asText(output) || proseOf(content);
+  const printed = asText(output) || extractProse(content);
   // A subagent that goes on in the background has only said that it started.
   if (tool.kind === 'subagent' && /^<\w+ [^>]*state="(?!completed)/.test(printed)) return { type: 'tool', tool };
   if (name === 'actor' && !REPORT.test(printed)) return [];
@@ -60,7 +60,7 @@ function describeCall(name: unknown, input: Fields): Tool | undefined {
 
 // In 2.x the message of a rejection is the person's own words, unless a rule denied the call.
 function readError(error: unknown): Pick<ToolUse, 'result' | 'feedback'> {
-  const { type, message } = fieldsOf(error);
+  const { type, message } = asFields(error);
   const text = asText(message ?? error);
   if (REFUSAL.test(text)) return { result: { text, outcome: 'refused' }, feedback: FEEDBACK.exec(text)?.[1] };
   if (type !== 'permission.rejected') return { result: { text, outcome: 'failed' } };

@@ -1,5 +1,13 @@
-import { idOf } from '../../readers/files.ts';
-import { type Fields, fieldsOf, integerOf, listOf, proseOf, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import { makeId } from '../../readers/files.ts';
+import {
+  asArray,
+  asFields,
+  asInteger,
+  asString,
+  asTime,
+  extractProse,
+  type Fields,
+} from '../../readers/jsonl/fields.ts';
 import { type SessionEvent, type Step, titleEvents } from '../../sessions/events.ts';
 import type { Adapter } from '../../sessions/log.ts';
 import { describeTool } from '../../sessions/tools.ts';
@@ -14,42 +22,42 @@ const BOOKKEEPING = /^(?:session|\w+_change|usage|label|custom|custom_message|co
 /** The adapter for a session file of any version. */
 export function logAdapter(session: string): Adapter {
   function read(record: Fields, line: number): Step | undefined {
-    const time = timeOf(record.timestamp);
-    const node = stringOf(record.id);
+    const time = asTime(record.timestamp);
+    const node = asString(record.id);
     // A fork copies entries with their times. An upgrade from version 1 keeps those too, while it makes up the ids.
-    const events = eventsIn(record, (text) => idOf('pi', time ?? `${session}:${line}`, text));
+    const events = recordEvents(record, (text) => makeId('pi', time ?? `${session}:${line}`, text));
     // An entry of an unknown type is still a link in the tree.
     if (!events && !(node && 'parentId' in record)) return undefined;
-    return { events: events ?? [], time, node, parent: record.parentId === null ? null : stringOf(record.parentId) };
+    return { events: events ?? [], time, node, parent: record.parentId === null ? null : asString(record.parentId) };
   }
   return { start: () => ({}), read };
 }
 
-function eventsIn(record: Fields, id: PartId): SessionEvent[] | undefined {
+function recordEvents(record: Fields, id: PartId): SessionEvent[] | undefined {
   switch (record.type) {
     case 'message':
-      return messageEvents(fieldsOf(record.message), id);
+      return messageEvents(asFields(record.message), id);
     case 'compaction':
-      return [{ type: 'summary', id: id('summary'), text: stringOf(record.summary) ?? '' }];
+      return [{ type: 'summary', id: id('summary'), text: asString(record.summary) ?? '' }];
     case 'branch_summary':
       // It tells of the branch that was left, so its text stays out. A blank prompt marks where the new branch begins.
       return [{ type: 'prompt', id: id(''), text: '' }];
     case 'session_info':
       return titleEvents(record.name);
     default:
-      return BOOKKEEPING.test(stringOf(record.type) ?? '') ? [] : undefined;
+      return BOOKKEEPING.test(asString(record.type) ?? '') ? [] : undefined;
   }
 }
 
 function messageEvents(message: Fields, id: PartId): SessionEvent[] {
-  const text = proseOf(message.content);
+  const text = extractProse(message.content);
   switch (message.role) {
     case 'user':
       return [{ type: 'prompt', id: id(`user ${text}`), text: withoutSkill(text) }];
     case 'assistant':
       return [
         { type: 'reply', id: id(text), text },
-        ...listOf(message.content).flatMap((block) => callEvents(block, id)),
+        ...asArray(message.content).flatMap((block) => callEvents(block, id)),
       ];
     case 'toolResult':
       return [resultEvent(message, text)];
@@ -67,14 +75,14 @@ function withoutSkill(text: string): string {
 }
 
 function callEvents(block: unknown, id: PartId): SessionEvent[] {
-  const { type, id: own, name, arguments: input } = fieldsOf(block);
+  const { type, id: own, name, arguments: input } = asFields(block);
   const tool = type === 'toolCall' && describeTool(name, input);
-  const call = stringOf(own);
+  const call = asString(own);
   return tool ? [{ type: 'call', id: id(`call ${call}`), call, tool }] : [];
 }
 
 function resultEvent({ toolCallId, isError }: Fields, text: string): SessionEvent {
-  const call = stringOf(toolCallId);
+  const call = asString(toolCallId);
   if (isError !== true) return { type: 'result', call, text, exitCode: isError === false ? 0 : undefined };
   const [ending = '', code] = EXIT_CODE.exec(text.slice(-100)) ?? [];
   const exitCode = code ? Number(code) : undefined;
@@ -82,9 +90,9 @@ function resultEvent({ toolCallId, isError }: Fields, text: string): SessionEven
 }
 
 function typedCommandEvents({ command, output, exitCode }: Fields, id: PartId): SessionEvent[] {
-  const tool = { kind: 'shell', command: stringOf(command) ?? '' } as const;
+  const tool = { kind: 'shell', command: asString(command) ?? '' } as const;
   return [
     { type: 'call', id: id(`typed ${tool.command}`), call: 'typed', tool },
-    { type: 'result', call: 'typed', text: stringOf(output) ?? '', exitCode: integerOf(exitCode) },
+    { type: 'result', call: 'typed', text: asString(output) ?? '', exitCode: asInteger(exitCode) },
   ];
 }

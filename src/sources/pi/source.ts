@@ -2,7 +2,7 @@ import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { expandHome } from '../../project/environment.ts';
 import { realPath } from '../../project/paths.ts';
 import { isPresent } from '../../readers/files.ts';
-import { stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import { asString, asTime } from '../../readers/jsonl/fields.ts';
 import type { Scan, Source } from '../../readers/source.ts';
 import { runningSessions } from '../../sessions/hosts.ts';
 import { directoriesOfLogs, findLogs, type PickHeader } from '../../sessions/log-files.ts';
@@ -28,11 +28,11 @@ export const pi: Source = {
 };
 
 /** The name of a working directory's folder. Several directories can give one name. */
-export const folderNameFor = (directory: string): string =>
+export const toFolderName = (directory: string): string =>
   `--${directory.replace(/^[/\\]/, '').replace(/[/\\:]/g, '-')}--`;
 
 const pickHeader: PickHeader = ({ type, id, cwd, timestamp }) =>
-  type === 'session' ? { id: stringOf(id), directory: stringOf(cwd), created: timeOf(timestamp) } : undefined;
+  type === 'session' ? { id: asString(id), directory: asString(cwd), created: asTime(timestamp) } : undefined;
 
 // A folder that the person chose holds every project's files side by side. The running session's path gives away one
 // that was chosen by a flag or a setting.
@@ -48,13 +48,13 @@ function chosenFolders({ environment, project }: Scan, usual: string): string[] 
 
 async function sessionsByProject(store: SessionStore): Promise<FoundSession[]> {
   const { roots } = store.scan.project;
-  const openings = roots.map((root) => folderNameFor(root).slice(0, -1));
+  const openings = roots.map((root) => toFolderName(root).slice(0, -1));
   const names = await foldersToOpen(store, {
     mayBeOurs: (name) => openings.some((opening) => name.startsWith(opening)),
-    directoriesIn: (folder) => directoriesOfLogs(folder, pickHeader),
+    readDirectories: (folder) => directoriesOfLogs(folder, pickHeader),
   });
   return names.flatMap((name) => {
-    const root = roots.find((path) => folderNameFor(path) === name);
+    const root = roots.find((path) => toFolderName(path) === name);
     return withFolderDirectory(store, findLogs(store.scan, store.path + sep + name, pickHeader), root);
   });
 }

@@ -1,6 +1,6 @@
-import { idOf } from '../../readers/files.ts';
+import { makeId } from '../../readers/files.ts';
 import { elementText, withoutElement } from '../../readers/jsonl/elements.ts';
-import { type Fields, fieldsOf, listOf, stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import { asArray, asFields, asString, asTime, type Fields } from '../../readers/jsonl/fields.ts';
 import { type SessionEvent, type Step, titleEvents } from '../../sessions/events.ts';
 import type { Adapter } from '../../sessions/log.ts';
 import { describeTool } from '../../sessions/tools.ts';
@@ -22,23 +22,23 @@ const ENTITIES: Record<string, string> = { lt: '<', gt: '>', quot: '"', apos: "'
 export function chatAdapter(session: string): Adapter {
   function read(record: Fields, line: number): Step | undefined {
     if (record.isSidechain === true) return { events: [] };
-    const node = stringOf(record.uuid);
-    const key = stringOf(fieldsOf(record.forkedFrom).messageUuid) ?? node ?? `${session}:${line}`;
-    const events = eventsIn(record, (part) => idOf('qwen-code', key, part));
-    const parent = record.parentUuid === null ? null : stringOf(record.parentUuid);
-    return events && { events, time: timeOf(record.timestamp), directory: stringOf(record.cwd), node, parent };
+    const node = asString(record.uuid);
+    const key = asString(asFields(record.forkedFrom).messageUuid) ?? node ?? `${session}:${line}`;
+    const events = recordEvents(record, (part) => makeId('qwen-code', key, part));
+    const parent = record.parentUuid === null ? null : asString(record.parentUuid);
+    return events && { events, time: asTime(record.timestamp), directory: asString(record.cwd), node, parent };
   }
   return { start: () => ({}), read };
 }
 
-function eventsIn(record: Fields, id: PartId): SessionEvent[] | undefined {
-  const { parts } = fieldsOf(record.message);
-  if (record.type === 'system') return systemEvents(record.subtype, fieldsOf(record.systemPayload), id);
+function recordEvents(record: Fields, id: PartId): SessionEvent[] | undefined {
+  const { parts } = asFields(record.message);
+  if (record.type === 'system') return systemEvents(record.subtype, asFields(record.systemPayload), id);
   if (!Array.isArray(parts)) return undefined;
   if (record.type === 'user') return userEvents(record, textsOfParts(parts).join(''), id);
   if (record.type === 'assistant') return assistantEvents(parts, id);
   if (record.type === 'tool_result')
-    return parts.flatMap((part) => resultEvents(part, fieldsOf(record.toolCallResult)));
+    return parts.flatMap((part) => resultEvents(part, asFields(record.toolCallResult)));
   return undefined;
 }
 
@@ -49,7 +49,7 @@ function userEvents(
 ): SessionEvent[] {
   if (subtype === 'notification') return reportEvents(text, id);
   if (subtype ? subtype !== 'mid_turn_user_message' : provenance !== 'real_user') return [];
-  const typed = stringOf(fieldsOf(systemPayload).displayText) ?? text;
+  const typed = asString(asFields(systemPayload).displayText) ?? text;
   const words = ['qwen:user-prompt-submit-context', 'system-reminder'].reduce(withoutElement, typed);
   return [{ type: 'prompt', id: id(0), text: withoutReferencedFiles(words) }];
 }
@@ -66,21 +66,21 @@ function reportEvents(notice: string, id: PartId): SessionEvent[] {
 function assistantEvents(parts: unknown[], id: PartId): SessionEvent[] {
   const events: SessionEvent[] = [{ type: 'reply', id: id(0), text: textsOfParts(parts).join('') }];
   for (const [at, part] of parts.entries()) {
-    const call = fieldsOf(fieldsOf(part).functionCall);
+    const call = asFields(asFields(part).functionCall);
     const tool = describeTool(call.name, call.args);
-    if (tool) events.push({ type: 'call', id: id(at + 1), call: stringOf(call.id), tool });
+    if (tool) events.push({ type: 'call', id: id(at + 1), call: asString(call.id), tool });
   }
   return events;
 }
 
 function resultEvents(part: unknown, { status }: Fields): SessionEvent[] {
-  const { id, name, response } = fieldsOf(fieldsOf(part).functionResponse);
+  const { id, name, response } = asFields(asFields(part).functionResponse);
   const text = responseText([part]);
   if (!response || text.startsWith('Background agent launched')) return [];
-  const call = stringOf(id);
+  const call = asString(id);
   if (status === 'cancelled' || REFUSAL.test(text)) return [{ type: 'result', call, text: '', outcome: 'refused' }];
   const output = name === 'run_shell_command' ? readShellReport(text) : { text };
-  return [{ type: 'result', call, ...output, outcome: 'error' in fieldsOf(response) ? 'failed' : undefined }];
+  return [{ type: 'result', call, ...output, outcome: 'error' in asFields(response) ? 'failed' : undefined }];
 }
 
 function systemEvents(subtype: unknown, payload: Fields, id: PartId): SessionEvent[] {
@@ -88,7 +88,7 @@ function systemEvents(subtype: unknown, payload: Fields, id: PartId): SessionEve
   // A rewind hangs under an earlier line. A blank prompt marks that a new branch begins there.
   if (subtype === 'rewind') return [{ type: 'prompt', id: id(0), text: '' }];
   if (subtype !== 'chat_compression') return [];
-  const text = textsOfParts(fieldsOf(listOf(payload.compressedHistory)[0]).parts).join('');
+  const text = textsOfParts(asFields(asArray(payload.compressedHistory)[0]).parts).join('');
   const [summary = '', instruction] = text.split('\n\nResume the prior task', 2);
   // A compaction that only trims old tool output starts with an ordinary message.
   const written = snapshotText(summary) ?? (instruction === undefined ? undefined : summary);

@@ -3,7 +3,7 @@ import { expandHome } from '../../project/environment.ts';
 import { realPath } from '../../project/paths.ts';
 import { quietStat } from '../../project/quiet.ts';
 import { isPresent } from '../../readers/files.ts';
-import { stringOf, timeOf } from '../../readers/jsonl/fields.ts';
+import { asString, asTime } from '../../readers/jsonl/fields.ts';
 import { addMemories } from '../../readers/memory-folder/memories.ts';
 import type { Scan, Source } from '../../readers/source.ts';
 import { runningSessions } from '../../sessions/hosts.ts';
@@ -31,13 +31,13 @@ export const qwenCode: Source = {
 };
 
 /** The name of a working directory's folder. Several directories can give one name. */
-export const slugOf = (directory: string): string =>
+export const toFolderName = (directory: string): string =>
   (process.platform === 'win32' ? directory.toLowerCase() : directory).replace(/[^A-Za-z0-9]/g, '-');
 
 // A branch copies lines with their times, and must count as younger than the chat that it came from.
 const pickHeader: PickHeader = ({ cwd, timestamp, forkedFrom }) =>
-  stringOf(cwd)
-    ? { directory: stringOf(cwd), created: (timeOf(timestamp) ?? 0) + (forkedFrom ? 1 : 0) || undefined }
+  asString(cwd)
+    ? { directory: asString(cwd), created: (asTime(timestamp) ?? 0) + (forkedFrom ? 1 : 0) || undefined }
     : undefined;
 
 // A setting can move the data. The settings may hold API keys and are not opened, but Qwen Code tells its commands.
@@ -53,8 +53,8 @@ async function addChats(scan: Scan, path: string): Promise<Map<string, FoundSess
   const store = new SessionStore(scan, path, 'chat');
   const { roots } = scan.project;
   const names = await foldersToOpen(store, {
-    mayBeOurs: (name) => roots.some((root) => name.startsWith(slugOf(root))),
-    directoriesIn: (folder) => directoriesOfLogs(join(folder, 'chats'), pickHeader),
+    mayBeOurs: (name) => roots.some((root) => name.startsWith(toFolderName(root))),
+    readDirectories: (folder) => directoriesOfLogs(join(folder, 'chats'), pickHeader),
   });
   const found = new Map<string, FoundSession[]>();
   for (const name of names) {
@@ -65,7 +65,7 @@ async function addChats(scan: Scan, path: string): Promise<Map<string, FoundSess
     for (const chat of withFolderDirectory(
       store,
       chats,
-      roots.find((root) => slugOf(root) === name),
+      roots.find((root) => toFolderName(root) === name),
     )) {
       store.addLog(chat, async () => (await import('./chat.ts')).chatAdapter(chat.id));
     }
@@ -76,11 +76,11 @@ async function addChats(scan: Scan, path: string): Promise<Map<string, FoundSess
 
 // Only the chats beside a memory folder show that another project has the same folder name.
 function addProjectMemory(scan: Scan, projects: string, chats: Map<string, FoundSession[]>): void {
-  const rootByName = new Map(scan.project.roots.map((root) => [slugOf(root), root]));
+  const rootByName = new Map(scan.project.roots.map((root) => [toFolderName(root), root]));
   for (const name of new Set([...rootByName.keys(), ...chats.keys()])) {
     const path = join(projects, name, 'memory');
     const named = (chats.get(name) ?? []).flatMap(({ directory }) =>
-      directory && slugOf(directory) === name ? directory : [],
+      directory && toFolderName(directory) === name ? directory : [],
     );
     const rival = named.find((directory) => !scan.wants(directory));
     const directory = rootByName.get(name) ?? named[0] ?? (scan.allProjects ? name : undefined);

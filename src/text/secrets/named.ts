@@ -9,10 +9,10 @@ const LOWEST_GRADE = {
   hint: { assigned: Grade.id, stated: Grade.id, introduced: Grade.random },
 } as const;
 
-const anyOf = (...forms: RegExp[]): string => `(?:${forms.map(({ source }) => source).join('|')})`;
+const joinAlternatives = (...forms: RegExp[]): string => `(?:${forms.map(({ source }) => source).join('|')})`;
 
 // What may stand between a name and a value that is given to it.
-const ASSIGNED = anyOf(
+const ASSIGNED = joinAlternatives(
   /(?:: ?| )(?:&|As )?(?:str|string|text|bytes|SecretStr)\?? ?= ?/, // apiKey: string = …
   /[ \t]{0,40}(?:=>|[:?]?={1,3}(?![>~])|<-|:(?!:)-?(?:\*\*(?= ))?|：)[ \t]{0,40}/, // name = …
   /,?\s{1,40}["']?value["']? ?[:=] ?/, // name: DB_PASSWORD, value: …
@@ -21,7 +21,7 @@ const ASSIGNED = anyOf(
   /(?<=(?:^|\s)--[\w-]{1,60}|bearer|identified by) | (?=')/, // --token …, Bearer …, PASSWORD '…'
 );
 // The same for a value that is only said to go with the name.
-const STATED = anyOf(
+const STATED = joinAlternatives(
   / (?:for|of|on|to|in|at)(?: [^\s:=]{1,40}){1,5}?(?::| is| was| to| =)(?: now)? /, // the password for staging is …
   /(?: [a-z]{2,8}){0,2} (?:set|changed|reset|rotated|updated|provided)(?: to|:) /, // the password was reset to …
   / ?(?:[,(]|\|\||\?\?|or) ?(?=["'`])/, // setPassword("…"), getenv("PASSWORD", "…")
@@ -31,7 +31,7 @@ const STATED = anyOf(
 );
 const NAME_END = /(?:\\?["'`]|\*\*)?(?:\[\d{0,4}\]|[\])])?/.source;
 // What may open a value without being part of it.
-const OPENING = anyOf(
+const OPENING = joinAlternatives(
   /(?:Basic|Bearer|Token|ApiKey|Bot) +|(?<=authorization\W{1,4})[a-z]{2,10} +|base64:|pass:/,
   /(?:\[\]byte\(|[@bNr[])(?=["'])/,
 );

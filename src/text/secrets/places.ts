@@ -2,7 +2,7 @@ import { findSpans, type SecretSpan } from './spans.ts';
 import { Grade, gradeValue, LONGEST_JUDGED } from './values.ts';
 
 /** A place where a secret stands with no name before it. */
-interface Place {
+interface SecretContext {
   /** The pattern is only tried on a text that holds this. */
   clue: string;
   lowestGrade: Grade;
@@ -13,7 +13,7 @@ interface Place {
 const VALUE = /([^\s"'`]{1,300})/.source;
 const USER = /[\w.@-]{0,100}/.source;
 
-function place(clue: string, lowestGrade: Grade, ...parts: (RegExp | string)[]): Place {
+function place(clue: string, lowestGrade: Grade, ...parts: (RegExp | string)[]): SecretContext {
   const source = parts.map((part) => (typeof part === 'string' ? part : part.source)).join('');
   return { clue, lowestGrade, pattern: new RegExp(source, 'dgm') };
 }
@@ -34,7 +34,7 @@ const PASSWORD_FLAGS = Object.entries({
 // Looking back from ` is the` or ` as the` is much faster than trying each word of a text as the value.
 const IS_THE = / [ai]s (?:the|my|our|your) (?<=([^\s"'`]{6,200})["'`]? [ai]s \w{2,4} )(?:\w{1,12} ){0,2}/;
 
-const PLACES: Place[] = [
+const PLACES: SecretContext[] = [
   // scheme://user:…@host, where the password may hold `@` and `/`
   place(
     '@',
