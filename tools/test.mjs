@@ -31,6 +31,8 @@ await build({
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
+  // Both are CommonJS. Bundled, yaml would lose its named exports in a dynamic import, and esbuild its program.
+  external: ['yaml', 'esbuild'],
   banner: { js: "import{createRequire as makeRequire}from'node:module';const require=makeRequire(import.meta.url);" },
 });
 
