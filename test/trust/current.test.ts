@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { test } from 'node:test';
 import { get, list, search, select } from '../../src/library.ts';
-import { claudeMemory } from '../support/claude-code.ts';
+import { claudeLine, claudeMemory, claudeTranscript } from '../support/claude-code.ts';
 import { choose, GLOBAL_NOTES, ids, note, notes, request, step, textOf, within } from '../support/recall.ts';
 import { scratch } from '../support/scratch.ts';
 
@@ -108,6 +108,19 @@ test('cited paths that are gone or have changed are noticed, and nothing else is
   assert.deepEqual(
     noticed(withoutGit.memories[0]).filter((line) => /changed|dist|deep/.test(line)),
     [],
+  );
+});
+
+test('history is told of a path that git has lost, but not of one that it never had', async () => {
+  const box = scratch({ 'src/gone.ts': 'gone', 'src/kept.ts': 'kept' });
+  commit(box, '2024-01-01T12:00:00Z');
+  rmSync(box.path('src/gone.ts'));
+  claudeTranscript(box, [claudeLine.assistant('Like src/gone.ts, it would list a file such as src/example.ts')]);
+  const { memories } = await list({ kind: 'turn' }, within(box));
+  const [{ notices }] = (await get({ ids: ids(memories) }, within(box))).memories;
+  assert.deepEqual(
+    notices.map(({ code, path }) => [code, path]),
+    [['path_missing', 'src/gone.ts']],
   );
 });
 

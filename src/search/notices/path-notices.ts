@@ -32,8 +32,9 @@ async function noticeFor(
   if (state === 'unknown' || stateOf(root, relativePath(root, join(dirname(memory.origin.path), path))) === 'present') {
     return undefined;
   }
-  // A path that git never knew may be cited from a subdirectory, or be made by a build.
-  const isGone = (await log.lastChange(path)) !== undefined || (certain && !(await log.mayBeElsewhere(path)));
+  // A path that git never knew may be cited from a subdirectory, or be made by a build. In history it is most often an example.
+  const isTrusted = certain && memory.kind === 'memory';
+  const isGone = (await log.lastChange(path)) !== undefined || (isTrusted && !(await log.mayBeElsewhere(path)));
   return isGone ? { code: 'path_missing', message: `${path} does not exist in the repository now.`, path } : undefined;
 }
 
