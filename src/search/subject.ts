@@ -26,7 +26,8 @@ export function sessionSubject({ corpus, settings }: Index, row: number): string
   }
   if (first === undefined) return undefined;
   const { content } = corpus.stored(first);
-  // A plan says what it is for in its first heading.
-  const heading = corpus.facet(first).type === 'plan' ? /^#{1,6} +(\S.*)/m.exec(content)?.[1] : undefined;
+  // A plan says what it is for in its first heading. So does a document that is pasted after "Do this:".
+  const pattern = corpus.facet(first).type === 'plan' ? /^#{1,6} +(\S.*)/m : /^.{1,80}:\s+#{1,6} +(\S.*)/;
+  const heading = pattern.exec(content)?.[1];
   return openingWords(heading ?? content);
 }

@@ -85,3 +85,10 @@ test('a filter and a cap on sessions apply before the shortlist is cut', async (
   assert.equal((await ask('cache', { per_session: 1 })).results.length, 2);
   assert.equal((await ask('cache', { per_session: 100, limit: 100 })).results.length, 100);
 });
+
+test("a session that opens with a pasted document is about that document's heading", async () => {
+  const box = scratch();
+  claudeTranscript(box, [claudeLine.user('Carry out this plan:\n\n# Retry the queue\n\nIt drops jobs.')]);
+  const { results } = await search({ query: 'jobs' }, within(box));
+  assert.equal(results[0].title, 'Retry the queue');
+});
