@@ -87,8 +87,8 @@ test('a filter and a cap on sessions apply before the shortlist is cut', async (
 });
 
 test("a session that opens with a pasted document is about that document's heading", async () => {
-  const box = scratch();
-  claudeTranscript(box, [claudeLine.user('Carry out this plan:\n\n# Retry the queue\n\nIt drops jobs.')]);
-  const { results } = await search({ query: 'jobs' }, within(box));
+  const { box, ask } = projectOf({});
+  claudeTranscript(box, [user('Carry out this plan:\n\n# Retry the queue\n\nIt drops jobs.')]);
+  const { results } = await ask('jobs');
   assert.equal(results[0].title, 'Retry the queue');
 });
