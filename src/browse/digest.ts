@@ -1,6 +1,5 @@
 import type { Health, Memory } from '../contract/memory.ts';
 import { HIDDEN } from '../index/corpus.ts';
-import type { Index } from '../index/open.ts';
 import { piecesFrom } from '../index/visibility.ts';
 import { filterOf, type RowTest } from '../search/filter.ts';
 import { newestFirst, withoutTwins } from '../search/listing.ts';
@@ -9,6 +8,7 @@ import { memoryOf, wholeOf } from '../search/memory-of.ts';
 import { outlineSession } from '../search/outline.ts';
 import { standingOf } from '../search/ranking/standing.ts';
 import type { Search } from '../search/request.ts';
+import type { Searcher } from '../search/searcher.ts';
 import { groupBySession, resolveSession, type SessionRows } from '../search/sessions.ts';
 import { asksForCommits } from './list.ts';
 import { findLeadingRow } from './sessions.ts';
@@ -18,21 +18,21 @@ import type { DigestData, SessionOutline } from './types.ts';
  * Whole digests, and outlines of the sessions that have none: the best for a query, or else the newest. The asking
  * session already knows its own.
  */
-export async function findDigests(index: Index, asked: Search): Promise<Omit<DigestData, keyof Health>> {
-  const { corpus, discovery } = index;
-  const { search, hint } = resolveSession(index, asked);
+export async function findDigests(searcher: Searcher, asked: Search): Promise<Omit<DigestData, keyof Health>> {
+  const { corpus, discovery } = searcher;
+  const { search, hint } = resolveSession(searcher, asked);
   if (hint) return { memories: [], outlines: [], hint: `No digest was found. ${hint}` };
   const { filters, limit } = search;
-  const matches = search.query ? await matchesOf(index, search) : undefined;
+  const matches = search.query ? await matchesOf(searcher, search) : undefined;
   const find = (kind: string[]): number[] => {
-    const passes = filterOf(index, { ...filters, kind });
-    return rankRows(index, matches, (row) => passes(row) && !discovery.asking.has(corpus.facet(row).session ?? ''));
+    const passes = filterOf(searcher, { ...filters, kind });
+    return rankRows(searcher, matches, (row) => passes(row) && !discovery.asking.has(corpus.facet(row).session ?? ''));
   };
   const onlyCommits = filters.kind.join() === 'commit';
   const digests = find([...(onlyCommits ? [] : ['digest']), ...(asksForCommits(filters) ? ['commit'] : [])]);
   const entries = new Set(digests.map((row) => piecesFrom(corpus, row)[0] ?? row));
-  const memories = [...entries].slice(0, limit).map((row) => wholeOf(index, row));
-  const outlines = onlyCommits ? [] : outlineUndigested(index, find(['turn', 'digest']), memories, limit);
+  const memories = [...entries].slice(0, limit).map((row) => wholeOf(searcher, row));
+  const outlines = onlyCommits ? [] : outlineUndigested(searcher, find(['turn', 'digest']), memories, limit);
   if (memories.length || outlines.length) return { memories, outlines };
   const isAsking = discovery.asking.has(filters.session ?? '');
   const what = isAsking ? 'The digests of the current session are left out' : 'No digest was found';
@@ -40,29 +40,29 @@ export async function findDigests(index: Index, asked: Search): Promise<Omit<Dig
   return { memories, outlines, hint: `${what}. For the turns themselves, use ${turns}.` };
 }
 
-function rankRows({ corpus }: Index, matches: Matches | undefined, passes: RowTest): number[] {
+function rankRows({ corpus }: Searcher, matches: Matches | undefined, passes: RowTest): number[] {
   const standing = matches && standingOf(corpus, matches, passes);
   const rows = standing?.rows ?? [...corpus.sequence.filter(passes)];
   return withoutTwins(corpus, rows).sort(standing?.compare ?? newestFirst(corpus));
 }
 
 // Of the first `limit` sessions among some ranked rows, those for which none of the digests speaks.
-function outlineUndigested(index: Index, ranked: number[], digests: Memory[], limit: number): SessionOutline[] {
-  const { corpus } = index;
+function outlineUndigested(searcher: Searcher, ranked: number[], digests: Memory[], limit: number): SessionOutline[] {
+  const { corpus } = searcher;
   const ids = [...new Set(ranked.flatMap((row) => corpus.facet(row).session ?? []))]
     .slice(0, limit)
     .filter((id) => !digests.some(({ session }) => session === id));
   const isWanted: RowTest = (row) => corpus.visibility[row] !== HIDDEN && ids.includes(corpus.facet(row).session ?? '');
   return groupBySession(corpus, isWanted)
     .sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id))
-    .map((session) => toOutline(index, session))
+    .map((session) => toOutline(searcher, session))
     .filter(({ opening, closing }) => opening || closing);
 }
 
-function toOutline(index: Index, session: SessionRows): SessionOutline {
-  const { opening, replies } = outlineSession(index.corpus, session.rows);
-  const { source, title } = memoryOf(index, findLeadingRow(index, session));
-  const [first, last] = [opening, replies.at(-1)].map((row) => (row === undefined ? null : memoryOf(index, row)));
+function toOutline(searcher: Searcher, session: SessionRows): SessionOutline {
+  const { opening, replies } = outlineSession(searcher.corpus, session.rows);
+  const { source, title } = memoryOf(searcher, findLeadingRow(searcher, session));
+  const [first, last] = [opening, replies.at(-1)].map((row) => (row === undefined ? null : memoryOf(searcher, row)));
   return {
     session: session.id,
     source,

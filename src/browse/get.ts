@@ -1,36 +1,40 @@
 import { RecallError } from '../contract/errors.ts';
 import { HIDDEN, VISIBLE } from '../index/corpus.ts';
-import type { Index } from '../index/open.ts';
 import { piecesFrom } from '../index/visibility.ts';
 import { failureBehind, findRow } from '../search/lookup.ts';
 import { memoryOf, wholeOf } from '../search/memory-of.ts';
 import { withRepositoryNotices } from '../search/notices/repository-notices.ts';
+import type { Searcher } from '../search/searcher.ts';
 import type { GetData } from './types.ts';
 
 /** Memories by id, whole, each between up to `context` neighbours on either side in its session or file. */
-export async function getMemories(index: Index, ids: string[], context: number): Promise<GetData['memories']> {
+export async function getMemories(searcher: Searcher, ids: string[], context: number): Promise<GetData['memories']> {
   const memories = new Map<string, GetData['memories'][number]>();
   for (const id of ids) {
-    const { row, isWhole } = findRow(index.corpus, id) ?? findCodexOriginal(index, id) ?? notFound(index, id);
-    const own = isWhole ? piecesFrom(index.corpus, row) : [row];
-    const [before, after] = neighbours(index, own, context).map((rows) =>
-      rows.map((other) => ({ ...memoryOf(index, other), context: true as const })),
+    const { row, isWhole } = findRow(searcher.corpus, id) ?? findCodexOriginal(searcher, id) ?? notFound(searcher, id);
+    const own = isWhole ? piecesFrom(searcher.corpus, row) : [row];
+    const [before, after] = neighbours(searcher, own, context).map((rows) =>
+      rows.map((other) => ({ ...memoryOf(searcher, other), context: true as const })),
     );
-    for (const memory of [...(before ?? []), isWhole ? wholeOf(index, row) : memoryOf(index, row), ...(after ?? [])]) {
+    for (const memory of [
+      ...(before ?? []),
+      isWhole ? wholeOf(searcher, row) : memoryOf(searcher, row),
+      ...(after ?? []),
+    ]) {
       if (!('context' in memory && memories.has(memory.id))) memories.set(memory.id, memory);
     }
   }
-  return withRepositoryNotices([...memories.values()], index);
+  return withRepositoryNotices([...memories.values()], searcher);
 }
 
 // Version 0.1.0 gave a memory that Codex keeps in both of its folders a second id, which notes may cite.
-function findCodexOriginal({ corpus }: Index, id: string): ReturnType<typeof findRow> {
+function findCodexOriginal({ corpus }: Searcher, id: string): ReturnType<typeof findRow> {
   const original = id.replace(/^(codex-[a-z\d]{10})~[a-z\d]{4}/, '$1');
   const found = findRow(corpus, original);
   return found && corpus.facet(found.row).kind !== 'turn' ? found : undefined;
 }
 
-function neighbours({ corpus }: Index, own: number[], count: number): [number[], number[]] {
+function neighbours({ corpus }: Searcher, own: number[], count: number): [number[], number[]] {
   const [first = 0] = own;
   if (!count) return [[], []];
   const rows = [...corpus.rowsOf(corpus.unit(first))];
@@ -43,7 +47,7 @@ function neighbours({ corpus }: Index, own: number[], count: number): [number[],
   return [before.slice(-count), after.slice(0, count)];
 }
 
-function notFound({ health }: Index, id: string): never {
+function notFound({ health }: Searcher, id: string): never {
   const failure = failureBehind(id, health.errors);
   if (failure)
     throw new RecallError(failure.code, `${id} may be in a store that fails. ${failure.message}`, {

@@ -1,14 +1,14 @@
 import { type Health, type Kind, TURN_TYPES } from '../contract/memory.ts';
 import type { Corpus } from '../index/corpus.ts';
-import type { Index } from '../index/open.ts';
 import { filterOf, type RowTest } from '../search/filter.ts';
 import { newestFirst, withoutTwins } from '../search/listing.ts';
 import { type Matches, matchesOf } from '../search/matches.ts';
 import { memoryOf } from '../search/memory-of.ts';
 import { standingOf } from '../search/ranking/standing.ts';
 import type { Filters, Search } from '../search/request.ts';
+import type { Searcher } from '../search/searcher.ts';
 import { resolveSession } from '../search/sessions.ts';
-import { snippetOf, spotsOf } from '../text/snippet.ts';
+import { createSpotFinder, snippetOf } from '../text/snippet.ts';
 import type { ListData } from './types.ts';
 
 const SNIPPET_CHARACTERS = 160;
@@ -19,21 +19,26 @@ export const asksForCommits = ({ kind, type, source }: Filters): boolean =>
   kind.includes('commit') || type.includes('commit') || source.includes('git');
 
 /** One page of the catalog, newest first. Turns and commits are in it only if a filter asks for them. */
-export async function listMemories(index: Index, asked: Search, offset: number): Promise<Omit<ListData, keyof Health>> {
-  const { corpus } = index;
-  const { search, hint } = resolveSession(index, asked);
+export async function listMemories(
+  searcher: Searcher,
+  asked: Search,
+  offset: number,
+): Promise<Omit<ListData, keyof Health>> {
+  const { corpus } = searcher;
+  const { search, hint } = resolveSession(searcher, asked);
   const { filters, query, limit } = search;
-  const matches = query ? await matchesOf(index, search) : undefined;
-  const find = (kind: string[]): number[] => findRows(corpus, search, matches, filterOf(index, { ...filters, kind }));
+  const matches = query ? await matchesOf(searcher, search) : undefined;
+  const find = (kind: string[]): number[] =>
+    findRows(corpus, search, matches, filterOf(searcher, { ...filters, kind }));
   const asksForTurns =
     filters.kind.length > 0 || filters.session !== undefined || TURN_TYPES.some((each) => filters.type.includes(each));
   const usual: Kind[] = asksForCommits(filters) ? ['memory', 'digest', 'commit'] : ['memory', 'digest'];
   const rows = find(asksForTurns ? filters.kind : usual).sort(newestFirst(corpus));
   const end = offset + limit;
+  const findSpots = createSpotFinder(matches ? [matches.sought] : []);
   const memories = rows.slice(offset, end).map((row) => {
-    const { content, ...memory } = memoryOf(index, row);
-    const spots = matches ? spotsOf(content, matches.sought) : [];
-    return { ...memory, snippet: snippetOf(content, spots, SNIPPET_CHARACTERS) };
+    const { content, ...memory } = memoryOf(searcher, row);
+    return { ...memory, snippet: snippetOf(content, findSpots(content), SNIPPET_CHARACTERS) };
   });
   const countUnlisted = (kind: Kind): number => (asksForTurns || usual.includes(kind) ? 0 : find([kind]).length);
   return {
@@ -58,9 +63,9 @@ function testNames(corpus: Corpus, text: string): RowTest {
   const part = text.trim().toLowerCase();
   const holdsPart = (name = ''): boolean => name.toLowerCase().includes(part);
   const mayBeOfId = part.length >= SHORTEST_PART_OF_ID;
-  const bySession = corpus.facets.map(({ session }) => mayBeOfId && holdsPart(session));
+  const bySession = corpus.provenances.map(({ session }) => mayBeOfId && holdsPart(session));
   return (row) => {
-    if (bySession[corpus.columns.facet[row] as number]) return true;
+    if (bySession[corpus.columns.provenance[row] as number]) return true;
     if (corpus.facet(row).kind !== 'memory') return false;
     const { id, title } = corpus.stored(row);
     return holdsPart(title) || (mayBeOfId && !id.startsWith(`${corpus.unit(row).source}-`) && holdsPart(id));

@@ -1,24 +1,24 @@
 import type { Health } from '../contract/memory.ts';
-import type { Index } from '../index/open.ts';
 import { landedCommits, linksOf } from '../search/links.ts';
 import { memoryOf } from '../search/memory-of.ts';
 import { outlineSession } from '../search/outline.ts';
 import type { Search } from '../search/request.ts';
+import type { Searcher } from '../search/searcher.ts';
 import { findSessions, type SessionRows } from '../search/sessions.ts';
 import type { Session, SessionsData } from './types.ts';
 
 /** One page of the sessions that were at work within a time, newest first. Each is described whole. */
 export function listSessions(
-  index: Index,
+  searcher: Searcher,
   { filters, limit }: Search,
   offset: number,
 ): Omit<SessionsData, keyof Health> {
   const { source, since, until } = filters;
-  const wanted = new Set(findSessions(index, { source, since, until }).map(({ id }) => id));
-  const all = findSessions(index, { source }).filter(({ id }) => wanted.has(id));
+  const wanted = new Set(findSessions(searcher, { source, since, until }).map(({ id }) => id));
+  const all = findSessions(searcher, { source }).filter(({ id }) => wanted.has(id));
   const end = offset + limit;
   return {
-    sessions: all.slice(offset, end).map((session) => describeSession(index, session)),
+    sessions: all.slice(offset, end).map((session) => describeSession(searcher, session)),
     total: all.length,
     offset,
     next_offset: end < all.length ? end : null,
@@ -26,16 +26,16 @@ export function listSessions(
 }
 
 /** The row that gives a session its agent and its subject: the first turn, or else the first digest. */
-export const findLeadingRow = ({ corpus }: Index, { rows }: SessionRows): number =>
+export const findLeadingRow = ({ corpus }: Searcher, { rows }: SessionRows): number =>
   rows.find((row) => corpus.facet(row).kind === 'turn') ?? (rows[0] as number);
 
 const toDate = (time: number): string | null => (time ? new Date(time).toISOString() : null);
 
-export function describeSession(index: Index, session: SessionRows): Session {
-  const { corpus } = index;
+export function describeSession(searcher: Searcher, session: SessionRows): Session {
+  const { corpus } = searcher;
   const { id, rows, time } = session;
-  const leading = findLeadingRow(index, session);
-  const { source, title, project } = memoryOf(index, leading);
+  const leading = findLeadingRow(searcher, session);
+  const { source, title, project } = memoryOf(searcher, leading);
   const exchanges = rows.filter((row) => corpus.columns.step[row] === 0);
   const commits = new Set(exchanges.flatMap((row) => landedCommits(corpus, row)));
   return {

@@ -1,10 +1,10 @@
 import { RecallError } from '../contract/errors.ts';
 import type { Health } from '../contract/memory.ts';
 import { invalid } from '../contract/validation.ts';
-import type { Index } from '../index/open.ts';
 import { filterOf } from '../search/filter.ts';
 import { wholeOf } from '../search/memory-of.ts';
 import type { Search } from '../search/request.ts';
+import type { Searcher } from '../search/searcher.ts';
 import {
   describeAbsence,
   describeAmbiguity,
@@ -17,29 +17,33 @@ import { describeSession, findLeadingRow } from './sessions.ts';
 import type { ShowData } from './types.ts';
 
 /** One page of a session's turns and digests, each whole, in order. */
-export function showSession(index: Index, { filters, limit }: Search, offset: number): Omit<ShowData, keyof Health> {
-  const { corpus } = index;
-  const session = requireSession(index, filters.session as string);
-  const passes = filterOf(index, { ...filters, session: session.id });
+export function showSession(
+  searcher: Searcher,
+  { filters, limit }: Search,
+  offset: number,
+): Omit<ShowData, keyof Health> {
+  const { corpus } = searcher;
+  const session = requireSession(searcher, filters.session as string);
+  const passes = filterOf(searcher, { ...filters, session: session.id });
   const rows = session.rows.filter((row) => (corpus.columns.piece[row] as number) <= 1 && passes(row));
   const end = offset + limit;
   return {
-    session: describeSession(index, session),
-    memories: rows.slice(offset, end).map((row) => wholeOf(index, row)),
+    session: describeSession(searcher, session),
+    memories: rows.slice(offset, end).map((row) => wholeOf(searcher, row)),
     total: rows.length,
     offset,
     next_offset: end < rows.length ? end : null,
-    resume: describeResume(index, session),
+    resume: describeResume(searcher, session),
   };
 }
 
-function requireSession(index: Index, wanted: string): SessionRows {
-  const ids = matchSessionIds(index, wanted);
+function requireSession(searcher: Searcher, wanted: string): SessionRows {
+  const ids = matchSessionIds(searcher, wanted);
   if (ids.length > 1) throw invalid(describeAmbiguity(wanted, ids));
   const [id] = ids;
-  const [session] = id === undefined ? [] : findSessions(index, { session: id });
+  const [session] = id === undefined ? [] : findSessions(searcher, { session: id });
   if (session) return session;
-  const { errors } = index.health;
+  const { errors } = searcher.health;
   const [failure] = errors;
   if (id === undefined && failure) {
     const message = `That session may be in a store that fails. ${failure.message}`;
@@ -50,9 +54,9 @@ function requireSession(index: Index, wanted: string): SessionRows {
 }
 
 // Where only a summary is left, the agent has nothing to resume.
-function describeResume(index: Index, session: SessionRows): ShowData['resume'] {
-  const row = findLeadingRow(index, session);
-  const { source, unit } = index.corpus.unit(row);
-  const command = index.corpus.facet(row).kind === 'turn' && resumeCommand(source, session.id, unit.path);
+function describeResume(searcher: Searcher, session: SessionRows): ShowData['resume'] {
+  const row = findLeadingRow(searcher, session);
+  const { source, unit } = searcher.corpus.unit(row);
+  const command = searcher.corpus.facet(row).kind === 'turn' && resumeCommand(source, session.id, unit.path);
   return command ? { command, directory: unit.directory ?? null } : null;
 }

@@ -1,7 +1,7 @@
 import type { Kind } from '../contract/memory.ts';
 import { VISIBLE } from '../index/corpus.ts';
-import type { Index } from '../index/open.ts';
 import { memoryOf } from '../search/memory-of.ts';
+import type { Searcher } from '../search/searcher.ts';
 import type { SessionSummary, StatsData } from './types.ts';
 
 const RECENT_SESSIONS = 5;
@@ -15,8 +15,8 @@ interface Session {
 
 const noKinds = (): Record<Kind, number> => ({ memory: 0, digest: 0, turn: 0, commit: 0 });
 
-export function statsOf(index: Index): Omit<StatsData, 'coverage' | 'errors' | 'warnings'> {
-  const { corpus, health } = index;
+export function statsOf(searcher: Searcher): Omit<StatsData, 'coverage' | 'errors' | 'warnings'> {
+  const { corpus, health } = searcher;
   const kinds = noKinds();
   const sources = health.sources.map((each) => ({ ...each, kinds: noKinds() }));
   const sessions = new Map<string, Session>();
@@ -40,11 +40,11 @@ export function statsOf(index: Index): Omit<StatsData, 'coverage' | 'errors' | '
     sources,
     kinds,
     sessions: sessions.size,
-    recent_sessions: recent.map((session) => summaryOf(index, session)),
+    recent_sessions: recent.map((session) => summaryOf(searcher, session)),
   };
 }
 
-function summaryOf(index: Index, { id, firstRow, turns, time }: Session): SessionSummary {
-  const { source, title } = memoryOf(index, firstRow);
+function summaryOf(searcher: Searcher, { id, firstRow, turns, time }: Session): SessionSummary {
+  const { source, title } = memoryOf(searcher, firstRow);
   return { id, source, title, turns, updated_at: time ? new Date(time).toISOString() : null };
 }

@@ -1,6 +1,6 @@
 import { briefOf } from '../browse/brief.ts';
-import { withIndex } from '../index/open.ts';
 import type { RecallOptions } from '../project/options.ts';
+import { withSearcher } from '../search/searcher.ts';
 import type { HookInput } from './input.ts';
 
 /** How long the start of a session may be held up by indexing. What is read is kept, and later calls go on from there. */
@@ -13,9 +13,9 @@ export const NOT_INDEXED_YET =
 /** The brief for a session-start hook, from as much as can be read in a short time. */
 export function briefInHaste({ session, transcript }: HookInput, options: RecallOptions): Promise<string> {
   const haste = { deadline: Date.now() + READING_MS, session, transcript };
-  return withIndex({ ...options, haste }, (index) => {
-    if (!index.unread) return briefOf(index);
-    const hasSome = index.health.sources.some(({ count }) => count);
-    return hasSome ? `${briefOf(index)}\nA recall will also read what is not indexed yet.` : NOT_INDEXED_YET;
+  return withSearcher({ ...options, haste }, (searcher) => {
+    if (!searcher.unread) return briefOf(searcher);
+    const hasSome = searcher.health.sources.some(({ count }) => count);
+    return hasSome ? `${briefOf(searcher)}\nA recall will also read what is not indexed yet.` : NOT_INDEXED_YET;
   });
 }

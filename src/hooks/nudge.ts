@@ -1,7 +1,7 @@
 import { REMINDER_OPENING } from '../contract/report-marks.ts';
-import { withIndex } from '../index/open.ts';
 import type { RecallOptions } from '../project/options.ts';
 import { type Bearing, bearingOf } from '../search/bearing.ts';
+import { withSearcher } from '../search/searcher.ts';
 import { plural } from '../text/plural.ts';
 import { isFollowUp, NO_TOPIC, updateTopic, withWords } from './follow-up.ts';
 import type { HookInput } from './input.ts';
@@ -18,13 +18,13 @@ export async function nudge(input: HookInput, options: RecallOptions): Promise<s
   if (!prompt) return undefined;
   const { session, transcript } = input;
   const haste = { deadline: Date.now() + READING_MS, session, transcript };
-  return withIndex({ ...options, haste }, async (index) => {
-    const saved = session ? savedTopic(index.cacheFolders, session) : NO_TOPIC;
+  return withSearcher({ ...options, haste }, async (searcher) => {
+    const saved = session ? savedTopic(searcher.cacheFolders, session) : NO_TOPIC;
     const topic = withWords(saved, lastRecalledObjective(transcript));
     const followsUp = isFollowUp(prompt, topic);
-    const bearing = followsUp ? undefined : await bearingOf(index, prompt);
+    const bearing = followsUp ? undefined : await bearingOf(searcher, prompt);
     if (session && (followsUp || bearing))
-      saveTopic(index.cacheFolders, session, updateTopic(topic, prompt, !followsUp));
+      saveTopic(searcher.cacheFolders, session, updateTopic(topic, prompt, !followsUp));
     return bearing && reminderText(bearing);
   });
 }

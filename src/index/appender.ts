@@ -1,5 +1,5 @@
-import { type Cache, newSegmentName } from './cache/cache.ts';
-import type { Span } from './cache/manifest.ts';
+import { type Span, uniqueName } from './cache/manifest.ts';
+import type { CacheWriter } from './cache/writer.ts';
 import type { Row } from './row.ts';
 import { Vocabulary } from './segment/vocabulary.ts';
 import { SegmentWriter } from './segment/writer.ts';
@@ -7,14 +7,16 @@ import { SegmentWriter } from './segment/writer.ts';
 /** The most text in one segment, in characters. It bounds the memory that indexing takes. */
 export const LARGEST_SEGMENT = 10_000_000;
 
+const newSegmentName = (): string => `${uniqueName()}.seg`;
+
 /** Adds rows to new segments of a cache. */
 export class Appender {
-  private readonly cache: Cache;
+  private readonly cache: CacheWriter;
   private vocabulary = new Vocabulary();
   private writer = new SegmentWriter(this.vocabulary);
   private name = newSegmentName();
 
-  constructor(cache: Cache) {
+  constructor(cache: CacheWriter) {
     this.cache = cache;
   }
 

@@ -1,16 +1,28 @@
-import type { UnitRecord } from './cache/manifest.ts';
+import type { Kind } from '../contract/memory.ts';
+import { rowCountOf, type UnitRecord } from './cache/manifest.ts';
 import type { FoundUnit } from './discover.ts';
 import { KEY_END } from './keys.ts';
-import type { Facet, Stored } from './row.ts';
-import { COLUMN_BYTES, COLUMN_NAMES, type Columns, columnsIn, type Occurrences } from './segment/format.ts';
-import { decodePostings } from './segment/postings.ts';
+import type { Facet, Provenance, Stored, Traits } from './row.ts';
+import { type Columns, createColumns, type Occurrences } from './segment/format.ts';
+import { IntList } from './segment/int-list.ts';
+import { decodeOccurrences, type Postings } from './segment/postings-reader.ts';
 import type { Segment } from './segment/reader.ts';
+import { numberKind, sumRows, type Totals } from './totals.ts';
 
 /** A unit with its rows, which are `sequence[first]` up to `sequence[end - 1]`. */
 export interface IndexedUnit extends FoundUnit {
   record: UnitRecord;
   first: number;
   end: number;
+  /** Whether all its rows are `VISIBLE`. */
+  isAllVisible: boolean;
+}
+
+/** A segment, and the numbers that its first row and its first provenance have in the corpus. */
+interface Part {
+  segment: Segment;
+  base: number;
+  firstProvenance: number;
 }
 
 /** How a row takes part. A dead row is `HIDDEN`. */
@@ -26,49 +38,127 @@ export const BY_SESSION = 2;
 export class Corpus {
   readonly size: number;
   readonly columns: Columns;
-  readonly facets: Facet[] = [];
+  /** What `columns.traits` and `columns.provenance` point into. A value may stand once for each segment. */
+  readonly allTraits: Traits[];
+  readonly provenances: Provenance[];
+  /** The number of the kind of each of `allTraits`. */
+  readonly kindByTraits: Uint8Array;
   readonly units: IndexedUnit[] = [];
   /** The live rows, unit by unit, in reading order. */
   readonly sequence: Int32Array;
   /** Each live row's place in `sequence`, and its unit's place in `units`. */
   readonly order: Int32Array;
   readonly unitIndex: Int32Array;
+  /** Only `setVisibility` changes it. */
   readonly visibility: Uint8Array;
   /** New ids for rows whose own id is taken by another memory. */
   readonly renamed = new Map<number, string>();
   /** 1 for each row that some unit covers. */
   private readonly live: Uint8Array;
-  private readonly parts: { segment: Segment; base: number }[] = [];
+  private readonly parts: Part[] = [];
+  private readonly bases = new Map<string, number>();
+  private readonly facets = new Map<number, Facet>();
+  private readonly decoded = new IntList();
 
-  constructor(units: FoundUnit[], records: Map<string, UnitRecord>, segmentOf: (name: string) => Segment) {
-    const bases = new Map<string, number>();
-    let size = 0;
-    for (const { key } of units) {
-      for (const span of records.get(key)?.spans ?? []) {
-        if (bases.has(span[0])) continue;
-        const segment = segmentOf(span[0]);
-        bases.set(span[0], size);
-        this.parts.push({ segment, base: size });
+  /** The rows of a record whose unit is not among `units` are dead. */
+  constructor(units: FoundUnit[], records: Map<string, UnitRecord>, openSegment: (name: string) => Segment) {
+    let [size, provenanceCount] = [0, 0];
+    records.forEach(({ spans }) => {
+      for (const span of spans) {
+        if (this.bases.has(span[0])) continue;
+        const segment = openSegment(span[0]);
+        this.bases.set(span[0], size);
+        this.parts.push({ segment, base: size, firstProvenance: provenanceCount });
         size += segment.footer.count;
+        provenanceCount += segment.footer.provenances.length;
       }
-    }
+    });
     this.size = size;
-    this.columns = columnsIn(new ArrayBuffer(size * COLUMN_BYTES), size);
-    for (const { segment, base } of this.parts) this.addColumns(segment, base);
+    this.columns = readColumns(this.parts, size);
+    this.allTraits = this.parts.flatMap(({ segment }) => segment.footer.traits);
+    this.provenances = this.parts.flatMap(({ segment }) => segment.footer.provenances);
+    this.kindByTraits = new Uint8Array(this.allTraits.map(({ kind }) => numberKind(kind)));
     this.order = new Int32Array(size);
     this.unitIndex = new Int32Array(size);
-    this.visibility = new Uint8Array(size);
     this.live = new Uint8Array(size);
     this.sequence = new Int32Array(size);
     for (const found of units) {
       const record = records.get(found.key);
-      if (record) this.addUnit(found, record, bases);
+      if (record) this.addUnit(found, record);
     }
     this.sequence = this.sequence.subarray(0, this.units.at(-1)?.end ?? 0);
+    this.visibility = this.live.slice();
+  }
+
+  /** Quicker than `facet`, where the session does not matter. */
+  traits(row: number): Traits {
+    return this.allTraits[this.columns.traits[row] as number] as Traits;
+  }
+
+  provenance(row: number): Provenance {
+    return this.provenances[this.columns.provenance[row] as number] as Provenance;
   }
 
   facet(row: number): Facet {
-    return this.facets[this.columns.facet[row] as number] as Facet;
+    const key = (this.columns.provenance[row] as number) * this.allTraits.length + (this.columns.traits[row] as number);
+    let facet = this.facets.get(key);
+    if (!facet) {
+      facet = { ...this.traits(row), ...this.provenance(row) };
+      this.facets.set(key, facet);
+    }
+    return facet;
+  }
+
+  setVisibility(row: number, state: number): void {
+    this.visibility[row] = state;
+    if (state !== VISIBLE) this.unit(row).isAllVisible = false;
+  }
+
+  /** The totals of a unit's `VISIBLE` rows. */
+  sumVisible(unit: IndexedUnit): Totals {
+    if (unit.isAllVisible) return unit.record.totals as Totals;
+    return sumRows(
+      this,
+      this.rowsOf(unit).filter((row) => this.visibility[row] === VISIBLE),
+    );
+  }
+
+  /** The units that have a row of this kind, hidden or not. */
+  unitsWithKind(kind: Kind): IndexedUnit[] {
+    const number = numberKind(kind);
+    return this.units.filter(({ record }) => record.totals?.[number]);
+  }
+
+  /** The live rows, hidden ones too, whose provenance passes a test. They come in no order. */
+  rowsFrom(test: (provenance: Provenance) => boolean): number[] {
+    const rows: number[] = [];
+    for (const { segment, base, firstProvenance } of this.parts) {
+      const column = this.columns.provenance.subarray(base, base + segment.footer.count);
+      segment.footer.provenances.forEach((provenance, at) => {
+        if (!test(provenance)) return;
+        const number = firstProvenance + at;
+        for (let row = column.indexOf(number); row >= 0; row = column.indexOf(number, row + 1)) {
+          if (this.live[base + row]) rows.push(base + row);
+        }
+      });
+    }
+    return rows;
+  }
+
+  /** The number that a segment's first row has here. */
+  firstRowOf(segment: string): number {
+    return this.bases.get(segment) as number;
+  }
+
+  /** The rows of any of the records, live or not. */
+  listRows(record: UnitRecord): Int32Array {
+    const rows = new Int32Array(rowCountOf(record));
+    let size = 0;
+    for (const [segment, start, count] of record.spans) {
+      const first = this.firstRowOf(segment) + start;
+      for (let row = first; row < first + count; row++) rows[size++] = row;
+    }
+    return rows;
   }
 
   unit(row: number): IndexedUnit {
@@ -80,7 +170,7 @@ export class Corpus {
   }
 
   stored(row: number): Stored {
-    const { segment, base } = this.parts.findLast((part) => part.base <= row) as Corpus['parts'][number];
+    const { segment, base } = this.parts.findLast((part) => part.base <= row) as Part;
     return segment.stored(row - base);
   }
 
@@ -104,7 +194,7 @@ export class Corpus {
 
   /** The live rows that have a key, hidden ones too, in reading order. */
   rowsWithKey(key: string): number[] {
-    const found = this.occurrences(key + KEY_END, this.live);
+    const found = this.decode(this.postings(key + KEY_END), this.live);
     const rows = Array.from({ length: found.length / 2 }, (_, at) => found[at * 2] as number);
     return rows.sort((a, b) => (this.order[a] as number) - (this.order[b] as number));
   }
@@ -119,13 +209,22 @@ export class Corpus {
     return [...new Set(this.parts.flatMap(({ segment }) => segment.terms(prefix)))].sort();
   }
 
-  /** Where a term occurs in the rows that are not 0 in `open`, sorted. */
-  occurrences(term: string, open: Uint8Array): Occurrences {
-    const parts = this.parts.flatMap(({ segment, base }) => {
+  /** A term's postings in each segment that has it. */
+  postings(term: string): Postings[] {
+    const found: Postings[] = [];
+    for (const { segment, base } of this.parts) {
       const bytes = segment.postings(term);
-      return bytes ? { bytes, base } : [];
-    });
-    return decodePostings(parts, open);
+      if (bytes) found.push({ bytes, base });
+    }
+    return found;
+  }
+
+  /** The occurrences in a term's postings, in the rows that are not 0 in `rows`, sorted. */
+  decode(postings: Postings[], rows: Uint8Array): Occurrences {
+    const { decoded } = this;
+    decoded.size = 0;
+    for (const each of postings) decodeOccurrences(each, rows, decoded);
+    return decoded.values.slice(0, decoded.size);
   }
 
   /** The rows that may hold `text` as it is spelled; no other row does. */
@@ -143,27 +242,42 @@ export class Corpus {
     return rows.sort((a, b) => (this.order[a] as number) - (this.order[b] as number));
   }
 
-  private addColumns({ columns, footer }: Segment, base: number): void {
-    for (const name of COLUMN_NAMES) this.columns[name].set(columns[name], base);
-    const { facet } = this.columns;
-    const known = this.facets.length;
-    if (known) for (let row = base; row < base + footer.count; row++) (facet[row] as number) += known;
-    for (const each of footer.facets) this.facets.push(each);
-  }
-
-  private addUnit({ key, source, unit }: FoundUnit, record: UnitRecord, bases: Map<string, number>): void {
+  private addUnit({ key, source, unit }: FoundUnit, record: UnitRecord): void {
     const { sequence, order, unitIndex, units } = this;
     const first = units.at(-1)?.end ?? 0;
     let end = first;
     for (const span of record.spans) {
-      const start = (bases.get(span[0]) as number) + span[1];
+      const start = this.firstRowOf(span[0]) + span[1];
       this.live.fill(1, start, start + span[2]);
-      for (let row = start; row < start + span[2]; row++) {
-        order[row] = end;
-        unitIndex[row] = units.length;
-        sequence[end++] = row;
-      }
+      unitIndex.fill(units.length, start, start + span[2]);
+      numberRun(sequence, order, start, end, span[2]);
+      end += span[2];
     }
-    units.push({ key, source, unit, record, first, end });
+    units.push({ key, source, unit, record, first, end, isAllVisible: true });
   }
+}
+
+// Each loop over all rows is a small function of its own, which V8 optimises soonest.
+function numberRun(sequence: Int32Array, order: Int32Array, firstRow: number, firstPlace: number, count: number): void {
+  for (let at = 0; at < count; at++) {
+    sequence[firstPlace + at] = firstRow + at;
+    order[firstRow + at] = firstPlace + at;
+  }
+}
+
+function addToRun(column: Uint32Array, first: number, count: number, amount: number): void {
+  if (amount) for (let row = first; row < first + count; row++) (column[row] as number) += amount;
+}
+
+// Each segment numbers its traits and provenances from 0.
+function readColumns(parts: Part[], size: number): Columns {
+  const columns = createColumns(size);
+  let firstTraits = 0;
+  for (const { segment, base, firstProvenance } of parts) {
+    segment.readColumns(columns, base);
+    addToRun(columns.traits, base, segment.footer.count, firstTraits);
+    addToRun(columns.provenance, base, segment.footer.count, firstProvenance);
+    firstTraits += segment.footer.traits.length;
+  }
+  return columns;
 }

@@ -9,10 +9,11 @@ import { openProject, type Project, projectRootOf } from '../project/project.ts'
 import type { Settings } from '../project/settings.ts';
 import type { PlaceStatus, Scan, Source, Unit } from '../readers/source.ts';
 import { SOURCES } from '../sources/all.ts';
-import type { Cache } from './cache/cache.ts';
+import type { CacheReader } from './cache/reader.ts';
+import { filterExcluded } from './excluded.ts';
 import type { Peeks } from './peeks.ts';
 import type { StrayNotes } from './stray-notes.ts';
-import { dropTurnedOff, filterExcluded, TurnedOff } from './withheld.ts';
+import { dropTurnedOff, TurnedOff } from './withheld.ts';
 
 /** Whose memory is asked for. */
 export interface Context {
@@ -54,7 +55,7 @@ export interface Discovery {
 
 /** What the sources of one run share. */
 interface Run {
-  cache: Cache;
+  cache: CacheReader;
   peeks: Peeks;
   notes: StrayNotes;
 }

@@ -1,4 +1,4 @@
-import type { Cache } from './cache/cache.ts';
+import type { CacheReader } from './cache/reader.ts';
 import type { Discovery, FoundUnit } from './discover.ts';
 
 /** How a hook opens the index: it never waits for another call, and leaves unread what it has no time for. */
@@ -16,7 +16,7 @@ const SHORTEST_SESSION_ID = 8;
 const PEEKS_A_LOG = 2;
 
 /** Takes the asking session's log as it was last read. It grows with every prompt, and searches leave it out anyway. */
-export function skipAskingLog(found: Discovery, cache: Cache, { session, transcript }: Haste): void {
+export function skipAskingLog(found: Discovery, cache: CacheReader, { session, transcript }: Haste): void {
   if (session) found.asking.add(session);
   const id = session && session.length >= SHORTEST_SESSION_ID ? session : undefined;
   const isAsking = ({ key, unit }: FoundUnit): boolean => unit.path === transcript || (!!id && key.includes(id));

@@ -9,17 +9,17 @@ import {
 } from '../contract/memory.ts';
 import type { Environment } from '../project/environment.ts';
 import { userSettingsPath } from '../project/load-settings.ts';
-import { type Corpus, VISIBLE } from './corpus.ts';
+import type { Corpus } from './corpus.ts';
+import { countRows } from './totals.ts';
 
 /** What an answer says about the stores behind it. */
 export function healthOf(corpus: Corpus, errors: StoreError[], warnings: Warning[], environment: Environment): Health {
   const counts = new Map<SourceName, number>();
   const ofUnits: Warning[] = [];
   let withheld = 0;
-  for (const { source, record, first, end } of corpus.units) {
-    let count = counts.get(source) ?? 0;
-    for (let at = first; at < end; at++) if (corpus.visibility[corpus.sequence[at] as number] === VISIBLE) count++;
-    counts.set(source, count);
+  for (const unit of corpus.units) {
+    const { source, record } = unit;
+    counts.set(source, (counts.get(source) ?? 0) + countRows(corpus.sumVisible(unit)));
     withheld += record.withheld ?? 0;
     if (record.warnings) for (const warning of record.warnings) ofUnits.push({ ...warning, source });
   }

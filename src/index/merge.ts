@@ -1,6 +1,6 @@
 import { Appender, LARGEST_SEGMENT } from './appender.ts';
-import type { Cache } from './cache/cache.ts';
 import type { Span, UnitRecord } from './cache/manifest.ts';
+import type { CacheWriter } from './cache/writer.ts';
 import type { Segment } from './segment/reader.ts';
 
 /** This many segments of like size become one, so each row is rewritten only a few times in its life. */
@@ -9,7 +9,7 @@ const SMALL_SEGMENT = 16_000;
 const MOST_DEAD_SHARE = 0.15;
 
 /** Rewrites the live rows of small or wasteful segments into new ones. */
-export function merge(records: Map<string, UnitRecord>, cache: Cache): void {
+export function merge(records: Map<string, UnitRecord>, cache: CacheWriter): void {
   const chosen = segmentsToMerge(records, cache);
   if (!chosen.size) return;
   const appender = new Appender(cache);
@@ -17,7 +17,7 @@ export function merge(records: Map<string, UnitRecord>, cache: Cache): void {
     if (!record.spans.some(([name]) => chosen.has(name))) continue;
     const spans: Span[] = [];
     for (const [name, start, count] of record.spans) {
-      const segment = cache.segment(name) as Segment;
+      const segment = cache.reader.segment(name) as Segment;
       if (!chosen.has(name)) spans.push([name, start, count]);
       else for (let row = start; row < start + count; row++) appender.add(segment.row(row), spans);
     }
@@ -26,7 +26,7 @@ export function merge(records: Map<string, UnitRecord>, cache: Cache): void {
   appender.flush();
 }
 
-function segmentsToMerge(records: Map<string, UnitRecord>, cache: Cache): Set<string> {
+function segmentsToMerge(records: Map<string, UnitRecord>, cache: CacheWriter): Set<string> {
   const liveRows = new Map<string, number>();
   for (const { spans } of records.values()) {
     for (const [name, , count] of spans) liveRows.set(name, (liveRows.get(name) ?? 0) + count);
@@ -34,7 +34,7 @@ function segmentsToMerge(records: Map<string, UnitRecord>, cache: Cache): Set<st
   const segments = [...liveRows]
     .filter(([name]) => cache.isOwn(name))
     .map(([name, live]) => {
-      const { count, weight } = (cache.segment(name) as Segment).footer;
+      const { count, weight } = (cache.reader.segment(name) as Segment).footer;
       return { name, weight: (weight * live) / count, dead: 1 - live / count };
     })
     .sort((a, b) => a.weight - b.weight);

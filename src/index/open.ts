@@ -5,18 +5,18 @@ import { refuseIfExcluded } from '../project/exclusions.ts';
 import { loadSettings, userSettingsPath } from '../project/load-settings.ts';
 import type { RecallOptions } from '../project/options.ts';
 import { openProject } from '../project/project.ts';
-import { Cache } from './cache/cache.ts';
 import { type CacheFolder, cacheFolders } from './cache/folders.ts';
 import type { UnitRecord } from './cache/manifest.ts';
+import { CacheReader } from './cache/reader.ts';
 import { dropUnfiltered, versionOf } from './cache/version.ts';
-import { Corpus } from './corpus.ts';
+import type { Corpus } from './corpus.ts';
 import type { Context, Discovery } from './discover.ts';
 import { type Haste, skipAskingLog } from './haste.ts';
 import { healthOf } from './health.ts';
 import { discoverPlaced, type Placed } from './placement.ts';
 import type { Refreshed } from './refresh.ts';
 import { DamagedSegment } from './segment/format.ts';
-import type { Segment } from './segment/reader.ts';
+import { buildCorpus } from './summaries.ts';
 import { applyVisibility } from './visibility.ts';
 import { hideTurnedOff } from './withheld.ts';
 import { isOfOtherWorktree } from './worktrees.ts';
@@ -35,7 +35,7 @@ export interface Index extends Context {
   unread: number;
 }
 
-type OpenOptions = RecallOptions & { rebuild?: boolean; haste?: Haste };
+export type OpenOptions = RecallOptions & { rebuild?: boolean; haste?: Haste };
 
 /** Brings the index up to date and lends it to `use`. If the cache proves damaged, it is mended and `use` runs again. */
 export async function withIndex<T>(options: OpenOptions, use: (index: Index) => T | Promise<T>): Promise<T> {
@@ -49,21 +49,16 @@ export async function withIndex<T>(options: OpenOptions, use: (index: Index) => 
 
   // One damaged segment is replaced. After a second the whole cache is, and after a third the disk is given up.
   for (const damaged = new Set<string>(); ; ) {
-    const cache = new Cache(damaged.size > 2 ? [] : folders, versionOf(settings), damaged);
+    const cache = new CacheReader(damaged.size > 2 ? [] : folders, versionOf(settings), damaged);
     if (options.rebuild || damaged.size > 1) cache.forget();
     try {
       const { context, discovery, vanished } = await discoverPlaced(base, cache, options.haste?.deadline);
       if (options.haste) skipAskingLog(discovery, cache, options.haste);
-      const {
-        records,
-        errors,
-        read,
-        unread = 0,
-      } = cached(discovery, cache, context) ?? (await reread(discovery, cache, context, options));
-      const corpus = new Corpus(discovery.units, records, (name) => cache.segment(name) as Segment);
+      const refreshed = cached(discovery, cache, context) ?? (await reread(discovery, cache, context, options));
+      const { corpus, errors, read, unread } = refreshed;
       const clashes = applyVisibility(corpus, discovery.asking, context);
       if (context.allProjects) await hideTurnedOff(corpus, discovery, context);
-      const allWarnings = [...warnings, ...cache.warnings, ...discovery.warnings, ...clashes];
+      const allWarnings = [...warnings, ...refreshed.warnings, ...discovery.warnings, ...clashes];
       const health = healthOf(corpus, [...discovery.errors, ...errors], allWarnings, environment);
       return await use({
         ...context,
@@ -86,19 +81,31 @@ export async function withIndex<T>(options: OpenOptions, use: (index: Index) => 
 }
 
 // The cached records, if nothing at all has changed. This is the usual call, and it takes no lock.
-function cached({ units, kept, peeks }: Discovery, cache: Cache, context: Context): Refreshed | undefined {
+function cached({ units, kept, peeks }: Discovery, cache: CacheReader, context: Context): Refreshed | undefined {
   if (peeks.hasNew || cache.isObsolete) return undefined;
   const records = new Map<string, UnitRecord>();
   for (const { key, unit } of units) {
     const record = cache.recordsOf(key)[0];
-    if (record?.stamp !== unit.stamp) return undefined;
+    if (record?.stamp !== unit.stamp || !record.totals) return undefined;
     records.set(key, record);
   }
   const isTidy = cache.keysBeside(records).every((key) => kept.has(key) || isOfOtherWorktree(key, context));
-  return isTidy ? { records, errors: [], read: 0 } : undefined;
+  return isTidy
+    ? { corpus: buildCorpus(units, records, cache), errors: [], warnings: [], read: 0, unread: 0 }
+    : undefined;
 }
 
-async function reread(found: Discovery, cache: Cache, context: Context, options: OpenOptions): Promise<Refreshed> {
+async function reread(
+  found: Discovery,
+  cache: CacheReader,
+  context: Context,
+  options: OpenOptions,
+): Promise<Refreshed> {
   const { refresh } = await import('./refresh.ts');
-  return refresh(found, cache, context, options.onProgress ?? (() => {}), options.haste?.deadline);
+  const { haste, onProgress: progress = () => {} } = options;
+  return refresh(found, cache, context, {
+    deadline: haste?.deadline ?? Number.POSITIVE_INFINITY,
+    waits: !haste,
+    progress,
+  });
 }

@@ -8,7 +8,7 @@ import { openProject, type Project, projectRootOf } from '../project/project.ts'
 import { findRepository } from '../project/repository.ts';
 import type { Stray } from '../readers/source.ts';
 import { shortHash } from '../text/hash.ts';
-import type { Cache } from './cache/cache.ts';
+import type { CacheReader } from './cache/reader.ts';
 import { type Context, type Discovery, discover, runSources } from './discover.ts';
 import { Peeks } from './peeks.ts';
 import { repositoryStamp, stampOfPaths } from './repository-stamp.ts';
@@ -31,7 +31,7 @@ const SURVEY_KEY = 'survey';
  */
 export async function discoverPlaced(
   base: Context,
-  cache: Cache,
+  cache: CacheReader,
   deadline = Number.POSITIVE_INFINITY,
 ): Promise<Placed> {
   const peeks = new Peeks((key, stamp) => cache.peeked(key, stamp));
@@ -87,7 +87,7 @@ async function findAdopters(base: Context, { notes, discovery }: Placed & { note
 }
 
 // A deleted subfolder of a repository that still exists is that repository's, unless it only keeps the home's dotfiles.
-async function collectStrays(base: Context, cache: Cache, noted: StrayNotes, peeks: Peeks): Promise<Stray[]> {
+async function collectStrays(base: Context, cache: CacheReader, noted: StrayNotes, peeks: Peeks): Promise<Stray[]> {
   const strays: Stray[] = [];
   const notes = new StrayNotes(base, (stray) => strays.push(stray));
   await runSources([...noted.sources], { ...base, allProjects: false }, { cache, peeks, notes });

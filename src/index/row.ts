@@ -2,20 +2,27 @@ import type { Kind, Scope } from '../contract/memory.ts';
 import type { Entry, Succession } from '../readers/source.ts';
 import type { Role } from '../tuning/weights.ts';
 
-/** What filters look at. Many rows share one facet, so a filter is tried once for each and not for each row. */
-export interface Facet {
+/** What filters look at. Many rows have the same traits, so a filter is tried once for all of them. */
+export interface Traits {
   kind: Kind;
   type: string;
   role: Role;
   scope: Scope;
-  session?: string | undefined;
-  directory?: string | undefined;
   tags?: string[] | undefined;
   importance?: number | undefined;
   confidence?: number | undefined;
   paths?: string[] | undefined;
   succession?: Succession | undefined;
 }
+
+/** Where a row was written. It is kept apart from the traits, which would otherwise multiply with the sessions. */
+export interface Provenance {
+  session?: string | undefined;
+  directory?: string | undefined;
+}
+
+/** All that a row shares with other rows. */
+export interface Facet extends Traits, Provenance {}
 
 /** What leads from an exchange or a commit to others. Only its first row has these. */
 export type Links = Pick<Entry, 'files' | 'renames' | 'madeCommits' | 'approvedPlan'>;

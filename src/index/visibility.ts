@@ -2,64 +2,82 @@ import type { Warning } from '../contract/memory.ts';
 import { hashText, shortHash } from '../text/hash.ts';
 import { BY_SESSION, type Corpus, HIDDEN, type IndexedUnit, VISIBLE } from './corpus.ts';
 import type { Context } from './discover.ts';
+import { IdTable } from './id-table.ts';
+import type { Provenance } from './row.ts';
+import { numberKind } from './totals.ts';
+
+const MEMORY = numberKind('memory');
 
 /** Decides which rows this call may see. It depends on who asks and when, so it is never cached. */
 export function applyVisibility(corpus: Corpus, asking: Set<string>, context: Context): Warning[] {
-  const askingRows = markRows(corpus, asking, context);
-  const warnings = settleIds(corpus, context);
-  hideCopiesOf(corpus, askingRows);
+  hideUnwanted(corpus, context);
+  const askingRows = setAsideAsking(corpus, asking);
+  // The new id that a memory gets may be one that a person gave another, so every saved memory takes part.
+  const sharing = corpus.units.filter(({ record }) => record.sharesIds || record.totals?.[MEMORY]);
+  const warnings = settleIds(corpus, sharing, context);
+  hideCopiesOf(corpus, sharing, askingRows);
   return warnings;
 }
 
-// Gives the asking session's turns since its last compaction.
-function markRows(corpus: Corpus, asking: Set<string>, { settings, project, allProjects }: Context): number[] {
-  const { visibility, sequence, columns } = corpus;
-  const byFacet = corpus.facets.map(({ kind, type, session, directory }) => {
-    if (settings.excludeTypes.includes(type.toLowerCase())) return HIDDEN;
-    if (directory && !allProjects && project.locate(project.today(directory, session)) === 'repository') return HIDDEN;
-    return kind === 'turn' && session !== undefined && asking.has(session) ? BY_SESSION : VISIBLE;
-  });
-  const askingRows: number[] = [];
-  for (const { first, end, record } of corpus.units) {
-    const { withdrawn, compactedAt = -1 } = record;
-    for (let at = first; at < end; at++) {
-      const row = sequence[at] as number;
-      const position = columns.position[row] as number;
-      if (withdrawn && isWithin(withdrawn, position)) continue;
-      const state = byFacet[columns.facet[row] as number] as number;
-      visibility[row] = state === BY_SESSION && position < compactedAt ? VISIBLE : state;
-      if (visibility[row] === BY_SESSION) askingRows.push(row);
-    }
+// Excluded types, turns that were made in another repository, and turns that the person took back.
+function hideUnwanted(corpus: Corpus, { settings, project, allProjects }: Context): void {
+  const { columns } = corpus;
+  const hide = (row: number): void => corpus.setVisibility(row, HIDDEN);
+  const isExcluded = corpus.allTraits.map(({ type }) => settings.excludeTypes.includes(type.toLowerCase()));
+  if (isExcluded.includes(true))
+    corpus.sequence.filter((row) => isExcluded[columns.traits[row] as number]).forEach(hide);
+  const isElsewhere = ({ directory, session }: Provenance): boolean =>
+    !!directory && project.locate(project.today(directory, session)) === 'repository';
+  if (!allProjects) corpus.rowsFrom(isElsewhere).forEach(hide);
+  for (const unit of corpus.units.filter(({ record }) => record.withdrawn)) {
+    const { withdrawn = [] } = unit.record;
+    for (const row of corpus.rowsOf(unit)) if (isWithin(withdrawn, columns.position[row] as number)) hide(row);
   }
-  return askingRows;
 }
 
 const isWithin = (ranges: [number, number][], position: number): boolean =>
   ranges.some(([from, to]) => position >= from && position <= to);
 
+// Gives the asking session's turns since its last compaction.
+function setAsideAsking(corpus: Corpus, asking: Set<string>): number[] {
+  if (!asking.size) return [];
+  const rows = corpus
+    .rowsFrom(({ session }) => session !== undefined && asking.has(session))
+    .filter((row) => corpus.visibility[row] === VISIBLE && corpus.traits(row).kind === 'turn')
+    .filter((row) => (corpus.columns.position[row] as number) >= (corpus.unit(row).record.compactedAt ?? -1));
+  for (const row of rows) corpus.setVisibility(row, BY_SESSION);
+  return rows;
+}
+
 // A fork of the asking session holds the very question that is being asked.
-function hideCopiesOf({ columns, visibility, size }: Corpus, rows: number[]): void {
-  if (!rows.length) return;
-  const ids = new Set(rows.map((row) => columns.idHash[row]));
-  for (let row = 0; row < size; row++) {
-    if (visibility[row] === VISIBLE && ids.has(columns.idHash[row])) visibility[row] = BY_SESSION;
+function hideCopiesOf(corpus: Corpus, sharing: IndexedUnit[], askingRows: number[]): void {
+  if (!askingRows.length) return;
+  const ids = new IdTable(corpus.columns.idHash, askingRows.length);
+  for (const row of askingRows) ids.claim(row);
+  for (const unit of sharing) {
+    for (const row of corpus.rowsOf(unit)) {
+      if (corpus.visibility[row] === VISIBLE && ids.find(row) >= 0) corpus.setVisibility(row, BY_SESSION);
+    }
   }
 }
 
 // Of the entries that share an id, the oldest unit's keeps it. The others are copies, or get an id of their own.
-function settleIds(corpus: Corpus, context: Context): Warning[] {
+function settleIds(corpus: Corpus, sharing: IndexedUnit[], context: Context): Warning[] {
   const { sequence, visibility, columns } = corpus;
-  const claim = idTable(corpus);
+  const ids = new IdTable(
+    columns.idHash,
+    sharing.reduce((sum, { first, end }) => sum + end - first, 0),
+  );
   const warnings: Warning[] = [];
-  for (const unit of corpus.units.toSorted((a, b) => (a.unit.created ?? 0) - (b.unit.created ?? 0))) {
+  for (const unit of sharing.toSorted((a, b) => (a.unit.created ?? 0) - (b.unit.created ?? 0))) {
     for (let at = unit.first; at < unit.end; at++) {
       const row = sequence[at] as number;
       if (visibility[row] === HIDDEN || (columns.piece[row] as number) > 1) continue;
-      for (let owner = claim(row); owner !== row; owner = claim(row)) {
+      for (let owner = ids.claim(row); owner !== row; owner = ids.claim(row)) {
         const isCopy = columns.textHash[owner] === columns.textHash[row];
-        if (isCopy && corpus.facet(row).kind !== 'memory') {
-          const state = corpus.facet(owner).session === corpus.facet(row).session ? HIDDEN : BY_SESSION;
-          for (const piece of piecesFrom(corpus, row)) visibility[piece] = state;
+        if (isCopy && corpus.traits(row).kind !== 'memory') {
+          const state = corpus.provenance(owner).session === corpus.provenance(row).session ? HIDDEN : BY_SESSION;
+          for (const piece of piecesFrom(corpus, row)) corpus.setVisibility(piece, state);
           break;
         }
         const id = rename(corpus, row, unit);
@@ -68,19 +86,6 @@ function settleIds(corpus: Corpus, context: Context): Warning[] {
     }
   }
   return warnings;
-}
-
-// An open-addressed table, since a Map of a million hashes is too slow. `claim` gives the first row with a row's id.
-function idTable({ size, columns: { idHash } }: Corpus): (row: number) => number {
-  const mask = 2 ** Math.ceil(Math.log2(size * 2 + 2)) - 1;
-  const slots = new Int32Array(mask + 1).fill(-1);
-  return (row) => {
-    const hash = idHash[row] as number;
-    for (let slot = hash & mask; ; slot = (slot + 1) & mask) {
-      if (slots[slot] === -1) slots[slot] = row;
-      if (idHash[slots[slot] as number] === hash) return slots[slot] as number;
-    }
-  };
 }
 
 /** All the pieces of the entry to which a row belongs, in order. */

@@ -1,10 +1,10 @@
 import { wholeNumber } from '../contract/validation.ts';
 import { requireReadable } from '../index/health.ts';
-import { withIndex } from '../index/open.ts';
 import type { RecallOptions } from '../project/options.ts';
 import { DEFAULT_MAX_BYTES, runRound } from '../protocol/candidates.ts';
 import { parseRequest } from '../protocol/request.ts';
 import type { RecallRequest, Report, RoundData } from '../protocol/types.ts';
+import { withSearcher } from '../search/searcher.ts';
 
 export interface RoundOptions extends RecallOptions {
   /** The most that the reply may take. Default: 16,000. */
@@ -24,9 +24,9 @@ async function answerRound(
     bytes: wholeNumber('max-bytes', maxBytes, 1),
     sizeOf: (data: RoundData) => Buffer.byteLength(render(data)),
   };
-  return withIndex(options, (index) => {
-    requireReadable(index.health);
-    return runRound(index, request, step, budget);
+  return withSearcher(options, (searcher) => {
+    requireReadable(searcher.health);
+    return runRound(searcher, request, step, budget);
   });
 }
 
@@ -45,7 +45,7 @@ export async function select(input: RecallRequest, options: RecallOptions = {}):
     import('../protocol/report.ts'),
     import('../render/report.ts'),
   ]);
-  return withIndex(options, (index) =>
-    buildReport(index, request, (report) => Buffer.byteLength(`${reportText(report)}\n`)),
+  return withSearcher(options, (searcher) =>
+    buildReport(searcher, request, (report) => Buffer.byteLength(`${reportText(report)}\n`)),
   );
 }

@@ -3,6 +3,7 @@ import { type CacheReport, cacheReport, type DoctorData, diagnose } from '../bro
 import type { Health } from '../contract/memory.ts';
 import { withIndex } from '../index/open.ts';
 import type { RecallOptions } from '../project/options.ts';
+import { withSearcher } from '../search/searcher.ts';
 import { withHealth } from './answer.ts';
 
 export interface IndexData extends Health {
@@ -13,7 +14,7 @@ export interface IndexData extends Health {
 }
 
 export const brief = (options: RecallOptions): Promise<{ brief: string; coverage: Health['coverage'] }> =>
-  withIndex(options, (index) => ({ brief: briefOf(index), coverage: index.health.coverage }));
+  withSearcher(options, (searcher) => ({ brief: briefOf(searcher), coverage: searcher.health.coverage }));
 
 export const doctor = (options: RecallOptions): Promise<DoctorData> => withIndex(options, diagnose);
 

@@ -1,5 +1,6 @@
 import { condensed } from '../index/health.ts';
-import type { Index } from '../index/open.ts';
+import type { Searcher } from '../search/searcher.ts';
+import { createSpotFinder } from '../text/snippet.ts';
 import { EXCERPTS } from '../tuning/weights.ts';
 import { draftCandidate, LONGEST_TITLE, type Sizes } from './draft.ts';
 import { listHits, listSought, mergeHits, replay } from './rounds.ts';
@@ -15,23 +16,23 @@ export interface Budget {
 
 /** The reply to `explore`, or to `validate`, which lists only what its own search found. */
 export async function runRound(
-  index: Index,
+  searcher: Searcher,
   request: RecallRequest,
   step: 'explore' | 'validate',
   budget: Budget,
 ): Promise<RoundData> {
-  const runs = await replay(index, step === 'validate' ? request : { explore: request.explore });
+  const runs = await replay(searcher, step === 'validate' ? request : { explore: request.explore });
   const isListed = (matches: SearchMatch[]): boolean => step === 'explore' || matches.at(-1)?.search === runs.length;
-  const sought = listSought(step === 'validate' ? runs.slice(-1) : runs);
+  const findSpots = createSpotFinder(listSought(step === 'validate' ? runs.slice(-1) : runs));
   const drafts = [...mergeHits(listHits(runs))]
     .filter(([, matches]) => isListed(matches))
-    .map(([row, matches], place) => draftCandidate(index, row, place, matches, sought));
+    .map(([row, matches], place) => draftCandidate(searcher, row, place, matches, findSpots));
   const searches = runs.map(({ summary, ranked }) => ({ ...summary, missing_terms: [], ...ranked?.advice }));
-  const isPartial = index.health.coverage === 'partial' || runs.some(({ ranked }) => !ranked);
+  const isPartial = searcher.health.coverage === 'partial' || runs.some(({ ranked }) => !ranked);
   const build = (sizes: Sizes): RoundData => ({
     searches,
     candidates: drafts.map((draft) => draft(sizes)),
-    ...condensed(index.health, sizes.items),
+    ...condensed(searcher.health, sizes.items),
     coverage: isPartial ? 'partial' : 'complete',
   });
   return fit(build, { excerpt: EXCERPTS.longest, title: LONGEST_TITLE, items: 10 }, budget);

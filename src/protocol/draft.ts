@@ -1,9 +1,9 @@
 import type { Corpus } from '../index/corpus.ts';
-import type { Index } from '../index/open.ts';
 import { idOfRow, memoryOf } from '../search/memory-of.ts';
-import { promptOf, rowsBeside } from '../search/ranking/context.ts';
+import { promptOf, RowsBeside } from '../search/ranking/context.ts';
+import type { Searcher } from '../search/searcher.ts';
 import { bestPassage, formatExcerpt, splitSentences } from '../text/passage.ts';
-import { clip, type Sought, type Spot, spotsOf } from '../text/snippet.ts';
+import { clip, type SpotFinder } from '../text/snippet.ts';
 import { EXCERPTS, ROLES } from '../tuning/weights.ts';
 import type { Candidate, SearchMatch } from './types.ts';
 
@@ -21,26 +21,24 @@ export interface Sizes {
 /** A candidate at any size. */
 export type CandidateDraft = (sizes: Sizes) => Candidate;
 
-/** The places in a text that any of these searches matched, in order. */
-export const findAllSpots = (text: string, searches: Sought[]): Spot[] =>
-  searches.flatMap((each) => spotsOf(text, each)).sort((a, b) => a.start - b.start);
-
-/** The draft of the candidate at `place` in the list, from 0. Its excerpt shows what the `searches` look for. */
+/** The draft of the candidate at `place` in the list, from 0. Its excerpt shows what `findSpots` finds. */
 export function draftCandidate(
-  index: Index,
+  searcher: Searcher,
   row: number,
   place: number,
   matches: SearchMatch[],
-  searches: Sought[],
+  findSpots: SpotFinder,
 ): CandidateDraft {
   const { id, kind, type, title, tags, source, session, updated_at, notices, project, commits, content } = memoryOf(
-    index,
+    searcher,
     row,
   );
   const share = EXCERPTS.shares[Math.floor(place / EXCERPTS.group)] ?? EXCERPTS.leastShare;
-  const excerpt = makeExcerptCutter(content, searches);
+  const excerpt = makeExcerptCutter(content, findSpots);
   const lead =
-    content.length <= EXCERPTS.shortTurn && kind === 'turn' ? makeLeadCutter(index.corpus, row, searches) : undefined;
+    content.length <= EXCERPTS.shortTurn && kind === 'turn'
+      ? makeLeadCutter(searcher.corpus, row, findSpots)
+      : undefined;
   return (sizes) => ({
     id,
     kind,
@@ -60,8 +58,8 @@ export function draftCandidate(
 }
 
 // The text is read once, and cut again at each size that is tried. With no match it shows its start, or else its end.
-function makeExcerptCutter(text: string, searches: Sought[], showsEnd = false): (size: number) => string {
-  const found = findAllSpots(text, searches);
+function makeExcerptCutter(text: string, findSpots: SpotFinder, showsEnd = false): (size: number) => string {
+  const found = findSpots(text);
   const spots = found.length || !showsEnd ? found : [{ start: text.length - 1, end: text.length, key: '', weight: 1 }];
   const sentences = splitSentences(text);
   return (size) => formatExcerpt(text, bestPassage(text, spots, Math.floor(size), sentences));
@@ -71,12 +69,13 @@ function makeExcerptCutter(text: string, searches: Sought[], showsEnd = false): 
 function makeLeadCutter(
   corpus: Corpus,
   row: number,
-  searches: Sought[],
+  findSpots: SpotFinder,
 ): ((size: number) => Candidate['replies_to']) | undefined {
   const { isPersons } = ROLES[corpus.facet(row).role];
   const open = corpus.visibility;
   let lead = isPersons ? undefined : promptOf(corpus, row, open);
-  for (const other of rowsBeside(corpus, row, -1, open)) {
+  const before = new RowsBeside(corpus, row, -1, open);
+  for (let other = before.next(); other >= 0; other = before.next()) {
     const { type } = corpus.facet(other);
     if (type === 'command' && corpus.facet(row).type !== 'error') continue;
     if ((isPersons ? ['assistant', 'plan'] : ['error', 'command']).includes(type)) lead = other;
@@ -84,6 +83,6 @@ function makeLeadCutter(
   }
   if (lead === undefined) return undefined;
   const id = idOfRow(corpus, lead);
-  const excerpt = makeExcerptCutter(corpus.stored(lead).content, searches, isPersons);
+  const excerpt = makeExcerptCutter(corpus.stored(lead).content, findSpots, isPersons);
   return (size) => ({ id, excerpt: excerpt(size) });
 }

@@ -1,8 +1,7 @@
 // History can be narrowed to one passage. Saved memories always stay whole.
 import type { Span } from '../text/fill.ts';
 import { bestPassage, findPassage } from '../text/passage.ts';
-import { clip, type Sought, sliceWhole } from '../text/snippet.ts';
-import { findAllSpots } from './draft.ts';
+import { clip, createSpotFinder, type Sought, sliceWhole } from '../text/snippet.ts';
 import { protocolError } from './request.ts';
 import type { Report, SelectedMemory } from './types.ts';
 
@@ -32,11 +31,10 @@ export function narrowToQuotation(memory: SelectedMemory, quotation: string | un
 /** A report within `REPORT_BYTES`: its longest history is narrowed to what matches best. Else it says that it is long. */
 export function fitReport(report: Report, searches: Sought[], sizeOf: (report: Report) => number): Report {
   const isHistory = ({ kind }: SelectedMemory): boolean => kind !== 'memory';
+  const findSpots = createSpotFinder(searches);
   const narrowAll = (size: number): SelectedMemory[] =>
     report.memories.map((memory) =>
-      isHistory(memory)
-        ? narrowToSpan(memory, bestPassage(memory.content, findAllSpots(memory.content, searches), size))
-        : memory,
+      isHistory(memory) ? narrowToSpan(memory, bestPassage(memory.content, findSpots(memory.content), size)) : memory,
     );
   let fitted = report;
   let size = Math.max(0, ...report.memories.filter(isHistory).map(({ content }) => content.length));

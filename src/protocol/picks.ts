@@ -1,13 +1,10 @@
 // Which memories a worker may select: the candidates, and what it could see from one.
 import type { StoreError } from '../contract/memory.ts';
 import { type Corpus, VISIBLE } from '../index/corpus.ts';
-import type { Index } from '../index/open.ts';
-import { openRows } from '../search/filter.ts';
 import { landedCommits } from '../search/links.ts';
 import { failureBehind, findRow } from '../search/lookup.ts';
 import { idOfRow } from '../search/memory-of.ts';
-import { successorsOf } from '../search/notices/succession.ts';
-import { twinsOf } from '../search/twins.ts';
+import type { Searcher } from '../search/searcher.ts';
 import { protocolError } from './request.ts';
 import type { SearchMatch } from './types.ts';
 
@@ -22,23 +19,23 @@ export interface Picked {
 const NEAR_TURNS = 3;
 
 /** The candidate with an id. It also counts if another store has since taken its place with the same text. */
-export function findCandidate(index: Index, id: string, candidates: Candidates): Picked | undefined {
-  const { corpus } = index;
+export function findCandidate(searcher: Searcher, id: string, candidates: Candidates): Picked | undefined {
+  const { corpus } = searcher;
   for (const [row, matches] of candidates) if (idOfRow(corpus, row) === id) return { row, matches };
   const row = findRow(corpus, id)?.row;
   if (row === undefined || idOfRow(corpus, row) !== id) return undefined;
-  const open = openRows(index, undefined);
-  const matches = twinsOf(corpus, row, (twin) => open[twin] === 1).flatMap((twin) => candidates.get(twin) ?? []);
+  const open = searcher.openRows();
+  const matches = searcher.twins.find(row, (twin) => open[twin] === 1).flatMap((twin) => candidates.get(twin) ?? []);
   return matches.length ? { row, matches } : undefined;
 }
 
 /** A turn in or next to a candidate's exchange, or a memory that a candidate's commits or notices name. */
-export function findRelated({ corpus }: Index, id: string, candidates: Candidates): Picked | undefined {
+export function findRelated({ corpus, successors }: Searcher, id: string, candidates: Candidates): Picked | undefined {
   const row = findRow(corpus, id)?.row;
   if (row === undefined) return undefined;
   const { idHash } = corpus.columns;
   const names = (candidate: number): boolean =>
-    [...landedCommits(corpus, candidate), ...successorsOf(corpus, candidate).flatMap((each) => each.row ?? [])].some(
+    [...landedCommits(corpus, candidate), ...successors.find(candidate).flatMap((each) => each.row ?? [])].some(
       (named) => idHash[named] === idHash[row],
     );
   const isWholeId = idOfRow(corpus, row) !== id;
@@ -66,7 +63,7 @@ function isBeside(corpus: Corpus, row: number, candidate: number): boolean {
 }
 
 /** The error for a pick whose store now fails. Any other id that cannot be selected is a breach, which this throws. */
-export function explainLoss({ corpus, health }: Index, id: string, listed: Candidates): StoreError {
+export function explainLoss({ corpus, health }: Searcher, id: string, listed: Candidates): StoreError {
   const exists = findRow(corpus, id) !== undefined;
   const failure = exists ? undefined : failureBehind(id, health.errors);
   if (failure)

@@ -1,9 +1,9 @@
 import type { StoreError } from '../contract/memory.ts';
 import { condensed } from '../index/health.ts';
-import type { Index } from '../index/open.ts';
 import { memoryOf } from '../search/memory-of.ts';
 import { withRepositoryNotices } from '../search/notices/repository-notices.ts';
 import { type Hit, rank } from '../search/search.ts';
+import type { Searcher } from '../search/searcher.ts';
 import { spreadOverRunning } from '../search/sessions.ts';
 import { fitReport, narrowToQuotation } from './narrowing.ts';
 import { type Candidates, explainLoss, findCandidate, findRelated } from './picks.ts';
@@ -16,29 +16,32 @@ const MOST_PROBLEMS = 5;
 
 /** The report for a request: its selected memories, and nothing of the other candidates. `sizeOf` gives its bytes as text. */
 export async function buildReport(
-  index: Index,
+  searcher: Searcher,
   request: RecallRequest,
   sizeOf: (report: Report) => number,
 ): Promise<Report> {
-  const runs = await replay(index, request);
+  const runs = await replay(searcher, request);
   const listed = mergeHits(listHits(runs));
   const memories: SelectedMemory[] = [];
   const lost: StoreError[] = [];
   let deeper: Candidates[] | undefined;
 
   for (const { id, classification, reason, passage } of request.select ?? []) {
-    let found = findCandidate(index, id, listed) ?? findRelated(index, id, listed);
-    if (!found) deeper ??= [await searchDeeper(index, runs, false), await searchDeeper(index, runs, true)];
-    for (const candidates of found ? [] : (deeper ?? [])) found ??= findCandidate(index, id, candidates);
+    let found = findCandidate(searcher, id, listed) ?? findRelated(searcher, id, listed);
+    if (!found) deeper ??= [await searchDeeper(searcher, runs, false), await searchDeeper(searcher, runs, true)];
+    for (const candidates of found ? [] : (deeper ?? [])) found ??= findCandidate(searcher, id, candidates);
     if (found)
       memories.push(
-        narrowToQuotation({ ...memoryOf(index, found.row), matches: found.matches, classification, reason }, passage),
+        narrowToQuotation(
+          { ...memoryOf(searcher, found.row), matches: found.matches, classification, reason },
+          passage,
+        ),
       );
-    else lost.push(explainLoss(index, id, listed));
+    else lost.push(explainLoss(searcher, id, listed));
   }
 
-  const health = condensed(index.health, MOST_PROBLEMS);
-  const hasFailure = index.health.errors.length > 0 || runs.some(({ ranked }) => !ranked);
+  const health = condensed(searcher.health, MOST_PROBLEMS);
+  const hasFailure = searcher.health.errors.length > 0 || runs.some(({ ranked }) => !ranked);
   const report: Report = {
     status: memories.length ? 'found' : hasFailure ? 'failed' : 'empty',
     coverage: hasFailure || request.coverage === 'partial' ? 'partial' : 'complete',
@@ -47,13 +50,13 @@ export async function buildReport(
     sources: health.sources,
     errors: [...health.errors, ...lost],
     warnings: health.warnings,
-    memories: await withRepositoryNotices(memories, index),
+    memories: await withRepositoryNotices(memories, searcher),
   };
   return fitReport(report, listSought(runs), sizeOf);
 }
 
 // The searches again, further down. A better hit can also push a pick under the floor, and new turns over its session's cap.
-async function searchDeeper(index: Index, runs: Run[], isUncapped: boolean): Promise<Candidates> {
+async function searchDeeper(searcher: Searcher, runs: Run[], isUncapped: boolean): Promise<Candidates> {
   const lists: Hit[][] = [];
   for (const { search } of runs) {
     const deep = search && {
@@ -62,7 +65,8 @@ async function searchDeeper(index: Index, runs: Run[], isUncapped: boolean): Pro
       perSession: isUncapped ? DEEPEST_RANK : search.perSession,
     };
     const hits: Hit[] = [];
-    for (const each of deep ? spreadOverRunning(index, deep) : []) hits.push(...(await rank(index, each, 0)).hits);
+    for (const each of deep ? spreadOverRunning(searcher, deep) : [])
+      hits.push(...(await rank(searcher, each, 0)).hits);
     lists.push(hits);
   }
   return mergeHits(lists);

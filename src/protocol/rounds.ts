@@ -1,6 +1,6 @@
-import type { Index } from '../index/open.ts';
 import { checkSearch, type Search } from '../search/request.ts';
 import { type Hit, type Ranked, rank, settle } from '../search/search.ts';
+import type { Searcher } from '../search/searcher.ts';
 import { clip, type Sought } from '../text/snippet.ts';
 import type { RecallRequest, SearchMatch, SearchSummary } from './types.ts';
 
@@ -17,7 +17,7 @@ export interface Run {
 
 /** Runs a request's searches. Nothing is kept between the steps, so each step runs them all again. */
 export async function replay(
-  index: Index,
+  searcher: Searcher,
   { explore, validate }: Pick<RecallRequest, 'explore' | 'validate'>,
 ): Promise<Run[]> {
   const runs: Run[] = [];
@@ -25,7 +25,7 @@ export async function replay(
     const { query = '', ...filters } = input;
     const outcome = await settle(async () => {
       const search = checkSearch(input);
-      return { search, ranked: await rank(index, search) };
+      return { search, ranked: await rank(searcher, search) };
     });
     const round = at < explore.length ? 'explore' : 'validate';
     const named = { search: at + 1, round, query, filters } as const;

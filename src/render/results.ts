@@ -1,5 +1,5 @@
 import type { Answer, BatchData, Result, SearchData, SearchInput } from '../search/types.ts';
-import { type Sought, spotsOf } from '../text/snippet.ts';
+import { createSpotFinder, type Sought, type SpotFinder } from '../text/snippet.ts';
 import { stemOf } from '../text/stem.ts';
 import { isStopWord } from '../text/stop-words.ts';
 import { oneLine } from '../text/terminal.ts';
@@ -19,10 +19,10 @@ function findSoughtWords({ query = '', literal }: SearchInput, { respelled = {},
   };
 }
 
-function highlightMatches(text: string, sought: Sought, style: Style): string {
+function highlightMatches(text: string, findSpots: SpotFinder, style: Style): string {
   let painted = '';
   let done = 0;
-  for (const { start, end } of spotsOf(text, sought)) {
+  for (const { start, end } of findSpots(text)) {
     if (start < done) continue;
     painted += text.slice(done, start) + style.match(text.slice(start, end));
     done = end;
@@ -30,21 +30,21 @@ function highlightMatches(text: string, sought: Sought, style: Style): string {
   return painted + text.slice(done);
 }
 
-function resultLines(result: Result, sought: Sought, style: Style): string[] {
+function resultLines(result: Result, findSpots: SpotFinder, style: Style): string[] {
   const details = [
     style.dim(
       `${oneLine(result.id)} | ${formatFacts(result, [result.match === 'related' && (result.kind === 'turn' ? 'goes with a match' : 'supersedes a match')])}`,
     ),
     ...[result, ...(result.also_in ?? [])].map(({ origin }) => style.dim(formatOrigin(origin))),
     ...noticeLines(result).map(style.bad),
-    `> ${highlightMatches(oneLine(result.snippet), sought, style)}`,
+    `> ${highlightMatches(oneLine(result.snippet), findSpots, style)}`,
   ];
   return [style.bold(`${result.rank}. ${oneLine(result.title)}`), ...details.map((line) => `   ${line}`)];
 }
 
 function answerGroups(answer: Answer, input: SearchInput, style: Style): string[][] {
-  const sought = findSoughtWords(input, answer);
-  const results = answer.results.map((result) => resultLines(result, sought, style));
+  const findSpots = createSpotFinder([findSoughtWords(input, answer)]);
+  const results = answer.results.map((result) => resultLines(result, findSpots, style));
   return [...results, [...(results.length ? [] : ['No results.']), ...adviceLines(answer)]];
 }
 

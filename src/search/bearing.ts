@@ -1,4 +1,3 @@
-import type { Index } from '../index/open.ts';
 import { isRoutineStem } from '../text/routine-words.ts';
 import { stemOf } from '../text/stem.ts';
 import { isStopWord } from '../text/stop-words.ts';
@@ -6,6 +5,7 @@ import { tokenize } from '../text/tokens.ts';
 import { NUDGE } from '../tuning/weights.ts';
 import { checkSearch } from './request.ts';
 import { rank } from './search.ts';
+import type { Searcher } from './searcher.ts';
 
 /** How much memory bears on a prompt. */
 export interface Bearing {
@@ -31,7 +31,7 @@ async function isPlainOrder(prompt: string): Promise<boolean> {
 }
 
 /** Counts the best hits that hold a fair share of what a prompt is about. Gives nothing if there is none. */
-export async function bearingOf(index: Index, prompt: string): Promise<Bearing | undefined> {
+export async function bearingOf(searcher: Searcher, prompt: string): Promise<Bearing | undefined> {
   const words = [...wordsByStem(prompt)]
     .filter(([stem]) => !isRoutineStem(stem) && !/^\d{1,2}$/.test(stem))
     .slice(0, NUDGE.mostWords);
@@ -39,18 +39,18 @@ export async function bearingOf(index: Index, prompt: string): Promise<Bearing |
   // A long history holds any two or three everyday words somewhere. Only a saved memory can bear on so short an order.
   const onlySaved = words.length <= NUDGE.wordsOfShortOrder && (await isPlainOrder(prompt));
   const query = words.map(([, word]) => word.slice(0, LONGEST_WORD)).join(' ');
-  const { hits } = await rank(index, checkSearch({ query, ...(onlySaved ? { kind: 'memory' } : {}) }));
+  const { hits } = await rank(searcher, checkSearch({ query, ...(onlySaved ? { kind: 'memory' } : {}) }));
   const bearing = hits.filter(({ row, score }) => {
-    const { label = '', content } = index.corpus.stored(row);
+    const { label = '', content } = searcher.corpus.stored(row);
     const held = wordsByStem(`${label}\n${content}`);
     const count = words.filter(([stem]) => held.has(stem)).length;
     // Among few notes most words are stored nowhere, and so weigh most. So a saved memory needs a smaller share.
-    const isSaved = index.corpus.facet(row).role === 'saved';
+    const isSaved = searcher.corpus.facet(row).role === 'saved';
     const least = isSaved ? NUDGE.leastShareOfSaved : NUDGE.leastShare;
     return (isSaved || !onlySaved) && count >= NUDGE.fewestWords && score.query_share >= least;
   });
   if (!bearing.length) return undefined;
-  const facets = bearing.map(({ row }) => index.corpus.facet(row));
+  const facets = bearing.map(({ row }) => searcher.corpus.facet(row));
   const history = facets.filter(({ kind }) => kind === 'turn' || kind === 'digest');
   return {
     saved: facets.filter(({ kind }) => kind === 'memory').length,

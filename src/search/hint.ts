@@ -1,24 +1,23 @@
-import type { Index } from '../index/open.ts';
 import { tokenize } from '../text/tokens.ts';
 import { filterOf } from './filter.ts';
-import type { Matches } from './matches.ts';
 import { checkListing, type Filters, type Search } from './request.ts';
+import type { Searcher } from './searcher.ts';
 
 /** The next step for a search that found nothing. */
-export function hintFor(index: Index, search: Search, matches: Pick<Matches, 'rows'>): string {
-  const { errors, sources } = index.health;
+export function hintFor(searcher: Searcher, search: Search, matching: number[]): string {
+  const { errors, sources } = searcher.health;
   const unread = errors.length ? 'Some memory could not be read (see errors), so the answer may be there. ' : '';
   if (sources.every(({ count }) => !count)) {
     return `${unread}No memory was found for this project. Run recall doctor to see where it was looked for.`;
   }
-  return unread + (matches.rows.length ? filterHint(index, search, matches.rows) : queryHint(search));
+  return unread + (matching.length ? filterHint(searcher, search, matching) : queryHint(search));
 }
 
-function filterHint(index: Index, { query, filters }: Search, rows: number[]): string {
+function filterHint(searcher: Searcher, { query, filters }: Search, rows: number[]): string {
   const unset = checkListing({}).filters;
   const names = (Object.keys(filters) as (keyof Filters)[]).filter((name) => `${filters[name]}` !== `${unset[name]}`);
   const options = names
-    .map((name) => ({ name, count: rows.filter(filterOf(index, { ...filters, [name]: unset[name] })).length }))
+    .map((name) => ({ name, count: rows.filter(filterOf(searcher, { ...filters, [name]: unset[name] })).length }))
     .sort((a, b) => b.count - a.count);
   const [best] = options;
   const clash = query ? 'The query matches, but not with' : 'Nothing passes';

@@ -4,13 +4,13 @@ import { join } from 'node:path';
 import type { RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { hashKey } from '../index/keys.ts';
-import type { Index } from '../index/open.ts';
 import { Git } from '../project/git.ts';
 import { isInside, realPath } from '../project/paths.ts';
 import { quietStat } from '../project/quiet.ts';
 import { readPointer } from '../project/repository.ts';
 import { exchangesBehind } from './links.ts';
 import { outcomeOf, type WantedPath } from './paths.ts';
+import type { Searcher } from './searcher.ts';
 
 /** The rows to put first or, if there are none, why. */
 export interface LineOrigin {
@@ -20,8 +20,8 @@ export interface LineOrigin {
 
 const PATIENCE_MS = 10_000;
 
-export async function findLineOrigin(index: Index, { path, line = 1 }: WantedPath): Promise<LineOrigin> {
-  const { corpus, environment, project } = index;
+export async function findLineOrigin(searcher: Searcher, { path, line = 1 }: WantedPath): Promise<LineOrigin> {
+  const { corpus, environment, project } = searcher;
   const unknown = (why: string): LineOrigin => ({
     rows: [],
     hint: `${why} These results are for the whole of ${path}.`,

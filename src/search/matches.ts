@@ -1,23 +1,21 @@
-import type { Index } from '../index/open.ts';
-import { asksAboutWishes } from '../text/cues.ts';
 import type { Sought } from '../text/snippet.ts';
 import { isStopWord } from '../text/stop-words.ts';
 import { tokenize } from '../text/tokens.ts';
 import { WEIGHTS } from '../tuning/weights.ts';
-import { openRows } from './filter.ts';
 import { rowsAbout, wantedPath } from './paths.ts';
-import { type Concept, readQuery } from './ranking/concepts.ts';
-import { extrasOf } from './ranking/extras.ts';
+import { readQuery } from './ranking/concepts.ts';
 import { type FirstPass, firstPass } from './ranking/first-pass.ts';
-import { Lexicon } from './ranking/lexicon.ts';
+import type { Lexicon } from './ranking/lexicon.ts';
 import { rowsIn } from './ranking/occurrences.ts';
 import { nearness, type Period, periodIn } from './ranking/period.ts';
+import { RowScores } from './ranking/row-scores.ts';
 import { secondPass } from './ranking/second-pass.ts';
 import type { Search } from './request.ts';
+import type { Searcher } from './searcher.ts';
 import type { Advice, Match } from './types.ts';
 
 /** The rows that match a query, before any filter. */
-export interface Matches extends Pick<FirstPass, 'rows' | 'score' | 'share'> {
+export interface Matches extends Pick<FirstPass, 'scored' | 'share'> {
   /** How a row that is no phrase matched. */
   match: Match;
   phrases: Set<number>;
@@ -29,18 +27,18 @@ export interface Matches extends Pick<FirstPass, 'rows' | 'score' | 'share'> {
   rescore?(shortlist: number[]): Matches;
 }
 
-export async function matchesOf(index: Index, search: Search): Promise<Matches> {
-  const open = openRows(index, search.filters.session);
-  if (!search.query) return byPath(index, search.filters.paths, open);
-  return search.literal ? byLiteral(index, search.query, open) : byWords(index, search.query, open);
+export async function matchesOf(searcher: Searcher, { query, literal, filters }: Search): Promise<Matches> {
+  if (!query) return byPath(searcher, filters);
+  const lexicon = searcher.lexicon(filters.session);
+  return literal ? byLiteral(searcher, query, lexicon.open) : byWords(searcher, query, lexicon);
 }
 
-async function byWords({ corpus }: Index, query: string, open: Uint8Array): Promise<Matches> {
+async function byWords(searcher: Searcher, query: string, lexicon: Lexicon): Promise<Matches> {
+  const { corpus } = searcher;
   const period = await periodIn(query);
-  const lexicon = Lexicon.of(corpus, open);
   const reading = await readQuery(query, lexicon, period?.span);
   const { missing, respelled } = reading;
-  const { words, terms, ...first } = firstPass(corpus, reading.concepts);
+  const { words, terms, ...first } = firstPass(searcher, reading.concepts);
   const { time } = corpus.columns;
   const matches: Matches = {
     ...first,
@@ -48,23 +46,16 @@ async function byWords({ corpus }: Index, query: string, open: Uint8Array): Prom
     floor: WEIGHTS.floor / (period ? 1 + WEIGHTS.date : 1),
     match: 'terms',
     // A command that searched the files for some words says nothing about them.
-    phrases: new Set(rowsIn(reading.phrase).filter((row) => corpus.facet(row).role !== 'look')),
+    phrases: new Set(rowsIn(reading.phrase).filter((row) => corpus.traits(row).role !== 'look')),
     sought: { words },
     advice: { missing_terms: missing, ...(Object.keys(respelled).length ? { respelled } : {}) },
   };
   if (period && isOnlyDate(query, period))
-    return liftPeriod(withWholePeriod(matches, period, time, open), period, time);
+    return liftPeriod(withWholePeriod(matches, period, time, lexicon.open), period, time);
 
   function rescore(shortlist: number[]): Matches {
-    const extrasIn = (rows: Uint8Array): Concept[] => extrasOf(reading, lexicon, rows);
-    const scores = secondPass(corpus, {
-      shortlist,
-      terms,
-      extrasIn,
-      open,
-      isAboutWishes: asksAboutWishes(query),
-    });
-    return liftPeriod({ ...matches, ...dense(scores, corpus.size) }, period, time);
+    const scores = secondPass(searcher, { query, reading, terms, lexicon, shortlist });
+    return liftPeriod({ ...matches, scored: new RowScores(corpus.size, scores) }, period, time);
   }
   return { ...liftPeriod(matches, period, time), rescore };
 }
@@ -74,24 +65,24 @@ const isOnlyDate = (query: string, { span }: Period): boolean =>
 
 // For a query that names nothing but a time ("what did we do last week"), every `open` row of that time matches.
 function withWholePeriod(matches: Matches, period: Period, time: Float64Array, open: Uint8Array): Matches {
-  const { rows, score } = matches;
-  const best = rows.reduce((most, row) => Math.max(most, score[row] as number), 0) || 1;
+  const { scored } = matches;
+  const best = scored.scores.reduce((most, score) => Math.max(most, score), 0) || 1;
   open.forEach((isOpen, row) => {
-    if (!isOpen || nearness(period, time[row] as number) < 1) return;
-    if (score[row] === 0) rows.push(row);
-    score[row] = best;
+    if (isOpen && nearness(period, time[row] as number) >= 1) scored.scores[scored.add(row)] = best;
   });
   return matches;
 }
 
 function liftPeriod(matches: Matches, period: Period | undefined, time: Float64Array): Matches {
-  const { rows, score } = matches;
-  if (period)
-    for (const row of rows) (score[row] as number) *= 1 + WEIGHTS.date * nearness(period, time[row] as number);
+  if (!period) return matches;
+  const { rows, scores } = matches.scored;
+  rows.forEach((row, at) => {
+    (scores[at] as number) *= 1 + WEIGHTS.date * nearness(period, time[row] as number);
+  });
   return matches;
 }
 
-function byLiteral({ corpus }: Index, literal: string, open: Uint8Array): Matches {
+function byLiteral({ corpus }: Searcher, literal: string, open: Uint8Array): Matches {
   const scores = new Map<number, number>();
   for (const row of corpus.rowsNear(literal)) {
     if (!open[row]) continue;
@@ -102,19 +93,13 @@ function byLiteral({ corpus }: Index, literal: string, open: Uint8Array): Matche
   return { ...exactly(scores, corpus.size), match: 'literal', sought: { words: new Map(), literal } };
 }
 
-function byPath(index: Index, paths: string[], open: Uint8Array): Matches {
-  const sought = { words: new Map(), literal: wantedPath(paths[0] ?? '', index.project).path };
-  return { ...exactly(rowsAbout(index, paths, open), index.corpus.size), match: 'terms', sought };
-}
-
-function dense(scores: Map<number, number>, size: number): Pick<Matches, 'rows' | 'score'> {
-  const score = new Float64Array(size);
-  for (const [row, value] of scores) score[row] = value;
-  return { rows: [...scores.keys()], score };
+function byPath(searcher: Searcher, { paths, session }: Search['filters']): Matches {
+  const sought = { words: new Map(), literal: wantedPath(paths[0] ?? '', searcher.project).path };
+  return { ...exactly(rowsAbout(searcher, paths, session), searcher.corpus.size), match: 'terms', sought };
 }
 
 // Rows that each hold all that was asked for.
 function exactly(scores: Map<number, number>, size: number): Omit<Matches, 'match' | 'sought'> {
-  const share = new Float64Array(size).fill(1);
-  return { ...dense(scores, size), share, floor: 0, phrases: new Set(), advice: { missing_terms: [] } };
+  const scored = new RowScores(size, scores);
+  return { scored, share: () => 1, floor: 0, phrases: new Set(), advice: { missing_terms: [] } };
 }

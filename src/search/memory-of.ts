@@ -1,16 +1,14 @@
 import type { Memory, Notice, Origin } from '../contract/memory.ts';
 import type { Corpus } from '../index/corpus.ts';
 import { planKey } from '../index/keys.ts';
-import type { Index } from '../index/open.ts';
 import type { Stored } from '../index/row.ts';
 import { piecesFrom } from '../index/visibility.ts';
 import { projectRootOf } from '../project/project.ts';
 import { openingWords } from '../text/snippet.ts';
-import { openRows } from './filter.ts';
 import { landedCommits, linksOf } from './links.ts';
 import { supersededNotices } from './notices/succession.ts';
+import type { Searcher } from './searcher.ts';
 import { sessionSubject } from './subject.ts';
-import { twinsOf } from './twins.ts';
 
 const REDACTED: Notice = { code: 'redacted', message: 'Text that looks like a credential is shown as [redacted].' };
 
@@ -27,13 +25,13 @@ function originOf(corpus: Corpus, row: number, { line, endLine }: Stored = corpu
 }
 
 /** A row in the public shape. */
-export function memoryOf(index: Index, row: number, stored: Stored = index.corpus.stored(row)): Memory {
-  const { corpus, allProjects } = index;
+export function memoryOf(searcher: Searcher, row: number, stored: Stored = searcher.corpus.stored(row)): Memory {
+  const { corpus, allProjects } = searcher;
   const { kind, type, scope, session, tags = [], importance, confidence, paths } = corpus.facet(row);
   const { source, unit } = corpus.unit(row);
   const time = corpus.columns.time[row] as number;
-  const open = openRows(index, undefined);
-  const twins = twinsOf(corpus, row, (twin) => open[twin] === 1);
+  const open = searcher.openRows();
+  const twins = searcher.twins.find(row, (twin) => open[twin] === 1);
   const alsoIn = twins.map((twin) => ({
     id: idOfRow(corpus, twin),
     source: corpus.unit(twin).source,
@@ -47,7 +45,7 @@ export function memoryOf(index: Index, row: number, stored: Stored = index.corpu
     id: idOfRow(corpus, row, stored),
     kind,
     type,
-    title: stored.title || sessionSubject(index, row) || openingWords(stored.content),
+    title: stored.title || sessionSubject(searcher, row) || openingWords(stored.content),
     content: stored.content,
     tags,
     importance: importance ?? null,
@@ -58,7 +56,7 @@ export function memoryOf(index: Index, row: number, stored: Stored = index.corpu
     updated_at: Number.isNaN(time) ? null : new Date(time).toISOString(),
     origin: originOf(corpus, row, stored),
     notices: [
-      ...supersededNotices(corpus, row),
+      ...supersededNotices(corpus, row, searcher.successors.find(row)),
       ...(isRefused ? [PLAN_REFUSED] : []),
       ...(stored.redacted ? [REDACTED] : []),
     ],
@@ -72,9 +70,9 @@ export function memoryOf(index: Index, row: number, stored: Stored = index.corpu
 }
 
 /** The whole entry to which a row belongs, put together from its pieces. */
-export function wholeOf(index: Index, row: number): Memory {
-  const rows = piecesFrom(index.corpus, row);
-  const pieces = rows.map((piece) => index.corpus.stored(piece));
+export function wholeOf(searcher: Searcher, row: number): Memory {
+  const rows = piecesFrom(searcher.corpus, row);
+  const pieces = rows.map((piece) => searcher.corpus.stored(piece));
   const whole: Stored = {
     ...(pieces[0] as Stored),
     part: undefined,
@@ -82,5 +80,5 @@ export function wholeOf(index: Index, row: number): Memory {
     endLine: pieces.at(-1)?.endLine,
     redacted: pieces.some(({ redacted }) => redacted) || undefined,
   };
-  return memoryOf(index, rows[0] as number, whole);
+  return memoryOf(searcher, rows[0] as number, whole);
 }

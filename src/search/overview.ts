@@ -1,29 +1,29 @@
 // Answers a search without words: what the sessions that it names were about, and how they ended.
 import type { Corpus } from '../index/corpus.ts';
-import type { Index } from '../index/open.ts';
 import { filterOf, ratingOf } from './filter.ts';
 import { hintFor } from './hint.ts';
 import { newestFirst, withoutTwins } from './listing.ts';
 import { outlineSession } from './outline.ts';
 import { checkListing, type Search } from './request.ts';
 import type { Hit, Ranked } from './search.ts';
+import type { Searcher } from './searcher.ts';
 import { findSessions, type SessionRows } from './sessions.ts';
 
 /** A session that is shown at all gets its opening prompt and its closing reply. */
 const FEWEST_PLACES = 2;
 
 /** The list for a search that has only `session`, `since` or `until`, and perhaps other filters. */
-export function rankOverview(index: Index, search: Search): Ranked {
-  const { corpus } = index;
-  const sessions = findSessions(index, search.filters);
+export function rankOverview(searcher: Searcher, search: Search): Ranked {
+  const { corpus } = searcher;
+  const sessions = findSessions(searcher, search.filters);
   const stories = sessions
     .map((session) => orderStory(corpus, session, search.perSession))
     .filter(({ length }) => length);
   const shares = sharePlaces(stories, search.limit);
   const told = shares.flatMap((share, at) => stories[at]?.slice(0, share) ?? []);
-  const rows = [...told, ...findOthers(index, search, stories.flat())].slice(0, search.limit);
+  const rows = [...told, ...findOthers(searcher, search, stories.flat())].slice(0, search.limit);
   const omitted = `These are the newest ${shares.length} of ${stories.length} sessions. For older ones, set until; recall sessions lists them all.`;
-  const hint = rows.length ? shares.length < stories.length && omitted : explainEmptiness(index, search);
+  const hint = rows.length ? shares.length < stories.length && omitted : explainEmptiness(searcher, search);
   return {
     hits: rows.map((row, at) => toHit(corpus, row, at + 1)),
     sought: { words: new Map() },
@@ -64,17 +64,17 @@ function sharePlaces(stories: number[][], limit: number): number[] {
 }
 
 // Errors, commits or notes of that time, newest first: if the filters ask for them, or if no session has a story.
-function findOthers(index: Index, { filters, perSession }: Search, storyRows: number[]): number[] {
-  const { corpus } = index;
+function findOthers(searcher: Searcher, { filters, perSession }: Search, storyRows: number[]): number[] {
+  const { corpus } = searcher;
   const isAsked = filters.type.length > 0 || filters.kind.some((kind) => kind === 'memory' || kind === 'commit');
   if (storyRows.length && !isAsked) return [];
-  const passes = filterOf(index, filters);
+  const passes = filterOf(searcher, filters);
   const taken = new Set(storyRows);
   const turns = new Map<string | undefined, number>();
   const hasRoom = (row: number): boolean => {
     const { kind, session } = corpus.facet(row);
     if (kind !== 'turn') return true;
-    if (session !== filters.session && index.discovery.asking.has(session ?? '')) return false;
+    if (session !== filters.session && searcher.discovery.asking.has(session ?? '')) return false;
     const count = turns.get(session) ?? 0;
     turns.set(session, count + 1);
     return count < perSession;
@@ -86,13 +86,13 @@ function findOthers(index: Index, { filters, perSession }: Search, storyRows: nu
   return withoutTwins(corpus, rows).sort(newestFirst(corpus)).filter(hasRoom);
 }
 
-function explainEmptiness(index: Index, search: Search): string {
+function explainEmptiness(searcher: Searcher, search: Search): string {
   const { session, since, until } = search.filters;
-  const inScope = filterOf(index, { ...checkListing({}).filters, session, since, until });
-  const rows = [...index.corpus.sequence.filter(inScope)];
-  if (rows.length || index.health.sources.every(({ count }) => !count)) return hintFor(index, search, { rows });
-  const end = findSessions(index, { session })[0]?.time;
-  const unread = index.health.errors.length ? 'Some memory could not be read (see errors). ' : '';
+  const inScope = filterOf(searcher, { ...checkListing({}).filters, session, since, until });
+  const rows = [...searcher.corpus.sequence.filter(inScope)];
+  if (rows.length || searcher.health.sources.every(({ count }) => !count)) return hintFor(searcher, search, rows);
+  const end = findSessions(searcher, { session })[0]?.time;
+  const unread = searcher.health.errors.length ? 'Some memory could not be read (see errors). ' : '';
   const last = end ? ` ${session ? 'That' : 'The latest'} session ended at ${new Date(end).toISOString()}.` : '';
   return `${unread}Nothing is dated within that time.${last} Widen since and until, or set session to latest.`;
 }

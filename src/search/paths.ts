@@ -1,14 +1,13 @@
 import { isAbsolute, posix } from 'node:path';
 import type { Corpus } from '../index/corpus.ts';
-import type { Index } from '../index/open.ts';
 import { realPath, relativePath } from '../project/paths.ts';
 import { type Project, rootAround } from '../project/project.ts';
 import { tokenize } from '../text/tokens.ts';
 import { PATH_SCORES, ROLES } from '../tuning/weights.ts';
 import { changesTo } from './changed-files.ts';
 import { phraseOf } from './ranking/concepts.ts';
-import { Lexicon } from './ranking/lexicon.ts';
 import { rowsIn } from './ranking/occurrences.ts';
+import type { Searcher } from './searcher.ts';
 
 /** The last words of a path choose the rows that are then read for the whole of it. */
 const TELLING_WORDS = 6;
@@ -44,7 +43,8 @@ export function outcomeOf(corpus: Corpus, first: number): number {
 }
 
 /** The rows that changed, declare or name one of these files or folders, with their scores before their roles' weights. */
-export function rowsAbout({ corpus, project }: Index, paths: string[], open: Uint8Array): Map<number, number> {
+export function rowsAbout(searcher: Searcher, paths: string[], session: string | undefined): Map<number, number> {
+  const { corpus, project } = searcher;
   const wanted = paths.map((path) => wantedPath(path, project).path);
   const rows = new Map<number, number>();
   const raise = (row: number, score: number): void => void rows.set(row, Math.max(score, rows.get(row) ?? 0));
@@ -54,7 +54,7 @@ export function rowsAbout({ corpus, project }: Index, paths: string[], open: Uin
     const outcome = outcomeOf(corpus, first);
     raise(outcome, unweighted(outcome, PATH_SCORES.changed));
   }
-  const lexicon = Lexicon.of(corpus, open);
+  const lexicon = searcher.lexicon(session);
   for (const path of wanted) {
     const tokens = tokenize(path)
       .slice(-TELLING_WORDS)
@@ -65,12 +65,12 @@ export function rowsAbout({ corpus, project }: Index, paths: string[], open: Uin
       if (named.test(content) || named.test(title)) raise(row, PATH_SCORES.names);
     }
   }
-  const declares = corpus.facets.map(({ paths: own = [] }) =>
+  const declares = corpus.allTraits.map(({ paths: own = [] }) =>
     own.some((each) => wanted.some((path) => overlaps(projectPath(each, project), path))),
   );
   if (declares.includes(true)) {
     for (const row of corpus.sequence)
-      if (declares[corpus.columns.facet[row] as number]) raise(row, PATH_SCORES.declares);
+      if (declares[corpus.columns.traits[row] as number]) raise(row, PATH_SCORES.declares);
   }
   return rows;
 }

@@ -1,6 +1,5 @@
 import { type ErrorBody, errorBody, RecallError } from '../contract/errors.ts';
-import type { Index } from '../index/open.ts';
-import { type Sought, snippetOf, spotsOf } from '../text/snippet.ts';
+import { createSpotFinder, type Sought, snippetOf } from '../text/snippet.ts';
 import { RANKING_VERSION } from '../tuning/weights.ts';
 import { filterOf, type RowTest } from './filter.ts';
 import { hintFor } from './hint.ts';
@@ -13,6 +12,7 @@ import { shortlistFor } from './ranking/shortlist.ts';
 import { standingOf } from './ranking/standing.ts';
 import { withSuccessors } from './ranking/successors.ts';
 import type { Search } from './request.ts';
+import type { Searcher } from './searcher.ts';
 import { resolveSession } from './sessions.ts';
 import type { Advice, Answer, Match, Score } from './types.ts';
 
@@ -33,58 +33,59 @@ export interface Ranked {
 }
 
 /** `floor`, if given, takes the place of the usual share of the best score under which a hit is dropped. */
-export async function rank(index: Index, asked: Search, floor?: number): Promise<Ranked> {
-  const { search, hint } = resolveSession(index, asked);
+export async function rank(searcher: Searcher, asked: Search, floor?: number): Promise<Ranked> {
+  const { search, hint } = resolveSession(searcher, asked);
   if (hint) return { hits: [], sought: { words: new Map() }, advice: { missing_terms: [], hint } };
-  if (search.query || search.filters.paths.length) return rankMatches(index, search, floor);
+  if (search.query || search.filters.paths.length) return rankMatches(searcher, search, floor);
   const { rankOverview } = await import('./overview.ts');
-  return rankOverview(index, search);
+  return rankOverview(searcher, search);
 }
 
-async function rankMatches(index: Index, search: Search, floor?: number): Promise<Ranked> {
-  const { corpus } = index;
-  const first = await matchesOf(index, search);
-  const passes = filterOf(index, search.filters);
-  const matches = first.rescore?.(shortlistFor(index, search, first)) ?? first;
+async function rankMatches(searcher: Searcher, search: Search, floor?: number): Promise<Ranked> {
+  const { corpus } = searcher;
+  const first = await matchesOf(searcher, search);
+  const passes = filterOf(searcher, search.filters);
+  const matches = first.rescore?.(shortlistFor(searcher, search, first, passes)) ?? first;
   const standing = standingOf(corpus, { ...matches, floor: floor ?? matches.floor }, passes);
   // Tags and paths say what a memory is about, as words do, and a successor may say it differently.
   const mayFollow = (): RowTest =>
-    filterOf(index, { ...search.filters, tags: [], any_tags: [], specific_tags: [], paths: [] });
-  const origins = await lineOrigins(index, search.filters.paths);
+    filterOf(searcher, { ...search.filters, tags: [], any_tags: [], specific_tags: [], paths: [] });
+  const origins = await lineOrigins(searcher, search.filters.paths);
   const leading = origins.flatMap(({ rows }) => rows).filter(origins.length ? mayFollow() : passes);
-  const others = pick(corpus, standing, passes, search).filter(({ row }) => !leading.includes(row));
+  const others = pick(searcher, standing, passes, search).filter(({ row }) => !leading.includes(row));
   const places = withSuccessors(
-    corpus,
+    searcher,
     [...leading.map((row) => ({ row, scored: row })), ...others],
     standing,
     mayFollow,
   );
   const hits = places.slice(0, search.limit).map(({ row, scored }, at): Hit => {
     const ownMatch = matches.phrases.has(scored) ? 'phrase' : matches.match;
-    const match = first.score[scored] && passes(scored) ? ownMatch : 'related';
+    const match = first.scored.find(scored) >= 0 && passes(scored) ? ownMatch : 'related';
     return { row, rank: at + 1, score: standing.scoreOf(scored), match };
   });
-  const hint = hits.length ? origins.find((origin) => origin.hint)?.hint : hintFor(index, search, first);
+  const hint = hits.length ? origins.find((origin) => origin.hint)?.hint : hintFor(searcher, search, first.scored.rows);
   return { hits, sought: matches.sought, advice: { ...matches.advice, ...(hint ? { hint } : {}) } };
 }
 
-async function lineOrigins(index: Index, paths: string[]): Promise<LineOrigin[]> {
-  const lines = paths.map((path) => wantedPath(path, index.project)).filter(({ line }) => line);
+async function lineOrigins(searcher: Searcher, paths: string[]): Promise<LineOrigin[]> {
+  const lines = paths.map((path) => wantedPath(path, searcher.project)).filter(({ line }) => line);
   if (!lines.length) return [];
   const { findLineOrigin } = await import('./line-origin.ts');
   const origins: LineOrigin[] = [];
-  for (const line of lines) origins.push(await findLineOrigin(index, line));
+  for (const line of lines) origins.push(await findLineOrigin(searcher, line));
   return origins;
 }
 
-export async function answer(index: Index, search: Search): Promise<Answer> {
-  const { hits, sought, advice } = await rank(index, search);
+export async function answer(searcher: Searcher, search: Search): Promise<Answer> {
+  const { hits, sought, advice } = await rank(searcher, search);
+  const findSpots = createSpotFinder([sought]);
   const results = hits.map(({ row, ...hit }) => {
-    const memory = memoryOf(index, row);
+    const memory = memoryOf(searcher, row);
     return {
       ...memory,
       ...hit,
-      snippet: snippetOf(memory.content, spotsOf(memory.content, sought), SNIPPET_CHARACTERS),
+      snippet: snippetOf(memory.content, findSpots(memory.content), SNIPPET_CHARACTERS),
     };
   });
   return { ranking_version: RANKING_VERSION, results, ...advice };

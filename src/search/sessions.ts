@@ -1,9 +1,9 @@
 // Groups rows by session, and finds the session that a `session` filter means.
 import { quote } from '../contract/validation.ts';
 import { type Corpus, HIDDEN } from '../index/corpus.ts';
-import type { Index } from '../index/open.ts';
 import { filterOf, type RowTest } from './filter.ts';
 import { checkListing, type Filters, type Search } from './request.ts';
+import type { Searcher } from './searcher.ts';
 
 const LATEST = 'latest';
 const MOST_IDS_IN_HINT = 5;
@@ -53,49 +53,49 @@ function findEnd(corpus: Corpus, rows: number[]): number {
 }
 
 /** The sessions that pass the filters, newest first. The asking one is among them only if the filters name it. */
-export function findSessions(index: Index, filters: Partial<Filters> = {}): SessionRows[] {
-  const passes = filterOf(index, { ...checkListing({}).filters, ...filters });
-  return groupBySession(index.corpus, passes).filter(
-    ({ id }) => id === filters.session || !index.discovery.asking.has(id),
+export function findSessions(searcher: Searcher, filters: Partial<Filters> = {}): SessionRows[] {
+  const passes = filterOf(searcher, { ...checkListing({}).filters, ...filters });
+  return groupBySession(searcher.corpus, passes).filter(
+    ({ id }) => id === filters.session || !searcher.discovery.asking.has(id),
   );
 }
 
 /** The search with a whole id as its `session`. If that names no session or several, `hint` says so. */
-export function resolveSession(index: Index, search: Search): { search: Search; hint?: string } {
+export function resolveSession(searcher: Searcher, search: Search): { search: Search; hint?: string } {
   const { filters } = search;
   if (filters.session === undefined) return { search };
-  const ids = matchSessionIds(index, filters.session, filters);
+  const ids = matchSessionIds(searcher, filters.session, filters);
   if (ids.length === 1) return { search: { ...search, filters: { ...filters, session: ids[0] } } };
-  const unread = index.health.errors.length ? 'Some memory could not be read (see errors), so it may be there. ' : '';
+  const unread = searcher.health.errors.length
+    ? 'Some memory could not be read (see errors), so it may be there. '
+    : '';
   return { search, hint: ids.length ? describeAmbiguity(filters.session, ids) : unread + describeAbsence(filters) };
 }
 
 /** Sessions that run side by side overtake each other. This gives a search for `latest` once for each that it just meant. */
-export function spreadOverRunning(index: Index, search: Search): Search[] {
+export function spreadOverRunning(searcher: Searcher, search: Search): Search[] {
   const { filters } = search;
   if (filters.session?.toLowerCase() !== LATEST) return [search];
   const { source, since, until } = filters;
-  const sessions = findSessions(index, { source, since, until });
+  const sessions = findSessions(searcher, { source, since, until });
   const running = sessions.filter(({ time }) => time > Date.now() - RECALL_MS).length;
   return sessions.slice(0, running + 1).map(({ id }) => ({ ...search, filters: { ...filters, session: id } }));
 }
 
 /** The ids that a whole id, the start of one, or `latest` can mean. */
 export function matchSessionIds(
-  index: Index,
+  searcher: Searcher,
   wanted: string,
   { source = [], since, until }: Partial<Filters> = {},
 ): string[] {
-  const { corpus } = index;
+  const { corpus } = searcher;
   const ids = new Set<string>();
-  const fits = corpus.facets.map(({ session }) => session?.startsWith(wanted));
-  for (const row of fits.includes(true) ? corpus.sequence : []) {
-    if (fits[corpus.columns.facet[row] as number] && corpus.visibility[row] !== HIDDEN)
-      ids.add(corpus.facet(row).session as string);
+  for (const row of corpus.rowsFrom(({ session }) => session?.startsWith(wanted) === true)) {
+    if (corpus.visibility[row] !== HIDDEN) ids.add(corpus.provenance(row).session as string);
   }
   if (ids.has(wanted)) return [wanted];
   if (wanted.toLowerCase() !== LATEST) return [...ids].sort();
-  return findSessions(index, { source, since, until })
+  return findSessions(searcher, { source, since, until })
     .slice(0, 1)
     .map(({ id }) => id);
 }

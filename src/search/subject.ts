@@ -1,13 +1,13 @@
-import type { Index } from '../index/open.ts';
 import { mask } from '../text/mask.ts';
 import { openingWords } from '../text/snippet.ts';
+import type { Searcher } from './searcher.ts';
 
 /** A shorter prompt, such as "hi" or "continue", does not say what a session is about. */
 export const FEWEST_WORDS = 4;
 export const PROMPTS_TO_TRY = 5;
 
 /** What the session of a row is about: its title, or else the start of its first telling prompt or plan. */
-export function sessionSubject({ corpus, settings }: Index, row: number): string | undefined {
+export function sessionSubject({ corpus, settings }: Searcher, row: number): string | undefined {
   const found = corpus.unit(row);
   const { unit, record } = found;
   const title = (unit.title && settings.redact ? mask(unit.title) : unit.title) || record.title;

@@ -15,42 +15,66 @@ export interface Spot {
 
 const MOST_SPOTS = 2000;
 
-/** The places in a text that a search matched, in order. An identifier is there once for each part that did. */
-export function spotsOf(text: string, { words, literal }: Sought): Spot[] {
-  const spots: Spot[] = [];
-  if (literal) {
-    for (let at = text.indexOf(literal); at >= 0 && spots.length < MOST_SPOTS; ) {
-      spots.push({ start: at, end: at + literal.length, key: literal, weight: 1 });
-      at = text.indexOf(literal, at + literal.length);
+/** Gives the places in a text that some searches matched, in order. An identifier is there once for each part that did. */
+export type SpotFinder = (text: string) => Spot[];
+
+export function createSpotFinder(searches: Sought[]): SpotFinder {
+  const byWords = searches.filter(({ literal }) => !literal);
+  // Spares most of a text the tokenizer: a chunk of plain ASCII can only match a word whose letters it holds.
+  const starts = byWords.flatMap(({ words }) =>
+    [...words.keys()].flatMap((word) => /[a-z0-9]{1,5}/.exec(word)?.[0] ?? []),
+  );
+  const sieve = new RegExp([...new Set(starts), "'t", '[^\\0-~]'].join('|'), 'gi');
+  const known = new Map<string, Spot[]>();
+
+  function findWords(text: string): Spot[] {
+    const spots: Spot[] = [];
+    sieve.lastIndex = 0;
+    for (let hit = sieve.exec(text); hit && spots.length < MOST_SPOTS * byWords.length; hit = sieve.exec(text)) {
+      let from = hit.index;
+      let to = from + 1;
+      while (from > 0 && text.charCodeAt(from - 1) > 32) from--;
+      while (to < text.length && text.charCodeAt(to) > 32) to++;
+      sieve.lastIndex = to;
+      const chunk = text.slice(from, to);
+      const inChunk = known.get(chunk) ?? findInChunk(chunk, byWords);
+      known.set(chunk, inChunk);
+      for (const { start, end, key, weight } of inChunk)
+        spots.push({ start: from + start, end: from + end, key, weight });
     }
-    return spots;
+    return spots.slice(0, MOST_SPOTS * byWords.length);
   }
-  const sieve = buildPrefilter(words);
-  sieve.lastIndex = 0;
-  for (let hit = sieve.exec(text); hit && spots.length < MOST_SPOTS; hit = sieve.exec(text)) {
-    let [from, to] = [hit.index, hit.index + 1];
-    while (from > 0 && text.charCodeAt(from - 1) > 32) from--;
-    while (to < text.length && text.charCodeAt(to) > 32) to++;
-    sieve.lastIndex = to;
-    for (const token of tokenize(text.slice(from, to))) {
-      for (const word of wordsOf(token)) {
+  if (byWords.length === searches.length) return findWords;
+  return (text) =>
+    [...findWords(text), ...searches.flatMap(({ literal }) => (literal ? findLiteral(text, literal) : []))].sort(
+      (a, b) => a.start - b.start,
+    );
+}
+
+function findInChunk(chunk: string, searches: Sought[]): Spot[] {
+  const spots: Spot[] = [];
+  for (const token of tokenize(chunk)) {
+    const own = wordsOf(token);
+    for (const { words } of searches) {
+      for (const word of own) {
         const found = words.get(word);
-        if (found)
-          spots.push({ start: from + token.start, end: from + token.end, key: found.key, weight: found.weight });
+        if (found) spots.push({ start: token.start, end: token.end, key: found.key, weight: found.weight });
       }
     }
   }
-  return spots.slice(0, MOST_SPOTS);
+  return spots;
 }
 
-const sieves = new WeakMap<Sought['words'], RegExp>();
-
-// Spares most of a text the tokenizer: a chunk of plain ASCII can only match a word whose letters it holds.
-function buildPrefilter(words: Sought['words']): RegExp {
-  const starts = (): string[] => [...words.keys()].flatMap((word) => /[a-z0-9]{1,5}/.exec(word)?.[0] ?? []);
-  const sieve = sieves.get(words) ?? new RegExp([...new Set(starts()), "'t", '[^\\0-~]'].join('|'), 'gi');
-  sieves.set(words, sieve);
-  return sieve;
+function findLiteral(text: string, literal: string): Spot[] {
+  const spots: Spot[] = [];
+  for (
+    let at = text.indexOf(literal);
+    at >= 0 && spots.length < MOST_SPOTS;
+    at = text.indexOf(literal, at + literal.length)
+  ) {
+    spots.push({ start: at, end: at + literal.length, key: literal, weight: 1 });
+  }
+  return spots;
 }
 
 /** About `size` characters of a text on one line, from the place that holds the most of what was sought. */

@@ -4,10 +4,12 @@ import fc from 'fast-check';
 import { compoundKey, mayBeCompound } from '../../src/index/keys.ts';
 import { bytesInMemory } from '../../src/index/segment/bytes.ts';
 import { DamagedSegment } from '../../src/index/segment/format.ts';
-import { decodePostings } from '../../src/index/segment/postings.ts';
+import { IntList } from '../../src/index/segment/int-list.ts';
+import { countOccurrences, decodeOccurrences } from '../../src/index/segment/postings-reader.ts';
 import { Segment } from '../../src/index/segment/reader.ts';
 import { Vocabulary } from '../../src/index/segment/vocabulary.ts';
 import { SegmentWriter } from '../../src/index/segment/writer.ts';
+import { Tally } from '../../src/index/tally.ts';
 import { checksum, checksumByGzip } from '../../src/text/checksum.ts';
 import { termOf } from '../../src/text/stem.ts';
 import { tokenize, wordsOf } from '../../src/text/tokens.ts';
@@ -51,10 +53,13 @@ function written(added) {
 function readAll(bytes) {
   const segment = new Segment('s', bytesInMemory(bytes));
   const open = new Uint8Array(segment.footer.count).fill(1);
-  const places = (term) =>
-    [...decodePostings([{ bytes: segment.postings(term), base: 0 }], open)].flatMap((code, at, all) =>
+  function places(term) {
+    const pairs = new IntList();
+    decodeOccurrences({ bytes: segment.postings(term), base: 0 }, open, pairs);
+    return [...pairs.values.subarray(0, pairs.size)].flatMap((code, at, all) =>
       at % 2 ? [[all[at - 1], code >> 2]] : [],
     );
+  }
   return {
     rows: [...open.keys()].map((row) => segment.row(row)),
     terms: new Map(segment.terms('').map((term) => [term, places(term)])),
@@ -73,6 +78,24 @@ test('a segment gives back its rows, and the position of each word', () =>
         }
       }
       assert.deepEqual(readAll(written(added)), { rows: added, terms });
+    }),
+  ));
+
+test('counting gives the occurrences of each open row, however many and wherever they stand', () =>
+  check(
+    fc.property(rows, fc.array(fc.tuple(fc.nat(300), fc.nat(2), fc.boolean()), { minLength: 20 }), (added, counts) => {
+      const withWord = ({ stored, ...row }, at) => {
+        const [content, label] = counts[at].map((count) => 'zqx '.repeat(count));
+        return { ...row, stored: { ...stored, content, label } };
+      };
+      const bytes = new Segment('s', bytesInMemory(written(added.map(withWord)))).postings(termOf('zqx')) ?? [];
+      const open = Uint8Array.from(added, (_, at) => counts[at][2]);
+      const tally = new Tally(added.length);
+      countOccurrences({ bytes, base: 0 }, open, { content: 1, label: 1000 }, tally);
+      assert.deepEqual(
+        [...tally.counts],
+        added.map((_, at) => open[at] * (counts[at][0] + 1000 * counts[at][1])),
+      );
     }),
   ));
 

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { bytesInMemory } from '../../src/index/segment/bytes.ts';
 import { Segment } from '../../src/index/segment/reader.ts';
 
 function segmentText(name, bytes) {
-  const read = (offset, length) => new Uint8Array(bytes.subarray(offset, offset + length));
-  const segment = new Segment(name, { size: bytes.length, read });
+  const segment = new Segment(name, bytesInMemory(bytes));
   const rows = Array.from({ length: segment.footer.count }, (_, row) => segment.row(row));
   return JSON.stringify([segment.footer, segment.terms(''), rows]);
 }

@@ -15,14 +15,13 @@ const POLL_MS = 30;
 const TOUCH_MS = 1000;
 const ABANDONED_MS = 10_000;
 
-/** Waits for the folder's lock or, without `onWait`, gives up if it is held. Throws if the folder cannot be written. */
-export async function takeLock(folder: string, onWait?: () => void): Promise<Lock | undefined> {
+/** Waits for the folder's lock for as long as `keepsWaiting` says so. Throws if the folder cannot be written. */
+export async function takeLock(folder: string, keepsWaiting: () => boolean): Promise<Lock | undefined> {
   const path = join(folder, LOCK_NAME);
   while (!create(path)) {
     if (isAbandoned(path)) rmSync(path, { force: true, recursive: true });
-    else if (!onWait) return undefined;
+    else if (!keepsWaiting()) return undefined;
     else await new Promise((wake) => setTimeout(wake, POLL_MS * (0.5 + Math.random())));
-    onWait?.();
   }
   let touched = Date.now();
   return {

@@ -1,21 +1,29 @@
-import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, readSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { withFile } from '../../readers/jsonl/cursor.ts';
 import type { Batch } from '../../readers/source.ts';
 import { checksum } from '../../text/checksum.ts';
+import type { Totals } from '../totals.ts';
 import { patiently } from './patience.ts';
 
 /** A run of rows in one segment. */
 export type Span = [segment: string, start: number, count: number];
 
 /** What was read of one unit. Rows that no record's spans cover are dead. */
-export interface UnitRecord extends Omit<Batch, 'entries' | 'provisional'> {
+export interface UnitRecord extends Omit<Batch, 'entries' | 'provisional' | 'cursor'> {
   /** Empty while the unit is only partly read. */
   stamp: string;
   spans: Span[];
+  /** As JSON. Every call parses every record, and few need a cursor. */
+  cursor?: string;
   /** How many rows at the end lie past the cursor. A read that goes on from there replaces them. */
   provisionalRows?: number;
   /** The personal memories that were left out. */
   withheld?: number;
+  /** Of all its rows. It is missing until `summarize` has compared the record with the others of its manifest. */
+  totals?: Totals;
+  /** One of its ids may stand twice, here or in another unit. */
+  sharesIds?: true;
 }
 
 export type Peek = [stamp: string, value: unknown];
@@ -26,13 +34,15 @@ export interface Manifest {
   peeks: Map<string, Peek>;
   /** It stands in for a file that is damaged or of another version. */
   isObsolete?: boolean;
+  /** The first line of the file that it was read from, which holds a checksum of the rest. */
+  header?: string;
 }
 
 export const MANIFEST_NAME = 'manifest';
 
 export const emptyManifest = (): Manifest => ({ units: new Map(), peeks: new Map() });
 
-export const HEADER_BYTES = 80;
+const HEADER_BYTES = 80;
 const headerOf = (version: string, body: Uint8Array): string =>
   `${`memory-recall ${version} ${checksum(body)}`.padEnd(HEADER_BYTES - 1)}\n`;
 
@@ -41,12 +51,22 @@ export function readManifest(folder: string, version: string): Manifest {
   try {
     const bytes = readFileSync(join(folder, MANIFEST_NAME));
     const body = bytes.subarray(HEADER_BYTES);
-    if (bytes.toString('latin1', 0, HEADER_BYTES) !== headerOf(version, body))
-      return { ...emptyManifest(), isObsolete: true };
+    const header = bytes.toString('latin1', 0, HEADER_BYTES);
+    if (header !== headerOf(version, body)) return { ...emptyManifest(), isObsolete: true };
     const [units, peeks]: [[string, UnitRecord][], [string, Peek][]] = JSON.parse(body.toString());
-    return { units: new Map(units), peeks: new Map(peeks) };
+    return { units: new Map(units), peeks: new Map(peeks), header };
   } catch {
     return emptyManifest();
+  }
+}
+
+/** The first line of the manifest in a folder, or nothing if there is none. */
+export function readHeader(folder: string): string {
+  const header = Buffer.alloc(HEADER_BYTES);
+  try {
+    return withFile(join(folder, MANIFEST_NAME), (file) => header.toString('latin1', 0, readSync(file, header)));
+  } catch {
+    return '';
   }
 }
 

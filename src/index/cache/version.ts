@@ -1,14 +1,13 @@
-import { readSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Warning } from '../../contract/memory.ts';
 import { type Environment, usualCacheFolder } from '../../project/environment.ts';
 import { quietList } from '../../project/quiet.ts';
 import type { Settings } from '../../project/settings.ts';
-import { withFile } from '../../readers/jsonl/cursor.ts';
 import { shortHash } from '../../text/hash.ts';
 import type { CacheFolder } from './folders.ts';
 import { attempt } from './lock.ts';
-import { HEADER_BYTES, MANIFEST_NAME } from './manifest.ts';
+import { MANIFEST_NAME, readHeader } from './manifest.ts';
 
 /** Set by the build: a hash of the code that decides what the cache holds. */
 declare const BUILD_ID: string | undefined;
@@ -53,7 +52,7 @@ export function dropUnfiltered(folders: CacheFolder[], environment: Environment,
 function dropCaches(root: string, isForbidden: (header: string) => boolean): string[] {
   const folders = quietList(root).map((name) => join(root, name));
   const holdsForbidden = (folder: string): boolean => {
-    const header = headerIn(folder);
+    const header = readHeader(folder);
     return header.startsWith('memory-recall ') && isForbidden(header);
   };
   const forbidden = folders.filter(holdsForbidden);
@@ -64,13 +63,4 @@ function dropCaches(root: string, isForbidden: (header: string) => boolean): str
     });
   }
   return forbidden.filter(holdsForbidden);
-}
-
-function headerIn(folder: string): string {
-  const header = Buffer.alloc(HEADER_BYTES);
-  try {
-    return withFile(join(folder, MANIFEST_NAME), (file) => header.toString('latin1', 0, readSync(file, header)));
-  } catch {
-    return '';
-  }
 }

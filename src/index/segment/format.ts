@@ -2,30 +2,34 @@
 //
 //   stored blocks | postings | dictionary blocks | columns | footer | the footer's length (4 bytes)
 //
-// Blocks and the footer are deflated JSON, which zlib checks. Postings and columns are raw, each with a checksum.
-import type { Facet } from '../row.ts';
+// Blocks are deflated JSON, which zlib checks. Every other part is raw, so that it is quick to read, and has a
+// checksum: a column's is in the footer, and the others end in theirs.
+import type { Provenance, Traits } from '../row.ts';
 
-export type Extent = [offset: number, length: number];
+export const CHECKSUM_BYTES = 4;
+
+/** Blocks that follow one another in the order of their keys. */
+export interface Blocks<Key> {
+  firstKeys: Key[];
+  /** Where each block starts, and where the last one ends. */
+  offsets: number[];
+}
 
 export interface Footer {
   count: number;
   /** The characters of text that it holds. */
   weight: number;
-  facets: Facet[];
-  columns: [...Extent, checksum: number];
-  /** Each block with the number of its first row. */
-  stored: [firstRow: number, ...Extent][];
-  /** Each block with its first term. */
-  dictionary: [firstTerm: string, ...Extent][];
+  traits: Traits[];
+  provenances: Provenance[];
+  columns: Record<keyof Columns, [offset: number, checksum: number]>;
+  /** By row number. */
+  stored: Blocks<number>;
+  /** By term. */
+  dictionary: Blocks<string>;
 }
 
-/** Sorted terms. Their postings follow one another from `offset`. */
-export interface DictionaryBlock {
-  offset: number;
-  terms: string[];
-  lengths: number[];
-  checksums: number[];
-}
+/** Sorted terms, and the bytes of their postings, which follow one another from `offset`. */
+export type DictionaryBlock = [offset: number, terms: string[], lengths: number[]];
 
 /** One value a row. */
 export interface Columns {
@@ -33,7 +37,9 @@ export interface Columns {
   idHash: Float64Array;
   textHash: Float64Array;
   position: Uint32Array;
-  facet: Uint32Array;
+  /** Places in the lists of traits and of provenances. */
+  traits: Uint32Array;
+  provenance: Uint32Array;
   /** The words of its content. */
   length: Uint32Array;
   piece: Uint32Array;
@@ -42,38 +48,32 @@ export interface Columns {
   cues: Uint8Array;
 }
 
-export const COLUMN_NAMES = [
-  'time',
-  'idHash',
-  'textHash',
-  'position',
-  'facet',
-  'length',
-  'piece',
-  'step',
-  'cues',
-] as const;
-export const COLUMN_BYTES = 3 * 8 + 5 * 4 + 1;
+export const createColumns = (count: number): Columns => ({
+  time: new Float64Array(count),
+  idHash: new Float64Array(count),
+  textHash: new Float64Array(count),
+  position: new Uint32Array(count),
+  traits: new Uint32Array(count),
+  provenance: new Uint32Array(count),
+  length: new Uint32Array(count),
+  piece: new Uint32Array(count),
+  step: new Uint32Array(count),
+  cues: new Uint8Array(count),
+});
 
-/** The columns of `count` rows, as views of one buffer. */
-export function columnsIn(buffer: ArrayBufferLike, count: number): Columns {
-  const wide = (at: number): Float64Array => new Float64Array(buffer, at * 8 * count, count);
-  const narrow = (at: number): Uint32Array => new Uint32Array(buffer, (24 + at * 4) * count, count);
-  return {
-    time: wide(0),
-    idHash: wide(1),
-    textHash: wide(2),
-    position: narrow(0),
-    facet: narrow(1),
-    length: narrow(2),
-    piece: narrow(3),
-    step: narrow(4),
-    cues: new Uint8Array(buffer, 44 * count, count),
-  };
-}
+export const COLUMN_NAMES = Object.keys(createColumns(0)) as (keyof Columns)[];
 
-// A term's postings are two varints for each occurrence: the rows since the last one, and a code.
-// The code is the word's position times `POSITION_STEP`, plus these flags.
+/** The bytes of `count` values of a column, in place. */
+export const viewBytes = (column: Columns[keyof Columns], first: number, count: number): Uint8Array =>
+  new Uint8Array(column.buffer, first * column.BYTES_PER_ELEMENT, count * column.BYTES_PER_ELEMENT);
+
+// An occurrence of a term has a code: the word's position times `POSITION_STEP`, plus the flags below.
+// A term's postings are varints. Each row that holds the term has the rows since the last one, and then either
+//
+//   2 × its one code, or
+//   2 × the bytes that follow + 1, the occurrences in its content, those in its label, and the gaps between their codes.
+//
+// So a reader can count a row's occurrences, or pass over them, without decoding them.
 export const JOINED = 1;
 export const IN_LABEL = 2;
 export const POSITION_STEP = 4;

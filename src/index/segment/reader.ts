@@ -1,77 +1,109 @@
 import { inflateSync } from 'node:zlib';
 import { checksum } from '../../text/checksum.ts';
-import type { Facet, Row, Stored } from '../row.ts';
+import type { Row, Stored, Traits } from '../row.ts';
 import type { Bytes } from './bytes.ts';
-import { type Columns, columnsIn, DamagedSegment, type DictionaryBlock, type Footer } from './format.ts';
+import {
+  type Blocks,
+  CHECKSUM_BYTES,
+  COLUMN_NAMES,
+  type Columns,
+  createColumns,
+  DamagedSegment,
+  type DictionaryBlock,
+  type Footer,
+  viewBytes,
+} from './format.ts';
 
 const REMEMBERED_BLOCKS = 64;
+const NEWLINE = 10;
 
 /** Reads only the parts of a segment that are asked for, and checks each. Throws `DamagedSegment`. */
 export class Segment {
   readonly name: string;
   readonly footer: Footer;
-  readonly columns: Columns;
   readonly bytes: Bytes;
+  private columns: Columns | undefined;
   private readonly dictionaryBlocks = new Map<number, DictionaryBlock>();
-  private readonly storedBlocks = new Map<number, string[]>();
+  private readonly storedBlocks = new Map<number, Buffer>();
 
   constructor(name: string, bytes: Bytes) {
     this.name = name;
     this.bytes = bytes;
-    const length = this.guarded(() => Buffer.from(this.read(bytes.size - 4, 4)).readUInt32LE());
-    this.footer = JSON.parse(this.readDeflated(bytes.size - 4 - length, length).toString());
-    this.columns = columnsIn(this.readChecked(...this.footer.columns).buffer, this.footer.count);
+    const length = this.read(bytes.size - 4, 4).readUInt32LE();
+    this.footer = JSON.parse(this.readChecked(bytes.size - 4 - length, length).toString());
+  }
+
+  /** Reads its columns straight into a table, from the row `base` on. */
+  readColumns(table: Columns, base: number): Columns {
+    for (const name of COLUMN_NAMES) {
+      const [offset, expected] = this.footer.columns[name];
+      const target = viewBytes(table[name], base, this.footer.count);
+      this.readInto(target, offset);
+      if (checksum(target) !== expected) throw new DamagedSegment(this.name);
+    }
+    return table;
   }
 
   /** The terms that start with `prefix`, in order. */
   terms(prefix: string): string[] {
-    const { dictionary } = this.footer;
+    const { firstKeys } = this.footer.dictionary;
     const found: string[] = [];
-    const first = lastAtOrBefore(dictionary, prefix);
-    for (let at = first; at < dictionary.length && (at === first || dictionary[at]?.[0].startsWith(prefix)); at++) {
-      for (const term of this.dictionaryBlock(at).terms) if (term.startsWith(prefix)) found.push(term);
+    const first = lastAtOrBefore(firstKeys, prefix);
+    for (
+      let block = first;
+      block < firstKeys.length && (block === first || firstKeys[block]?.startsWith(prefix));
+      block++
+    ) {
+      const terms = this.dictionaryBlock(block)[1];
+      let at = lastAtOrBefore(terms, prefix);
+      if ((terms[at] as string) < prefix) at++;
+      while (terms[at]?.startsWith(prefix)) found.push(terms[at++] as string);
     }
     return found;
   }
 
   postings(term: string): Uint8Array | undefined {
-    if (!this.footer.dictionary.length) return undefined;
-    const { offset, terms, lengths, checksums } = this.dictionaryBlock(lastAtOrBefore(this.footer.dictionary, term));
-    const at = terms.indexOf(term);
-    if (at < 0) return undefined;
-    const start = lengths.slice(0, at).reduce((sum, length) => sum + length, offset);
-    return this.readChecked(start, lengths[at] as number, checksums[at] as number);
+    const { firstKeys } = this.footer.dictionary;
+    if (!firstKeys.length) return undefined;
+    const block = this.dictionaryBlock(lastAtOrBefore(firstKeys, term));
+    const at = lastAtOrBefore(block[1], term);
+    if (block[1][at] !== term) return undefined;
+    const lengths = block[2];
+    let offset = block[0];
+    for (let before = 0; before < at; before++) offset += lengths[before] as number;
+    return this.readChecked(offset, lengths[at] as number);
   }
 
   stored(row: number): Stored {
-    const at = lastAtOrBefore(this.footer.stored, row);
-    const [firstRow, ...extent] = this.footer.stored[at] as Footer['stored'][number];
-    const lines =
-      this.storedBlocks.get(at) ??
-      this.readDeflated(...extent)
-        .toString()
-        .split('\n');
+    const { firstKeys } = this.footer.stored;
+    const at = lastAtOrBefore(firstKeys, row);
+    const block = this.storedBlocks.get(at) ?? this.inflateBlock(this.footer.stored, at);
     if (this.storedBlocks.size >= REMEMBERED_BLOCKS) this.storedBlocks.clear();
-    this.storedBlocks.set(at, lines);
-    return JSON.parse(lines[row - firstRow] as string);
+    this.storedBlocks.set(at, block);
+    let start = 0;
+    for (let line = firstKeys[at] as number; line < row; line++) start = block.indexOf(NEWLINE, start) + 1;
+    const end = block.indexOf(NEWLINE, start);
+    return JSON.parse(block.toString('utf8', start, end < 0 ? block.length : end));
   }
 
   /** The rows that may hold `text`; no other row does. */
   rowsNear(text: string): number[] {
     const needle = JSON.stringify(text).slice(1, -1);
-    return this.footer.stored.flatMap(([firstRow, ...extent]) => {
-      const block = this.readDeflated(...extent);
+    return this.footer.stored.firstKeys.flatMap((firstRow, at) => {
+      const block = this.inflateBlock(this.footer.stored, at);
       if (!block.includes(needle)) return [];
       const lines = block.toString().split('\n');
-      return lines.flatMap((line, at) => (line.includes(needle) ? firstRow + at : []));
+      return lines.flatMap((line, offset) => (line.includes(needle) ? firstRow + offset : []));
     });
   }
 
   /** A row as it was added. */
   row(row: number): Row {
-    const value = (name: keyof Columns): number => this.columns[name][row] as number;
+    this.columns ??= this.readColumns(createColumns(this.footer.count), 0);
+    const { columns, footer } = this;
+    const value = (name: keyof Columns): number => columns[name][row] as number;
     return {
-      facet: this.footer.facets[value('facet')] as Facet,
+      facet: { ...(footer.traits[value('traits')] as Traits), ...footer.provenances[value('provenance')] },
       stored: this.stored(row),
       time: value('time'),
       position: value('position'),
@@ -83,42 +115,55 @@ export class Segment {
   }
 
   private dictionaryBlock(at: number): DictionaryBlock {
-    const [, ...extent] = this.footer.dictionary[at] as Footer['dictionary'][number];
-    const block: DictionaryBlock = this.dictionaryBlocks.get(at) ?? JSON.parse(this.readDeflated(...extent).toString());
-    this.dictionaryBlocks.set(at, block);
+    let block = this.dictionaryBlocks.get(at);
+    if (!block) {
+      block = JSON.parse(this.inflateBlock(this.footer.dictionary, at).toString()) as DictionaryBlock;
+      this.dictionaryBlocks.set(at, block);
+    }
     return block;
   }
 
-  private readDeflated(offset: number, length: number): Buffer {
-    return this.guarded(() => inflateSync(this.read(offset, length), { chunkSize: Math.max(4096, length * 4) }));
-  }
-
-  private readChecked(offset: number, length: number, expected: number): Uint8Array {
-    const bytes = this.read(offset, length);
-    if (checksum(bytes) !== expected) throw new DamagedSegment(this.name);
-    return bytes;
-  }
-
-  private read(offset: number, length: number): Uint8Array {
-    if (offset < 0 || offset + length > this.bytes.size) throw new DamagedSegment(this.name);
-    return this.guarded(() => this.bytes.read(offset, length));
-  }
-
-  private guarded<T>(read: () => T): T {
+  private inflateBlock({ offsets }: Blocks<unknown>, at: number): Buffer {
+    const deflated = this.read(offsets[at] as number, (offsets[at + 1] as number) - (offsets[at] as number));
     try {
-      return read();
+      return inflateSync(deflated, { chunkSize: Math.max(4096, deflated.length * 5) });
     } catch {
       throw new DamagedSegment(this.name);
     }
   }
+
+  /** A part without the checksum in which it ends. */
+  private readChecked(offset: number, size: number): Buffer {
+    const part = this.read(offset, size);
+    const length = part.length - CHECKSUM_BYTES;
+    const body = part.subarray(0, length);
+    if (length <= 0 || checksum(body) !== part.readUInt32LE(length)) throw new DamagedSegment(this.name);
+    return body;
+  }
+
+  private read(offset: number, length: number): Buffer {
+    if (offset < 0 || offset + length > this.bytes.size) throw new DamagedSegment(this.name);
+    const target = Buffer.allocUnsafe(length);
+    this.readInto(target, offset);
+    return target;
+  }
+
+  private readInto(target: Uint8Array, offset: number): void {
+    try {
+      if (this.bytes.readInto(target, offset) === target.length) return;
+    } catch {
+      // A part that cannot be read is as good as damaged.
+    }
+    throw new DamagedSegment(this.name);
+  }
 }
 
-// Binary search over blocks that are sorted by their first key.
-function lastAtOrBefore<Key>(blocks: [Key, ...unknown[]][], key: Key): number {
+// Binary search. It gives 0 if all keys come after `key`.
+function lastAtOrBefore<Key>(keys: Key[], key: Key): number {
   let low = 0;
-  for (let high = blocks.length - 1; low < high; ) {
+  for (let high = keys.length - 1; low < high; ) {
     const middle = (low + high + 1) >>> 1;
-    if ((blocks[middle] as [Key])[0] <= key) low = middle;
+    if ((keys[middle] as Key) <= key) low = middle;
     else high = middle - 1;
   }
   return low;

@@ -3,17 +3,18 @@ import { checksum } from '../../text/checksum.ts';
 import { cuesOf } from '../../text/cues.ts';
 import { ROLES } from '../../tuning/weights.ts';
 import { keysOf } from '../keys.ts';
-import type { Facet, Row } from '../row.ts';
+import type { Provenance, Row, Traits } from '../row.ts';
 import {
-  COLUMN_BYTES,
+  type Blocks,
+  CHECKSUM_BYTES,
   COLUMN_NAMES,
   type Columns,
-  columnsIn,
+  createColumns,
   type DictionaryBlock,
-  type Extent,
   type Footer,
+  viewBytes,
 } from './format.ts';
-import { PostingsWriter } from './postings.ts';
+import { PostingsWriter } from './postings-writer.ts';
 import type { Vocabulary } from './vocabulary.ts';
 
 const STORED_BLOCK_CHARACTERS = 16_000;
@@ -21,19 +22,32 @@ const DICTIONARY_BLOCK_TERMS = 96;
 /** What a row costs beside its text, so that a segment of very short rows is bounded too. */
 const ROW_WEIGHT = 64;
 
+/** Numbers values that are equal as JSON. */
+class Numbering<T> {
+  readonly values: T[] = [];
+  private readonly numbers = new Map<string, number>();
+
+  add(value: T): number {
+    const key = JSON.stringify(value);
+    const number = this.numbers.get(key) ?? this.values.push(value) - 1;
+    this.numbers.set(key, number);
+    return number;
+  }
+}
+
 /** Turns rows into the bytes of one segment. */
 export class SegmentWriter {
   count = 0;
   weight = 0;
   private readonly postings: PostingsWriter;
   private readonly values: Record<keyof Columns, number>[] = [];
-  private readonly facets: Facet[] = [];
-  private readonly facetIds = new Map<string, number>();
-  private readonly storedBlocks: Footer['stored'] = [];
+  private readonly traits = new Numbering<Traits>();
+  private readonly provenances = new Numbering<Provenance>();
+  private readonly stored: Blocks<number> = { firstKeys: [], offsets: [0] };
   private pending: string[] = [];
   private pendingCharacters = 0;
-  private readonly output: Uint8Array[] = [];
-  private offset = 0;
+  private output = Buffer.allocUnsafe(0);
+  private size = 0;
 
   constructor(vocabulary: Vocabulary) {
     this.postings = new PostingsWriter(vocabulary);
@@ -47,7 +61,9 @@ export class SegmentWriter {
       step === 0 ? keysOf(stored, facet.kind === 'commit') : [],
     );
     const cues = cuesOf(stored.content, ROLES[facet.role].isPersons === true);
-    this.values.push({ time, idHash, textHash, position, piece, step, length, cues, facet: this.facetId(facet) });
+    const { session, directory, ...shared } = facet;
+    const [traits, provenance] = [this.traits.add(shared), this.provenances.add({ session, directory })];
+    this.values.push({ time, idHash, textHash, position, piece, step, length, cues, traits, provenance });
     const json = JSON.stringify(stored);
     this.pending.push(json);
     this.pendingCharacters += json.length;
@@ -59,72 +75,79 @@ export class SegmentWriter {
 
   finish(): Buffer {
     this.closeStoredBlock();
-    const { count, weight, facets, storedBlocks: stored } = this;
+    const { count, weight, stored } = this;
     const footer: Footer = {
       count,
       weight,
-      facets,
+      traits: this.traits.values,
+      provenances: this.provenances.values,
       stored,
       dictionary: this.writeTerms(),
       columns: this.writeColumns(),
     };
-    const [, length] = this.writeDeflated(JSON.stringify(footer));
-    const trailer = Buffer.alloc(4);
-    trailer.writeUInt32LE(length);
-    return Buffer.concat([...this.output, trailer]);
-  }
-
-  private facetId(facet: Facet): number {
-    const key = JSON.stringify(facet);
-    const id = this.facetIds.get(key) ?? this.facets.push(facet) - 1;
-    this.facetIds.set(key, id);
-    return id;
+    this.writeNumber(this.writeChecked(Buffer.from(JSON.stringify(footer))));
+    return this.output.subarray(0, this.size);
   }
 
   private closeStoredBlock(): void {
     if (!this.pending.length) return;
-    this.storedBlocks.push([this.count - this.pending.length, ...this.writeDeflated(this.pending.join('\n'))]);
+    this.write(deflateSync(this.pending.join('\n'), { level: 1 }));
+    this.stored.firstKeys.push(this.count - this.pending.length);
+    this.stored.offsets.push(this.size);
     this.pending = [];
     this.pendingCharacters = 0;
   }
 
-  private writeTerms(): Footer['dictionary'] {
-    const { terms, lengths, bytes } = this.postings.finish();
-    const [base] = this.write(bytes);
-    const dictionary: Footer['dictionary'] = [];
-    let done = 0;
-    for (let at = 0; at < terms.length; at += DICTIONARY_BLOCK_TERMS) {
-      const end = at + DICTIONARY_BLOCK_TERMS;
-      const block: DictionaryBlock = {
-        offset: base + done,
-        terms: terms.slice(at, end),
-        lengths: lengths.slice(at, end),
-        checksums: [],
-      };
-      for (const length of block.lengths) {
-        block.checksums.push(checksum(bytes.subarray(done, done + length)));
-        done += length;
-      }
-      dictionary.push([terms[at] as string, ...this.writeDeflated(JSON.stringify(block))]);
+  private writeTerms(): Blocks<string> {
+    const blocks: DictionaryBlock[] = [];
+    this.postings.finish((term, postings) => {
+      if ((blocks.at(-1)?.[1].length ?? DICTIONARY_BLOCK_TERMS) === DICTIONARY_BLOCK_TERMS)
+        blocks.push([this.size, [], []]);
+      const [, terms, lengths] = blocks.at(-1) as DictionaryBlock;
+      terms.push(term);
+      lengths.push(this.writeChecked(postings));
+    });
+    const offsets = [this.size];
+    for (const block of blocks) {
+      this.write(deflateSync(JSON.stringify(block), { level: 1 }));
+      offsets.push(this.size);
     }
-    return dictionary;
+    return { firstKeys: blocks.map(([, [first]]) => first as string), offsets };
   }
 
   private writeColumns(): Footer['columns'] {
-    const bytes = new Uint8Array(this.count * COLUMN_BYTES);
-    const columns = columnsIn(bytes.buffer, this.count);
-    for (const name of COLUMN_NAMES) columns[name].set(this.values.map((values) => values[name]));
-    return [...this.write(bytes), checksum(bytes)];
+    const columns = createColumns(this.count);
+    const places = COLUMN_NAMES.map((name) => {
+      columns[name].set(this.values.map((values) => values[name]));
+      const [offset, bytes] = [this.size, viewBytes(columns[name], 0, this.count)];
+      this.write(bytes);
+      return [name, [offset, checksum(bytes)]];
+    });
+    return Object.fromEntries(places);
   }
 
-  private writeDeflated(text: string): Extent {
-    // Copied, because zlib hands back a slice of a larger buffer.
-    return this.write(new Uint8Array(deflateSync(text, { level: 1 })));
+  /** Gives the bytes that it wrote, the checksum included. */
+  private writeChecked(bytes: Uint8Array): number {
+    this.write(bytes);
+    this.writeNumber(checksum(bytes));
+    return bytes.length + CHECKSUM_BYTES;
   }
 
-  private write(bytes: Uint8Array): Extent {
-    this.output.push(bytes);
-    this.offset += bytes.length;
-    return [this.offset - bytes.length, bytes.length];
+  private writeNumber(value: number): void {
+    this.reserve(4);
+    this.size = this.output.writeUInt32LE(value, this.size);
+  }
+
+  private write(bytes: Uint8Array): void {
+    this.reserve(bytes.length);
+    this.output.set(bytes, this.size);
+    this.size += bytes.length;
+  }
+
+  private reserve(length: number): void {
+    if (this.size + length <= this.output.length) return;
+    const larger = Buffer.allocUnsafe((this.size + length) * 2);
+    this.output.copy(larger, 0, 0, this.size);
+    this.output = larger;
   }
 }

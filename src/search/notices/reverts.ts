@@ -26,9 +26,10 @@ export class Reverts {
 
   constructor(corpus: Corpus) {
     this.corpus = corpus;
+    if (!corpus.allTraits.some(({ kind, succession }) => succession && kind === 'commit')) return;
     for (const unit of corpus.units.filter(({ source }) => source === 'git')) {
       for (const row of corpus.rowsOf(unit)) {
-        const references = corpus.facet(row).succession?.supersedes;
+        const references = corpus.traits(row).succession?.supersedes;
         if (!references || !this.startsCommit(row)) continue;
         for (const { to, partly = false } of references) {
           if (!this.shelves.get(shelfFor(to))?.push({ row, to, partly }))
@@ -56,14 +57,14 @@ export class Reverts {
     const { corpus } = this;
     return (
       corpus.visibility[row] === VISIBLE &&
-      corpus.facet(row).kind === 'commit' &&
+      corpus.traits(row).kind === 'commit' &&
       (corpus.columns.piece[row] as number) <= 1
     );
   }
 
   // A hash that is too short to look up may well be known.
   private quotesNoKnownHash(revert: number): boolean {
-    const ids = (this.corpus.facet(revert).succession?.supersedes ?? []).filter(({ to }) => to.startsWith('git-'));
+    const ids = (this.corpus.traits(revert).succession?.supersedes ?? []).filter(({ to }) => to.startsWith('git-'));
     return ids.every(({ to }) => to.length === WHOLE_ID && !this.corpus.rowsWith('idHash', hashText(to)).length);
   }
 

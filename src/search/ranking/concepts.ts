@@ -71,12 +71,16 @@ export function phraseOf(tokens: Token[], lexicon: Lexicon): Occurrences {
   const steps = tokens.map(({ word, marked, joined, unspaced }, position) => ({
     position,
     joined: joined && !unspaced,
-    find: () => lexicon.exact(marked ?? word),
+    find: (soFar?: Occurrences) => lexicon.exact(marked ?? word, narrowStopWord(word, soFar, lexicon)),
     // Rare words come first, so that the long lists of stop words are seldom read.
     cost: Number(isStopWord(word)),
   }));
   return sequence(steps.sort((a, b) => a.cost - b.cost));
 }
+
+// The rows to which a step of a sequence is limited. Any other word's list is decoded whole for its own sake.
+const narrowStopWord = (word: string, soFar: Occurrences | undefined, lexicon: Lexicon): Uint8Array | undefined =>
+  soFar && isStopWord(word) ? lexicon.markRows(soFar) : undefined;
 
 type Group = [Token, ...Token[]];
 
@@ -158,7 +162,11 @@ async function identifierConcept(group: Group, parts: string[], lexicon: Lexicon
 const wordsInARow = (words: string[], areJoined: boolean, lexicon: Lexicon): Occurrences =>
   sequence(
     words.map(
-      (word, position): Step => ({ position, joined: areJoined && position > 0, find: () => lexicon.forms(word) }),
+      (word, position): Step => ({
+        position,
+        joined: areJoined && position > 0,
+        find: (soFar) => lexicon.forms(word, narrowStopWord(word, soFar, lexicon)),
+      }),
     ),
   );
 

@@ -3,26 +3,49 @@ import type { Corpus } from '../../index/corpus.ts';
 import { ASKS, IS_CHORE } from '../../text/cues.ts';
 import { ROLES, type Role, WEIGHTS } from '../../tuning/weights.ts';
 
-/** Other rows, each with what a word in it counts for. */
-export type Context = Map<number, number>;
+/** Other rows, and what a word in each counts for. */
+export interface Context {
+  rows: number[];
+  weights: number[];
+}
 
 /** How far to look for the next message of the conversation, in rows. */
 const REACH = 400;
 
-const roleOf = (corpus: Corpus, row: number): Role => corpus.facet(row).role;
+const NONE = -1;
+
+const roleOf = (corpus: Corpus, row: number): Role => corpus.traits(row).role;
 const isReply = (role: Role): boolean => role === 'reply' || role === 'narration';
 
-/** The rows of other entries on one side of a row in its session, nearest first. Only `open` ones are given. */
-export function* rowsBeside(corpus: Corpus, row: number, direction: 1 | -1, open: Uint8Array): Generator<number> {
-  const { first, end } = corpus.unit(row);
-  const { idHash } = corpus.columns;
-  const from = corpus.order[row] as number;
-  let entry = idHash[row];
-  for (let at = from + direction; at >= first && at < end && Math.abs(at - from) <= REACH; at += direction) {
-    const other = corpus.sequence[at] as number;
-    if (idHash[other] === entry || !open[other]) continue;
-    entry = idHash[other];
-    yield other;
+/** Walks from a row to the `open` rows of other entries on one side of it in its session, nearest first. */
+export class RowsBeside {
+  private readonly corpus: Corpus;
+  private readonly open: Uint8Array;
+  private readonly direction: number;
+  /** Places in the corpus's sequence: the last one given, and the first that is out of reach. */
+  private at: number;
+  private readonly limit: number;
+
+  constructor(corpus: Corpus, row: number, direction: 1 | -1, open: Uint8Array) {
+    this.corpus = corpus;
+    this.open = open;
+    this.direction = direction;
+    this.at = corpus.order[row] as number;
+    const unit = corpus.unit(row);
+    this.limit = direction > 0 ? Math.min(unit.end, this.at + REACH + 1) : Math.max(unit.first, this.at - REACH) - 1;
+  }
+
+  /** The next row, or a number below 0. */
+  next(): number {
+    const { sequence, columns } = this.corpus;
+    const entry = columns.idHash[sequence[this.at] as number];
+    for (let at = this.at + this.direction; at !== this.limit; at += this.direction) {
+      const other = sequence[at] as number;
+      if (this.open[other] === 0 || columns.idHash[other] === entry) continue;
+      this.at = at;
+      return other;
+    }
+    return NONE;
   }
 }
 
@@ -35,39 +58,46 @@ export function promptOf(corpus: Corpus, row: number, open: Uint8Array): number 
 
 /** The turns that lend their words to a turn: the two messages on either side, its prompt, and an error that it follows. */
 export function contextOf(corpus: Corpus, row: number, open: Uint8Array): Context {
-  const context: Context = new Map();
-  const lend = (other: number, weight: number): void =>
-    void context.set(other, Math.max(weight, context.get(other) ?? 0));
-  const asked = (other: number, usual: number): number =>
-    (corpus.columns.cues[other] as number) & ASKS ? WEIGHTS.questionBefore : usual;
-
+  const context: Context = { rows: [], weights: [] };
   let messages = 0;
   let mayExplain = isReply(roleOf(corpus, row));
-  for (const other of rowsBeside(corpus, row, -1, open)) {
+  const before = new RowsBeside(corpus, row, -1, open);
+  for (let other = before.next(); other >= 0; other = before.next()) {
     const role = roleOf(corpus, other);
-    if (role === 'error' && mayExplain) lend(other, WEIGHTS.errorBefore);
+    if (role === 'error' && mayExplain) lend(context, other, WEIGHTS.errorBefore);
     mayExplain &&= role === 'command' || role === 'look';
     if (!ROLES[role].isTalk) continue;
-    lend(other, messages === 0 ? asked(other, WEIGHTS.turnBefore) : WEIGHTS.secondBefore);
+    lend(context, other, messages === 0 ? weighTurnBefore(corpus, other) : WEIGHTS.secondBefore);
     if (++messages === 2) break;
   }
   messages = 0;
-  for (const other of rowsBeside(corpus, row, 1, open)) {
+  const after = new RowsBeside(corpus, row, 1, open);
+  for (let other = after.next(); other >= 0; other = after.next()) {
     if (!ROLES[roleOf(corpus, other)].isTalk) continue;
-    lend(other, WEIGHTS.turnAfter);
+    lend(context, other, WEIGHTS.turnAfter);
     if (++messages === 2) break;
   }
   const prompt = promptOf(corpus, row, open);
-  if (prompt !== undefined) lend(prompt, asked(prompt, WEIGHTS.turnBefore));
+  if (prompt !== undefined) lend(context, prompt, weighTurnBefore(corpus, prompt));
   return context;
 }
+
+function lend({ rows, weights }: Context, row: number, weight: number): void {
+  const at = rows.indexOf(row);
+  if (at >= 0) weights[at] = Math.max(weight, weights[at] as number);
+  else weights[rows.push(row) - 1] = weight;
+}
+
+const weighTurnBefore = (corpus: Corpus, row: number): number =>
+  (corpus.columns.cues[row] as number) & ASKS ? WEIGHTS.questionBefore : WEIGHTS.turnBefore;
 
 /** The turns that respond to a turn, and so may answer a query without holding a word of it. */
 export function responsesTo(corpus: Corpus, row: number, open: Uint8Array): number[] {
   const role = roleOf(corpus, row);
   if (role !== 'error' && !ROLES[role].isTalk) return [];
   const responses: number[] = [];
-  for (const other of rowsBeside(corpus, row, 1, open)) {
+  const after = new RowsBeside(corpus, row, 1, open);
+  for (let other = after.next(); other >= 0; other = after.next()) {
     const its = roleOf(corpus, other);
     if (its === 'narration' && role === 'error' && !responses.length) responses.push(other);
     if (ROLES[its].isTalk) return (corpus.columns.cues[other] as number) & IS_CHORE ? responses : [...responses, other];

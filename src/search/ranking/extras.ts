@@ -12,9 +12,13 @@ const extra = (weight: number, found: Occurrences): Concept[] =>
 
 const neighbours = <T>(items: T[]): [T, T][] => items.slice(1).map((item, at) => [items[at] as T, item]);
 
-/** What makes a match better without being one: the query's words near each other or as typed in `rows`, and its stop words. */
-export function extrasOf({ tokens, wholes, stopWords }: Reading, lexicon: Lexicon, rows: Uint8Array): Concept[] {
-  const forms = ({ word }: Token): Occurrences => within(lexicon.forms(word), rows);
+/** What makes a match better without being one: the query's words near each other or as typed, in `rows`. */
+export function extrasOf({ tokens, wholes }: Reading, lexicon: Lexicon, rows: Uint8Array): Concept[] {
+  const found = new Map<string, Occurrences>();
+  function forms({ word }: Token): Occurrences {
+    if (!found.has(word)) found.set(word, lexicon.forms(word, rows));
+    return found.get(word) as Occurrences;
+  }
   const distance = { least: -WEIGHTS.nearWords, most: WEIGHTS.nearWords, joined: false };
   const pairs = neighbours(tokens).filter(([a, b]) => !b.joined && !(isStopWord(a.word) && isStopWord(b.word)));
   const inOrder = [...new Map(pairs.map((pair) => [`${pair[0].word} ${pair[1].word}`, pair])).values()];
@@ -24,8 +28,7 @@ export function extrasOf({ tokens, wholes, stopWords }: Reading, lexicon: Lexico
     ),
     ...inOrder.flatMap(([a, b]) => extra(WEIGHTS.wordsInOrder, near(forms(a), forms(b), ADJACENT))),
     ...(tokens.length === 1
-      ? tokens.flatMap(({ word }) => extra(WEIGHTS.wordsInOrder, within(lexicon.exact(word), rows)))
+      ? tokens.flatMap(({ word }) => extra(WEIGHTS.wordsInOrder, lexicon.exact(word, rows)))
       : []),
-    ...[...new Set(stopWords)].flatMap((word) => extra(WEIGHTS.stopWord, lexicon.forms(word))),
   ];
 }

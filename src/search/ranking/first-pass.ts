@@ -1,11 +1,14 @@
 // The first of two passes: plain BM25 over each row's own words. It is the only one that sees every matching row.
 import type { Corpus } from '../../index/corpus.ts';
-import { IN_LABEL } from '../../index/segment/format.ts';
+import { IN_LABEL, type Occurrences } from '../../index/segment/format.ts';
+import type { StepsByField } from '../../index/segment/postings-reader.ts';
+import { type Counts, STEPS, stepsOf, type Tally } from '../../index/tally.ts';
 import type { Sought } from '../../text/snippet.ts';
 import { WEIGHTS } from '../../tuning/weights.ts';
+import type { Searcher } from '../searcher.ts';
 import type { Concept } from './concepts.ts';
-import { rarity, saturated, statisticsOf } from './statistics.ts';
-import { type Counts, STEPS, stepsOf, Tally } from './tally.ts';
+import { RowScores } from './row-scores.ts';
+import { LEAST_DAMPING, rarity, saturated } from './statistics.ts';
 
 /** A concept, with how often each row holds it. */
 export interface Term extends Counts {
@@ -16,45 +19,60 @@ export interface Term extends Counts {
 
 export interface FirstPass {
   /** The rows that hold any concept. */
-  rows: number[];
-  /** By row. */
-  score: Float64Array;
-  /** By row: the share of the query's weight that it holds, from 0 to 1. Words that are stored nowhere weigh most. */
-  share: Float64Array;
+  scored: RowScores;
+  /** The share of the query's weight that a row holds, from 0 to 1. Words that are stored nowhere weigh most. */
+  share(row: number): number;
   terms: Term[];
   /** The stored words that matched, each with its concept. */
   words: Sought['words'];
 }
 
-export function firstPass(corpus: Corpus, concepts: Concept[]): FirstPass {
-  const { rowCount, rowDamping } = statisticsOf(corpus);
-  const tally = new Tally(corpus.size);
-  const terms = concepts.map((concept) => countTerm(concept, tally, rowCount));
+export function firstPass({ corpus, statistics, tally }: Searcher, concepts: Concept[]): FirstPass {
+  const terms = concepts.map((concept): Term => {
+    countConcept(concept, tally);
+    return { concept, weight: concept.weight * rarity(tally.size, statistics.rowCount), ...tally.take() };
+  });
   const total = terms.reduce((sum, { weight }) => sum + weight, 0);
-  const rows: number[] = [];
-  const score = new Float64Array(corpus.size);
-  const share = new Float64Array(corpus.size);
-  for (const { keys, counts, weight } of terms) {
-    for (let at = 0; at < keys.length; at++) {
-      const row = keys[at] as number;
-      const steps = counts[at] as number;
-      if (score[row] === 0) rows.push(row);
-      (score[row] as number) += weight * saturated(steps, rowDamping[row] as number);
-      (share[row] as number) += (weight / total) * Math.min(1, steps / STEPS);
-    }
-  }
-  return { rows, score, share, terms, words: wordsToShow(terms) };
+  const scored = new RowScores(corpus.size);
+  const shares = new Float64Array(terms.reduce((sum, { keys }) => sum + keys.length, 0));
+  for (const term of terms) addTerm(term, term.weight / total, corpus, statistics.dampingByWord, scored, shares);
+  return { scored, share: (row) => shares[scored.find(row)] ?? 0, terms, words: wordsToShow(terms) };
 }
 
-/** Counts a concept in each row. `tally` is empty before and after. */
-export function countTerm(concept: Concept, tally: Tally, rowCount: number): Term {
-  for (const { found, counts } of concept.lists) {
-    const [inContent, inLabel] = [stepsOf(counts), stepsOf(counts * WEIGHTS.label)];
-    for (let at = 0; at < found.length; at += 2) {
-      tally.add(found[at] as number, (found[at + 1] as number) & IN_LABEL ? inLabel : inContent);
-    }
+function addTerm(
+  { keys, counts, weight }: Term,
+  share: number,
+  { columns: { traits, length } }: Corpus,
+  dampingByWord: Float64Array,
+  scored: RowScores,
+  shares: Float64Array,
+): void {
+  const { scores } = scored;
+  for (let at = 0; at < keys.length; at++) {
+    const row = keys[at] as number;
+    const steps = counts[at] as number;
+    const place = scored.add(row);
+    const damping = LEAST_DAMPING + (dampingByWord[traits[row] as number] as number) * (length[row] as number);
+    (scores[place] as number) += weight * saturated(steps, damping);
+    (shares[place] as number) += steps < STEPS ? share * (steps / STEPS) : share;
   }
-  return { concept, weight: concept.weight * rarity(tally.size, rowCount), ...tally.take() };
+}
+
+/** The steps for an occurrence that counts this much in the content. */
+export const weighFields = (counts: number): StepsByField => ({
+  content: stepsOf(counts),
+  label: stepsOf(counts * WEIGHTS.label),
+});
+
+/** Adds a concept's occurrences to a tally by row. */
+export function countConcept({ lists }: Concept, tally: Tally): void {
+  for (const { found, counts } of lists) countList(found, weighFields(counts), tally);
+}
+
+function countList(found: Occurrences, { content, label }: StepsByField, tally: Tally): void {
+  for (let at = 0; at < found.length; at += 2) {
+    tally.add(found[at] as number, (found[at + 1] as number) & IN_LABEL ? label : content);
+  }
 }
 
 function wordsToShow(terms: Term[]): Sought['words'] {

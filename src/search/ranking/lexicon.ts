@@ -1,53 +1,74 @@
 import type { Corpus } from '../../index/corpus.ts';
+import { countOccurrences, type Postings, type StepsByField } from '../../index/segment/postings-reader.ts';
+import type { Tally } from '../../index/tally.ts';
 import { areForms, stemOf, termOf, wordOf } from '../../text/stem.ts';
 import { isStopWord } from '../../text/stop-words.ts';
-import { type Occurrences, union } from './occurrences.ts';
+import { type Occurrences, union, within } from './occurrences.ts';
 
 const SHORTEST_STEM = 4;
 const MOST_REMEMBERED = 8_000_000;
 
-const lexicons = new WeakMap<Uint8Array, Lexicon>();
-
-/** Finds stored words, and where they occur in the rows that a search may see. */
+/**
+ * Finds stored words, and where they occur in the rows that a search may see. It remembers what it has found.
+ * A stop word is in most rows, so it is counted as it is stored, and decoded only for the rows that are asked for.
+ */
 export class Lexicon {
+  /** 1 for each row that a search may see. */
+  readonly open: Uint8Array;
   private readonly corpus: Corpus;
-  private readonly open: Uint8Array;
   /** The numbers in `known`. */
   private size = 0;
-  private readonly formsByStem = new Map<string, string[]>();
   private readonly known = new Map<string, Occurrences>();
+  private readonly formsByWord = new Map<string, string[]>();
+  private readonly stopPostings = new Map<string, Postings[]>();
 
-  private constructor(corpus: Corpus, open: Uint8Array) {
+  constructor(corpus: Corpus, open: Uint8Array) {
     this.corpus = corpus;
     this.open = open;
   }
 
-  /** The searches of one call share their look-ups, as long as they see the same rows. */
-  static of(corpus: Corpus, open: Uint8Array): Lexicon {
-    const known = lexicons.get(open);
-    const lexicon = known && known.size < MOST_REMEMBERED ? known : new Lexicon(corpus, open);
-    lexicons.set(open, lexicon);
-    return lexicon;
-  }
-
-  exact(word: string): Occurrences {
-    return this.remembered(word, () => this.corpus.occurrences(termOf(word), this.open));
+  /** A word as it is spelled. With `rows`, which must be open, only where they are not 0. */
+  exact(word: string, rows?: Uint8Array): Occurrences {
+    if (rows)
+      return isStopWord(word) ? this.corpus.decode(this.readPostings(word), rows) : within(this.exact(word), rows);
+    return this.remembered(word, () => this.corpus.decode(this.readPostings(word), this.open));
   }
 
   /** A word in all its forms. */
-  forms(word: string): Occurrences {
+  forms(word: string, rows?: Uint8Array): Occurrences {
     const forms = this.formsOf(word);
+    if (rows)
+      return isStopWord(word) ? union(forms.map((form) => this.exact(form, rows))) : within(this.forms(word), rows);
     return this.remembered(`${forms.join()} `, () => this.anyOf(forms));
   }
 
-  formsOf(word: string): string[] {
-    const stem = stemOf(word);
-    const words = this.formsByStem.get(stem) ?? this.corpus.terms(`${stem} `).map(wordOf);
-    this.formsByStem.set(stem, words);
-    return words.filter((other) => areForms(word, other));
+  /** 1 for each row in which a list has an occurrence. */
+  markRows(list: Occurrences): Uint8Array {
+    const rows = new Uint8Array(this.corpus.size);
+    for (let at = 0; at < list.length; at += 2) rows[list[at] as number] = 1;
+    return rows;
   }
 
-  anyOf(words: string[]): Occurrences {
+  /** Adds a word's occurrences, in all its forms, to a tally by row. */
+  countForms(word: string, steps: StepsByField, tally: Tally): void {
+    for (const form of this.formsOf(word)) {
+      for (const postings of this.readPostings(form)) countOccurrences(postings, this.open, steps, tally);
+    }
+  }
+
+  formsOf(word: string): readonly string[] {
+    let forms = this.formsByWord.get(word);
+    if (!forms) {
+      forms = this.corpus
+        .terms(`${stemOf(word)} `)
+        .map(wordOf)
+        .filter((other) => areForms(word, other));
+      this.formsByWord.set(word, forms);
+    }
+    return forms;
+  }
+
+  anyOf(words: readonly string[]): Occurrences {
     return union(words.map((word) => this.exact(word)));
   }
 
@@ -75,10 +96,20 @@ export class Lexicon {
     return !/\d/.test(word) && !isStopWord(word) && this.exact(word).length > 0;
   }
 
+  private readPostings(word: string): Postings[] {
+    const postings = this.stopPostings.get(word) ?? this.corpus.postings(termOf(word));
+    if (isStopWord(word)) this.stopPostings.set(word, postings);
+    return postings;
+  }
+
   private remembered(key: string, find: () => Occurrences): Occurrences {
     const known = this.known.get(key);
     if (known) return known;
     const found = find();
+    if (this.size > MOST_REMEMBERED) {
+      this.known.clear();
+      this.size = 0;
+    }
     this.known.set(key, found);
     this.size += found.length;
     return found;

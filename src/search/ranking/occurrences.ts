@@ -9,11 +9,12 @@ const NOWHERE: Occurrences = new Int32Array(0);
 export function within(list: Occurrences, rows: Uint8Array): Occurrences {
   const kept: number[] = [];
   for (let at = 0; at < list.length; at += 2)
-    if (rows[list[at] as number]) kept.push(list[at] as number, list[at + 1] as number);
-  return Int32Array.from(kept);
+    if (rows[list[at] as number] !== 0) kept.push(list[at] as number, list[at + 1] as number);
+  return new Int32Array(kept);
 }
 
 export function union(lists: Occurrences[]): Occurrences {
+  if (lists.length === 1) return lists[0] as Occurrences;
   return lists.toSorted((a, b) => a.length - b.length).reduce(mergeTwo, NOWHERE);
 }
 
@@ -80,7 +81,8 @@ export function near(anchors: Occurrences, others: Occurrences, { least, most, j
 export interface Step {
   position: number;
   joined: boolean;
-  find(): Occurrences;
+  /** It need not look beyond the rows of `soFar`. */
+  find(soFar?: Occurrences): Occurrences;
 }
 
 // Only text that repeats itself has many starts left in one row after this many steps. Following them all would take
@@ -97,7 +99,7 @@ export function sequence([first, ...others]: Step[]): Occurrences {
     if (!found.length) break;
     if (at === TELLING_STEPS) found = firstInEachRow(found);
     const distance = position - first.position;
-    found = near(found, find(), { least: distance, most: distance, joined });
+    found = near(found, find(found), { least: distance, most: distance, joined });
   }
   return found;
 }

@@ -1,8 +1,7 @@
 // Where in a row the query's words stand. A long reply may hold them all without bringing any two together.
-import { POSITION_STEP } from '../../index/segment/format.ts';
+import { type Occurrences, POSITION_STEP } from '../../index/segment/format.ts';
 import { WEIGHTS } from '../../tuning/weights.ts';
 import type { Term } from './first-pass.ts';
-import { within } from './occurrences.ts';
 
 export interface Layout {
   /** A word of the query is among its first. A text says there what it is about. */
@@ -11,31 +10,43 @@ export interface Layout {
   densest: number;
 }
 
-/** The layout of each row that is not 0 in `rows` and holds a term. */
-export function layoutsOf(terms: Term[], rows: Uint8Array): Map<number, Layout> {
-  // Each spot is a position times the number of terms, plus the term's number, so that spots sort by position.
-  const spots = new Map<number, number[]>();
-  terms.forEach(({ concept }, term) => {
-    const found = within(concept.lists[0]?.found ?? new Int32Array(0), rows);
-    for (let at = 0; at < found.length; at += 2) {
-      const spot = Math.floor((found[at + 1] as number) / POSITION_STEP) * terms.length + term;
-      if (!spots.get(found[at] as number)?.push(spot)) spots.set(found[at] as number, [spot]);
-    }
+/** The layout of each of `rows` that holds a term. */
+export function layoutsOf(terms: Term[], rows: number[], rowCount: number): (Layout | undefined)[] {
+  const places = new Int32Array(rowCount);
+  rows.forEach((row, at) => {
+    places[row] = at + 1;
   });
-  return new Map([...spots].map(([row, own]) => [row, layoutOf(Float64Array.from(own).sort(), terms)]));
+  const spots = rows.map((): number[] => []);
+  terms.forEach(({ concept: { lists } }, term) => {
+    if (lists[0]) addSpots(lists[0].found, term, terms.length, places, spots);
+  });
+  const held = new Int32Array(terms.length);
+  return spots.map((own) => (own.length ? layoutOf(own, terms, held.fill(0)) : undefined));
 }
 
-function layoutOf(spots: Float64Array, terms: Term[]): Layout {
+// Each spot is a position times the number of terms, plus the term's number, so that spots sort by position.
+function addSpots(found: Occurrences, term: number, count: number, places: Int32Array, spots: number[][]): void {
+  for (let at = 0; at < found.length; at += 2) {
+    const place = places[found[at] as number] as number;
+    if (place !== 0) spots[place - 1]?.push(Math.floor((found[at + 1] as number) / POSITION_STEP) * count + term);
+  }
+}
+
+const ascending = (a: number, b: number): number => a - b;
+
+function layoutOf(spots: number[], terms: Term[], held: Int32Array): Layout {
   const count = terms.length;
-  const held = new Int32Array(count);
-  let [weight, densest, first] = [0, 0, 0];
-  for (const spot of spots) {
+  let weight = 0;
+  let densest = 0;
+  spots.sort(ascending);
+  for (let at = 0, first = 0; at < spots.length; at++) {
+    const spot = spots[at] as number;
     if ((held[spot % count] as number)++ === 0) weight += (terms[spot % count] as Term).weight;
     for (; spot - (spots[first] as number) >= WEIGHTS.passageWords * count; first++) {
       const term = (spots[first] as number) % count;
       if (--(held[term] as number) === 0) weight -= (terms[term] as Term).weight;
     }
-    densest = Math.max(densest, weight);
+    if (weight > densest) densest = weight;
   }
   return { opensWithQuery: (spots[0] as number) < WEIGHTS.openingWords * count, densest };
 }

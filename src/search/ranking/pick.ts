@@ -1,9 +1,8 @@
 import TinyQueue from 'tinyqueue';
-import type { Corpus } from '../../index/corpus.ts';
 import { ROLES, WEIGHTS } from '../../tuning/weights.ts';
 import type { RowTest } from '../filter.ts';
 import type { Search } from '../request.ts';
-import { speakerFor } from '../twins.ts';
+import type { Searcher } from '../searcher.ts';
 import { NearCopies } from './near-copies.ts';
 import type { Standing } from './standing.ts';
 
@@ -20,7 +19,7 @@ const QUOTA_PLACES = 10;
 
 /** The rows that earn a place in a search's list, in order. Rows past a quota only fill places that would stay empty. */
 export function pick(
-  corpus: Corpus,
+  { corpus, twins }: Searcher,
   standing: Standing,
   passes: RowTest,
   { limit, perSession, literal }: Limits,
@@ -47,7 +46,7 @@ export function pick(
       countOf(ofEntry) >= WEIGHTS.piecesInFront ||
       (kind === 'turn' && countOf(ofText) > 0);
     if (isSessionFull(scored) || (isFiller && fillers.length >= limit)) continue;
-    const row = speakerFor(corpus, scored, passes);
+    const row = twins.chooseShown(scored, passes);
     if (shown.has(row) || isSessionFull(row)) continue;
     // A literal search is asked for every place where its text stands, and nobody saves a memory twice by chance.
     if (!literal && kind !== 'memory' && !copies.add(corpus.stored(row).content)) continue;

@@ -1,11 +1,11 @@
 import { KINDS } from '../../contract/memory.ts';
 import type { Corpus } from '../../index/corpus.ts';
-import type { Facet } from '../../index/row.ts';
+import type { Traits } from '../../index/row.ts';
 import { ROLES, WEIGHTS } from '../../tuning/weights.ts';
 import { type RowTest, ratingOf } from '../filter.ts';
 import type { Matches } from '../matches.ts';
 import type { Score } from '../types.ts';
-import { statisticsOf } from './statistics.ts';
+import type { RowScores } from './row-scores.ts';
 
 /** The margin by which a rule puts one row above another. */
 const JUST_ABOVE = 1.001;
@@ -18,104 +18,107 @@ export interface Standing {
   scoreOf(row: number): Score;
 }
 
+/** The final score at each place of the matches' lists. It is 0 for a row that does not pass the filters. */
+export interface FinalScores {
+  final: Float64Array;
+  /** The places of the saved memories that pass. */
+  saved: number[];
+}
+
 const share = (rating: number | undefined): number => (ratingOf(rating) - 1) / 4;
 const rounded = (value: number): number => Math.round(value * 1e4) / 1e4;
 
-const ratingFactor = ({ importance, confidence }: Facet): number =>
+const ratingFactor = ({ importance, confidence }: Traits): number =>
   1 - WEIGHTS.importance * (1 - share(importance)) - WEIGHTS.confidence * (1 - share(confidence));
 
 export function standingOf(corpus: Corpus, matches: Matches, passes: RowTest): Standing {
-  const { kind } = statisticsOf(corpus);
-  const { facet, time } = corpus.columns;
-  const rating = new Float64Array(corpus.facets.map(ratingFactor));
-  const worth = rating.map((factor, at) => factor * ROLES[(corpus.facets[at] as Facet).role].weight);
-  const passing = matches.rows.filter(passes);
-  const final = scaled(passing, matches.score, facet, worth);
-  liftPhrases(passing, final, kind, matches.phrases);
-  if (corpus.facets.some(({ role }) => role === 'saved')) liftSaved(corpus, passing, final, matches);
-
-  const text = scaled(
-    passing,
-    final,
-    facet,
-    rating.map((factor) => 1 / factor),
+  const { scored, phrases } = matches;
+  const { final } = computeFinalScores(corpus, matches, passes);
+  const unrated = corpus.allTraits.map((traits) => 1 / ratingFactor(traits));
+  const text = final.map(
+    (score, at) => score * (unrated[corpus.columns.traits[scored.rows[at] as number] as number] as number),
   );
-  const bestText = greatest(passing, text);
-  const recency = (row: number): number => (time[row] as number) || 0;
+  const bestText = text.reduce((best, score) => Math.max(best, score), 0);
+  const least = bestText * matches.floor;
+  const finalOf = (row: number): number => final[scored.find(row)] ?? 0;
   return {
-    rows: atLeast(passing, text, bestText * matches.floor, matches.phrases),
-    compare: (a, b) =>
-      (final[b] as number) - (final[a] as number) ||
-      recency(b) - recency(a) ||
-      (corpus.order[a] as number) - (corpus.order[b] as number),
+    rows: scored.rows.filter((row, at) => final[at] !== 0 && ((text[at] as number) >= least || phrases.has(row))),
+    compare: (a, b) => finalOf(b) - finalOf(a) || breakTie(corpus, a, b),
     scoreOf: (row) => ({
-      final: rounded((final[row] as number) / bestText),
-      text: rounded((text[row] as number) / bestText),
-      importance: share(corpus.facet(row).importance),
-      confidence: share(corpus.facet(row).confidence),
-      query_share: rounded(matches.share[row] as number),
+      final: rounded(finalOf(row) / bestText),
+      text: rounded((text[scored.find(row)] ?? 0) / bestText),
+      importance: share(corpus.traits(row).importance),
+      confidence: share(corpus.traits(row).confidence),
+      query_share: rounded(matches.share(row)),
     }),
   };
 }
 
+/** Orders two rows of equal score: the newer first, and then in reading order. */
+export const breakTie = ({ columns: { time }, order }: Corpus, a: number, b: number): number =>
+  ((time[b] as number) || 0) - ((time[a] as number) || 0) || (order[a] as number) - (order[b] as number);
+
+/** Weighs each match by its role and rating, and applies the rules that put one row above another. */
+export function computeFinalScores(corpus: Corpus, matches: Matches, passes: RowTest): FinalScores {
+  const scores = weigh(corpus, matches.scored, passes);
+  if (matches.phrases.size) liftPhrases(corpus, matches, scores.final);
+  if (scores.saved.length) liftSaved(matches, scores);
+  return scores;
+}
+
 // Each pass over the rows is a function of its own, which V8 optimises once and keeps for the next search.
-function scaled(rows: number[], scores: Float64Array, facet: Uint32Array, factors: Float64Array): Float64Array {
-  const products = new Float64Array(scores.length);
+function weigh({ allTraits, columns: { traits } }: Corpus, { rows, scores }: RowScores, passes: RowTest): FinalScores {
+  const worth = new Float64Array(allTraits.map((each) => ratingFactor(each) * ROLES[each.role].weight));
+  const isSaved = allTraits.map(({ role }) => role === 'saved');
+  const final = new Float64Array(rows.length);
+  const saved: number[] = [];
   for (let at = 0; at < rows.length; at++) {
     const row = rows[at] as number;
-    products[row] = (scores[row] as number) * (factors[facet[row] as number] as number);
+    if (!passes(row)) continue;
+    final[at] = (scores[at] as number) * (worth[traits[row] as number] as number);
+    if (isSaved[traits[row] as number]) saved.push(at);
   }
-  return products;
-}
-
-function greatest(rows: number[], scores: Float64Array): number {
-  let best = 0;
-  for (let at = 0; at < rows.length; at++) best = Math.max(best, scores[rows[at] as number] as number);
-  return best;
-}
-
-function atLeast(rows: number[], scores: Float64Array, least: number, exempt: Set<number>): number[] {
-  const kept: number[] = [];
-  for (let at = 0; at < rows.length; at++) {
-    const row = rows[at] as number;
-    if ((scores[row] as number) >= least || exempt.has(row)) kept.push(row);
-  }
-  return kept;
+  return { final, saved };
 }
 
 // Within a kind, each row that holds the query as a phrase goes just above the best row that does not.
-function liftPhrases(rows: number[], final: Float64Array, kind: Uint8Array, phrases: Set<number>): void {
-  if (!phrases.size) return;
+function liftPhrases(
+  { kindByTraits, columns: { traits } }: Corpus,
+  { scored, phrases }: Matches,
+  final: Float64Array,
+): void {
+  const { rows } = scored;
   const bestOther = new Float64Array(KINDS.length);
-  for (const row of rows) {
-    const own = kind[row] as number;
-    if (!phrases.has(row)) bestOther[own] = Math.max(bestOther[own] as number, final[row] as number);
+  for (let at = 0; at < rows.length; at++) {
+    const kind = kindByTraits[traits[rows[at] as number] as number] as number;
+    if ((final[at] as number) > (bestOther[kind] as number) && !phrases.has(rows[at] as number))
+      bestOther[kind] = final[at] as number;
   }
-  for (const row of phrases) liftOver(final, row, bestOther[kind[row] as number] as number);
+  for (const row of phrases)
+    liftOver(final, scored.find(row), bestOther[kindByTraits[traits[row] as number] as number] as number);
 }
 
 // Rows that are lifted over the same mark keep their order among themselves.
-function liftOver(final: Float64Array, row: number, mark: number): void {
-  const own = final[row] as number;
-  if (own > 0) final[row] = Math.max(own, mark * JUST_ABOVE + Math.min(own, mark * 2) * (JUST_ABOVE - 1));
+function liftOver(final: Float64Array, at: number, mark: number): void {
+  const own = final[at] ?? 0;
+  if (own > 0) final[at] = Math.max(own, mark * JUST_ABOVE + Math.min(own, mark * 2) * (JUST_ABOVE - 1));
 }
 
 // Talk that only repeats a saved memory's words does not outrank it: the best memory that holds as much of the
 // query as the best other row goes above that row, and takes the memories that were above it along.
-function liftSaved(corpus: Corpus, rows: number[], final: Float64Array, { share: covered }: Matches): void {
-  let best = { score: 0, covered: 0 };
-  const memories: number[] = [];
-  for (let at = 0; at < rows.length; at++) {
-    const row = rows[at] as number;
-    const score = final[row] as number;
-    const isSaved = corpus.facet(row).role === 'saved';
-    if (isSaved) memories.push(row);
-    if (isSaved || score < best.score) continue;
-    if (score > best.score || (covered[row] as number) > best.covered)
-      best = { score, covered: covered[row] as number };
+function liftSaved({ scored: { rows }, share }: Matches, { final, saved }: FinalScores): void {
+  const others = final.slice();
+  for (const at of saved) others[at] = 0;
+  let best = { score: 0, share: 0 };
+  for (let at = 0; at < others.length; at++) {
+    const score = others[at] as number;
+    if (score === 0 || score < best.score) continue;
+    const held = share(rows[at] as number);
+    if (score > best.score || held > best.share) best = { score, share: held };
   }
-  const equals = memories.filter((row) => (covered[row] as number) >= best.covered / JUST_ABOVE);
-  const mark = greatest(equals, final);
+  const mark = saved
+    .filter((at) => share(rows[at] as number) >= best.share / JUST_ABOVE)
+    .reduce((most, at) => Math.max(most, final[at] as number), 0);
   if (!mark || mark > best.score) return;
-  for (const row of memories) if ((final[row] as number) >= mark) liftOver(final, row, best.score);
+  for (const at of saved) if ((final[at] as number) >= mark) liftOver(final, at, best.score);
 }

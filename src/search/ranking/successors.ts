@@ -1,8 +1,6 @@
-import type { Corpus } from '../../index/corpus.ts';
 import { piecesFrom } from '../../index/visibility.ts';
 import type { RowTest } from '../filter.ts';
-import { successorsOf } from '../notices/succession.ts';
-import { speakerFor } from '../twins.ts';
+import type { Searcher } from '../searcher.ts';
 import type { Place } from './pick.ts';
 import type { Standing } from './standing.ts';
 
@@ -13,16 +11,21 @@ const MOST_LINKS = 1000;
  * Puts each memory's successors before it, the latest first. Of a long chain that does not match, only the next link
  * and the last come along. In a cycle the best match ends up last.
  */
-export function withSuccessors(corpus: Corpus, places: Place[], standing: Standing, filter: () => RowTest): Place[] {
+export function withSuccessors(
+  searcher: Searcher,
+  places: Place[],
+  standing: Standing,
+  filter: () => RowTest,
+): Place[] {
   const list: Place[] = [];
   const seen = new Set<number>();
   let passes: RowTest | undefined;
 
   function placeOf(entry: number | undefined): Place[] {
     passes ??= filter();
-    const [best] = entry === undefined ? [] : piecesFrom(corpus, entry).filter(passes).sort(standing.compare);
+    const [best] = entry === undefined ? [] : piecesFrom(searcher.corpus, entry).filter(passes).sort(standing.compare);
     if (best === undefined) return [];
-    const row = speakerFor(corpus, best, passes);
+    const row = searcher.twins.chooseShown(best, passes);
     return [places.find((other) => other.row === row) ?? { row, scored: best }];
   }
 
@@ -30,7 +33,7 @@ export function withSuccessors(corpus: Corpus, places: Place[], standing: Standi
     if (seen.has(place.row) || seen.size > MOST_LINKS) return;
     seen.add(place.row);
     const isListed = places.includes(place);
-    const successors = successorsOf(corpus, place.row).flatMap(({ row }) => placeOf(row));
+    const successors = searcher.successors.find(place.row).flatMap(({ row }) => placeOf(row));
     for (const successor of successors) add(successor, isListed);
     if (isListed || isNext || !successors.length) list.push(place);
   }

@@ -23,7 +23,8 @@ async function addSessions(store: SessionStore, host: Host, database: Database, 
     ({ parent, directory }) => !store.omissionOf({ directory, isSubagent: !!parent }),
   );
   const stamps = await stampsOf(scan, database, catalog, wanted);
-  const conversationOf = readAhead(database, catalog.tables, wanted, stamps);
+  // The index reads the newest session first.
+  const conversationOf = readAhead(database, catalog.tables, wanted.toReversed(), stamps);
   const imports = new Map(catalog.imports.map((imported) => [imported.session, imported]));
   for (const session of catalog.sessions) {
     const { id, parent, created, updated, directory, projectId } = session;
