@@ -11,7 +11,7 @@ export interface Frame {
 }
 
 const MAGIC = 0xfd2fb528;
-const BLOCK_BYTES = 128 * 1024;
+export const BLOCK_BYTES = 128 * 1024;
 const SKIPPABLE = 0x184d2a5;
 const LONGEST_HEADER = 18;
 const MOST_BLOCKS = 2 ** 20;

@@ -1,7 +1,7 @@
 import { Decompress } from 'fzstd';
 import { messageOf } from '../../contract/errors.ts';
 import { type Chunk, readAt, type Stop } from './chunks.ts';
-import { type Frame, findFrame } from './zstd-frames.ts';
+import { BLOCK_BYTES, type Frame, findFrame } from './zstd-frames.ts';
 
 const MB = 1024 * 1024;
 // The decoder allocates a frame's whole window. The zstd program has the same limit.
@@ -41,10 +41,19 @@ function* decodeFrame(file: number, start: number, { window, blockEnds, end }: F
   let from = start;
   for (const blockEnd of blockEnds) {
     const to = blockEnd === blockEnds.at(-1) ? (end ?? blockEnd) : blockEnd;
-    decoder.push(readAt(file, Buffer.allocUnsafe(to - from), from), to === end);
+    const bytes = readAt(file, Buffer.allocUnsafe(to - from), from);
+    if (blockEnds.length === 1 && window > BLOCK_BYTES) shrinkWindow(bytes);
+    decoder.push(bytes, to === end);
     yield Buffer.concat(output.splice(0));
     from = to;
   }
+}
+
+// The decoder allocates and shifts the window that a frame declares, though a frame of one block needs only 128 KB.
+// DSH appends a frame for each write. With the usual 2 MB, indexing 5,000 of those took 4.3 s in place of 1.3 s.
+function shrinkWindow(frame: Buffer): void {
+  const declaresWindow = (frame.readUInt8(4) & 0x20) === 0;
+  if (declaresWindow) frame.writeUInt8(Math.log2(BLOCK_BYTES / 1024) << 3, 5);
 }
 
 function countLines(bytes: Buffer): number {
