@@ -1,5 +1,5 @@
 import type { Kind } from '../contract/memory.ts';
-import { rowCountOf, type UnitRecord } from './cache/manifest.ts';
+import { countRecordRows, type UnitRecord } from './cache/manifest.ts';
 import type { FoundUnit } from './discover.ts';
 import { KEY_END } from './keys.ts';
 import type { Facet, Provenance, Stored, Traits } from './row.ts';
@@ -152,7 +152,7 @@ export class Corpus {
 
   /** The rows of any of the records, live or not. */
   listRows(record: UnitRecord): Int32Array {
-    const rows = new Int32Array(rowCountOf(record));
+    const rows = new Int32Array(countRecordRows(record));
     let size = 0;
     for (const [segment, start, count] of record.spans) {
       const first = this.firstRowOf(segment) + start;
@@ -228,8 +228,8 @@ export class Corpus {
   }
 
   /** The rows that may hold `text` as it is spelled; no other row does. */
-  rowsNear(text: string): number[] {
-    return this.parts.flatMap(({ segment, base }) => segment.rowsNear(text).map((row) => base + row));
+  rowsThatMayHold(text: string): number[] {
+    return this.parts.flatMap(({ segment, base }) => segment.rowsThatMayHold(text).map((row) => base + row));
   }
 
   /** The rows, hidden ones aside, that have this hash in a column. They come in reading order. */

@@ -10,10 +10,10 @@ import type { Settings } from '../project/settings.ts';
 import type { PlaceStatus, Scan, Source, Unit } from '../readers/source.ts';
 import { SOURCES } from '../sources/all.ts';
 import type { CacheReader } from './cache/reader.ts';
+import type { CachedValues } from './cached-values.ts';
 import { filterExcluded } from './excluded.ts';
-import type { Peeks } from './peeks.ts';
 import type { StrayNotes } from './stray-notes.ts';
-import { dropTurnedOff, TurnedOff } from './withheld.ts';
+import { dropTurnedOff, TurnedOff } from './turned-off.ts';
 
 /** Whose memory is asked for. */
 export interface Context {
@@ -45,18 +45,18 @@ export interface Discovery {
   places: Place[];
   errors: StoreError[];
   warnings: Warning[];
-  peeks: Peeks;
+  values: CachedValues;
   /** The keys of units that stay in the cache although they were not found. */
   kept: Set<string>;
   /** The units of excluded sessions. */
-  withheld: FoundUnit[];
+  excluded: FoundUnit[];
   turnedOff: TurnedOff;
 }
 
 /** What the sources of one run share. */
 interface Run {
   cache: CacheReader;
-  peeks: Peeks;
+  values: CachedValues;
   notes: StrayNotes;
 }
 
@@ -105,15 +105,15 @@ export async function runSources(
   return found;
 }
 
-const nothingFound = ({ environment }: Context, { peeks }: Run): Discovery => ({
+const nothingFound = ({ environment }: Context, { values }: Run): Discovery => ({
   units: [],
   asking: new Set(),
   places: [],
   errors: [],
   warnings: [],
-  peeks,
+  values,
   kept: new Set(),
-  withheld: [],
+  excluded: [],
   turnedOff: new TurnedOff(environment.home),
 });
 
@@ -142,7 +142,7 @@ function scanFor(
   { name: source, perProject }: Source,
   context: Context,
   found: Discovery,
-  { cache, peeks, notes }: Run,
+  { cache, values, notes }: Run,
 ): Scan {
   const { project, settings, allProjects } = context;
   const exclusions = new Map<string, boolean>();
@@ -162,13 +162,13 @@ function scanFor(
     ...context,
     strays: notes.forSource(source),
     wants: (directory) => (allProjects || project.locate(directory) === 'inside') && !isExcluded(directory),
-    peek: (key, stamp, read) => peeks.peek(`${source} ${key}`, stamp, read),
-    peekAsync: (key, stamp, read) => peeks.peekAsync(`${source} ${key}`, stamp, read),
+    cached: (key, stamp, read) => values.get(`${source} ${key}`, stamp, read),
+    cachedAsync: (key, stamp, read) => values.getAsync(`${source} ${key}`, stamp, read),
     keep<T>(key: string): T | undefined {
       found.kept.add(`${source} ${key}`);
-      const peek = peeks.used.get(`${source} ${key}`) ?? cache.lastPeek(`${source} ${key}`);
-      if (peek) peeks.used.set(`${source} ${key}`, peek);
-      return (peek?.[1] as { value: T } | undefined)?.value;
+      const last = values.used.get(`${source} ${key}`) ?? cache.findLastValue(`${source} ${key}`);
+      if (last) values.used.set(`${source} ${key}`, last);
+      return (last?.[1] as { value: T } | undefined)?.value;
     },
     add(unit) {
       const { directory, path } = unit;
@@ -180,7 +180,7 @@ function scanFor(
       const today = directory && project.today(directory);
       found.units.push(keyed(today === directory ? unit : { ...unit, directory: today }));
     },
-    withhold: (unit) => void found.withheld.push(keyed(unit)),
+    withhold: (unit) => void found.excluded.push(keyed(unit)),
     isTaken(path) {
       taken ??= new Set(found.units.filter((each) => each.source !== source).map(({ unit }) => unit.path));
       return taken.has(path);

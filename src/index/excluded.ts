@@ -31,7 +31,7 @@ export function filterExcluded(found: Discovery, { settings, project }: Context)
     const mayShare = (other: SourceName): boolean => other === source || [other, source].includes('entire');
     const known =
       originals.get(source) ??
-      originalsAmong(found.withheld.flatMap((other) => (mayShare(other.source) ? other.unit : [])));
+      originalsAmong(found.excluded.flatMap((other) => (mayShare(other.source) ? other.unit : [])));
     originals.set(source, known);
     each.unit = filteredUnit(each.unit, isExcluded, known);
   }

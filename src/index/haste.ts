@@ -13,7 +13,7 @@ export interface Haste {
 /** A shorter id could stand in the key of another unit by chance. */
 const SHORTEST_SESSION_ID = 8;
 /** A source looks into a log that has grown at most this often, to learn whose it is. */
-const PEEKS_A_LOG = 2;
+const VALUES_A_LOG = 2;
 
 /** Takes the asking session's log as it was last read. It grows with every prompt, and searches leave it out anyway. */
 export function skipAskingLog(found: Discovery, cache: CacheReader, { session, transcript }: Haste): void {
@@ -22,8 +22,8 @@ export function skipAskingLog(found: Discovery, cache: CacheReader, { session, t
   const isAsking = ({ key, unit }: FoundUnit): boolean => unit.path === transcript || (!!id && key.includes(id));
   if (!found.units.some(isAsking)) return;
   // So little is quicker to look into again than to save.
-  found.peeks.hasNew &&=
-    [...found.peeks.used].filter(([key, [stamp]]) => !cache.peeked(key, stamp)).length > PEEKS_A_LOG;
+  found.values.hasNew &&=
+    [...found.values.used].filter(([key, [stamp]]) => !cache.findValue(key, stamp)).length > VALUES_A_LOG;
   found.units = found.units.flatMap((each) => {
     if (!isAsking(each)) return each;
     const [record] = cache.recordsOf(each.key);

@@ -13,7 +13,12 @@ import type { Corpus } from './corpus.ts';
 import { countRows } from './totals.ts';
 
 /** What an answer says about the stores behind it. */
-export function healthOf(corpus: Corpus, errors: StoreError[], warnings: Warning[], environment: Environment): Health {
+export function assessHealth(
+  corpus: Corpus,
+  errors: StoreError[],
+  warnings: Warning[],
+  environment: Environment,
+): Health {
   const counts = new Map<SourceName, number>();
   const ofUnits: Warning[] = [];
   let withheld = 0;
@@ -57,7 +62,7 @@ export function requireReadable({ sources, errors }: Health): void {
 }
 
 /** The same with at most `most` errors and warnings each, and a count of the others. `doctor` lists them all. */
-export function condensed(health: Health, most: number): Health {
+export function limitProblems(health: Health, most: number): Health {
   const [errors, warnings] = [health.errors.slice(0, most), health.warnings.slice(0, most)];
   const [moreErrors, moreWarnings] = [health.errors.length - errors.length, health.warnings.length - warnings.length];
   if (!moreErrors && !moreWarnings) return health;

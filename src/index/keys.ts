@@ -29,7 +29,7 @@ export const asCommit = ({ id, title = '' }: Stored): MadeCommit => ({
   subject: title,
 });
 
-export function keysOf(stored: Stored, isCommit: boolean): string[] {
+export function listKeys(stored: Stored, isCommit: boolean): string[] {
   const { files = [], renames = [], madeCommits = [], approvedPlan } = stored;
   return [
     ...files.map(fileKey),

@@ -8,17 +8,17 @@ import { openProject } from '../project/project.ts';
 import { type CacheFolder, cacheFolders } from './cache/folders.ts';
 import type { UnitRecord } from './cache/manifest.ts';
 import { CacheReader } from './cache/reader.ts';
-import { dropUnfiltered, versionOf } from './cache/version.ts';
+import { removeCachesWithExcludedText, versionOf } from './cache/version.ts';
 import type { Corpus } from './corpus.ts';
 import type { Context, Discovery } from './discover.ts';
 import { type Haste, skipAskingLog } from './haste.ts';
-import { healthOf } from './health.ts';
+import { assessHealth } from './health.ts';
 import { discoverPlaced, type Placed } from './placement.ts';
 import type { Refreshed } from './refresh.ts';
 import { DamagedSegment } from './segment/format.ts';
 import { buildCorpus } from './summaries.ts';
+import { hideTurnedOff } from './turned-off.ts';
 import { applyVisibility } from './visibility.ts';
-import { hideTurnedOff } from './withheld.ts';
 import { isOfOtherWorktree } from './worktrees.ts';
 
 /** A project's memory, as it is at this moment. */
@@ -44,7 +44,7 @@ export async function withIndex<T>(options: OpenOptions, use: (index: Index) => 
   const { settings, files, warnings } = await loadSettings(project, environment);
   const base = { environment, project, settings, allProjects: options.allProjects ?? false };
   const folders = cacheFolders(environment, project, base.allProjects);
-  warnings.push(...dropUnfiltered(folders, environment, settings));
+  warnings.push(...removeCachesWithExcludedText(folders, environment, settings));
   refuseIfExcluded(project, resolve(options.project ?? '.'), settings, userSettingsPath(environment));
 
   // One damaged segment is replaced. After a second the whole cache is, and after a third the disk is given up.
@@ -54,12 +54,13 @@ export async function withIndex<T>(options: OpenOptions, use: (index: Index) => 
     try {
       const { context, discovery, vanished } = await discoverPlaced(base, cache, options.haste?.deadline);
       if (options.haste) skipAskingLog(discovery, cache, options.haste);
-      const refreshed = cached(discovery, cache, context) ?? (await reread(discovery, cache, context, options));
+      const refreshed =
+        useCacheIfCurrent(discovery, cache, context) ?? (await reread(discovery, cache, context, options));
       const { corpus, errors, read, unread } = refreshed;
       const clashes = applyVisibility(corpus, discovery.asking, context);
       if (context.allProjects) await hideTurnedOff(corpus, discovery, context);
       const allWarnings = [...warnings, ...refreshed.warnings, ...discovery.warnings, ...clashes];
-      const health = healthOf(corpus, [...discovery.errors, ...errors], allWarnings, environment);
+      const health = assessHealth(corpus, [...discovery.errors, ...errors], allWarnings, environment);
       return await use({
         ...context,
         corpus,
@@ -81,15 +82,19 @@ export async function withIndex<T>(options: OpenOptions, use: (index: Index) => 
 }
 
 // The cached records, if nothing at all has changed. This is the usual call, and it takes no lock.
-function cached({ units, kept, peeks }: Discovery, cache: CacheReader, context: Context): Refreshed | undefined {
-  if (peeks.hasNew || cache.isObsolete) return undefined;
+function useCacheIfCurrent(
+  { units, kept, values }: Discovery,
+  cache: CacheReader,
+  context: Context,
+): Refreshed | undefined {
+  if (values.hasNew || cache.isObsolete) return undefined;
   const records = new Map<string, UnitRecord>();
   for (const { key, unit } of units) {
     const record = cache.recordsOf(key)[0];
     if (record?.stamp !== unit.stamp || !record.totals) return undefined;
     records.set(key, record);
   }
-  const isTidy = cache.keysBeside(records).every((key) => kept.has(key) || isOfOtherWorktree(key, context));
+  const isTidy = cache.listKeysNotIn(records).every((key) => kept.has(key) || isOfOtherWorktree(key, context));
   return isTidy
     ? { corpus: buildCorpus(units, records, cache), errors: [], warnings: [], read: 0, unread: 0 }
     : undefined;

@@ -9,8 +9,8 @@ import { findRepository } from '../project/repository.ts';
 import type { Stray } from '../readers/source.ts';
 import { shortHash } from '../text/hash.ts';
 import type { CacheReader } from './cache/reader.ts';
+import { CachedValues } from './cached-values.ts';
 import { type Context, type Discovery, discover, runSources } from './discover.ts';
-import { Peeks } from './peeks.ts';
 import { repositoryStamp, stampOfPaths } from './repository-stamp.ts';
 import { StrayNotes } from './stray-notes.ts';
 import type { Survey } from './survey.ts';
@@ -34,13 +34,13 @@ export async function discoverPlaced(
   cache: CacheReader,
   deadline = Number.POSITIVE_INFINITY,
 ): Promise<Placed> {
-  const peeks = new Peeks((key, stamp) => cache.peeked(key, stamp));
+  const values = new CachedValues((key, stamp) => cache.findValue(key, stamp));
   async function runWith(moves: Move[]): Promise<Placed & { notes: StrayNotes }> {
     const context = { ...base, project: followMoves(base.project, [...base.settings.formerPaths, ...moves]) };
     const notes = new StrayNotes(base);
-    return { context, notes, discovery: await discover(context, { cache, peeks, notes }), vanished: [] };
+    return { context, notes, discovery: await discover(context, { cache, values, notes }), vanished: [] };
   }
-  const earlier = (cache.lastPeek(SURVEY_KEY)?.[1] as { value: Survey } | undefined)?.value;
+  const earlier = (cache.findLastValue(SURVEY_KEY)?.[1] as { value: Survey } | undefined)?.value;
   let run = await runWith(earlier?.moves ?? []);
   if (run.notes.sources.size === 0) return earlier?.moves.length ? runWith([]) : run;
 
@@ -48,22 +48,22 @@ export async function discoverPlaced(
   const repositories = projects.map((project) => repositoryStamp(project, base.environment));
   const stampWith = ({ watched }: Survey): string =>
     shortHash(run.notes.stamp(), ...repositories, stampOfPaths(watched));
-  let survey = earlier && peeks.recall<Survey>(SURVEY_KEY, stampWith(earlier))?.value;
+  let survey = earlier && values.find<Survey>(SURVEY_KEY, stampWith(earlier))?.value;
   if (!survey) {
     const { surveyStrays } = await import('./survey.ts');
-    const collect = (own: Peeks): Promise<Stray[]> => collectStrays(base, cache, run.notes, own);
+    const collect = (own: CachedValues): Promise<Stray[]> => collectStrays(base, cache, run.notes, own);
     const { fault, ...found } = await surveyStrays({
       projects,
       environment: base.environment,
       earlier,
-      peeks,
+      values,
       deadline,
       collect,
     });
     // A hook has no time to finish, and would otherwise evict what was adopted.
     survey = found.isUnfinished && !fault ? { ...found, moves: earlier?.moves ?? [] } : found;
     if (JSON.stringify(survey.moves) !== JSON.stringify(earlier?.moves ?? [])) run = await runWith(survey.moves);
-    peeks.remember(SURVEY_KEY, survey.isUnfinished ? '' : stampWith(survey), survey);
+    values.set(SURVEY_KEY, survey.isUnfinished ? '' : stampWith(survey), survey);
     if (fault) {
       const message = `Sessions from folders that no longer exist were not searched: ${messageOf(fault)}`;
       run.discovery.warnings.push({ code: 'strays_unplaced', message, path: base.project.root });
@@ -87,10 +87,15 @@ async function findAdopters(base: Context, { notes, discovery }: Placed & { note
 }
 
 // A deleted subfolder of a repository that still exists is that repository's, unless it only keeps the home's dotfiles.
-async function collectStrays(base: Context, cache: CacheReader, noted: StrayNotes, peeks: Peeks): Promise<Stray[]> {
+async function collectStrays(
+  base: Context,
+  cache: CacheReader,
+  noted: StrayNotes,
+  values: CachedValues,
+): Promise<Stray[]> {
   const strays: Stray[] = [];
   const notes = new StrayNotes(base, (stray) => strays.push(stray));
-  await runSources([...noted.sources], { ...base, allProjects: false }, { cache, peeks, notes });
+  await runSources([...noted.sources], { ...base, allProjects: false }, { cache, values, notes });
   const home = realPath(base.environment.home);
   const isLoose = (directory: string): boolean =>
     (findRepository(notes.folders.find(directory)?.real ?? directory)?.root ?? home) === home;

@@ -2,8 +2,8 @@ import type { Settings } from '../project/settings.ts';
 import { type Batch, CannotResume, type Entry, type Unit } from '../readers/source.ts';
 import { mask } from '../text/mask.ts';
 import type { Appender } from './appender.ts';
-import { rowCountOf, type Span, type UnitRecord } from './cache/manifest.ts';
-import { rowsOf } from './rows-of.ts';
+import { countRecordRows, type Span, type UnitRecord } from './cache/manifest.ts';
+import { makeRows } from './make-rows.ts';
 
 const NOTHING_READ: UnitRecord = { stamp: '', spans: [] };
 
@@ -38,7 +38,7 @@ async function* readOn(
 }
 
 function withoutProvisional(record: UnitRecord): UnitRecord {
-  let left = rowCountOf(record) - (record.provisionalRows ?? 0);
+  let left = countRecordRows(record) - (record.provisionalRows ?? 0);
   const spans = record.spans.flatMap(([segment, start, count]): Span[] => {
     const kept = Math.min(count, left);
     left -= kept;
@@ -60,9 +60,9 @@ async function addBatch(record: UnitRecord, batch: Batch, appender: Appender, se
     cursor: JSON.stringify(cursor),
   };
   await addEntries(next, batch.entries, appender, settings);
-  const finalRows = rowCountOf(next);
+  const finalRows = countRecordRows(next);
   await addEntries(next, batch.provisional ?? [], appender, settings);
-  return { ...next, provisionalRows: rowCountOf(next) - finalRows || undefined };
+  return { ...next, provisionalRows: countRecordRows(next) - finalRows || undefined };
 }
 
 async function addEntries(record: UnitRecord, entries: Entry[], appender: Appender, settings: Settings): Promise<void> {
@@ -73,7 +73,7 @@ async function addEntries(record: UnitRecord, entries: Entry[], appender: Append
       continue;
     }
     if (!entry.continuesExchange) step = 0;
-    const rows = await rowsOf(entry, settings.redact, step);
+    const rows = await makeRows(entry, settings.redact, step);
     for (const row of rows) appender.add(row, record.spans);
     step += rows.length;
   }

@@ -1,6 +1,6 @@
 import type { StoreError, Warning } from '../contract/memory.ts';
 import { Appender, LARGEST_SEGMENT } from './appender.ts';
-import { type Manifest, rowCountOf, type UnitRecord } from './cache/manifest.ts';
+import { countRecordRows, type Manifest, type UnitRecord } from './cache/manifest.ts';
 import type { CacheReader } from './cache/reader.ts';
 import { CacheWriter } from './cache/writer.ts';
 import type { Corpus } from './corpus.ts';
@@ -41,7 +41,7 @@ export async function refresh(found: Discovery, cache: CacheReader, context: Con
   });
   try {
     const records = knownRecords(found, cache, context);
-    const manifest = { units: records, peeks: found.peeks.used };
+    const manifest = { units: records, values: found.values.used };
     const isStale = ({ key, unit }: FoundUnit): boolean => records.get(key)?.stamp !== unit.stamp;
     const stale = found.units.filter(isStale).sort(newestFirst);
     const errors = hasTurn ? await readUnits(stale, manifest, writer, context, pace) : [];
@@ -97,11 +97,11 @@ async function readUnits(
 function knownRecords({ units, kept }: Discovery, cache: CacheReader, context: Context): Map<string, UnitRecord> {
   const records = new Map<string, UnitRecord>();
   for (const { key, unit } of units) {
-    const known = cache.recordsOf(key).sort((a, b) => rowCountOf(b) - rowCountOf(a));
+    const known = cache.recordsOf(key).sort((a, b) => countRecordRows(b) - countRecordRows(a));
     const best = known.find(({ stamp }) => stamp === unit.stamp) ?? known[0];
     if (best) records.set(key, best);
   }
-  for (const key of cache.keysBeside(new Set(units.map((each) => each.key)))) {
+  for (const key of cache.listKeysNotIn(new Set(units.map((each) => each.key)))) {
     const [record] = kept.has(key) || isOfOtherWorktree(key, context) ? cache.recordsOf(key) : [];
     if (record) records.set(key, record);
   }

@@ -12,8 +12,8 @@ import { Evidence } from '../sessions/strays/evidence.ts';
 import { findOwnCommits, listTree, readIdentity, SHORTEST_HASH } from '../sessions/strays/identity.ts';
 import { findHashes, readWork } from '../sessions/strays/traces.ts';
 import { shortHash } from '../text/hash.ts';
-import type { Peek } from './cache/manifest.ts';
-import { Peeks } from './peeks.ts';
+import type { CachedValue } from './cache/manifest.ts';
+import { CachedValues } from './cached-values.ts';
 import { repositoryStamp } from './repository-stamp.ts';
 
 /** What is known of the strays. */
@@ -36,10 +36,10 @@ export interface SurveyRequest {
   environment: Environment;
   earlier: Survey | undefined;
   /** What this call has looked into already. */
-  peeks: Peeks;
+  values: CachedValues;
   deadline: number;
   /** Runs the sources, and gives their strays. */
-  collect(peeks: Peeks): Promise<Stray[]>;
+  collect(values: CachedValues): Promise<Stray[]>;
 }
 
 const MOST_WATCHED = 64;
@@ -48,19 +48,19 @@ class OutOfTime extends Error {}
 
 export async function surveyStrays(request: SurveyRequest): Promise<Survey> {
   const { projects, earlier, collect } = request;
-  const known = new Map<string, Peek>(
+  const known = new Map<string, CachedValue>(
     earlier ? JSON.parse(inflateSync(Buffer.from(earlier.notes, 'base64')).toString()) : [],
   );
-  const peeks = new Peeks((key) => known.get(key), request.peeks);
-  const pack = (all: Iterable<[string, Peek]>): string =>
+  const values = new CachedValues((key) => known.get(key), request.values);
+  const pack = (all: Iterable<[string, CachedValue]>): string =>
     deflateSync(JSON.stringify([...all]), { level: 1 }).toString('base64');
-  const strays = await collect(peeks);
+  const strays = await collect(values);
   try {
     const moves: Move[] = [];
-    for (const project of projects) moves.push(...(await findMoves(project, strays, peeks, request)));
-    return { moves, left: countLeft(strays, moves, projects), watched: pathsToWatch(strays), notes: pack(peeks.used) };
+    for (const project of projects) moves.push(...(await findMoves(project, strays, values, request)));
+    return { moves, left: countLeft(strays, moves, projects), watched: pathsToWatch(strays), notes: pack(values.used) };
   } catch (error) {
-    const notes = pack(new Map([...known, ...peeks.used]));
+    const notes = pack(new Map([...known, ...values.used]));
     return {
       moves: [],
       left: [],
@@ -72,16 +72,21 @@ export async function surveyStrays(request: SurveyRequest): Promise<Survey> {
   }
 }
 
-async function findMoves(project: Project, strays: Stray[], peeks: Peeks, request: SurveyRequest): Promise<Move[]> {
+async function findMoves(
+  project: Project,
+  strays: Stray[],
+  values: CachedValues,
+  request: SurveyRequest,
+): Promise<Move[]> {
   const { repository, mainRoot: root } = project;
   if (!repository) return [];
-  const peekInto = <T>(stray: Stray, what: string, read: (stray: Stray) => Promise<T>): Promise<T> =>
-    peeks.peekAsync(`${what} ${stray.unit.key ?? stray.unit.path}`, stray.unit.stamp, () => {
+  const readCached = <T>(stray: Stray, what: string, read: (stray: Stray) => Promise<T>): Promise<T> =>
+    values.getAsync(`${what} ${stray.unit.key ?? stray.unit.path}`, stray.unit.stamp, () => {
       if (Date.now() > request.deadline) throw new OutOfTime();
       return read(stray);
     });
   const printed = new Map<Stray, string[]>();
-  for (const stray of strays) printed.set(stray, await peekInto(stray, 'hashes', findHashes));
+  for (const stray of strays) printed.set(stray, await readCached(stray, 'hashes', findHashes));
 
   const git = Git.find(request.environment, project);
   const identity = readIdentity(repository);
@@ -89,7 +94,7 @@ async function findMoves(project: Project, strays: Stray[], peeks: Peeks, reques
   const hashes = [...new Set([...named, ...[...printed.values()].flat()])].filter(isHash);
   const stamp = repositoryStamp(project, request.environment) + shortHash(hashes.join());
   const commits = git
-    ? await peeks.peekAsync(`commits ${root}`, stamp, () => findOwnCommits(git, repository, hashes))
+    ? await values.getAsync(`commits ${root}`, stamp, () => findOwnCommits(git, repository, hashes))
     : [];
   const evidence = new Evidence(identity, commits);
   const leads = strays.filter((stray) => evidence.mayBeOurs(stray, printed.get(stray) ?? []));
@@ -100,7 +105,7 @@ async function findMoves(project: Project, strays: Stray[], peeks: Peeks, reques
     evidence,
     tree,
     isGone: (path) => !quietStat(path),
-    readWork: (stray) => peekInto(stray, 'work', readWork),
+    readWork: (stray) => readCached(stray, 'work', readWork),
   });
 }
 

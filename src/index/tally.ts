@@ -1,7 +1,7 @@
 /** One occurrence is this many steps. Counts are whole steps, so a sum is the same in whatever order rows are cached. */
 export const STEPS = 100;
 
-export const stepsOf = (occurrences: number): number => Math.round(occurrences * STEPS);
+export const toSteps = (occurrences: number): number => Math.round(occurrences * STEPS);
 
 /** Some keys, and the steps counted for each. */
 export interface Counts {

@@ -1,5 +1,5 @@
 import type { Health } from '../contract/memory.ts';
-import { condensed, requireReadable } from '../index/health.ts';
+import { limitProblems, requireReadable } from '../index/health.ts';
 import type { RecallOptions } from '../project/options.ts';
 import { type Searcher, withSearcher } from '../search/searcher.ts';
 
@@ -14,6 +14,6 @@ export function withHealth<T extends object>(
     requireReadable(searcher.health);
     const data = await read(searcher);
     // The data's own fields come first, and win: `stats` has fuller `sources`.
-    return { ...data, ...condensed(searcher.health, MOST_PROBLEMS), ...data };
+    return { ...data, ...limitProblems(searcher.health, MOST_PROBLEMS), ...data };
   });
 }

@@ -1,4 +1,4 @@
-import { condensed } from '../index/health.ts';
+import { limitProblems } from '../index/health.ts';
 import type { Searcher } from '../search/searcher.ts';
 import { createSpotFinder } from '../text/snippet.ts';
 import { EXCERPTS } from '../tuning/weights.ts';
@@ -32,7 +32,7 @@ export async function runRound(
   const build = (sizes: Sizes): RoundData => ({
     searches,
     candidates: drafts.map((draft) => draft(sizes)),
-    ...condensed(searcher.health, sizes.items),
+    ...limitProblems(searcher.health, sizes.items),
     coverage: isPartial ? 'partial' : 'complete',
   });
   return fit(build, { excerpt: EXCERPTS.longest, title: LONGEST_TITLE, items: 10 }, budget);

@@ -1,5 +1,5 @@
 import type { StoreError } from '../contract/memory.ts';
-import { condensed } from '../index/health.ts';
+import { limitProblems } from '../index/health.ts';
 import { memoryOf } from '../search/memory-of.ts';
 import { withRepositoryNotices } from '../search/notices/repository-notices.ts';
 import { type Hit, rank } from '../search/search.ts';
@@ -40,7 +40,7 @@ export async function buildReport(
     else lost.push(explainLoss(searcher, id, listed));
   }
 
-  const health = condensed(searcher.health, MOST_PROBLEMS);
+  const health = limitProblems(searcher.health, MOST_PROBLEMS);
   const hasFailure = searcher.health.errors.length > 0 || runs.some(({ ranked }) => !ranked);
   const report: Report = {
     status: memories.length ? 'found' : hasFailure ? 'failed' : 'empty',

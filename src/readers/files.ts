@@ -64,6 +64,6 @@ export function namesIn(scan: Scan, folder: string): string[] {
   }
 }
 
-/** A short key for a peek into a file or folder. Hashing its path would cost half as much as its stat. */
-export const peekKey = (path: string, { ino }: Stats): string =>
+/** A short key for a value cached from a file or folder. Hashing its path would cost half as much as its stat. */
+export const cacheKey = (path: string, { ino }: Stats): string =>
   ino > 0 && Number.isSafeInteger(ino) ? `${ino}` : path;

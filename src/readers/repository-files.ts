@@ -30,13 +30,15 @@ export async function findRepositoryFiles(scan: Scan, key: string, matches: Path
   try {
     const index = join(project.repository.gitDir, 'index');
     const tracked = quietStat(index)
-      ? await scan.peekAsync(`tracked ${key} ${project.root}`, stampFile(index), () => listTracked(git, matches))
+      ? await scan.cachedAsync(`tracked ${key} ${project.root}`, stampFile(index), () => listTracked(git, matches))
       : [];
     const known = new Set(tracked);
     const untracked = nearby.filter((path) => !known.has(path));
     if (!untracked.length) return tracked;
     const stamp = shortHash(...untracked, ...ignoreFiles(scan, project.repository, untracked).map(stampFile));
-    const unignored = await scan.peekAsync(`ignored ${key} ${project.root}`, stamp, () => dropIgnored(git, untracked));
+    const unignored = await scan.cachedAsync(`ignored ${key} ${project.root}`, stamp, () =>
+      dropIgnored(git, untracked),
+    );
     return [...tracked, ...unignored].sort();
   } catch (error) {
     const message = `Only files near the top of the repository were looked at, because ${messageOf(error)}`;

@@ -11,7 +11,7 @@ export interface Source {
   name: SourceName;
   /** The store is kept in or beside the repository, so `--all-projects` scans it once for each known project. */
   perProject?: boolean;
-  /** Runs on every call: it lists and stats, and reads content only through `scan.peek`. */
+  /** Runs on every call: it lists and stats, and reads content only through `scan.cached`. */
   discover(scan: Scan): void | Promise<void>;
 }
 
@@ -24,11 +24,11 @@ export interface Scan {
   /** Whether memory recorded in this working directory is asked for. */
   wants(directory: string): boolean;
   /** What `read` gives, without calling it if it was called before with this key and stamp. Plain JSON, no secrets. */
-  peek<T>(key: string, stamp: string, read: () => T): T;
-  peekAsync<T>(key: string, stamp: string, read: () => Promise<T>): Promise<T>;
+  cached<T>(key: string, stamp: string, read: () => T): T;
+  cachedAsync<T>(key: string, stamp: string, read: () => Promise<T>): Promise<T>;
   /**
-   * Keeps the peek or unit with this key in the cache although this call has no use for it, as when it is another
-   * worktree's. Gives the peek's last value, whatever its stamp was.
+   * Keeps the cached value or unit with this key in the cache although this call has no use for it, as when it is another
+   * worktree's. Gives the last cached value, whatever its stamp was.
    */
   keep<T>(key: string): T | undefined;
   add(unit: Unit): void;

@@ -45,8 +45,8 @@ export async function findWorkspaces(scan: Scan, userFolder: string): Promise<Wo
   for (const name of namesIn(scan, storage)) {
     const path = storage + sep + name;
     const known = scan.keep<Opened>(name);
-    const { folder, file } = known?.folder || known?.file ? known : peekOpened(scan, path, name);
-    found.push({ path, directories: folder ? [folder] : file ? await peekListedFolders(scan, file) : [] });
+    const { folder, file } = known?.folder || known?.file ? known : readCachedOpened(scan, path, name);
+    found.push({ path, directories: folder ? [folder] : file ? await readCachedListedFolders(scan, file) : [] });
   }
   return found;
 }
@@ -57,20 +57,20 @@ interface Opened {
   file?: string | undefined;
 }
 
-function peekOpened(scan: Scan, workspace: string, key: string): Opened {
+function readCachedOpened(scan: Scan, workspace: string, key: string): Opened {
   const path = `${workspace}${sep}workspace.json`;
   const stats = quietStat(path);
   if (!stats?.isFile()) return {};
-  return scan.peek(key, stampOf(stats), () => {
+  return scan.cached(key, stampOf(stats), () => {
     const { folder, workspace } = asFields(quietJsonFile(path));
     return { folder: pathInUri(folder), file: pathInUri(workspace) };
   });
 }
 
-async function peekListedFolders(scan: Scan, file: string): Promise<string[]> {
+async function readCachedListedFolders(scan: Scan, file: string): Promise<string[]> {
   const stats = quietStat(file);
   if (!stats?.isFile()) return [];
-  return scan.peekAsync(file, stampOf(stats), async () => {
+  return scan.cachedAsync(file, stampOf(stats), async () => {
     const { parse } = await import('jsonc-parser');
     try {
       return asArray(asFields(parse(readText(file))).folders).flatMap((entry) => {

@@ -84,7 +84,7 @@ function liftPeriod(matches: Matches, period: Period | undefined, time: Float64A
 
 function byLiteral({ corpus }: Searcher, literal: string, open: Uint8Array): Matches {
   const scores = new Map<number, number>();
-  for (const row of corpus.rowsNear(literal)) {
+  for (const row of corpus.rowsThatMayHold(literal)) {
     if (!open[row]) continue;
     const { content, title = '' } = corpus.stored(row);
     const count = content.split(literal).length - 1 + Number(title.includes(literal));

@@ -1,7 +1,7 @@
 // Finding the logs whose first records say whose they are.
 import { sep } from 'node:path';
 import { quietList, quietStat } from '../project/quiet.ts';
-import { namesIn, peekKey, stampOf, statFile } from '../readers/files.ts';
+import { cacheKey, namesIn, stampOf, statFile } from '../readers/files.ts';
 import { plainChunks } from '../readers/jsonl/chunks.ts';
 import type { Fields } from '../readers/jsonl/fields.ts';
 import { pickFromHead } from '../readers/jsonl/head.ts';
@@ -26,7 +26,7 @@ export function findLogs(scan: Scan, folder: string, pick: PickHeader): FoundSes
     const stats = name.endsWith(EXTENSION) && statFile(scan, path);
     if (!stats) return [];
     const stamp = stampOf(stats);
-    const header = scan.peek(peekKey(path, stats), stamp, () => readHeader(path, pick));
+    const header = scan.cached(cacheKey(path, stats), stamp, () => readHeader(path, pick));
     return { ...header, id: header.id ?? name.slice(0, -EXTENSION.length), path, stamp };
   });
 }

@@ -1,7 +1,7 @@
 // Many hosts keep one folder of logs for each working directory, named after its path.
 import { sep } from 'node:path';
 import { quietStat } from '../project/quiet.ts';
-import { namesIn, peekKey, stampOf } from '../readers/files.ts';
+import { cacheKey, namesIn, stampOf } from '../readers/files.ts';
 import type { FoundSession, SessionStore } from './store.ts';
 
 /** How one host names its folders, and how to tell whose a folder is. */
@@ -32,7 +32,7 @@ async function isOursBySample(store: SessionStore, layout: FolderLayout, name: s
   const stats = quietStat(folder);
   if (!stats) return false;
   const stamp = stampOf(stats);
-  const sample = await store.scan.peekAsync(peekKey(folder, stats), stamp, () =>
+  const sample = await store.scan.cachedAsync(cacheKey(folder, stats), stamp, () =>
     findFirstDirectory(layout.readDirectories(folder, name)),
   );
   return sample !== null && (sample === '' || !store.omissionOf({ directory: sample, stamp }));

@@ -201,17 +201,17 @@ describe('freshness', NEEDS_SQLITE, () => {
     const running = assistant(shell('recall search hunter2', { status: 'running' }));
     stockOpencode(box, [{ title: 'hunter2', revert: { diff: 'hunter2' }, messages: [user('hunter2'), running] }]);
     await pause(50);
-    const peeked = new Map();
-    const peekAsync = async (key, stamp, load) => {
-      if (!peeked.has(key + stamp)) peeked.set(key + stamp, JSON.stringify(await load()));
-      return JSON.parse(peeked.get(key + stamp));
+    const values = new Map();
+    const cachedAsync = async (key, stamp, load) => {
+      if (!values.has(key + stamp)) values.set(key + stamp, JSON.stringify(await load()));
+      return JSON.parse(values.get(key + stamp));
     };
-    const cached = { discover: (scan) => opencode.discover({ ...scan, peekAsync }) };
+    const cached = { discover: (scan) => opencode.discover({ ...scan, cachedAsync }) };
     await readSource(cached, box);
-    const { size } = peeked;
+    const { size } = values;
     assert.deepEqual(said(await readSource(cached, box)), ['user: hunter2']);
-    assert.equal(peeked.size, size);
-    assert.doesNotMatch([...peeked.values()].join(), /hunter2/);
+    assert.equal(values.size, size);
+    assert.doesNotMatch([...values.values()].join(), /hunter2/);
   });
 });
 

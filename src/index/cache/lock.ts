@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { systemCodeOf } from '../../contract/errors.ts';
-import { patiently } from './patience.ts';
+import { retryWhileBusy } from './retry.ts';
 
 /** Lets one call index while the others wait for its work. It only saves effort: two writers do no harm. */
 export interface Lock {
@@ -28,30 +28,30 @@ export async function takeLock(folder: string, keepsWaiting: () => boolean): Pro
     touch() {
       if (Date.now() - touched < TOUCH_MS) return;
       touched = Date.now();
-      attempt(() => utimesSync(path, new Date(), new Date()));
+      ignoreFailure(() => utimesSync(path, new Date(), new Date()));
     },
-    release: () => attempt(() => holderOf(path) === process.pid && rmSync(path)),
+    release: () => ignoreFailure(() => readHolder(path) === process.pid && rmSync(path)),
   };
 }
 
 function create(path: string): boolean {
   try {
-    patiently(() => writeFileSync(path, String(process.pid), { flag: 'wx', mode: 0o600 }));
+    retryWhileBusy(() => writeFileSync(path, String(process.pid), { flag: 'wx', mode: 0o600 }));
     return true;
   } catch (error) {
     if (systemCodeOf(error) === 'EEXIST') return false;
     // A full disk can leave the file behind, empty.
-    attempt(() => rmSync(path));
+    ignoreFailure(() => rmSync(path));
     throw error;
   }
 }
 
-const holderOf = (path: string): number => Number(readFileSync(path, 'utf8'));
+const readHolder = (path: string): number => Number(readFileSync(path, 'utf8'));
 
 function isAbandoned(path: string): boolean {
   try {
     if (Math.abs(Date.now() - statSync(path).mtimeMs) > ABANDONED_MS) return true;
-    const holder = holderOf(path);
+    const holder = readHolder(path);
     // Signal 0 only asks whether the process exists.
     if (holder > 0) process.kill(holder, 0);
     return false;
@@ -61,7 +61,7 @@ function isAbandoned(path: string): boolean {
 }
 
 /** Runs a step of housekeeping whose failure costs nothing. */
-export function attempt(step: () => unknown): void {
+export function ignoreFailure(step: () => unknown): void {
   try {
     step();
   } catch {

@@ -4,7 +4,7 @@ import { withFile } from '../../readers/jsonl/cursor.ts';
 import type { Batch } from '../../readers/source.ts';
 import { checksum } from '../../text/checksum.ts';
 import type { Totals } from '../totals.ts';
-import { patiently } from './patience.ts';
+import { retryWhileBusy } from './retry.ts';
 
 /** A run of rows in one segment. */
 export type Span = [segment: string, start: number, count: number];
@@ -26,12 +26,12 @@ export interface UnitRecord extends Omit<Batch, 'entries' | 'provisional' | 'cur
   sharesIds?: true;
 }
 
-export type Peek = [stamp: string, value: unknown];
+export type CachedValue = [stamp: string, value: unknown];
 
 /** The one file that says what the segments hold. It is replaced by rename, so a reader needs no lock. */
 export interface Manifest {
   units: Map<string, UnitRecord>;
-  peeks: Map<string, Peek>;
+  values: Map<string, CachedValue>;
   /** It stands in for a file that is damaged or of another version. */
   isObsolete?: boolean;
   /** The first line of the file that it was read from, which holds a checksum of the rest. */
@@ -40,10 +40,10 @@ export interface Manifest {
 
 export const MANIFEST_NAME = 'manifest';
 
-export const emptyManifest = (): Manifest => ({ units: new Map(), peeks: new Map() });
+export const emptyManifest = (): Manifest => ({ units: new Map(), values: new Map() });
 
 const HEADER_BYTES = 80;
-const headerOf = (version: string, body: Uint8Array): string =>
+const formatHeader = (version: string, body: Uint8Array): string =>
   `${`memory-recall ${version} ${checksum(body)}`.padEnd(HEADER_BYTES - 1)}\n`;
 
 /** The manifest in a folder. One that is missing, damaged or of another version is empty. */
@@ -52,9 +52,9 @@ export function readManifest(folder: string, version: string): Manifest {
     const bytes = readFileSync(join(folder, MANIFEST_NAME));
     const body = bytes.subarray(HEADER_BYTES);
     const header = bytes.toString('latin1', 0, HEADER_BYTES);
-    if (header !== headerOf(version, body)) return { ...emptyManifest(), isObsolete: true };
-    const [units, peeks]: [[string, UnitRecord][], [string, Peek][]] = JSON.parse(body.toString());
-    return { units: new Map(units), peeks: new Map(peeks), header };
+    if (header !== formatHeader(version, body)) return { ...emptyManifest(), isObsolete: true };
+    const [units, values]: [[string, UnitRecord][], [string, CachedValue][]] = JSON.parse(body.toString());
+    return { units: new Map(units), values: new Map(values), header };
   } catch {
     return emptyManifest();
   }
@@ -70,12 +70,12 @@ export function readHeader(folder: string): string {
   }
 }
 
-export function writeManifest(folder: string, version: string, { units, peeks }: Manifest): void {
-  const body = Buffer.from(JSON.stringify([[...units], [...peeks]]));
+export function writeManifest(folder: string, version: string, { units, values }: Manifest): void {
+  const body = Buffer.from(JSON.stringify([[...units], [...values]]));
   const draft = join(folder, `${uniqueName()}.tmp`);
   try {
-    writeFileSync(draft, Buffer.concat([Buffer.from(headerOf(version, body)), body]), { mode: 0o600, flag: 'wx' });
-    patiently(() => renameSync(draft, join(folder, MANIFEST_NAME)));
+    writeFileSync(draft, Buffer.concat([Buffer.from(formatHeader(version, body)), body]), { mode: 0o600, flag: 'wx' });
+    retryWhileBusy(() => renameSync(draft, join(folder, MANIFEST_NAME)));
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;
@@ -85,4 +85,4 @@ export function writeManifest(folder: string, version: string, { units, peeks }:
 /** A file name that no other call will choose. */
 export const uniqueName = (): string => Date.now().toString(36) + Math.random().toString(36).slice(2, 8);
 
-export const rowCountOf = ({ spans }: UnitRecord): number => spans.reduce((sum, [, , count]) => sum + count, 0);
+export const countRecordRows = ({ spans }: UnitRecord): number => spans.reduce((sum, [, , count]) => sum + count, 0);

@@ -3,7 +3,14 @@ import { join } from 'node:path';
 import { bytesInFile } from '../segment/bytes.ts';
 import { Segment } from '../segment/reader.ts';
 import type { CacheFolder } from './folders.ts';
-import { emptyManifest, type Manifest, type Peek, readHeader, readManifest, type UnitRecord } from './manifest.ts';
+import {
+  type CachedValue,
+  emptyManifest,
+  type Manifest,
+  readHeader,
+  readManifest,
+  type UnitRecord,
+} from './manifest.ts';
 
 /** Reads one project's manifests and segments: in the user's cache and, where that cannot be written, in the temp folder. */
 export class CacheReader {
@@ -30,7 +37,7 @@ export class CacheReader {
   }
 
   /** The units that are cached but not among `keys`. */
-  keysBeside(keys: { has(key: string): boolean }): string[] {
+  listKeysNotIn(keys: { has(key: string): boolean }): string[] {
     return this.inUse.flatMap((folder) => [...this.manifest(folder).units.keys()].filter((key) => !keys.has(key)));
   }
 
@@ -40,17 +47,17 @@ export class CacheReader {
   }
 
   /** What was remembered under this key and stamp. */
-  peeked(key: string, stamp: string): Peek | undefined {
+  findValue(key: string, stamp: string): CachedValue | undefined {
     for (const folder of this.folders) {
-      const peek = this.manifest(folder).peeks.get(key);
-      if (peek?.[0] === stamp) return peek;
+      const value = this.manifest(folder).values.get(key);
+      if (value?.[0] === stamp) return value;
     }
     return undefined;
   }
 
   /** What was remembered under this key, with any stamp. */
-  lastPeek(key: string): Peek | undefined {
-    return this.folders.map((folder) => this.manifest(folder).peeks.get(key)).find(Boolean);
+  findLastValue(key: string): CachedValue | undefined {
+    return this.folders.map((folder) => this.manifest(folder).values.get(key)).find(Boolean);
   }
 
   /** What is known of a unit, in each folder that is read, if its segments can still be opened. */

@@ -6,20 +6,20 @@ import { quietList } from '../../project/quiet.ts';
 import type { Settings } from '../../project/settings.ts';
 import { shortHash } from '../../text/hash.ts';
 import type { CacheFolder } from './folders.ts';
-import { attempt } from './lock.ts';
+import { ignoreFailure } from './lock.ts';
 import { MANIFEST_NAME, readHeader } from './manifest.ts';
 
 /** Set by the build: a hash of the code that decides what the cache holds. */
 declare const BUILD_ID: string | undefined;
 
-const LAX_MARKS = ['+unmasked', '+personal'] as const;
+const LESS_PRIVATE_MARKS = ['+unmasked', '+personal'] as const;
 
 /** What a cache must have been written under. Settings that change what is stored make it obsolete too. */
 export const versionOf = (settings: Settings): string =>
   [
     typeof BUILD_ID === 'string' ? BUILD_ID : 'source',
-    settings.redact ? '' : LAX_MARKS[0],
-    settings.personal ? LAX_MARKS[1] : '',
+    settings.redact ? '' : LESS_PRIVATE_MARKS[0],
+    settings.personal ? LESS_PRIVATE_MARKS[1] : '',
     exclusionMark(settings),
   ].join('');
 
@@ -30,18 +30,22 @@ function exclusionMark({ excludeProjects, excludeSessions, formerPaths }: Settin
 }
 
 /** Removes each project's cache under `root` that holds text which the settings behind `version` no longer allow. */
-export function dropLaxer(root: string, version: string): void {
-  const forbidden = LAX_MARKS.filter((mark) => !version.includes(mark));
-  dropCaches(root, (header) => forbidden.some((mark) => header.includes(mark)));
+export function removeLessPrivateCaches(root: string, version: string): void {
+  const forbidden = LESS_PRIVATE_MARKS.filter((mark) => !version.includes(mark));
+  removeCaches(root, (header) => forbidden.some((mark) => header.includes(mark)));
 }
 
 /** Removes every cache that was written without today's exclusions, wherever caches are kept. Warns of any that stays. */
-export function dropUnfiltered(folders: CacheFolder[], environment: Environment, settings: Settings): Warning[] {
+export function removeCachesWithExcludedText(
+  folders: CacheFolder[],
+  environment: Environment,
+  settings: Settings,
+): Warning[] {
   const mark = exclusionMark(settings);
   if (!mark) return [];
   const roots = folders.filter((folder) => folder.isTrusted()).map(({ path }) => dirname(path));
   return [...new Set([...roots, usualCacheFolder(environment)])]
-    .flatMap((root) => dropCaches(root, (header) => !header.includes(mark)))
+    .flatMap((root) => removeCaches(root, (header) => !header.includes(mark)))
     .map((path) => {
       const message = `The cache in ${path} may hold excluded text, and cannot be removed from here. Delete that folder.`;
       return { code: 'cache_not_removed', message, path };
@@ -49,7 +53,7 @@ export function dropUnfiltered(folders: CacheFolder[], environment: Environment,
 }
 
 // Gives the caches that could not be removed. The manifest goes last, since it is what marks a folder as a cache.
-function dropCaches(root: string, isForbidden: (header: string) => boolean): string[] {
+function removeCaches(root: string, isForbidden: (header: string) => boolean): string[] {
   const folders = quietList(root).map((name) => join(root, name));
   const holdsForbidden = (folder: string): boolean => {
     const header = readHeader(folder);
@@ -57,7 +61,7 @@ function dropCaches(root: string, isForbidden: (header: string) => boolean): str
   };
   const forbidden = folders.filter(holdsForbidden);
   for (const folder of forbidden) {
-    attempt(() => {
+    ignoreFailure(() => {
       for (const name of quietList(folder)) if (name !== MANIFEST_NAME) rmSync(join(folder, name), { recursive: true });
       rmSync(folder, { recursive: true });
     });

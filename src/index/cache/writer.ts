@@ -5,10 +5,10 @@ import type { Warning } from '../../contract/memory.ts';
 import { type Bytes, bytesInFile, bytesInMemory } from '../segment/bytes.ts';
 import { Segment } from '../segment/reader.ts';
 import type { CacheFolder } from './folders.ts';
-import { attempt, type Lock, takeLock } from './lock.ts';
+import { ignoreFailure, type Lock, takeLock } from './lock.ts';
 import { type Manifest, writeManifest } from './manifest.ts';
 import type { CacheReader } from './reader.ts';
-import { dropLaxer } from './version.ts';
+import { removeLessPrivateCaches } from './version.ts';
 
 /** Adds to a cache, in the first of its folders that can be written. If none can, new segments stay in memory. */
 export class CacheWriter {
@@ -75,9 +75,10 @@ export class CacheWriter {
     for (const { spans } of units.values()) for (const span of spans) used.add(span[0]);
     this.writing(({ path }) => {
       if (this.isNew)
-        for (const folder of folders.filter((each) => each.isTrusted())) dropLaxer(dirname(folder.path), version);
+        for (const folder of folders.filter((each) => each.isTrusted()))
+          removeLessPrivateCaches(dirname(folder.path), version);
       const unused = readdirSync(path).filter((name) => /\.(?:seg|tmp)$/.test(name) && !used.has(name));
-      for (const name of unused) attempt(() => rmSync(join(path, name)));
+      for (const name of unused) ignoreFailure(() => rmSync(join(path, name)));
     });
   }
 
@@ -112,7 +113,7 @@ function writeSegment(path: string, content: Buffer): Bytes {
     return bytesInFile(descriptor);
   } catch (error) {
     closeSync(descriptor);
-    attempt(() => rmSync(path));
+    ignoreFailure(() => rmSync(path));
     throw error;
   }
 }

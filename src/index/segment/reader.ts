@@ -87,7 +87,7 @@ export class Segment {
   }
 
   /** The rows that may hold `text`; no other row does. */
-  rowsNear(text: string): number[] {
+  rowsThatMayHold(text: string): number[] {
     const needle = JSON.stringify(text).slice(1, -1);
     return this.footer.stored.firstKeys.flatMap((firstRow, at) => {
       const block = this.inflateBlock(this.footer.stored, at);

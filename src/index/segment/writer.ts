@@ -2,7 +2,7 @@ import { deflateSync } from 'node:zlib';
 import { checksum } from '../../text/checksum.ts';
 import { cuesOf } from '../../text/cues.ts';
 import { ROLES } from '../../tuning/weights.ts';
-import { keysOf } from '../keys.ts';
+import { listKeys } from '../keys.ts';
 import type { Provenance, Row, Traits } from '../row.ts';
 import {
   type Blocks,
@@ -58,7 +58,7 @@ export class SegmentWriter {
     const length = this.postings.add(
       stored.content,
       stored.label,
-      step === 0 ? keysOf(stored, facet.kind === 'commit') : [],
+      step === 0 ? listKeys(stored, facet.kind === 'commit') : [],
     );
     const cues = cuesOf(stored.content, ROLES[facet.role].isPersons === true);
     const { session, directory, ...shared } = facet;

@@ -2,7 +2,7 @@
 import type { Corpus } from '../../index/corpus.ts';
 import { IN_LABEL, type Occurrences } from '../../index/segment/format.ts';
 import type { StepsByField } from '../../index/segment/postings-reader.ts';
-import { type Counts, STEPS, stepsOf, type Tally } from '../../index/tally.ts';
+import { type Counts, STEPS, type Tally, toSteps } from '../../index/tally.ts';
 import type { Sought } from '../../text/snippet.ts';
 import { WEIGHTS } from '../../tuning/weights.ts';
 import type { Searcher } from '../searcher.ts';
@@ -60,8 +60,8 @@ function addTerm(
 
 /** The steps for an occurrence that counts this much in the content. */
 export const weighFields = (counts: number): StepsByField => ({
-  content: stepsOf(counts),
-  label: stepsOf(counts * WEIGHTS.label),
+  content: toSteps(counts),
+  label: toSteps(counts * WEIGHTS.label),
 });
 
 /** Adds a concept's occurrences to a tally by row. */

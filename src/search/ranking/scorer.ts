@@ -1,5 +1,5 @@
 import type { Corpus } from '../../index/corpus.ts';
-import { STEPS, stepsOf, type Tally } from '../../index/tally.ts';
+import { STEPS, type Tally, toSteps } from '../../index/tally.ts';
 import { TURN } from '../../index/totals.ts';
 import { WEIGHTS } from '../../tuning/weights.ts';
 import type { Searcher } from '../searcher.ts';
@@ -127,7 +127,7 @@ export class Scorer {
       const { rows, weights } = contextOf(corpus, row, this.open);
       for (let at = 0; at < rows.length; at++) {
         const weight = weights[at] as number;
-        context.push(rows[at] as number, stepsOf(weight));
+        context.push(rows[at] as number, toSteps(weight));
         contextLength += weight * (length[rows[at] as number] as number);
         lenders += weight;
       }

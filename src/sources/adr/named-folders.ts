@@ -41,7 +41,7 @@ export async function readNamedFolders(scan: Scan, path: string): Promise<string
   const file = findFile(scan, path, { confinedTo: root });
   if (!file) return [];
   try {
-    const { names, fault } = await scan.peekAsync(path, stampOf(file.stats), () => readNames(file));
+    const { names, fault } = await scan.cachedAsync(path, stampOf(file.stats), () => readNames(file));
     const folders = names.map((name) => resolve(dirname(path), name.trim().replaceAll('\\', '/')));
     const inside = folders.filter((folder) => isInside(root, folder) && isInside(root, realPath(folder)));
     const missing = inside.find((folder) => !existsSync(folder));

@@ -43,7 +43,7 @@ function isFolderOneRecord(scan: Scan, page: MarkdownFile, all: MarkdownFile[]):
 
 function hasStatus(scan: Scan, { path, stats }: MarkdownFile): boolean {
   try {
-    return scan.peek(`status ${path}`, stampOf(stats), () => STATUS_LABEL.test(readText(path)));
+    return scan.cached(`status ${path}`, stampOf(stats), () => STATUS_LABEL.test(readText(path)));
   } catch {
     // Reading it as a record reports the fault.
     return true;

@@ -1,6 +1,6 @@
 import { sep } from 'node:path';
 import { quietList, quietStat } from '../../project/quiet.ts';
-import { namesIn, peekKey, stampOf, statFile } from '../../readers/files.ts';
+import { cacheKey, namesIn, stampOf, statFile } from '../../readers/files.ts';
 import type { Scan } from '../../readers/source.ts';
 import { foldersToOpen } from '../../sessions/project-folders.ts';
 import type { FoundSession, SessionStore } from '../../sessions/store.ts';
@@ -75,7 +75,7 @@ function openFolder(store: SessionStore, folder: Pick<ProjectFolder, 'name' | 'p
     const stats = statFile(scan, path);
     if (!stats) continue;
     const stamp = stampOf(stats);
-    const directory = scan.peek(peekKey(path, stats), stamp, () => readWorkingDirectory(path, folder.name));
+    const directory = scan.cached(cacheKey(path, stats), stamp, () => readWorkingDirectory(path, folder.name));
     const created = Math.floor(stats.birthtimeMs || stats.mtimeMs);
     const id = name.slice(0, -EXTENSION.length);
     transcripts.push({ path, id, stamp, created, directory, wanted: directory !== '' && store.wants(directory) });

@@ -35,7 +35,7 @@ const DAY_MS = 86_400_000;
 export function addPromptHistory(scan: Scan, path: string, transcripts: Transcript[], asking: string[]): void {
   const stats = statFile(scan, path);
   if (!stats) return;
-  const outline = scan.peek(path, stampOf(stats), () => readOutline(path, scan.keep<Outline>(path)));
+  const outline = scan.cached(path, stampOf(stats), () => readOutline(path, scan.keep<Outline>(path)));
   if (outline.line > 0 && !outline.isUnderstood) scan.warn(unknownFormatWarning(path));
   const store = new SessionStore(scan, path, 'deleted transcript');
   const kept = new Set([...transcripts.map(({ id }) => id), ...asking]);

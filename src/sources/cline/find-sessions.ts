@@ -1,5 +1,5 @@
 import { sep } from 'node:path';
-import { namesIn, peekKey, stampOf, statFile } from '../../readers/files.ts';
+import { cacheKey, namesIn, stampOf, statFile } from '../../readers/files.ts';
 import { quietJsonFile, readJsonFile } from '../../readers/json-file.ts';
 import { asFields, asString, asTime } from '../../readers/jsonl/fields.ts';
 import type { Scan } from '../../readers/source.ts';
@@ -17,7 +17,8 @@ function addSession(store: SessionStore, id: string, stem: string): void {
   const [manifest, path, compaction] = [`${stem}.json`, `${stem}.messages.json`, `${stem}.compaction.json`];
   const [described, stats] = [statFile(scan, manifest), statFile(scan, path)];
   if (!stats) return;
-  const header = described && scan.peek(peekKey(manifest, described), stampOf(described), () => readHeader(manifest));
+  const header =
+    described && scan.cached(cacheKey(manifest, described), stampOf(described), () => readHeader(manifest));
   const compacted = statFile(scan, compaction);
   const stamp = [stats, described, compacted].map((each) => each && stampOf(each)).join();
   store.addWhole({ ...header, id, path, stamp }, async function* (facts) {

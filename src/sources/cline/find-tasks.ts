@@ -13,7 +13,7 @@ const DIRECTORY = /^# Current Work(?:ing|space) Directory \(((?:\/|[A-Za-z]:).*)
 /** Offers the tasks under a folder of Cline's earlier format, which Roo Code shares. */
 export function addTasks(scan: Scan, base: string): void {
   const store = new SessionStore(scan, join(base, 'tasks'), 'task');
-  const listed = peekTaskList(scan, join(base, 'state', 'taskHistory.json'));
+  const listed = readCachedTaskList(scan, join(base, 'state', 'taskHistory.json'));
   for (const id of namesIn(scan, store.path)) {
     const folder = store.path + sep + id + sep;
     const [path, stats] = [folder + SHOWN, statFile(scan, folder + SHOWN)];
@@ -21,7 +21,7 @@ export function addTasks(scan: Scan, base: string): void {
     const sent = statFile(scan, folder + SENT);
     const stamp = `${stampOf(stats)}/${sent && stampOf(sent)}`;
     const directory = listed.get(id);
-    const header = directory ? { directory } : scan.peek(folder, stamp, () => readHeader(folder));
+    const header = directory ? { directory } : scan.cached(folder, stamp, () => readHeader(folder));
     store.addWhole({ ...header, id, path, stamp, created: asTime(id) }, async function* (facts) {
       const files = { shown: readJsonFile(path), sent: sent && quietJsonFile(folder + SENT) };
       yield (await import('./task.ts')).readTask(files, facts, path);
@@ -31,13 +31,13 @@ export function addTasks(scan: Scan, base: string): void {
 }
 
 // Cline lists the working directory of each task, but can lose tasks from that list.
-function peekTaskList(scan: Scan, path: string): Map<string, string> {
+function readCachedTaskList(scan: Scan, path: string): Map<string, string> {
   const stats = statFile(scan, path);
   const read = (): [string, string][] =>
     asArray(quietJsonFile(path))
       .map(asFields)
       .map(({ id, cwdOnTaskInitialization }) => [String(id), asString(cwdOnTaskInitialization) ?? '']);
-  return new Map(stats && scan.peek(path, stampOf(stats), read));
+  return new Map(stats && scan.cached(path, stampOf(stats), read));
 }
 
 // Roo Code describes a task in a file beside it. Failing that, the first message to the model names the directory.

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { peekKey, stampOf } from '../../readers/files.ts';
+import { cacheKey, stampOf } from '../../readers/files.ts';
 import { readText } from '../../readers/markdown/read.ts';
 import { markdownUnit } from '../../readers/markdown/unit.ts';
 import { findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
@@ -20,7 +20,7 @@ export function openHandbook(scan: Scan, folder: string, wanted: Wanted): Handbo
   const file = findFile(scan, join(folder, 'MEMORY.md'));
   if (!file) return undefined;
   try {
-    const outline = scan.peek(peekKey(file.path, file.stats), stampOf(file.stats), () =>
+    const outline = scan.cached(cacheKey(file.path, file.stats), stampOf(file.stats), () =>
       splitTaskGroups(readText(file.path)).map(({ cwd, skills }) => ({ cwd, skills })),
     );
     return {

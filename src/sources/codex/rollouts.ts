@@ -1,6 +1,6 @@
 import { sep } from 'node:path';
 import { quietStat } from '../../project/quiet.ts';
-import { namesIn, peekKey, stampOf, statFile } from '../../readers/files.ts';
+import { cacheKey, namesIn, stampOf, statFile } from '../../readers/files.ts';
 import type { Scan } from '../../readers/source.ts';
 import type { FoundSession, SessionStore } from '../../sessions/store.ts';
 import { type Placement, readPlacement, readThread, SUBAGENT, type Thread, UNREADABLE } from './header.ts';
@@ -61,7 +61,7 @@ async function dropForeignRollouts({ store }: Search, folder: string): Promise<L
   const stats = quietStat(folder);
   if (!stats) return list(scan, folder);
   const stamp = stampOf(stats);
-  const known = await scan.peekAsync(peekKey(folder, stats), stamp, () => placeAll(scan, folder));
+  const known = await scan.cachedAsync(cacheKey(folder, stats), stamp, () => placeAll(scan, folder));
   const doubtful = new Set<number>();
   known.files.forEach((placement, at) => {
     const omission = store.omissionOf(placementToFacts(placement, stamp));
@@ -87,11 +87,11 @@ async function inspectRollout({ store, rollouts }: Search, path: string, name: s
   const { scan } = store;
   const stats = statFile(scan, path);
   if (!stats) return;
-  const [key, stamp] = [peekKey(path, stats), stampOf(stats)];
-  const facts = placementToFacts(await scan.peekAsync(key, stamp, () => readPlacement(path)), stamp);
+  const [key, stamp] = [cacheKey(path, stats), stampOf(stats)];
+  const facts = placementToFacts(await scan.cachedAsync(key, stamp, () => readPlacement(path)), stamp);
   const omission = store.omissionOf(facts);
   if (omission) return store.omit(omission);
-  const thread = await scan.peekAsync(`${key}t`, stamp, () => readThread(path, name));
+  const thread = await scan.cachedAsync(`${key}t`, stamp, () => readThread(path, name));
   const { id, created, remote, commit } = thread;
   rollouts.push({ ...facts, id, created, remote, commit, path, stamp, thread, store });
 }

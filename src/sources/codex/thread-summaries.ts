@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { makeId, peekKey, stampOf } from '../../readers/files.ts';
+import { cacheKey, makeId, stampOf } from '../../readers/files.ts';
 import { asTime } from '../../readers/jsonl/fields.ts';
 import { countLines } from '../../readers/markdown/lines.ts';
 import { readText } from '../../readers/markdown/read.ts';
@@ -17,7 +17,7 @@ const HEADER = /^\s*(?:[a-z_]{1,40}:.*(?:\n|$)){0,20}\s*/;
  */
 export function addThreadSummary(scan: Scan, file: MarkdownFile, wanted: Wanted, added: Set<string>): boolean {
   try {
-    const [cwd, thread, time] = scan.peek(peekKey(file.path, file.stats), stampOf(file.stats), () => {
+    const [cwd, thread, time] = scan.cached(cacheKey(file.path, file.stats), stampOf(file.stats), () => {
       const text = readText(file.path);
       return ['cwd', 'thread_id', 'updated_at'].map((key) => headerValue(text, key) ?? '');
     });

@@ -8,7 +8,7 @@ import type { Scan } from '../../readers/source.ts';
 
 const FIRST_ID = /^\{"id":"([^"\\]+)"/;
 
-/** The names given to these threads. They are read on every call, since a peek would keep them unmasked. */
+/** The names given to these threads. They are read on every call, since the cache would keep them unmasked. */
 export function readTitles(scan: Scan, home: string, threads: Set<string>): Map<string, string> {
   const path = join(home, 'session_index.jsonl');
   const titles = new Map<string, string>();

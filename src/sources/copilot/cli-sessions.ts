@@ -51,7 +51,7 @@ async function findWanted(store: SessionStore, names: string[]): Promise<CliSess
     others.set(session.directory, [...(others.get(session.directory) ?? []), name]);
     count++;
   }
-  if (names.length > ALWAYS_CHECKED) scan.peek<NamesByDirectory>(OTHERS, String(count), () => [...others]);
+  if (names.length > ALWAYS_CHECKED) scan.cached<NamesByDirectory>(OTHERS, String(count), () => [...others]);
   return wanted;
 }
 
@@ -69,7 +69,7 @@ async function inspectSession(scan: Scan, store: string, name: string): Promise<
   const stats = statFile(scan, path);
   if (!stats) return undefined;
   const stamp = stampOf(stats);
-  const header = await scan.peekAsync(name, stamp, async () => {
+  const header = await scan.cachedAsync(name, stamp, async () => {
     const found = readHeader(path, pickHeader);
     const directory = found.directory ?? asString((await readWorkspace(folder)).cwd);
     return { ...found, directory, isUnreadable: 'created' in found || stats.size === 0 ? undefined : true };
@@ -84,7 +84,7 @@ async function offer(store: SessionStore, session: CliSession): Promise<void> {
   const workspace = folder && quietStat(`${folder}${sep}workspace.yaml`);
   const variant =
     workspace &&
-    (await scan.peekAsync(`${id} title`, stampOf(workspace), async () => shortHash((await readTitle(folder)) ?? '')));
+    (await scan.cachedAsync(`${id} title`, stampOf(workspace), async () => shortHash((await readTitle(folder)) ?? '')));
   store.addLog({ ...session, variant }, async () =>
     (await import('./cli-events.ts')).eventsAdapter(id, await readTitle(folder)),
   );

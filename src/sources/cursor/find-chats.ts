@@ -21,7 +21,7 @@ export async function addChats(store: SessionStore, editor: Editor): Promise<Set
   const { scan, path } = store;
   const { database } = editor;
   const earlier = scan.keep<Catalog>(path);
-  const catalog = await scan.peekAsync(path, database.stamp, () => readCatalog(database, earlier));
+  const catalog = await scan.cachedAsync(path, database.stamp, () => readCatalog(database, earlier));
   const chats = catalog.chats.filter(({ hasMessages }) => hasMessages);
   const parents = new Map(chats.flatMap(({ id, subagents }) => subagents.map((child) => [child, id])));
   const workspaces = await findChatWorkspaces(store, editor, catalog);
@@ -42,7 +42,7 @@ export async function addChats(store: SessionStore, editor: Editor): Promise<Set
       isSubagent: Boolean(parent),
     };
   });
-  const stamps = await peekStamps(
+  const stamps = await readCachedStamps(
     scan,
     database,
     sessions.filter((session) => !store.omissionOf(session)).map(({ id }) => id),
@@ -57,10 +57,10 @@ export async function addChats(store: SessionStore, editor: Editor): Promise<Set
 }
 
 // Only this project's messages are visited, so other projects' chats do not slow a call.
-async function peekStamps(scan: Scan, database: Database, ids: string[]): Promise<Map<string, string>> {
+async function readCachedStamps(scan: Scan, database: Database, ids: string[]): Promise<Map<string, string>> {
   if (ids.length === 0) return new Map();
   const stamp = `${database.stamp}#${shortHash(ids.join())}`;
-  return new Map(await scan.peekAsync(`${database.path}#stamps`, stamp, () => readStamps(database, ids)));
+  return new Map(await scan.cachedAsync(`${database.path}#stamps`, stamp, () => readStamps(database, ids)));
 }
 
 // Before Cursor 3, each workspace listed its chats in a small database of its own.
@@ -75,18 +75,19 @@ async function findChatWorkspaces(
   const byChat = new Map(catalog.workspaces.map(([chat, name]) => [chat, byName.get(name)]));
   if (unplaced.every(({ id }) => byChat.get(id))) return byChat;
   for (const workspace of workspaces) {
-    for (const chat of await peekListedChats(store, workspace)) if (!byChat.get(chat)) byChat.set(chat, workspace);
+    for (const chat of await readCachedListedChats(store, workspace))
+      if (!byChat.get(chat)) byChat.set(chat, workspace);
   }
   return byChat;
 }
 
-async function peekListedChats({ scan, wants }: SessionStore, workspace: Workspace): Promise<string[]> {
+async function readCachedListedChats({ scan, wants }: SessionStore, workspace: Workspace): Promise<string[]> {
   const path = join(workspace.path, 'state.vscdb');
   // `doctor` has no use for a line on each of hundreds of workspaces.
   const database = findDatabase({ ...scan, looked: () => {} }, path, 'Cursor');
   if (!database) return [];
   try {
-    return await scan.peekAsync(path, database.stamp, async () => {
+    return await scan.cachedAsync(path, database.stamp, async () => {
       const [rows = []] = await database.query(listedChatsQuery('composer.composerData'));
       return rows.map(([chat]) => asText(chat));
     });

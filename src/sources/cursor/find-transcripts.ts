@@ -1,6 +1,6 @@
 import { join, sep } from 'node:path';
 import { quietList, quietStat } from '../../project/quiet.ts';
-import { namesIn, peekKey, stampOf, statFile } from '../../readers/files.ts';
+import { cacheKey, namesIn, stampOf, statFile } from '../../readers/files.ts';
 import { asArray, asFields, asString, type Fields } from '../../readers/jsonl/fields.ts';
 import type { Scan } from '../../readers/source.ts';
 import { type Header, readHeader } from '../../sessions/log-files.ts';
@@ -47,7 +47,7 @@ function listTranscripts(scan: Scan, folder: string, slug: string): FoundSession
     const stats = statFile(scan, path);
     if (!stats) return [];
     const stamp = stampOf(stats);
-    const header = scan.peek(peekKey(path, stats), stamp, () =>
+    const header = scan.cached(cacheKey(path, stats), stamp, () =>
       readHeader(path, (record) => findDirectory(record, slug)),
     );
     const id = name.replace(/\.jsonl$/, '');

@@ -1,6 +1,6 @@
 import { sep } from 'node:path';
 import { quietList, quietStat } from '../../project/quiet.ts';
-import { namesIn, peekKey, stampOf, statFile } from '../../readers/files.ts';
+import { cacheKey, namesIn, stampOf, statFile } from '../../readers/files.ts';
 import type { Scan } from '../../readers/source.ts';
 import { foldersToOpen, withFolderDirectory } from '../../sessions/project-folders.ts';
 import type { FoundSession, SessionStore } from '../../sessions/store.ts';
@@ -38,7 +38,7 @@ async function findSessions(scan: Scan, folder: string): Promise<FoundSession[]>
     const stats = log && statFile(scan, path);
     if (!stats) continue;
     const stamp = stampOf(stats);
-    const header = await scan.peekAsync(peekKey(path, stats), stamp, () => readLogHeader(path));
+    const header = await scan.cachedAsync(cacheKey(path, stats), stamp, () => readLogHeader(path));
     found.push({ ...header, id: header.id ?? unescapeName(name), path, stamp });
   }
   return found;

@@ -29,7 +29,7 @@ async function addSessions(scan: Scan, repository: Repository): Promise<void> {
   const { commonDir: path } = repository;
   const { settings, project } = scan;
   const refs = surveyRefs(repository);
-  const catalog = await scan.peekAsync(path, refs.stamp, async () =>
+  const catalog = await scan.cachedAsync(path, refs.stamp, async () =>
     refs.mayHaveCheckpoints() ? (await import('./catalog.ts')).readCatalog(requireGit(scan)) : undefined,
   );
   if (!catalog || catalog.sessions.length + catalog.unfetched + catalog.unnamed === 0)

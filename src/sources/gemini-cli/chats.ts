@@ -1,6 +1,6 @@
 import { join, sep } from 'node:path';
 import { quietList, quietStat } from '../../project/quiet.ts';
-import { namesIn, peekKey, stampOf, statFile } from '../../readers/files.ts';
+import { cacheKey, namesIn, stampOf, statFile } from '../../readers/files.ts';
 import { quietJsonFile } from '../../readers/json-file.ts';
 import { asFields, asString, asTime } from '../../readers/jsonl/fields.ts';
 import type { Scan } from '../../readers/source.ts';
@@ -34,7 +34,7 @@ export function findChats(scan: Scan, folders: ProjectFolder[]): Chat[] {
       const stats = statFile(scan, path);
       if (!stats) continue;
       const [stamp, stem] = [stampOf(stats), name.replace(/\.jsonl?$/, '')];
-      const header = scan.peek(peekKey(path, stats), stamp, () => readChatHeader(path));
+      const header = scan.cached(cacheKey(path, stats), stamp, () => readChatHeader(path));
       const chat = {
         ...header,
         id: header.id ?? stem,

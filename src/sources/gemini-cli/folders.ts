@@ -24,21 +24,21 @@ export async function findProjectFolders(store: SessionStore, root: string): Pro
   const { scan } = store;
   // `bin` holds programs that Gemini CLI has downloaded.
   const names = namesIn(scan, store.path).filter((name) => !name.startsWith('.') && name !== 'bin');
-  const registered = peekFile(scan, join(root, 'projects.json'), readRegistry) ?? [];
-  const hashed = names.some((name) => HASH.test(name)) ? await peekHashes(scan, root, registered) : [];
+  const registered = readCachedFile(scan, join(root, 'projects.json'), readRegistry) ?? [];
+  const hashed = names.some((name) => HASH.test(name)) ? await readCachedHashes(scan, root, registered) : [];
   const directories = new Map([...registered, ...hashed]);
   return names.flatMap((name) => {
     const path = store.path + sep + name;
-    const directory = directories.get(name) ?? peekFile(scan, `${path}${sep}.project_root`, readMarker);
+    const directory = directories.get(name) ?? readCachedFile(scan, `${path}${sep}.project_root`, readMarker);
     if (!store.omissionOf({ directory })) return { path, directory };
     store.omit('otherFolder');
     return [];
   });
 }
 
-function peekFile<T>(scan: Scan, path: string, read: (path: string) => T): T | undefined {
+function readCachedFile<T>(scan: Scan, path: string, read: (path: string) => T): T | undefined {
   const stats = quietStat(path);
-  return stats?.isFile() ? scan.peek(path, stampOf(stats), () => read(path)) : undefined;
+  return stats?.isFile() ? scan.cached(path, stampOf(stats), () => read(path)) : undefined;
 }
 
 const readRegistry = (path: string): Names =>
@@ -56,13 +56,13 @@ function readMarker(path: string): string | undefined {
 }
 
 // Older versions named a folder by the SHA-256 of its directory, so only a directory that is known can be matched.
-function peekHashes(scan: Scan, root: string, registered: Names): Promise<Names> {
+function readCachedHashes(scan: Scan, root: string, registered: Names): Promise<Names> {
   const directories = [
     ...scan.project.roots.toSorted(),
     ...scan.settings.excludeProjects,
     ...registered.map(([, directory]) => directory),
   ];
-  return scan.peekAsync(`hashes ${root}`, shortHash(directories.join('\0')), async () => {
+  return scan.cachedAsync(`hashes ${root}`, shortHash(directories.join('\0')), async () => {
     const { createHash } = await import('node:crypto');
     return directories.map((directory) => [createHash('sha256').update(directory).digest('hex'), directory]);
   });

@@ -32,7 +32,7 @@ function findPackedRef(commonDir: string, ref: string): string | undefined {
 async function askForHead(scan: Scan, { root, gitDir, commonDir }: Repository, git: Git): Promise<string | undefined> {
   const tables = [gitDir, commonDir].map((folder) => readGitFile(join(folder, 'reftable', 'tables.list'))).join();
   const ask = (): Promise<string> => git.text(['rev-list', '-1', '--ignore-missing', 'HEAD', '--']);
-  return (await scan.peekAsync(headKey(root), tables, ask)) || undefined;
+  return (await scan.cachedAsync(headKey(root), tables, ask)) || undefined;
 }
 
 export const headKey = (root: string): string => `head ${root}`;

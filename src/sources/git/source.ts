@@ -44,11 +44,15 @@ async function addHistory(scan: Scan, repository: Repository): Promise<void> {
   if (!head) return scan.looked(path, 'absent', 'no commits yet');
   const program = requireGit(scan);
   const clone = describeClone(repository);
-  const { stretches } = await scan.peekAsync(historyKey(root), `${head} ${clone.stamp}`, async (): Promise<History> => {
-    const earlier = [scan.keep<History>(historyKey(root)), ...ofOthers];
-    const known = earlier.flatMap((history) => (history?.clone === clone.stamp ? history.stretches : []));
-    return { clone: clone.stamp, stretches: await cutHistory(program, head, known) };
-  });
+  const { stretches } = await scan.cachedAsync(
+    historyKey(root),
+    `${head} ${clone.stamp}`,
+    async (): Promise<History> => {
+      const earlier = [scan.keep<History>(historyKey(root)), ...ofOthers];
+      const known = earlier.flatMap((history) => (history?.clone === clone.stamp ? history.stretches : []));
+      return { clone: clone.stamp, stretches: await cutHistory(program, head, known) };
+    },
+  );
   for (const stretch of stretches) {
     const read = (): AsyncIterable<Batch> => readStretch(program, stretch, clone);
     scan.add({ key: stretchKey(repository, stretch), path, stamp: clone.stamp, directory: root, read });

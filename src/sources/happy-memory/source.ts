@@ -5,14 +5,14 @@ import type { Scan, Source } from '../../readers/source.ts';
 import { type Database, findDatabase } from '../../readers/sqlite/database.ts';
 import { readProjectId } from './project-id.ts';
 
-function peekProjectId(scan: Scan, config: string): string | null {
+function readCachedProjectId(scan: Scan, config: string): string | null {
   const stats = statFile(scan, config);
-  return stats ? scan.peek(config, stampOf(stats), () => readProjectId(config) ?? null) : null;
+  return stats ? scan.cached(config, stampOf(stats), () => readProjectId(config) ?? null) : null;
 }
 
 function addProject(scan: Scan, database: Database, config: string): void {
   const { path } = database;
-  const id = peekProjectId(scan, config);
+  const id = readCachedProjectId(scan, config);
   if (!id) {
     scan.looked(path, 'skipped', `${config} has no happy-memory.project-id; \`happy-memory init\` sets it`);
     return;

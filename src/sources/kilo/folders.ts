@@ -15,10 +15,10 @@ export interface KiloFolder {
 const HASH_DIGITS = 12;
 
 /** One field of a JSON file of Kilo's, if the file can be read. */
-export function peekField(scan: Scan, path: string, field: string): unknown {
+export function readCachedField(scan: Scan, path: string, field: string): unknown {
   const stats = quietStat(path);
   if (!stats) return undefined;
-  return scan.peek(`${path}#${field}`, stampOf(stats), () => {
+  return scan.cached(`${path}#${field}`, stampOf(stats), () => {
     try {
       return JSON.parse(readText(path))[field] ?? null;
     } catch {
@@ -30,7 +30,7 @@ export function peekField(scan: Scan, path: string, field: string): unknown {
 // The project's checkouts, by the hash that Kilo gives each.
 async function checkoutsByHash(scan: Scan): Promise<Map<string, string>> {
   const { roots, mainRoot } = scan.project;
-  const hashes = await scan.peekAsync(`hashes#${mainRoot}`, roots.join('\0'), async () => {
+  const hashes = await scan.cachedAsync(`hashes#${mainRoot}`, roots.join('\0'), async () => {
     const { createHash } = await import('node:crypto');
     return roots.map((root) => createHash('sha1').update(root).digest('hex').slice(0, HASH_DIGITS));
   });
@@ -44,7 +44,7 @@ export async function memoryFolders(scan: Scan, root: string): Promise<KiloFolde
   const folders = names.flatMap((name) => {
     const path = join(root, name);
     const recorded =
-      checkouts?.get(name.slice(-HASH_DIGITS)) ?? peekField(scan, join(path, 'manifest.json'), 'canonical');
+      checkouts?.get(name.slice(-HASH_DIGITS)) ?? readCachedField(scan, join(path, 'manifest.json'), 'canonical');
     const directory = typeof recorded === 'string' ? recorded : undefined;
     return scan.wants(directory ?? '') ? { path, directory } : [];
   });

@@ -5,7 +5,7 @@ import { findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
 import type { Scan } from '../../readers/source.ts';
 import { plural } from '../../text/plural.ts';
 import { readDigest } from './digest.ts';
-import { type KiloFolder, peekField } from './folders.ts';
+import { type KiloFolder, readCachedField } from './folders.ts';
 import { typedEntries } from './typed.ts';
 
 const TYPED_FILES = ['project.md', 'environment.md', 'corrections.md'];
@@ -19,7 +19,7 @@ function digestFiles(scan: Scan, folder: string): MarkdownFile[] {
 
 /** Adds the typed entries and the digests of one project's folder. */
 export function addMemory(scan: Scan, { path, directory }: KiloFolder): void {
-  if (peekField(scan, join(path, 'state.json'), 'enabled') === false) {
+  if (readCachedField(scan, join(path, 'state.json'), 'enabled') === false) {
     scan.looked(path, 'skipped', 'memory is turned off for this project in Kilo (`enabled` in state.json)');
     return;
   }

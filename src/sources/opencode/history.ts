@@ -14,7 +14,7 @@ async function stampsOf(scan: Scan, database: Database, { tables }: Catalog, ses
   if (sessions.length === 0) return {};
   const key = `${database.path}#stamps#${scan.allProjects ? '' : scan.project.mainRoot}`;
   const stamp = `${database.stamp}#${shortHash(sessions.map(({ id }) => id).join())}`;
-  return scan.peekAsync(key, stamp, async () => (await import('./stamps.ts')).readStamps(database, tables, sessions));
+  return scan.cachedAsync(key, stamp, async () => (await import('./stamps.ts')).readStamps(database, tables, sessions));
 }
 
 async function addSessions(store: SessionStore, host: Host, database: Database, catalog: Catalog): Promise<void> {
@@ -52,7 +52,7 @@ async function addSessions(store: SessionStore, host: Host, database: Database, 
 async function addDatabase(scan: Scan, host: Host, path: string): Promise<Catalog | undefined> {
   const database = findDatabase(scan, path, host.name);
   if (!database) return undefined;
-  const catalog = await scan.peekAsync(`${path}#catalog`, database.stamp, async () =>
+  const catalog = await scan.cachedAsync(`${path}#catalog`, database.stamp, async () =>
     (await import('./catalog.ts')).readCatalog(database),
   );
   const store = new SessionStore(scan, path, 'session');

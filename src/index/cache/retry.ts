@@ -4,7 +4,7 @@ const TRIES = process.platform === 'win32' ? 10 : 1;
 const PAUSE_MS = 20;
 
 /** Runs a file operation. Windows refuses one while another call has the file open, so there it is tried again. */
-export function patiently(operation: () => void): void {
+export function retryWhileBusy(operation: () => void): void {
   for (let left = TRIES - 1; left > 0; left--) {
     try {
       operation();

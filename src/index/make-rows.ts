@@ -10,7 +10,7 @@ import type { Links, Row } from './row.ts';
 const LATEST_TIME = 8.64e15;
 
 /** An entry as rows: masked if its role asks for that, and cut if it is long. `step` is the first row's. */
-export async function rowsOf(entry: Entry, redact: boolean, step: number): Promise<Row[]> {
+export async function makeRows(entry: Entry, redact: boolean, step: number): Promise<Row[]> {
   const { id, kind, type, scope, session, directory, importance, confidence, succession } = entry;
   const role = entry.role ?? USUAL_ROLES[kind];
   const hide = redact && ROLES[role].isMasked ? mask : (text: string): string => text;
@@ -23,7 +23,7 @@ export async function rowsOf(entry: Entry, redact: boolean, step: number): Promi
   const position = entry.position ?? entry.line ?? 0;
   const [idHash, textHash] = [hashText(id), hashText(text.trim())];
   const wasMasked = text !== entry.content || title !== (entry.title || undefined);
-  const pieces = await piecesOf(text, entry);
+  const pieces = await cutIntoPieces(text, entry);
   const lineAt = lineCounter(text, entry);
 
   return pieces.map(({ start, end, part, headings }, at): Row => {
@@ -43,13 +43,13 @@ export async function rowsOf(entry: Entry, redact: boolean, step: number): Promi
       redacted: (wasMasked && (!isCut || `${title}${content}`.includes('[redacted]'))) || undefined,
       exitCode: entry.exitCode,
       refusedPlan: entry.refusedPlan,
-      ...(at === 0 ? linksOf(entry, hide) : {}),
+      ...(at === 0 ? pickLinks(entry, hide) : {}),
     };
     return { facet, stored, time, position, idHash, textHash, piece: isCut ? at + 1 : 0, step: step + at };
   });
 }
 
-function linksOf({ files, renames, madeCommits, approvedPlan }: Entry, hide: (text: string) => string): Links {
+function pickLinks({ files, renames, madeCommits, approvedPlan }: Entry, hide: (text: string) => string): Links {
   return {
     files: files?.length ? files : undefined,
     renames,
@@ -60,7 +60,7 @@ function linksOf({ files, renames, madeCommits, approvedPlan }: Entry, hide: (te
   };
 }
 
-async function piecesOf(text: string, { kind, uncut, markup }: Entry): Promise<Piece[]> {
+async function cutIntoPieces(text: string, { kind, uncut, markup }: Entry): Promise<Piece[]> {
   if (text.length > PIECE_CHARACTERS && !uncut) {
     const { cut } = await import('../text/cut.ts');
     return cut(text, { pack: kind === 'turn', markup });
