@@ -1,4 +1,5 @@
 // History can be narrowed to one passage. Saved memories always stay whole.
+import type { Warning } from '../contract/memory.ts';
 import type { Span } from '../text/fill.ts';
 import { bestPassage, findPassage } from '../text/passage.ts';
 import { clip, createSpotFinder, type Sought, sliceWhole } from '../text/snippet.ts';
@@ -10,6 +11,15 @@ export const REPORT_BYTES = 9000;
 /** History is never narrowed below this many characters to make room for notes. */
 const SHORTEST_PASSAGE = 400;
 const STEP = 0.85;
+
+const PASSAGE_SHORTENED: Warning = {
+  code: 'passage_shortened',
+  message: `A passage that the worker chose was shortened to fit ${REPORT_BYTES} bytes. "recall get" gives a memory whole.`,
+};
+const LONG_REPORT: Warning = {
+  code: 'long_report',
+  message: `This report is over ${REPORT_BYTES} bytes, as saved memories stay whole. If its last line is missing, the host cut it.`,
+};
 
 function narrowToSpan(memory: SelectedMemory, { start, end }: Span): SelectedMemory {
   const { content, passage } = memory;
@@ -28,22 +38,42 @@ export function narrowToQuotation(memory: SelectedMemory, quotation: string | un
   throw protocolError(`The passage "${clip(quotation, 80)}" is not in ${memory.id}. ${advice}`, { id: memory.id });
 }
 
-/** A report within `REPORT_BYTES`: its longest history is narrowed to what matches best. Else it says that it is long. */
-export function fitReport(report: Report, searches: Sought[], sizeOf: (report: Report) => number): Report {
-  const isHistory = ({ kind }: SelectedMemory): boolean => kind !== 'memory';
+/**
+ * A report within `REPORT_BYTES`: its longest history is narrowed to what matches best. What the worker `quoted`
+ * is narrowed last, and with a warning. A report that stays too long says so.
+ */
+export function fitReport(
+  report: Report,
+  searches: Sought[],
+  quoted: Set<string>,
+  sizeOf: (report: Report) => number,
+): Report {
   const findSpots = createSpotFinder(searches);
-  const narrowAll = (size: number): SelectedMemory[] =>
-    report.memories.map((memory) =>
-      isHistory(memory) ? narrowToSpan(memory, bestPassage(memory.content, findSpots(memory.content), size)) : memory,
-    );
-  let fitted = report;
-  let size = Math.max(0, ...report.memories.filter(isHistory).map(({ content }) => content.length));
+  const shrink = (whole: Report, canNarrow: (memory: SelectedMemory) => boolean, least: number): Report => {
+    let fitted = whole;
+    let size = Math.max(0, ...whole.memories.filter(canNarrow).map(({ content }) => content.length));
+    while (sizeOf(fitted) >= REPORT_BYTES && size > least) {
+      size = Math.max(least, Math.floor(size * STEP));
+      const memories = whole.memories.map((memory) =>
+        canNarrow(memory) ? narrowToSpan(memory, bestPassage(memory.content, findSpots(memory.content), size)) : memory,
+      );
+      fitted = { ...whole, memories };
+    }
+    return fitted;
+  };
+  const sparing = shrink(report, (memory) => isHistory(memory) && !quoted.has(memory.id), SHORTEST_PASSAGE);
+  if (sizeOf(sparing) < REPORT_BYTES) return sparing;
   const least = report.memories.every(isHistory) ? 1 : SHORTEST_PASSAGE;
-  while (sizeOf(fitted) >= REPORT_BYTES && size > least) {
-    size = Math.max(least, Math.floor(size * STEP));
-    fitted = { ...report, memories: narrowAll(size) };
-  }
-  if (sizeOf(fitted) < REPORT_BYTES) return fitted;
-  const message = `This report is over ${REPORT_BYTES} bytes, as saved memories stay whole. If its last line is missing, the host cut it.`;
-  return { ...fitted, warnings: [...fitted.warnings, { code: 'long_report', message }] };
+  const warned = shrink(withWarning(sparing, PASSAGE_SHORTENED), isHistory, least);
+  const cutsChoice = report.memories.some(
+    ({ id, content }, at) => quoted.has(id) && content !== warned.memories[at]?.content,
+  );
+  const fitted = cutsChoice ? warned : { ...warned, warnings: report.warnings };
+  return sizeOf(fitted) < REPORT_BYTES ? fitted : withWarning(fitted, LONG_REPORT);
 }
+
+const isHistory = ({ kind }: SelectedMemory): boolean => kind !== 'memory';
+const withWarning = (report: Report, warning: Warning): Report => ({
+  ...report,
+  warnings: [...report.warnings, warning],
+});

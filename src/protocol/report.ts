@@ -24,20 +24,20 @@ export async function buildReport(
   const listed = mergeHits(listHits(runs));
   const memories: SelectedMemory[] = [];
   const lost: StoreError[] = [];
+  const quoted = new Set<string>();
   let deeper: Candidates[] | undefined;
 
   for (const { id, classification, reason, passage } of request.select ?? []) {
     let found = findCandidate(searcher, id, listed) ?? findRelated(searcher, id, listed);
     if (!found) deeper ??= [await searchDeeper(searcher, runs, false), await searchDeeper(searcher, runs, true)];
     for (const candidates of found ? [] : (deeper ?? [])) found ??= findCandidate(searcher, id, candidates);
-    if (found)
-      memories.push(
-        narrowToQuotation(
-          { ...memoryOf(searcher, found.row), matches: found.matches, classification, reason },
-          passage,
-        ),
-      );
-    else lost.push(explainLoss(searcher, id, listed));
+    if (!found) {
+      lost.push(explainLoss(searcher, id, listed));
+      continue;
+    }
+    const memory = { ...memoryOf(searcher, found.row), matches: found.matches, classification, reason };
+    memories.push(narrowToQuotation(memory, passage));
+    if (passage?.trim()) quoted.add(memory.id);
   }
 
   const health = limitProblems(searcher.health, MOST_PROBLEMS);
@@ -52,7 +52,7 @@ export async function buildReport(
     warnings: health.warnings,
     memories: await withRepositoryNotices(memories, searcher),
   };
-  return fitReport(report, listSought(runs), sizeOf);
+  return fitReport(report, listSought(runs), quoted, sizeOf);
 }
 
 // The searches again, further down. A better hit can also push a pick under the floor, and new turns over its session's cap.

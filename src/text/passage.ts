@@ -84,14 +84,27 @@ export function findPassage(text: string, quotation: string): Span | undefined {
         ?.map((each) => each.toLowerCase())
         .join('') ?? [],
   );
-  let [start, end] = [-1, 0];
-  for (const part of parts) {
-    const at = letters.indexOf(part, end);
-    if (at < 0) return undefined;
-    if (start < 0) start = at;
-    end = at + part.length;
-  }
+  const span = findShortest(letters, parts);
+  if (!span) return undefined;
   const sentences = splitSentences(text);
-  const [first, last] = [start, end - 1].map((at) => sentences.findLast((each) => each.start <= (offsets[at] ?? -1)));
+  const [first, last] = [span.start, span.end - 1].map((at) =>
+    sentences.findLast((each) => each.start <= (offsets[at] ?? -1)),
+  );
   return first && last && { start: first.start, end: last.end };
+}
+
+// The shortest span that holds the parts in order. A few first words often stand in a text more than once.
+function findShortest(letters: string, [opening, ...others]: string[]): Span | undefined {
+  if (!opening) return undefined;
+  let shortest: Span | undefined;
+  for (let start = letters.indexOf(opening); start >= 0; start = letters.indexOf(opening, start + 1)) {
+    let end = start + opening.length;
+    for (const part of others) {
+      const at = letters.indexOf(part, end);
+      if (at < 0) return shortest;
+      end = at + part.length;
+    }
+    if (!shortest || end - start < shortest.end - shortest.start) shortest = { start, end };
+  }
+  return shortest;
 }

@@ -76,6 +76,28 @@ test('history is narrowed to the sentences that are quoted, and a saved memory s
   await assert.rejects(pick({ ...choose(id), passage: 'never said' }), { code: 'PROTOCOL_ERROR', message: /not in/ });
 });
 
+test('a passage is the shortest that its first and last words enclose', async () => {
+  const { round, pick } = project([assistant(`The broker was slow. ${filler('a', 9)} ${ANSWER}`)]);
+  const [{ id }] = (await round()).candidates;
+  const { memories } = await pick({ ...choose(id), passage: 'the broker was ... a table' });
+  assert.equal(memories[0].content, ANSWER);
+});
+
+test('a chosen passage is the last to be shortened, and the report says when it was', async () => {
+  const long = (n) => `Intro ${n}. ${ANSWER} ${filler(`a${n}`, 85)} The end.`;
+  const { round, pick } = project([1, 2, 3, 4, 5].map((n) => assistant(long(n))));
+  const ids = (await round()).candidates.map(({ id }) => id);
+  const quoted = (id) => ({ ...choose(id), passage: 'the broker was ... the end' });
+  const one = await pick(quoted(ids[0]), ...ids.slice(1).map((id) => choose(id)));
+  assert.deepEqual([one.memories[0].content.endsWith('The end.'), one.warnings], [true, []]);
+  const all = await pick(...ids.map(quoted));
+  assert.deepEqual(
+    all.warnings.map(({ code }) => code),
+    ['passage_shortened'],
+  );
+  assert.ok([one, all].every((report) => Buffer.byteLength(reportText(report)) < 9000));
+});
+
 test('a report of history stays under 9,000 bytes, and one of long notes says that it does not', async () => {
   const long = (n) => `${filler(`a${n}`, 45)} ${ANSWER} ${filler(`b${n}`, 45)}`;
   const five = [1, 2, 3, 4, 5];
