@@ -42,7 +42,7 @@ export type Notice =
   | { code: 'superseded'; message: string; by: string | null; partly?: true }
   | { code: 'path_missing' | 'path_changed'; message: string; path: string }
   | { code: 'name_missing'; message: string; name: string }
-  | { code: 'redacted' | 'plan_refused'; message: string };
+  | { code: 'redacted' | 'plan_refused' | 'command_refused'; message: string };
 
 export interface Memory {
   id: string;

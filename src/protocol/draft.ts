@@ -76,9 +76,10 @@ function makeLeadCutter(
   let lead = isPersons ? undefined : promptOf(corpus, row, open);
   const before = new RowsBeside(corpus, row, -1, open);
   for (let other = before.next(); other >= 0; other = before.next()) {
-    const { type } = corpus.facet(other);
-    if (type === 'command' && corpus.facet(row).type !== 'error') continue;
-    if ((isPersons ? ['assistant', 'plan'] : ['error', 'command']).includes(type)) lead = other;
+    const { type, role } = corpus.facet(other);
+    const wasRefused = isPersons && role === 'refused';
+    if (type === 'command' && !wasRefused && corpus.facet(row).type !== 'error') continue;
+    if (wasRefused || (isPersons ? ['assistant', 'plan'] : ['error', 'command']).includes(type)) lead = other;
     break;
   }
   if (lead === undefined) return undefined;

@@ -51,10 +51,15 @@ export function sessionsText(data: SessionsData, style: Style): string {
 const isStep = (memory: Memory | undefined): boolean => memory?.type === 'command' || memory?.type === 'error';
 
 // A command takes one line and an error a few. One that is cut gives its id, for `recall get`.
-function stepLines({ id, type, content, exit_code: exitCode }: Memory, style: Style): string[] {
+function stepLines({ id, type, content, exit_code: exitCode, notices }: Memory, style: Style): string[] {
   const whole = (type === 'command' ? [content] : content.split('\n')).map(oneLine).filter(Boolean);
   const shown = whole.slice(0, ERROR_LINES).map((line) => clip(line, COMMAND_CHARACTERS));
-  const notes = [exitCode && `exit code ${exitCode}`, shown.join() !== whole.join() && oneLine(id)].filter(Boolean);
+  const isRefused = notices.some(({ code }) => code === 'command_refused');
+  const notes = [
+    isRefused && 'refused',
+    exitCode && `exit code ${exitCode}`,
+    shown.join() !== whole.join() && oneLine(id),
+  ].filter(Boolean);
   const [mark, paint] = type === 'command' ? ['  $', style.dim] : ['    !', style.bad];
   const ending = notes.length ? `  (${notes.join(', ')})` : '';
   return shown.map((line, at) => paint(`${mark} ${line}${at === shown.length - 1 ? ending : ''}`));

@@ -9,7 +9,8 @@ import { isInside, realPath } from '../project/paths.ts';
 import { quietStat } from '../project/quiet.ts';
 import { readPointer } from '../project/repository.ts';
 import { exchangesBehind } from './links.ts';
-import { outcomeOf, type WantedPath } from './paths.ts';
+import type { WantedPath } from './paths.ts';
+import { outcomeOf } from './ranking/context.ts';
 import type { Searcher } from './searcher.ts';
 
 /** The rows to put first or, if there are none, why. */

@@ -13,6 +13,7 @@ import { sessionSubject } from './subject.ts';
 const REDACTED: Notice = { code: 'redacted', message: 'Text that looks like a credential is shown as [redacted].' };
 
 const PLAN_REFUSED: Notice = { code: 'plan_refused', message: 'The person did not approve this plan.' };
+const COMMAND_REFUSED: Notice = { code: 'command_refused', message: 'The person refused or stopped this command.' };
 /** A commit may touch thousands of files. A `paths` filter still finds it by any of them. */
 const MOST_FILES = 100;
 
@@ -27,7 +28,7 @@ function originOf(corpus: Corpus, row: number, { line, endLine }: Stored = corpu
 /** A row in the public shape. */
 export function memoryOf(searcher: Searcher, row: number, stored: Stored = searcher.corpus.stored(row)): Memory {
   const { corpus, allProjects } = searcher;
-  const { kind, type, scope, session, tags = [], importance, confidence, paths } = corpus.facet(row);
+  const { kind, type, role, scope, session, tags = [], importance, confidence, paths } = corpus.facet(row);
   const { source, unit } = corpus.unit(row);
   const time = corpus.columns.time[row] as number;
   const open = searcher.openRows();
@@ -58,6 +59,7 @@ export function memoryOf(searcher: Searcher, row: number, stored: Stored = searc
     notices: [
       ...supersededNotices(corpus, row, searcher.successors.find(row)),
       ...(isRefused ? [PLAN_REFUSED] : []),
+      ...(role === 'refused' ? [COMMAND_REFUSED] : []),
       ...(stored.redacted ? [REDACTED] : []),
     ],
     ...(paths ? { paths } : {}),

@@ -1,11 +1,11 @@
 import { isAbsolute, posix } from 'node:path';
-import type { Corpus } from '../index/corpus.ts';
 import { realPath, relativePath } from '../project/paths.ts';
 import { type Project, rootAround } from '../project/project.ts';
 import { tokenize } from '../text/tokens.ts';
 import { PATH_SCORES, ROLES } from '../tuning/weights.ts';
 import { changesTo } from './changed-files.ts';
 import { phraseOf } from './ranking/concepts.ts';
+import { outcomeOf } from './ranking/context.ts';
 import { rowsIn } from './ranking/occurrences.ts';
 import type { Searcher } from './searcher.ts';
 
@@ -33,13 +33,6 @@ export function wantedPath(written: string, project: Project): WantedPath {
     path: projectPath(written.slice(0, written.length - suffix.length), project),
     line: Number(line) || undefined,
   };
-}
-
-/** The row that says how an exchange ended: its closing reply, or else its first row. A commit speaks for itself. */
-export function outcomeOf(corpus: Corpus, first: number): number {
-  const isClosing = (row: number): boolean =>
-    corpus.facet(row).role === 'reply' && (corpus.columns.piece[row] as number) <= 1;
-  return corpus.exchangeRows(first).findLast(isClosing) ?? first;
 }
 
 /** The rows that changed, declare or name one of these files or folders, with their scores before their roles' weights. */

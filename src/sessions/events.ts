@@ -58,9 +58,14 @@ export type Tool =
   | { kind: 'poll'; process: string }
   | { kind: 'edit'; paths: string[] }
   | { kind: 'plan'; text: string }
-  /** `text` is the question, where the result does not repeat it. */
-  | { kind: 'question'; text?: string }
+  /** The questions are needed only where the result does not repeat them. */
+  | { kind: 'question'; questions: Question[] }
   | { kind: 'subagent' };
+
+export interface Question {
+  id?: unknown;
+  text: string;
+}
 
 export interface ToolCall {
   type: 'call';
@@ -77,6 +82,8 @@ export interface ToolResult {
   call: string | undefined;
   /** The output, without the host's wrapping. */
   text: string;
+  /** In place of `text`: what the person chose, by the id of each question. */
+  choices?: [id: unknown, chosen: readonly unknown[]][];
   exitCode?: number | undefined;
   /** `failed`: the host marks it as an error. `refused`: the person did not let it run. */
   outcome?: 'failed' | 'refused' | undefined;

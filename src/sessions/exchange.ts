@@ -1,10 +1,11 @@
 import type { Entry, MadeCommit } from '../readers/source.ts';
 import { shortHash } from '../text/hash.ts';
 import { ROLE_LENGTHS, type Role } from '../tuning/weights.ts';
+import { describeAnswer } from './answers.ts';
 import { commitsMadeBy, placeOfCommit } from './commits.ts';
 import { isRecallCommand, isRecallOutcome, withoutReminder, withoutReport } from './earlier-recalls.ts';
 import type { Prompt, Statement, Tool, ToolCall, ToolResult } from './events.ts';
-import { extractFailure } from './failure.ts';
+import { extractFailures, MOST_FAILURES } from './failure.ts';
 import { onlyLooks } from './looking.ts';
 
 /** Where and when something happened in a session. */
@@ -15,7 +16,9 @@ interface OpenCall {
   id: string;
   tool: Tool;
   turn: Entry | undefined;
-  hasError?: boolean;
+  hasResult?: boolean;
+  /** The error turns that its output has given. A poll can repeat earlier output. */
+  errors?: string[];
 }
 
 const TYPE_BY_ROLE: Partial<Record<Role, string>> = {
@@ -23,6 +26,7 @@ const TYPE_BY_ROLE: Partial<Record<Role, string>> = {
   paste: 'user',
   reply: 'assistant',
   look: 'command',
+  refused: 'command',
 };
 
 /** One prompt, and all that the agent did until the next. It pairs calls with their results and gives the turns. */
@@ -55,24 +59,29 @@ export class Exchange {
       turn = this.addTurn(onlyLooks(tool.command) ? 'look' : 'command', id, tool.command, moment);
     } else if (tool.kind === 'plan') turn = this.addTurn('plan', id, tool.text, moment);
     else if (tool.kind === 'edit') this.edits.add(tool);
-    const open = tool.kind === 'poll' ? this.processes.get(tool.process) : { id, tool, turn };
-    if (open) this.calls.set(call, open);
+    this.calls.set(call, tool.kind === 'poll' ? this.findProcess(id, tool.process) : { id, tool, turn });
   }
 
   addResult(result: ToolResult, moment: Moment): void {
     const open = this.calls.get(result.call);
     if (!open) return;
-    const { tool, turn } = open;
+    const { tool } = open;
     const { text, outcome } = result;
-    if (tool.kind === 'shell' && outcome !== 'refused') this.addOutput(open, tool.command, result, moment);
+    if (outcome === 'refused') this.refuse(open);
+    else if (tool.kind === 'shell') this.addOutput(open, tool, result, moment);
     else if (tool.kind === 'edit' && outcome) this.edits.delete(tool);
-    else if (tool.kind === 'plan' && turn && outcome === 'refused') turn.refusedPlan = shortHash(turn.content);
     else if (tool.kind === 'subagent' && !outcome) {
       this.addStatement({ type: 'finding', id: resultId(open.id), text }, moment);
-    } else if (tool.kind === 'question' && !outcome && text.trim()) {
-      const isRepeated = !tool.text || text.includes(tool.text.split('\n', 1)[0] as string);
-      this.addTurn('answer', resultId(open.id), isRepeated ? text : `${tool.text}\n${text}`, moment);
+    } else if (tool.kind === 'question' && !outcome) {
+      this.addTurn('answer', resultId(open.id), describeAnswer(tool.questions, result), moment);
     }
+    open.hasResult = true;
+  }
+
+  /** The person's words with a refusal end the exchange. The calls that were waiting behind the refused one never run. */
+  refuseWaitingCalls(): void {
+    const calls = [...this.calls.values()];
+    for (const open of calls.slice(calls.findLastIndex(({ hasResult }) => hasResult) + 1)) this.refuse(open);
   }
 
   addCommit({ hash, subject }: MadeCommit): void {
@@ -92,21 +101,36 @@ export class Exchange {
     return [{ ...first, continuesExchange: false, files, madeCommits: this.commits }, ...others];
   }
 
-  private addOutput(open: OpenCall, command: string, result: ToolResult, moment: Moment): void {
+  // A command that an earlier exchange left running is not known here, but its failure still counts.
+  private findProcess(id: string, process: string): OpenCall {
+    const open = this.processes.get(process) ?? { id, tool: { kind: 'shell', command: '' }, turn: undefined };
+    this.processes.set(process, open);
+    return open;
+  }
+
+  // A command that has printed something did run, and only the wait for more was stopped.
+  private refuse({ tool, turn, hasResult }: OpenCall): void {
+    if (tool.kind === 'edit') this.edits.delete(tool);
+    else if (turn && tool.kind === 'plan') turn.refusedPlan = shortHash(turn.content);
+    else if (turn && !hasResult) turn.role = 'refused';
+  }
+
+  private addOutput(open: OpenCall, shell: Tool & { kind: 'shell' }, result: ToolResult, moment: Moment): void {
+    const { command } = shell;
     const { text, exitCode, process } = result;
     const hasFailed = exitCode === undefined ? result.outcome === 'failed' : exitCode !== 0;
     if (process) this.processes.set(process, open);
     if (open.turn && exitCode !== undefined) open.turn.exitCode = exitCode;
     for (const commit of commitsMadeBy(command, text, hasFailed || process !== undefined)) {
-      const directory = placeOfCommit(
-        command,
-        open.turn?.directory,
-        open.tool.kind === 'shell' ? open.tool.directory : undefined,
-      );
+      const directory = placeOfCommit(command, open.turn?.directory, shell.directory);
       this.commits.push(commit.hash && directory ? { ...commit, directory } : commit);
     }
-    const failure = !open.hasError && extractFailure({ text, hasFailed, onlyLooks: open.turn?.role === 'look' });
-    if (failure) open.hasError = this.addTurn('error', resultId(open.id), failure, moment) !== undefined;
+    const { errors = [] } = open;
+    const failures = extractFailures({ text, hasFailed, onlyLooks: open.turn?.role === 'look' }, errors);
+    for (const failure of failures.slice(0, MOST_FAILURES - errors.length)) {
+      if (this.addTurn('error', resultId(open.id, errors.length), failure, moment)) errors.push(failure);
+    }
+    open.errors = errors;
   }
 
   private addTurn(role: Role, id: string, text: string, moment: Moment): Entry | undefined {
@@ -129,4 +153,5 @@ export class Exchange {
 }
 
 // An id is its source's name, a hyphen and a hash.
-const resultId = (callId: string): string => callId.replace(/[^-]*$/, shortHash(callId, 'result'));
+const resultId = (callId: string, earlier = 0): string =>
+  callId.replace(/[^-]*$/, shortHash(callId, `result${earlier || ''}`));

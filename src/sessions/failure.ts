@@ -1,5 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { LIMITS } from '../contract/limits.ts';
+import type { Span } from '../text/fill.ts';
+import { LOOKING_PROGRAMS } from './looking.ts';
 
 // The ways in which compilers, test runners, linters and runtimes start a line that reports a failure.
 const FAILURE_LINES = [
@@ -25,7 +27,7 @@ const ANY_FAILURE = new RegExp(
   `${LINE_START}(?:${[...FAILURE_LINES, COMPLAINT].map(({ source }) => source).join('|')}).*`,
   'gm',
 );
-const OWN_FAILURE = new RegExp(`^${COMPLAINT.source}.*`, 'm');
+const OWN_FAILURE = new RegExp(`^(?:${COMPLAINT.source}|(?:${[...LOOKING_PROGRAMS].join('|')}): ).*`, 'm');
 
 /** The characters kept around the failing lines, since the cause often stands just before or after them. */
 const BEFORE = 200;
@@ -38,26 +40,48 @@ export interface Output {
   onlyLooks: boolean;
 }
 
-/** The one span of a command's output that holds its failure, or nothing if it reports none. */
-export function extractFailure({ text, hasFailed, onlyLooks }: Output): string | undefined {
-  if (onlyLooks) return hasFailed ? OWN_FAILURE.exec(text)?.[0].slice(0, LIMITS.errorCharacters) : undefined;
+/** One command gives at most this many errors: the first ones, and the last, which a traceback ends with. */
+export const MOST_FAILURES = 3;
+
+/** The spans of a command's output that hold its failures, without those that the `known` spans hold already. */
+export function extractFailures({ text, hasFailed, onlyLooks }: Output, known: string[] = []): string[] {
   const output = text.includes('\x1b') ? stripVTControlCharacters(text) : text;
-  if (hasFailed && output.length <= LIMITS.errorCharacters) return output;
-  ANY_FAILURE.lastIndex = 0;
-  const first = ANY_FAILURE.exec(output);
-  if (!first)
-    return hasFailed ? output.slice(lineStartFrom(output, output.length - LIMITS.errorCharacters)) : undefined;
-  const start = Math.min(first.index, lineStartFrom(output, first.index - BEFORE));
-  const furthest = start + LIMITS.errorCharacters;
-  let end = ANY_FAILURE.lastIndex;
-  for (let next = ANY_FAILURE.exec(output); next && next.index < furthest; next = ANY_FAILURE.exec(output)) {
-    end = ANY_FAILURE.lastIndex;
+  const isNew = (line: string): boolean => !known.some((span) => span.includes(line.trim().slice(0, BEFORE)));
+  if (onlyLooks) {
+    const complaint = hasFailed && OWN_FAILURE.exec(output)?.[0].slice(0, LIMITS.errorCharacters);
+    return complaint && isNew(complaint) ? [complaint] : [];
   }
-  const span = output.slice(start, hasFailed ? furthest : Math.min(furthest, end + AFTER));
-  const lastLineEnd = span.lastIndexOf('\n');
-  const isWhole = start + span.length === output.length || start + lastLineEnd <= first.index;
-  return isWhole ? span : span.slice(0, lastLineEnd);
+  const lines = [...output.matchAll(ANY_FAILURE)]
+    .filter(([line]) => isNew(line))
+    .map(({ 0: line, index }): Span => ({ start: index, end: index + line.length }));
+  const last = lines.at(-1);
+  if (!last) return hasFailed && !known.length ? [output.slice(endingFrom(output))] : [];
+  if (hasFailed && output.length <= LIMITS.errorCharacters) return [output];
+
+  const spans: Span[] = [];
+  for (let earliest = 0; earliest <= last.start && spans.length < MOST_FAILURES; ) {
+    // The last span is placed so that it reaches the last failing line.
+    const reach =
+      spans.length === MOST_FAILURES - 1 ? Math.min(last.start, last.end + AFTER - LIMITS.errorCharacters + BEFORE) : 0;
+    const first = lines.find(({ start }) => start >= Math.max(earliest, reach)) ?? last;
+    const span = spanFrom(output, first, earliest, lines, hasFailed);
+    spans.push(span);
+    earliest = span.end;
+  }
+  return spans.map(({ start, end }) => output.slice(start, end));
 }
+
+// Whole lines from just before a failing line. A command that succeeded gives little after its last failing line.
+function spanFrom(output: string, first: Span, earliest: number, lines: Span[], hasFailed: boolean): Span {
+  const start = Math.min(first.start, lineStartFrom(output, Math.max(earliest, first.start - BEFORE)));
+  const furthest = Math.min(start + LIMITS.errorCharacters, output.length);
+  const last = lines.findLast((line) => line.start < furthest) ?? first;
+  const end = hasFailed ? furthest : Math.min(furthest, last.end + AFTER);
+  const lastLineEnd = output.lastIndexOf('\n', end - 1);
+  return { start, end: end === output.length || lastLineEnd <= first.start ? end : lastLineEnd };
+}
+
+const endingFrom = (output: string): number => lineStartFrom(output, output.length - LIMITS.errorCharacters);
 
 // The start of the first line at or after an offset, or the offset itself if no line starts there.
 function lineStartFrom(text: string, offset: number): number {

@@ -1,4 +1,4 @@
-const LOOKING_PROGRAMS = new Set(
+export const LOOKING_PROGRAMS = new Set(
   `cd pushd pwd ls dir tree find fd cat bat head tail less nl sed awk grep egrep rg ag wc sort uniq cut tr jq diff stat
   file du which type echo printf true test xargs basename dirname get-content get-childitem select-string`.split(/\s+/),
 );

@@ -85,6 +85,7 @@ export class Session {
   private addEvent(event: SessionEvent, moment: Moment): void {
     const opens = this.opensExchange(event);
     if (opens) {
+      if (event.type === 'prompt' && event.isRefusal) this.exchange.refuseWaitingCalls();
       for (const entry of this.exchange.entries()) this.closed.push(entry);
       this.exchange = new Exchange();
     }

@@ -1,7 +1,7 @@
 // Coding agents give their tools much the same names and arguments, so one table serves every adapter.
 import { asArray, asFields, asString, type Fields, parseFields } from '../readers/jsonl/fields.ts';
 import { isRecallWorker } from './earlier-recalls.ts';
-import type { Tool } from './events.ts';
+import type { Question, Tool } from './events.ts';
 
 /** In lower case. */
 const NAMES = {
@@ -30,7 +30,7 @@ export function describeTool(name: unknown, input: unknown): Tool | undefined {
     return { kind, command: asString(fields.command) ?? '', directory: asString(fields.workdir ?? fields.cwd) };
   if (kind === 'edit') return { kind, paths: editedPaths(fields) };
   if (kind === 'plan') return { kind, text: asString(fields.plan) ?? '' };
-  if (kind === 'question') return { kind, text: extractQuestions(fields) };
+  if (kind === 'question') return { kind, questions: extractQuestions(fields) };
   return isRecallWorker(fields) ? undefined : { kind: 'subagent' };
 }
 
@@ -51,16 +51,7 @@ function editedPaths(input: Fields): string[] {
 export const pathsInPatch = (patch: string): string[] =>
   [...patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/gm)].map(([, path = '']) => path.trim());
 
-const extractQuestions = (input: Fields): string =>
+const extractQuestions = (input: Fields): Question[] =>
   asArray(input.questions ?? [input])
-    .flatMap((each) => asString(asFields(each).question) ?? [])
-    .join('\n');
-
-/** What the person chose, by the id of each question. Only several answers need their ids to be told apart. */
-export const describeChoices = (choices: [id: unknown, chosen: readonly unknown[]][]): string =>
-  choices
-    .flatMap(([id, chosen]) => {
-      const text = chosen.flatMap((choice) => asString(choice) ?? []).join('\n');
-      return text ? [choices.length > 1 ? `${id}: ${text}` : text] : [];
-    })
-    .join('\n');
+    .map(asFields)
+    .flatMap(({ id, question }) => (typeof question === 'string' ? [{ id, text: question }] : []));

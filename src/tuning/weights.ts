@@ -35,6 +35,8 @@ const TREATMENTS = {
   finding: { isMasked: true, weight: 0.7, places: 10 },
   command: { isMasked: true, weight: 0.8, places: 10 },
   look: { isMasked: true, weight: 0.3, places: 10 },
+  // A command that the person did not let run. What they say next replies to it.
+  refused: { isMasked: true, weight: 0.6, places: 10, isTalk: true },
   error: { isMasked: true, weight: 0.6, places: 3 },
 } satisfies Record<string, Treatment>;
 
@@ -125,6 +127,8 @@ export const WEIGHTS = {
   /** A text of this many distinct words is a copy if it shares so much of them with a better one. */
   fewestWordsOfCopy: 20,
   nearCopy: 0.7,
+  /** So many rows below a full list are still checked for being a later copy. */
+  rowsPastList: 10,
 };
 
 /** The scores in a search by path alone. Among equal ones the newest comes first. */

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { claudeLine, claudeTranscript } from '../support/claude-code.ts';
+import { claudeLine, claudeRefusal, claudeTranscript } from '../support/claude-code.ts';
 import { projectOf } from '../support/ranking.ts';
 
 const { user, assistant, bash, tool, compaction } = claudeLine;
@@ -22,6 +22,37 @@ test('an answer is found by its question, across the commands between them', asy
     'terms: Which port does staging use?',
   ]);
   assert.deepEqual(contents(await ask('staging port', { type: 'assistant' })), ['It is 5433.']);
+});
+
+test('an answer is found by its question, past a long preamble', async () => {
+  const { box, ask } = projectOf({});
+  const preamble = assistant(`I will look. ${words('first', 60)}`);
+  claudeTranscript(box, [user('Which port does staging use?'), preamble, bash('make info'), assistant('It is 5433.')]);
+  assert.ok(contents(await ask('staging port')).includes('It is 5433.'));
+});
+
+test('a refused command says so, and leads to what the person said', async () => {
+  const { box, ask } = projectOf({});
+  claudeTranscript(box, [
+    user('Ship it'),
+    tool('Bash', { command: 'git push --force' }, claudeRefusal('never that'), true),
+  ]);
+  const { results } = await ask('force push');
+  assert.deepEqual(results.map(({ content, notices }) => [content, ...notices.map(({ code }) => code)]).sort(), [
+    ['git push --force', 'command_refused'],
+    ['never that'],
+  ]);
+});
+
+test('of near-copies the latest is shown, unless they differ in what is asked', async () => {
+  const { box, ask } = projectOf({});
+  const version = (store, day, more = '') =>
+    assistant(`The queue moves to ${store}. ${words('body', 40)} ${more}`, { timestamp: `2026-03-0${day}T10:00:00Z` });
+  claudeTranscript(box, [version('Redis', 1, 'The queue, the queue.')]);
+  claudeTranscript(box, [version('Postgres', 2)]);
+  const stores = async (query) => contents(await ask(query)).map((text) => /to (\w+)/.exec(text)[1]);
+  assert.deepEqual(await stores('queue'), ['Postgres']);
+  assert.deepEqual(await stores('queue redis'), ['Redis', 'Postgres']);
 });
 
 test('an error leads to what explained it', async () => {

@@ -3,12 +3,13 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { commitsMadeBy } from '../../src/sessions/commits.ts';
 import { pathInRepository } from '../../src/sessions/edited-paths.ts';
-import { extractFailure } from '../../src/sessions/failure.ts';
+import { extractFailures } from '../../src/sessions/failure.ts';
 import { onlyLooks } from '../../src/sessions/looking.ts';
 import { check } from '../support/property.ts';
 
 const NOISE = 'ok  \tshop/queue\t0.1s\n'.repeat(300);
-const failure = (text, hasFailed = false, looks = false) => extractFailure({ text, hasFailed, onlyLooks: looks });
+const failures = (text, hasFailed = false, looks = false) => extractFailures({ text, hasFailed, onlyLooks: looks });
+const failure = (...output) => failures(...output)[0];
 
 test('a failure is found in long output, whether or not the exit code shows it', () => {
   const lines = [
@@ -45,14 +46,37 @@ test('success, warnings and the contents of files are no failure', () => {
   );
 });
 
-test('a failure is one span of the output, within the limit', () => {
+test('a program that only looks is heard when it complains', () => {
+  for (const line of [
+    'jq: error (at <stdin>:1): Cannot index array',
+    'sed: -e expression #1, char 3: unknown command',
+  ]) {
+    assert.equal(failure(`{}\n${line}`, true, true), line);
+    assert.equal(failure(line, false, true), undefined);
+  }
+});
+
+test('the first and the last failure are kept, however far apart', () => {
+  const frames = '  File "a.py", line 1, in step\n'.repeat(200);
+  const many = Array.from({ length: 9 }, (_, n) => `--- FAIL: Test${n}\n${NOISE}`).join('');
+  for (const [text, first, last] of [
+    [`Traceback (most recent call last):\n${frames}KeyError: 'tenant'`, 'Traceback', "KeyError: 'tenant'"],
+    [many, 'Test0', 'Test8'],
+  ]) {
+    const spans = failures(text, true);
+    assert.ok(spans.length <= 3 && spans[0].includes(first) && spans.at(-1).includes(last));
+  }
+});
+
+test('each failure is one span of the output, within the limit', () => {
   const line = fc.oneof(fc.constantFrom('FAIL', 'error: x', 'y'.repeat(900), 'z'.repeat(2500), ''), fc.string());
   check(
     fc.property(fc.array(line, { maxLength: 30 }), fc.boolean(), (lines, hasFailed) => {
       const text = lines.join('\n');
-      const span = failure(text, hasFailed) ?? '';
-      assert.ok(span.length <= 2000 && text.includes(span));
-      if (lines.includes('FAIL')) assert.ok(span);
+      const spans = failures(text, hasFailed);
+      assert.ok(spans.every((span) => span.length <= 2000 && text.includes(span)));
+      assert.ok(spans.length <= 3 && spans.join('').length <= text.length);
+      if (lines.includes('FAIL')) assert.ok(spans[0]);
     }),
     300,
   );

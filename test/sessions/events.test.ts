@@ -67,6 +67,49 @@ test('Claude Code gives errors, plans, refusals, answers, findings and edited fi
   assert.deepEqual(found.entries.at(-2).files, []);
 });
 
+test('a bare slash command or a picture opens an exchange', async () => {
+  const box = scratch();
+  const { user, assistant, tool } = claudeLine;
+  const work = (name) => [assistant(name), tool('Edit', { file_path: box.path(`${name}.go`) })];
+  claudeTranscript(box, [
+    ...[user('Fix it'), ...work('a')],
+    ...[user('<command-name>/review</command-name>\n<command-args></command-args>'), ...work('b')],
+    ...[user([{ type: 'image', source: {} }]), ...work('c')],
+  ]);
+  const { entries } = await readSource(claudeCode, box);
+  assert.deepEqual(
+    entries.flatMap(({ content, files }) => (files ? `${content}: ${files}` : [])),
+    ['Fix it: a.go', 'b: b.go', 'c: c.go'],
+  );
+});
+
+test('calls that waited behind a refused one did not run', async () => {
+  const box = scratch();
+  const refusal = claudeRefusal('leave those alone');
+  const pairs = ['a.go', 'b.go'].map((file) => claudeLine.tool('Edit', { file_path: box.path(file) }, refusal, true));
+  const done = claudeLine.tool('Edit', { file_path: box.path('done.go') });
+  claudeTranscript(box, [
+    claudeLine.user('Fix it'),
+    done,
+    pairs.map(([call]) => call),
+    pairs.map(([, result]) => result),
+  ]);
+  assert.deepEqual((await readSource(claudeCode, box)).entries[0].files, ['done.go']);
+});
+
+test('a command in the background gives each of its failures once, also after a new prompt', async () => {
+  const box = scratch();
+  const poll = (output) =>
+    claudeLine.tool(
+      'TaskOutput',
+      { task_id: 'b1' },
+      `<retrieval_status>ok</retrieval_status><output>${output}</output>`,
+    );
+  const [first, second] = ['--- FAIL: TestA', '--- FAIL: TestB'];
+  claudeTranscript(box, [claudeLine.user('And now?'), poll('building'), poll(first), poll(first), poll(second)]);
+  assert.deepEqual(turns(await readSource(claudeCode, box)), ['user: And now?', `error: ${first}`, `error: ${second}`]);
+});
+
 test('a plan says that it was refused, unless a new session carried it out', async () => {
   const box = scratch();
   const refused = (plan) => claudeLine.tool('ExitPlanMode', { plan }, claudeRefusal(), true);

@@ -48,6 +48,13 @@ test('nothing is lost to parallel tool calls, a compaction or a missing line', a
   assert.equal(await found(box), 'a1 a2 b1 b2 c1 c2 c3 c4 d1 e1 f1 g1');
 });
 
+test('a rewind counts when a bare slash command follows it', async () => {
+  const box = scratch();
+  const review = claudeLine.user('<command-name>/review</command-name>', { uuid: 'd1', parentUuid: 'a2' });
+  claudeTranscript(box, [...START, review, assistant('d2', 'd1')]);
+  assert.equal(await found(box), 'a1 a2 d2');
+});
+
 test('a log whose lines all lack a parent is a list', async () => {
   const box = scratch();
   claudeTranscript(box, [user('a1', null), assistant('a2', null), user('b1', null)]);

@@ -309,15 +309,20 @@ test('mail and reviews are findings unless they failed, answers name their quest
     line('response_item', { type: 'agent_message', ...mail('Agent errored: status 422') }),
     review('It races'),
     review('None.'),
-    codexLine.call('request_user_input', { questions: [{ question: 'Store?' }, { question: 'Port?' }] }, 'ask'),
+    codexLine.call(
+      'request_user_input',
+      {
+        questions: [
+          { id: 'store', question: 'Store?' },
+          { id: 'port', question: 'Port?' },
+        ],
+      },
+      'ask',
+    ),
     codexLine.output('ask', JSON.stringify({ answers: { port: { answers: ['80'] }, store: { answers: ['Redis'] } } })),
     completed('FileChange', { id: 'p', changes: { [box.path('a.go')]: { move_path: box.path('b.go') } } }),
   ]);
   const found = await read(box);
-  assert.deepEqual(turns(found), [
-    'finding: It leaks',
-    'finding: It races',
-    'answer: Store?\nPort?\nport: 80\nstore: Redis',
-  ]);
+  assert.deepEqual(turns(found), ['finding: It leaks', 'finding: It races', 'answer: Port?\n80\n\nStore?\nRedis']);
   assert.deepEqual(found.entries[0].files, ['a.go', 'b.go']);
 });

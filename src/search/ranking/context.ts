@@ -56,6 +56,13 @@ export function promptOf(corpus: Corpus, row: number, open: Uint8Array): number 
   return open[first] && idHash[first] !== idHash[row] && ROLES[roleOf(corpus, first)].isTalk ? first : undefined;
 }
 
+/** The row that says how an exchange ended: its closing reply, or else its first row. A commit speaks for itself. */
+export function outcomeOf(corpus: Corpus, first: number): number {
+  const isClosing = (row: number): boolean =>
+    roleOf(corpus, row) === 'reply' && (corpus.columns.piece[row] as number) <= 1;
+  return corpus.exchangeRows(first).findLast(isClosing) ?? first;
+}
+
 /** The turns that lend their words to a turn: the two messages on either side, its prompt, and an error that it follows. */
 export function contextOf(corpus: Corpus, row: number, open: Uint8Array): Context {
   const context: Context = { rows: [], weights: [] };
@@ -95,7 +102,9 @@ const weighTurnBefore = (corpus: Corpus, row: number): number =>
 export function responsesTo(corpus: Corpus, row: number, open: Uint8Array): number[] {
   const role = roleOf(corpus, row);
   if (role !== 'error' && !ROLES[role].isTalk) return [];
-  const responses: number[] = [];
+  // The agent often says what it will do before it answers a prompt.
+  const outcome = promptOf(corpus, row, open) === undefined && ROLES[role].isPersons ? outcomeOf(corpus, row) : row;
+  const responses = outcome !== row && open[outcome] ? [outcome] : [];
   const after = new RowsBeside(corpus, row, 1, open);
   for (let other = after.next(); other >= 0; other = after.next()) {
     const its = roleOf(corpus, other);

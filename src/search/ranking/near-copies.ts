@@ -1,19 +1,54 @@
-import { WEIGHTS } from '../../tuning/weights.ts';
+import type { Corpus } from '../../index/corpus.ts';
+import { ROLES, WEIGHTS } from '../../tuning/weights.ts';
 
 const WORD = /[\p{L}\p{N}]+/gu;
 
-/** The texts that a list holds already. It tells a text that only repeats one of them, as a reposted summary does. */
-export class NearCopies {
-  private readonly listed: Set<string>[] = [];
+/** A place in the list. `row` is shown; `scored` earned the place, and is a copy of it if that matched better. */
+export interface ListPlace {
+  row: number;
+  scored: number;
+}
 
-  /** Adds a text, unless it is a near-copy of an earlier one. Says whether it was added. */
-  add(text: string): boolean {
-    const words = new Set(text.toLowerCase().match(WORD));
+/**
+ * Gives texts that are nearly the same one place, as a reposted summary or the revisions of a plan are. The latest is
+ * shown, since it may correct the others. Texts that hold different shares of the query differ where it matters.
+ */
+export class NearCopies {
+  private readonly corpus: Corpus;
+  private readonly shareOf: (row: number) => number;
+  private readonly listed: { place: ListPlace; words: Set<string> }[] = [];
+
+  constructor(corpus: Corpus, shareOf: (row: number) => number) {
+    this.corpus = corpus;
+    this.shareOf = shareOf;
+  }
+
+  /** Says whether a text is new to the list, has taken over the place of its copy, or only repeats one. */
+  add(place: ListPlace): 'new' | 'revision' | 'repeat' {
+    const words = new Set(this.corpus.stored(place.row).content.toLowerCase().match(WORD));
     // In a short text, one other word or number is another fact.
-    if (words.size < WEIGHTS.fewestWordsOfCopy) return true;
-    if (this.listed.some((other) => sharedShare(words, other) >= WEIGHTS.nearCopy)) return false;
-    this.listed.push(words);
-    return true;
+    if (words.size < WEIGHTS.fewestWordsOfCopy) return 'new';
+    const share = this.shareOf(place.scored);
+    const copy = this.listed.find(
+      (other) => this.shareOf(other.place.scored) === share && sharedShare(words, other.words) >= WEIGHTS.nearCopy,
+    );
+    if (!copy) {
+      this.listed.push({ place, words });
+      return 'new';
+    }
+    if (!this.revises(place.row, copy.place.row)) return 'repeat';
+    copy.place.row = place.row;
+    return 'revision';
+  }
+
+  // A text of a lesser role only passes the other on, as the command that posts a reply does.
+  private revises(row: number, other: number): boolean {
+    const { columns, order } = this.corpus;
+    if (columns.textHash[row] === columns.textHash[other]) return false;
+    const later =
+      (columns.time[row] as number) - (columns.time[other] as number) ||
+      (order[row] as number) - (order[other] as number);
+    return later > 0 && ROLES[this.corpus.traits(row).role].weight >= ROLES[this.corpus.traits(other).role].weight;
   }
 }
 

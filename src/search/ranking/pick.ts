@@ -3,14 +3,8 @@ import { ROLES, WEIGHTS } from '../../tuning/weights.ts';
 import type { RowTest } from '../filter.ts';
 import type { Search } from '../request.ts';
 import type { Searcher } from '../searcher.ts';
-import { NearCopies } from './near-copies.ts';
+import { type ListPlace, NearCopies } from './near-copies.ts';
 import type { Standing } from './standing.ts';
-
-/** A place in the list. `row` is shown; `scored` earned the place, and is its twin if that matched better. */
-export interface Place {
-  row: number;
-  scored: number;
-}
 
 type Limits = Pick<Search, 'limit' | 'perSession' | 'literal'>;
 
@@ -23,19 +17,21 @@ export function pick(
   standing: Standing,
   passes: RowTest,
   { limit, perSession, literal }: Limits,
-): Place[] {
+): ListPlace[] {
   const { idHash, textHash, piece } = corpus.columns;
   const queue = new TinyQueue([...standing.rows], standing.compare);
-  const front: Place[] = [];
-  const fillers: Place[] = [];
+  const front: ListPlace[] = [];
+  const fillers: ListPlace[] = [];
   const shown = new Set<number>();
-  const copies = new NearCopies();
+  const copies = new NearCopies(corpus, (row) => standing.scoreOf(row).query_share);
   const counts = new Map<string, number>();
   const countOf = (key: string): number => counts.get(key) ?? 0;
   const isSessionFull = (row: number): boolean =>
     corpus.facet(row).kind === 'turn' && countOf(`s${corpus.facet(row).session}`) >= perSession;
 
-  for (let scored = queue.pop(); scored !== undefined && front.length < limit; scored = queue.pop()) {
+  // The search goes on a little past a full list, for later copies of what is in it.
+  let spare = WEIGHTS.rowsPastList;
+  for (let scored = queue.pop(); scored !== undefined && (front.length < limit || spare-- > 0); scored = queue.pop()) {
     const { kind, role } = corpus.facet(scored);
     const [ofRole, ofEntry, ofText] = [`r${role}`, `e${idHash[scored]}`, `t${textHash[scored]} ${piece[scored]}`];
     const tens = Math.ceil((front.length + 1) / QUOTA_PLACES);
@@ -49,16 +45,18 @@ export function pick(
     const row = twins.chooseShown(scored, passes);
     if (shown.has(row) || isSessionFull(row)) continue;
     // A literal search is asked for every place where its text stands, and nobody saves a memory twice by chance.
-    if (!literal && kind !== 'memory' && !copies.add(corpus.stored(row).content)) continue;
+    const place = { row, scored };
+    const novelty = literal || kind === 'memory' ? 'new' : copies.add(place);
+    if (novelty === 'repeat') continue;
     shown.add(row);
     const keys = [
       ofEntry,
       ofText,
-      ...(isFiller ? [] : [ofRole, ofVoice]),
+      ...(isFiller || novelty === 'revision' ? [] : [ofRole, ofVoice]),
       ...(kind === 'turn' ? [`s${corpus.facet(row).session}`] : []),
     ];
     for (const key of keys) counts.set(key, countOf(key) + 1);
-    (isFiller ? fillers : front).push({ row, scored });
+    if (novelty === 'new') (isFiller ? fillers : front).push(place);
   }
   return [...front, ...fillers].slice(0, limit);
 }

@@ -1,7 +1,7 @@
 import { piecesFrom } from '../../index/visibility.ts';
 import type { RowTest } from '../filter.ts';
 import type { Searcher } from '../searcher.ts';
-import type { Place } from './pick.ts';
+import type { ListPlace } from './near-copies.ts';
 import type { Standing } from './standing.ts';
 
 /** Bounds the walk through a repository whose notes supersede one another by the thousand. */
@@ -13,15 +13,15 @@ const MOST_LINKS = 1000;
  */
 export function withSuccessors(
   searcher: Searcher,
-  places: Place[],
+  places: ListPlace[],
   standing: Standing,
   filter: () => RowTest,
-): Place[] {
-  const list: Place[] = [];
+): ListPlace[] {
+  const list: ListPlace[] = [];
   const seen = new Set<number>();
   let passes: RowTest | undefined;
 
-  function placeOf(entry: number | undefined): Place[] {
+  function placeOf(entry: number | undefined): ListPlace[] {
     passes ??= filter();
     const [best] = entry === undefined ? [] : piecesFrom(searcher.corpus, entry).filter(passes).sort(standing.compare);
     if (best === undefined) return [];
@@ -29,7 +29,7 @@ export function withSuccessors(
     return [places.find((other) => other.row === row) ?? { row, scored: best }];
   }
 
-  function add(place: Place, isNext: boolean): void {
+  function add(place: ListPlace, isNext: boolean): void {
     if (seen.has(place.row) || seen.size > MOST_LINKS) return;
     seen.add(place.row);
     const isListed = places.includes(place);

@@ -1,5 +1,5 @@
 import { elementText, withoutElement } from '../../readers/jsonl/elements.ts';
-import { extractTexts } from '../../readers/jsonl/fields.ts';
+import { asArray, asFields, extractTexts } from '../../readers/jsonl/fields.ts';
 
 const ADDED_ELEMENTS = ['system-reminder', 'ide_opened_file', 'ide_selection', 'ide_diagnostics'];
 const MACHINE_OPENINGS = [
@@ -25,6 +25,13 @@ export function extractTypedInput(content: unknown): { type: 'user' | 'command';
   return { type: 'user', text };
 }
 
+/** Whether a message with no typed words still comes from the person: a bare slash command, or pictures alone. */
+export const isWordlessPrompt = (content: unknown): boolean =>
+  asArray(content).some((block) => asFields(block).type === 'image') ||
+  extractTexts(content).some((text) => isSlashCommand(withoutAdditions(text).trim()));
+
+const isSlashCommand = (text: string): boolean => /^<command-(?:name|message)>/.test(text);
+
 /** A text without the reminders and editor context that Claude Code adds to messages and tool results. */
 export const withoutAdditions = (text: string): string =>
   text.includes('</') ? ADDED_ELEMENTS.reduce(withoutElement, text) : text;
@@ -32,7 +39,7 @@ export const withoutAdditions = (text: string): string =>
 function typedPart(block: string): string {
   const text = withoutAdditions(block).trim();
   if (MACHINE_OPENINGS.some((opening) => text.startsWith(opening))) return '';
-  if (!text.startsWith('<command-name>') && !text.startsWith('<command-message>')) return text;
+  if (!isSlashCommand(text)) return text;
   const isRecall = elementText(text, 'command-name')?.endsWith('memory-recall');
   return isRecall ? '' : (elementText(text, 'command-args') ?? '');
 }

@@ -5,7 +5,7 @@ import { type SessionEvent, type Step, type Tool, titleEvents } from '../../sess
 import type { Adapter } from '../../sessions/log.ts';
 import { describeTool } from '../../sessions/tools.ts';
 import { hashText } from '../../text/hash.ts';
-import { extractTypedInput } from './prompt.ts';
+import { extractTypedInput, isWordlessPrompt } from './prompt.ts';
 import { noticeEvents, resultEvents, TYPED_CALL } from './results.ts';
 
 interface State {
@@ -102,8 +102,10 @@ function userEvents(record: Fields, content: unknown, state: State, id: PartId):
     asFields(block).type === 'tool_result' ? resultEvents(asFields(block), record.toolUseResult, () => id(at + 1)) : [],
   );
   const { type, text } = extractTypedInput(content);
+  const isByPerson = record.isMeta !== true && record.promptSource !== 'system';
+  if (!text && isByPerson && !events.length && isWordlessPrompt(content)) return [{ type: 'prompt', id: '', text }];
   if (!text) return [...events, ...noticeEvents(extractProse(content), () => id(0))];
-  if (record.isMeta === true || record.promptSource === 'system') return events;
+  if (!isByPerson) return events;
   const isRepeat = state.queued !== undefined && state.queued === hashText(text);
   state.queued = undefined;
   return isRepeat ? events : [...events, typedEvent(type, text, id(0), asString(record.planContent))];

@@ -71,7 +71,12 @@ class TaskReader {
       case 'followup': {
         const { question = text, selected } = asFields(parseFields(text));
         this.question = id;
-        const asked: SessionEvent = { type: 'call', id, call: id, tool: { kind: 'question', text: String(question) } };
+        const asked: SessionEvent = {
+          type: 'call',
+          id,
+          call: id,
+          tool: { kind: 'question', questions: [{ text: String(question) }] },
+        };
         return typeof selected === 'string' ? [asked, ...this.answerOrPrompt(id, selected)] : [asked];
       }
       case 'plan_mode_respond': {

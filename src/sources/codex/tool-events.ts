@@ -2,7 +2,7 @@
 import { elementText } from '../../readers/jsonl/elements.ts';
 import { asArray, asFields, asString, extractProse, type Fields, parseFields } from '../../readers/jsonl/fields.ts';
 import type { SessionEvent, Tool, ToolResult } from '../../sessions/events.ts';
-import { describeChoices, describeTool, pathsInPatch } from '../../sessions/tools.ts';
+import { describeTool, pathsInPatch } from '../../sessions/tools.ts';
 import { extractCommand, LOADS_SKILL } from './command.ts';
 import { commandsInScript, scriptOutput } from './scripts.ts';
 
@@ -93,7 +93,7 @@ const asNumber = (value: unknown): number | undefined => (typeof value === 'numb
 function parseResult(text: string, { output, metadata, answers }: Fields): Omit<ToolResult, 'type' | 'call'> {
   if (answers) {
     const choices = Object.entries(asFields(answers));
-    return { text: describeChoices(choices.map(([id, choice]) => [id, asArray(asFields(choice).answers)])) };
+    return { text: '', choices: choices.map(([id, choice]) => [id, asArray(asFields(choice).answers)]) };
   }
   if (typeof output === 'string') return withExitCode(output, asNumber(asFields(metadata).exit_code));
   if (REFUSAL.test(text)) return { text: '', outcome: 'refused' };

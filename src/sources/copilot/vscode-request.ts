@@ -67,7 +67,7 @@ function actionEvents(part: Fields, id: string): SessionEvent[] {
     const { fsPath, path } = asFields(part.uri);
     return [call({ kind: 'edit', paths: [asString(fsPath ?? path)?.replace(/^\/(?=[A-Za-z]:)/, '') ?? []].flat() })];
   }
-  if (part.kind === 'questionCarousel') return [call({ kind: 'question' }), result(formatAnswers(part))];
+  if (part.kind === 'questionCarousel') return [call({ kind: 'question', questions: [] }), result(formatAnswers(part))];
   if (part.kind !== 'toolInvocationSerialized' || part.subAgentInvocationId) return [];
   const details = asFields(part.toolSpecificData);
   const subagent = details.kind === 'subagent' && describeTool('subagent', details);

@@ -1,6 +1,5 @@
 import { asArray, asFields, asString, extractProse, type Fields, parseFields } from '../../readers/jsonl/fields.ts';
 import type { SessionEvent, ToolResult } from '../../sessions/events.ts';
-import { describeChoices } from '../../sessions/tools.ts';
 
 // The usual shell marks only a code other than 0. The persistent shell always writes one, in the second form.
 const EXIT_CODE = /\n?\[(?:exit code:|Command finished with exit code) (-?\d+)\]\s*$/;
@@ -26,11 +25,11 @@ export function resultEvents(
   return feedback ? [refusal, { type: 'prompt', id: promptId(feedback), text: feedback, isRefusal: true }] : [refusal];
 }
 
-function readOutput(text: string): Pick<ToolResult, 'text' | 'exitCode'> {
+function readOutput(text: string): Pick<ToolResult, 'text' | 'choices' | 'exitCode'> {
   const { answers, pending } = /^\{"(?:answers|pending)":/.test(text) ? asFields(parseFields(text)) : asFields({});
   if (answers || pending) {
     const choices = asArray(answers).map(asFields);
-    return { text: describeChoices(choices.map(({ id, selected, custom }) => [id, [...asArray(selected), custom]])) };
+    return { text: '', choices: choices.map(({ id, selected, custom }) => [id, [...asArray(selected), custom]]) };
   }
   const end = text.slice(-MARKER_CHARACTERS);
   const marker = EXIT_CODE.exec(end);
