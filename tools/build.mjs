@@ -1,11 +1,12 @@
 // Builds dist/. Each program gets a folder of its own, so that none holds another's code.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { noticesFor } from './notices.mjs';
+import { computeVersions } from './versions.mjs';
 
 const PROGRAMS = { recall: 'src/cli/main.ts', remember: 'src/remember/main.ts', install: 'src/install/main.ts' };
 
@@ -18,30 +19,12 @@ const LAZY_CHILD_PROCESS = "module.exports = new Proxy({}, { get: (_, key) => re
 const ESM_PRELUDE = "import{createRequire}from'node:module';const require=createRequire(import.meta.url);";
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
-const BUILD_ID = buildId();
+const VERSIONS = await computeVersions(process.cwd());
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : [...Object.keys(PROGRAMS), 'library'];
 await Promise.all(wanted.map((name) => (name === 'library' ? buildLibrary() : buildProgram(name))));
 
-// A cache is rebuilt whenever the code that fills it has changed.
-function buildId() {
-  const hash = createHash('sha256').update(JSON.stringify(JSON.parse(readFileSync('package.json')).dependencies));
-  for (const folder of [
-    'src/contract',
-    'src/text',
-    'src/tuning',
-    'src/readers',
-    'src/sessions',
-    'src/sources',
-    'src/index',
-  ]) {
-    const files = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.ts'));
-    for (const name of files.sort()) hash.update(readFileSync(join(folder, name)));
-  }
-  return hash.digest('hex').slice(0, 12);
-}
-
 function bundle({ define, ...options }) {
-  const defined = { BUILD_ID: JSON.stringify(BUILD_ID), ...define };
+  const defined = { CODE_VERSIONS: JSON.stringify(VERSIONS), ...define };
   const common = { bundle: true, minify: true, write: false, metafile: true, platform: 'node', target: 'node20' };
   return build({ ...common, format: 'cjs', mainFields: ['module', 'main'], define: defined, ...options });
 }

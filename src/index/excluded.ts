@@ -3,11 +3,12 @@ import type { SourceName } from '../contract/memory.ts';
 import { findExclusion, isExcludedSession } from '../project/exclusions.ts';
 import type { Batch, Entry, Unit } from '../readers/source.ts';
 import { shortHash } from '../text/hash.ts';
-import type { Context, Discovery } from './discover.ts';
+import { PART_VERSIONS } from './cache/code-versions.ts';
+import type { Context, Discovery, FoundUnit } from './discover.ts';
 
 interface FilteredCursor {
   inner: unknown;
-  /** Stands for the excluded logs that there were. */
+  /** Stands for the excluded logs that there were, and the code that read them. */
   mark: string;
   /** The unit has copied messages from one of them. */
   isFork: boolean;
@@ -29,9 +30,7 @@ export function filterExcluded(found: Discovery, { settings, project }: Context)
     const { source } = each;
     // Entire stores the sessions of every agent, so a fork and its original can be on either side.
     const mayShare = (other: SourceName): boolean => other === source || [other, source].includes('entire');
-    const known =
-      originals.get(source) ??
-      originalsAmong(found.excluded.flatMap((other) => (mayShare(other.source) ? other.unit : [])));
+    const known = originals.get(source) ?? originalsAmong(found.excluded.filter((other) => mayShare(other.source)));
     originals.set(source, known);
     each.unit = filteredUnit(each.unit, isExcluded, known);
   }
@@ -44,17 +43,17 @@ interface Originals {
   ids(): Promise<Set<string>>;
 }
 
-function originalsAmong(units: Unit[]): Originals {
+function originalsAmong(units: FoundUnit[]): Originals {
   let ids: Promise<Set<string>> | undefined;
   async function readIds(): Promise<Set<string>> {
     const all = new Set<string>();
-    for (const unit of units) {
+    for (const { unit } of units) {
       for await (const { entries, provisional = [] } of unit.read())
         for (const { id } of [...entries, ...provisional]) all.add(id);
     }
     return all;
   }
-  const mark = units.length > 0 ? shortHash(...units.map(({ key, path }) => key ?? path)) : '';
+  const mark = units.length > 0 ? shortHash(...units.map(({ key, source }) => `${key} ${PART_VERSIONS[source]}`)) : '';
   return { mark, ids: () => (ids ??= readIds()) };
 }
 

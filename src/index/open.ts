@@ -8,7 +8,7 @@ import { openProject } from '../project/project.ts';
 import { type CacheFolder, cacheFolders } from './cache/folders.ts';
 import type { UnitRecord } from './cache/manifest.ts';
 import { CacheReader } from './cache/reader.ts';
-import { removeCachesWithExcludedText, versionOf } from './cache/version.ts';
+import { chooseVersion, removeCachesWithExcludedText } from './cache/version.ts';
 import type { Corpus } from './corpus.ts';
 import type { Context, Discovery } from './discover.ts';
 import { type Haste, skipAskingLog } from './haste.ts';
@@ -49,7 +49,7 @@ export async function withIndex<T>(options: OpenOptions, use: (index: Index) => 
 
   // One damaged segment is replaced. After a second the whole cache is, and after a third the disk is given up.
   for (const damaged = new Set<string>(); ; ) {
-    const cache = new CacheReader(damaged.size > 2 ? [] : folders, versionOf(settings), damaged);
+    const cache = new CacheReader(damaged.size > 2 ? [] : folders, chooseVersion(settings), damaged);
     if (options.rebuild || damaged.size > 1) cache.forget();
     try {
       const { context, discovery, vanished } = await discoverPlaced(base, cache, options.haste?.deadline);

@@ -8,6 +8,7 @@ import { openProject, type Project, projectRootOf } from '../project/project.ts'
 import { findRepository } from '../project/repository.ts';
 import type { Stray } from '../readers/source.ts';
 import { shortHash } from '../text/hash.ts';
+import { PART_VERSIONS } from './cache/code-versions.ts';
 import type { CacheReader } from './cache/reader.ts';
 import { CachedValues } from './cached-values.ts';
 import { type Context, type Discovery, discover, runSources } from './discover.ts';
@@ -46,8 +47,9 @@ export async function discoverPlaced(
 
   const projects = await findAdopters(base, run);
   const repositories = projects.map((project) => repositoryStamp(project, base.environment));
+  const readers = Object.fromEntries([...run.notes.sources].map((source) => [source, PART_VERSIONS[source]]));
   const stampWith = ({ watched }: Survey): string =>
-    shortHash(run.notes.stamp(), ...repositories, stampOfPaths(watched));
+    shortHash(JSON.stringify(readers), run.notes.stamp(), ...repositories, stampOfPaths(watched));
   let survey = earlier && values.find<Survey>(SURVEY_KEY, stampWith(earlier))?.value;
   if (!survey) {
     const { surveyStrays } = await import('./survey.ts');
@@ -56,6 +58,7 @@ export async function discoverPlaced(
       projects,
       environment: base.environment,
       earlier,
+      readers,
       values,
       deadline,
       collect,

@@ -12,6 +12,7 @@ import { Evidence } from '../sessions/strays/evidence.ts';
 import { findOwnCommits, listTree, readIdentity, SHORTEST_HASH } from '../sessions/strays/identity.ts';
 import { findHashes, readWork } from '../sessions/strays/traces.ts';
 import { shortHash } from '../text/hash.ts';
+import { PART_VERSIONS, type PartVersions } from './cache/code-versions.ts';
 import type { CachedValue } from './cache/manifest.ts';
 import { CachedValues } from './cached-values.ts';
 import { repositoryStamp } from './repository-stamp.ts';
@@ -25,6 +26,8 @@ export interface Survey {
   watched: string[];
   /** All that was read to find this out, packed so that a call which needs no survey does not parse it. */
   notes: string;
+  /** The versions of the sources that read it. */
+  readers: PartVersions;
   /** It stopped at its deadline or at this fault, and found no moves. */
   isUnfinished?: boolean;
   fault?: unknown;
@@ -35,6 +38,7 @@ export interface SurveyRequest {
   projects: Project[];
   environment: Environment;
   earlier: Survey | undefined;
+  readers: PartVersions;
   /** What this call has looked into already. */
   values: CachedValues;
   deadline: number;
@@ -47,9 +51,10 @@ const MOST_WATCHED = 64;
 class OutOfTime extends Error {}
 
 export async function surveyStrays(request: SurveyRequest): Promise<Survey> {
-  const { projects, earlier, collect } = request;
+  const { projects, earlier, readers, collect } = request;
+  const isStillValid = earlier && Object.entries(earlier.readers).every(([name, old]) => old === PART_VERSIONS[name]);
   const known = new Map<string, CachedValue>(
-    earlier ? JSON.parse(inflateSync(Buffer.from(earlier.notes, 'base64')).toString()) : [],
+    isStillValid ? JSON.parse(inflateSync(Buffer.from(earlier.notes, 'base64')).toString()) : [],
   );
   const values = new CachedValues((key) => known.get(key), request.values);
   const pack = (all: Iterable<[string, CachedValue]>): string =>
@@ -58,13 +63,20 @@ export async function surveyStrays(request: SurveyRequest): Promise<Survey> {
   try {
     const moves: Move[] = [];
     for (const project of projects) moves.push(...(await findMoves(project, strays, values, request)));
-    return { moves, left: countLeft(strays, moves, projects), watched: pathsToWatch(strays), notes: pack(values.used) };
+    return {
+      moves,
+      left: countLeft(strays, moves, projects),
+      watched: pathsToWatch(strays),
+      readers,
+      notes: pack(values.used),
+    };
   } catch (error) {
     const notes = pack(new Map([...known, ...values.used]));
     return {
       moves: [],
       left: [],
       watched: [],
+      readers: { ...(isStillValid && earlier.readers), ...readers },
       notes,
       isUnfinished: true,
       fault: error instanceof OutOfTime ? undefined : error,

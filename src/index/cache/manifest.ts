@@ -4,6 +4,7 @@ import { withFile } from '../../readers/jsonl/cursor.ts';
 import type { Batch } from '../../readers/source.ts';
 import { checksum } from '../../text/checksum.ts';
 import type { Totals } from '../totals.ts';
+import { PART_VERSIONS, type PartVersions } from './code-versions.ts';
 import { retryWhileBusy } from './retry.ts';
 
 /** A run of rows in one segment. */
@@ -30,13 +31,16 @@ export type CachedValue = [stamp: string, value: unknown];
 
 /** The one file that says what the segments hold. It is replaced by rename, so a reader needs no lock. */
 export interface Manifest {
+  /** The first word of a key, here and in `values`, is the part that it belongs to: a source, or the survey. */
   units: Map<string, UnitRecord>;
   values: Map<string, CachedValue>;
-  /** It stands in for a file that is damaged or of another version. */
+  /** Its file must be replaced: that is damaged, or all or part of it is of another version. */
   isObsolete?: boolean;
   /** The first line of the file that it was read from, which holds a checksum of the rest. */
   header?: string;
 }
+
+type Body = [versions: PartVersions, units: [string, UnitRecord][], values: [string, CachedValue][]];
 
 export const MANIFEST_NAME = 'manifest';
 
@@ -53,11 +57,24 @@ export function readManifest(folder: string, version: string): Manifest {
     const body = bytes.subarray(HEADER_BYTES);
     const header = bytes.toString('latin1', 0, HEADER_BYTES);
     if (header !== formatHeader(version, body)) return { ...emptyManifest(), isObsolete: true };
-    const [units, values]: [[string, UnitRecord][], [string, CachedValue][]] = JSON.parse(body.toString());
-    return { units: new Map(units), values: new Map(values), header };
+    const [versions, units, values]: Body = JSON.parse(body.toString());
+    return removeOutdated({ units: new Map(units), values: new Map(values), header }, versions);
   } catch {
     return emptyManifest();
   }
+}
+
+// What other code has read is of no use, not even its cursor. The rest of the cache stands.
+function removeOutdated(manifest: Manifest, versions: PartVersions): Manifest {
+  const outdated = Object.keys(versions).filter((part) => versions[part] !== PART_VERSIONS[part]);
+  for (const map of outdated.length ? [manifest.units, manifest.values] : []) {
+    for (const key of map.keys()) {
+      if (!outdated.includes(key.split(' ', 1)[0] as string)) continue;
+      map.delete(key);
+      manifest.isObsolete = true;
+    }
+  }
+  return manifest;
 }
 
 /** The first line of the manifest in a folder, or nothing if there is none. */
@@ -71,7 +88,7 @@ export function readHeader(folder: string): string {
 }
 
 export function writeManifest(folder: string, version: string, { units, values }: Manifest): void {
-  const body = Buffer.from(JSON.stringify([[...units], [...values]]));
+  const body = Buffer.from(JSON.stringify([PART_VERSIONS, [...units], [...values]] satisfies Body));
   const draft = join(folder, `${uniqueName()}.tmp`);
   try {
     writeFileSync(draft, Buffer.concat([Buffer.from(formatHeader(version, body)), body]), { mode: 0o600, flag: 'wx' });

@@ -5,19 +5,17 @@ import { type Environment, usualCacheFolder } from '../../project/environment.ts
 import { quietList } from '../../project/quiet.ts';
 import type { Settings } from '../../project/settings.ts';
 import { shortHash } from '../../text/hash.ts';
+import { INDEX_VERSION } from './code-versions.ts';
 import type { CacheFolder } from './folders.ts';
 import { ignoreFailure } from './lock.ts';
 import { MANIFEST_NAME, readHeader } from './manifest.ts';
 
-/** Set by the build: a hash of the code that decides what the cache holds. */
-declare const BUILD_ID: string | undefined;
-
 const LESS_PRIVATE_MARKS = ['+unmasked', '+personal'] as const;
 
 /** What a cache must have been written under. Settings that change what is stored make it obsolete too. */
-export const versionOf = (settings: Settings): string =>
+export const chooseVersion = (settings: Settings): string =>
   [
-    typeof BUILD_ID === 'string' ? BUILD_ID : 'source',
+    INDEX_VERSION,
     settings.redact ? '' : LESS_PRIVATE_MARKS[0],
     settings.personal ? LESS_PRIVATE_MARKS[1] : '',
     exclusionMark(settings),
