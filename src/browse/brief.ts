@@ -17,8 +17,18 @@ const BRIEF_BYTES = 1300;
 const MOST_TITLES = 12;
 const MOST_TAGS = 8;
 
+const ADVICE =
+  'Before you design, change or diagnose something here, use the memory-recall skill to recall what bears on it.';
+export const NOT_INDEXED_YET = `This project's memory is not indexed yet. ${ADVICE}`;
+
 /** What an agent should know at the start of a session: which memory exists, and how to get at it. */
 export function briefOf(searcher: Searcher): string {
+  if (!searcher.isUnfinished) return describeMemory(searcher);
+  const hasSome = searcher.health.sources.some(({ count }) => count);
+  return hasSome ? `${describeMemory(searcher)}\nA recall will also read what is not indexed yet.` : NOT_INDEXED_YET;
+}
+
+function describeMemory(searcher: Searcher): string {
   const { total, kinds, sessions, sources } = statsOf(searcher);
   const { errors } = searcher.health;
   const unread = errors.length
@@ -35,7 +45,7 @@ export function briefOf(searcher: Searcher): string {
   ];
   const lines = [
     `This project has ${holdings.join(', ')} and ${plural(sessions, 'past session')} (${names.join(', ')}).`,
-    'Before you design, change or diagnose something here, use the memory-recall skill to recall what bears on it.',
+    ADVICE,
     ...unread,
   ];
   for (const line of [...describeLatestSession(searcher), ...samplesOf(searcher)]) {

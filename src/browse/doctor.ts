@@ -87,12 +87,24 @@ function storeReport(index: Index, source: SourceName): StoreReport {
   const [ifFailed, ifRead] = count === undefined ? (['failed', 'absent'] as const) : (['partial', 'ok'] as const);
   return {
     source,
-    status: settings.off.includes(source) ? 'off' : hasFailed ? ifFailed : ifRead,
+    status: settings.off.includes(source)
+      ? 'off'
+      : hasFailed
+        ? ifFailed
+        : hasUnread(index, source)
+          ? 'partial'
+          : ifRead,
     count: count ?? 0,
     places: discovery.places.filter((place) => place.source === source).map(({ source: _, ...place }) => place),
     left_out: leftOut(index, source),
     advice: source === 'claude-code' && !settings.off.includes(source) ? claudeCodeAdvice(index.environment) : [],
   };
+}
+
+function hasUnread({ corpus, discovery, isUnfinished }: Index, source: SourceName): boolean {
+  if (!isUnfinished) return false;
+  const current = new Set(corpus.units.flatMap(({ key, unit, record }) => (record.stamp === unit.stamp ? key : [])));
+  return discovery.units.some((each) => each.source === source && !current.has(each.key));
 }
 
 function leftOut({ corpus, settings, discovery }: Index, source: SourceName): string[] {

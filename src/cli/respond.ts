@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { RecallOptions } from '../project/options.ts';
+import { COMMAND_INDEXING_MS, type RecallOptions } from '../project/options.ts';
 import { COLOURED, PLAIN, type Style } from '../render/style.ts';
 import { type FormatFlags, printSuccess } from './output.ts';
 import { progressLine } from './progress.ts';
@@ -15,7 +15,12 @@ export async function respond<T>(
 ): Promise<void> {
   const flags = command.optsWithGlobals<GlobalFlags>();
   const progress = progressLine();
-  const options = { project: flags.project, allProjects: flags.allProjects, onProgress: progress.update };
+  const options = {
+    project: flags.project,
+    allProjects: flags.allProjects,
+    maxIndexingMs: COMMAND_INDEXING_MS,
+    onProgress: progress.update,
+  };
   const data = await operation(options).finally(progress.clear);
   printSuccess(data, flags, () => asText(data, terminalStyle()));
   exitIfWritten();

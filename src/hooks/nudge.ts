@@ -17,8 +17,7 @@ export async function nudge(input: HookInput, options: RecallOptions): Promise<s
   const prompt = typedPrompt(input);
   if (!prompt) return undefined;
   const { session, transcript } = input;
-  const haste = { deadline: Date.now() + READING_MS, session, transcript };
-  return withSearcher({ ...options, haste }, async (searcher) => {
+  return withSearcher({ ...options, maxIndexingMs: READING_MS, hook: { session, transcript } }, async (searcher) => {
     const saved = session ? savedTopic(searcher.cacheFolders, session) : NO_TOPIC;
     const topic = withWords(saved, lastRecalledObjective(transcript));
     const followsUp = isFollowUp(prompt, topic);

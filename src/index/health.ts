@@ -12,6 +12,19 @@ import { userSettingsPath } from '../project/load-settings.ts';
 import type { Corpus } from './corpus.ts';
 import { countRows } from './totals.ts';
 
+/** The code of the warning that indexing ran out of time. */
+export const UNFINISHED = 'indexing_unfinished';
+
+export const findUnfinished = (warnings: Warning[]): Warning | undefined =>
+  warnings.find(({ code }) => code === UNFINISHED);
+
+/** With no unit left unread, it is the survey of strays that ran out of time. */
+export function describeUnfinished(unread: number, total: number): Warning {
+  const left = unread ? `${unread} of ${total} files and sessions` : 'sessions from folders that no longer exist';
+  const message = `Indexing ran out of time, so ${left} were not searched. The next call goes on with them, and "recall index" reads them all.`;
+  return { code: UNFINISHED, message, ...(unread ? { count: unread } : {}) };
+}
+
 /** What an answer says about the stores behind it. */
 export function assessHealth(
   corpus: Corpus,
@@ -33,13 +46,17 @@ export function assessHealth(
       source,
       count: counts.get(source) ?? 0,
     })),
-    coverage: errors.length ? 'partial' : 'complete',
+    coverage: errors.length || findUnfinished(warnings) ? 'partial' : 'complete',
     errors: distinct(errors),
     warnings: distinct([...(withheld ? [withheldWarning(withheld, environment)] : []), ...warnings, ...ofUnits]).sort(
-      (a, b) => Number(isAboutDamagedLines(a)) - Number(isAboutDamagedLines(b)),
+      (a, b) => rankWarning(a) - rankWarning(b),
     ),
   };
 }
+
+// A list that is cut keeps its first warnings.
+const rankWarning = (warning: Warning): number =>
+  warning.code === UNFINISHED ? -1 : Number(isAboutDamagedLines(warning));
 
 // A database that fails does so once for each of its sessions.
 const distinct = <T extends Warning>(problems: T[]): T[] => [
@@ -53,9 +70,9 @@ function withheldWarning(count: number, environment: Environment): Warning {
 }
 
 /** Fails the call if stores exist and none could be read. An item that is merely too large is no such store. */
-export function requireReadable({ sources, errors }: Health): void {
+export function requireReadable({ sources, errors, warnings }: Health): void {
   const [first, ...others] = errors.filter(({ code }) => code !== 'LIMIT_EXCEEDED');
-  if (!first || sources.length) return;
+  if (!first || sources.length || findUnfinished(warnings)) return;
   const code = others.every((error) => error.code === first.code) ? first.code : 'STORE_ERROR';
   const more = others.length ? ` (${others.length} more; run recall doctor.)` : '';
   throw new RecallError(code, `No store could be read. ${first.message}${more}`, { errors });

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { Health } from '../contract/memory.ts';
+import { wholeNumber } from '../contract/validation.ts';
 import { environmentOf } from '../project/environment.ts';
 import { refuseIfExcluded } from '../project/exclusions.ts';
 import { loadSettings, userSettingsPath } from '../project/load-settings.ts';
@@ -11,8 +12,8 @@ import { CacheReader } from './cache/reader.ts';
 import { chooseVersion, removeCachesWithExcludedText } from './cache/version.ts';
 import type { Corpus } from './corpus.ts';
 import type { Context, Discovery } from './discover.ts';
-import { type Haste, skipAskingLog } from './haste.ts';
-import { assessHealth } from './health.ts';
+import { assessHealth, describeUnfinished } from './health.ts';
+import { type HookCall, skipAskingLog } from './hook-call.ts';
 import { discoverPlaced, type Placed } from './placement.ts';
 import type { Refreshed } from './refresh.ts';
 import { DamagedSegment } from './segment/format.ts';
@@ -31,14 +32,15 @@ export interface Index extends Context {
   cacheFolders: CacheFolder[];
   /** The units that this call had to read. */
   read: number;
-  /** The units that a call in haste left unread or out of date. */
-  unread: number;
+  /** Its time ran out, so some memory is missing or out of date. `health` says so too. */
+  isUnfinished: boolean;
 }
 
-export type OpenOptions = RecallOptions & { rebuild?: boolean; haste?: Haste };
+export type OpenOptions = RecallOptions & { rebuild?: boolean; hook?: HookCall };
 
 /** Brings the index up to date and lends it to `use`. If the cache proves damaged, it is mended and `use` runs again. */
 export async function withIndex<T>(options: OpenOptions, use: (index: Index) => T | Promise<T>): Promise<T> {
+  const deadline = computeDeadline(options);
   const environment = environmentOf(options.env ?? process.env);
   const project = openProject(resolve(options.project ?? '.'), environment);
   const { settings, files, warnings } = await loadSettings(project, environment);
@@ -52,14 +54,16 @@ export async function withIndex<T>(options: OpenOptions, use: (index: Index) => 
     const cache = new CacheReader(damaged.size > 2 ? [] : folders, chooseVersion(settings), damaged);
     if (options.rebuild || damaged.size > 1) cache.forget();
     try {
-      const { context, discovery, vanished } = await discoverPlaced(base, cache, options.haste?.deadline);
-      if (options.haste) skipAskingLog(discovery, cache, options.haste);
+      const { context, discovery, vanished, isSurveyLeft } = await discoverPlaced(base, cache, deadline);
+      if (options.hook) skipAskingLog(discovery, cache, options.hook);
       const refreshed =
-        useCacheIfCurrent(discovery, cache, context) ?? (await reread(discovery, cache, context, options));
+        useCacheIfCurrent(discovery, cache, context) ?? (await reread(discovery, cache, context, deadline, options));
       const { corpus, errors, read, unread } = refreshed;
       const clashes = applyVisibility(corpus, discovery.asking, context);
       if (context.allProjects) await hideTurnedOff(corpus, discovery, context);
-      const allWarnings = [...warnings, ...refreshed.warnings, ...discovery.warnings, ...clashes];
+      const isUnfinished = unread > 0 || isSurveyLeft;
+      const unfinished = isUnfinished ? [describeUnfinished(unread, discovery.units.length)] : [];
+      const allWarnings = [...unfinished, ...warnings, ...refreshed.warnings, ...discovery.warnings, ...clashes];
       const health = assessHealth(corpus, [...discovery.errors, ...errors], allWarnings, environment);
       return await use({
         ...context,
@@ -70,7 +74,7 @@ export async function withIndex<T>(options: OpenOptions, use: (index: Index) => 
         settingsFiles: files,
         cacheFolders: folders,
         read,
-        unread,
+        isUnfinished,
       });
     } catch (error) {
       if (!(error instanceof DamagedSegment) || damaged.size > 2) throw error;
@@ -104,13 +108,12 @@ async function reread(
   found: Discovery,
   cache: CacheReader,
   context: Context,
-  options: OpenOptions,
+  deadline: number,
+  { hook, onProgress: progress = () => {} }: OpenOptions,
 ): Promise<Refreshed> {
   const { refresh } = await import('./refresh.ts');
-  const { haste, onProgress: progress = () => {} } = options;
-  return refresh(found, cache, context, {
-    deadline: haste?.deadline ?? Number.POSITIVE_INFINITY,
-    waits: !haste,
-    progress,
-  });
+  return refresh(found, cache, context, { deadline, waits: !hook, progress });
 }
+
+const computeDeadline = ({ maxIndexingMs }: RecallOptions): number =>
+  maxIndexingMs === undefined ? Number.POSITIVE_INFINITY : Date.now() + wholeNumber('maxIndexingMs', maxIndexingMs, 0);

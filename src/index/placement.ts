@@ -22,6 +22,8 @@ export interface Placed {
   discovery: Discovery;
   /** The vanished folders whose sessions were not adopted, with the number of those sessions. */
   vanished: Survey['left'];
+  /** There was no time to finish the survey of strays. */
+  isSurveyLeft: boolean;
 }
 
 const SURVEY_KEY = 'survey';
@@ -30,16 +32,18 @@ const SURVEY_KEY = 'survey';
  * The sources run with the moves that the last survey found, and note the strays that they pass. Only if those notes
  * or the repository have changed is there a new survey, and only if that finds other moves do the sources run again.
  */
-export async function discoverPlaced(
-  base: Context,
-  cache: CacheReader,
-  deadline = Number.POSITIVE_INFINITY,
-): Promise<Placed> {
+export async function discoverPlaced(base: Context, cache: CacheReader, deadline: number): Promise<Placed> {
   const values = new CachedValues((key, stamp) => cache.findValue(key, stamp));
   async function runWith(moves: Move[]): Promise<Placed & { notes: StrayNotes }> {
     const context = { ...base, project: followMoves(base.project, [...base.settings.formerPaths, ...moves]) };
     const notes = new StrayNotes(base);
-    return { context, notes, discovery: await discover(context, { cache, values, notes }), vanished: [] };
+    return {
+      context,
+      notes,
+      discovery: await discover(context, { cache, values, notes }),
+      vanished: [],
+      isSurveyLeft: false,
+    };
   }
   const earlier = (cache.findLastValue(SURVEY_KEY)?.[1] as { value: Survey } | undefined)?.value;
   let run = await runWith(earlier?.moves ?? []);
@@ -63,10 +67,11 @@ export async function discoverPlaced(
       deadline,
       collect,
     });
-    // A hook has no time to finish, and would otherwise evict what was adopted.
+    // A call that had no time to finish would otherwise evict what was adopted.
     survey = found.isUnfinished && !fault ? { ...found, moves: earlier?.moves ?? [] } : found;
     if (JSON.stringify(survey.moves) !== JSON.stringify(earlier?.moves ?? [])) run = await runWith(survey.moves);
     values.set(SURVEY_KEY, survey.isUnfinished ? '' : stampWith(survey), survey);
+    run.isSurveyLeft = !!survey.isUnfinished && !fault;
     if (fault) {
       const message = `Sessions from folders that no longer exist were not searched: ${messageOf(fault)}`;
       run.discovery.warnings.push({ code: 'strays_unplaced', message, path: base.project.root });

@@ -45,7 +45,7 @@ export async function refresh(found: Discovery, cache: CacheReader, context: Con
     const isStale = ({ key, unit }: FoundUnit): boolean => records.get(key)?.stamp !== unit.stamp;
     const stale = found.units.filter(isStale).sort(newestFirst);
     const errors = hasTurn ? await readUnits(stale, manifest, writer, context, pace) : [];
-    if (hasTurn && Date.now() <= pace.deadline) merge(records, writer);
+    if (hasTurn && Date.now() < pace.deadline) merge(records, writer);
     const corpus = buildCorpus(found.units, records, cache);
     writer.save(manifest);
     writer.sweep(manifest);
@@ -72,13 +72,13 @@ async function readUnits(
   const appender = new Appender(writer);
   let checkpoint = FIRST_CHECKPOINT;
   for (const [done, { key, source, unit }] of stale.entries()) {
-    if (Date.now() > deadline) break;
+    if (Date.now() >= deadline) break;
     try {
       for await (const record of readUnit(unit, records.get(key), appender, settings)) {
         records.set(key, record);
         writer.keepAlive();
         progress(done, stale.length);
-        if (Date.now() > deadline && record.cursor !== undefined) break;
+        if (Date.now() >= deadline && record.cursor !== undefined) break;
         if (appender.weight < checkpoint) continue;
         appender.flush();
         writer.save(manifest);

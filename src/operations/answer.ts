@@ -1,5 +1,6 @@
+import { RecallError } from '../contract/errors.ts';
 import type { Health } from '../contract/memory.ts';
-import { limitProblems, requireReadable } from '../index/health.ts';
+import { findUnfinished, limitProblems, requireReadable } from '../index/health.ts';
 import type { RecallOptions } from '../project/options.ts';
 import { type Searcher, withSearcher } from '../search/searcher.ts';
 
@@ -12,8 +13,23 @@ export function withHealth<T extends object>(
 ): Promise<T & Health> {
   return withSearcher(options, async (searcher) => {
     requireReadable(searcher.health);
-    const data = await read(searcher);
+    const data = await readOrExplain(searcher, read);
     // The data's own fields come first, and win: `stats` has fuller `sources`.
     return { ...data, ...limitProblems(searcher.health, MOST_PROBLEMS), ...data };
   });
+}
+
+// A memory or session that is not found may only be waiting to be indexed.
+async function readOrExplain<T>(searcher: Searcher, read: (searcher: Searcher) => T | Promise<T>): Promise<T> {
+  try {
+    return await read(searcher);
+  } catch (error) {
+    const unfinished = findUnfinished(searcher.health.warnings);
+    if (!unfinished || !(error instanceof RecallError) || error.code !== 'MEMORY_NOT_FOUND') throw error;
+    throw new RecallError(
+      'STORE_BUSY',
+      `That is not among what is indexed so far. ${unfinished.message}`,
+      error.details,
+    );
+  }
 }

@@ -3,6 +3,7 @@ import type { Searcher } from '../search/searcher.ts';
 import { createSpotFinder } from '../text/snippet.ts';
 import { EXCERPTS } from '../tuning/weights.ts';
 import { draftCandidate, LONGEST_TITLE, type Sizes } from './draft.ts';
+import { noteRound } from './early-candidates.ts';
 import { listHits, listSought, mergeHits, replay } from './rounds.ts';
 import type { RecallRequest, RoundData, SearchMatch } from './types.ts';
 
@@ -24,7 +25,9 @@ export async function runRound(
   const runs = await replay(searcher, step === 'validate' ? request : { explore: request.explore });
   const isListed = (matches: SearchMatch[]): boolean => step === 'explore' || matches.at(-1)?.search === runs.length;
   const findSpots = createSpotFinder(listSought(step === 'validate' ? runs.slice(-1) : runs));
-  const drafts = [...mergeHits(listHits(runs))]
+  const listed = mergeHits(listHits(runs));
+  noteRound(searcher, request, step, listed);
+  const drafts = [...listed]
     .filter(([, matches]) => isListed(matches))
     .map(([row, matches], place) => draftCandidate(searcher, row, place, matches, findSpots));
   const searches = runs.map(({ summary, ranked }) => ({ ...summary, missing_terms: [], ...ranked?.advice }));

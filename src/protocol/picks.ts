@@ -1,6 +1,8 @@
 // Which memories a worker may select: the candidates, and what it could see from one.
+import { RecallError } from '../contract/errors.ts';
 import type { StoreError } from '../contract/memory.ts';
 import { type Corpus, VISIBLE } from '../index/corpus.ts';
+import { findUnfinished } from '../index/health.ts';
 import { landedCommits } from '../search/links.ts';
 import { failureBehind, findRow } from '../search/lookup.ts';
 import { idOfRow } from '../search/memory-of.ts';
@@ -68,6 +70,10 @@ export function explainLoss({ corpus, health }: Searcher, id: string, listed: Ca
   const failure = exists ? undefined : failureBehind(id, health.errors);
   if (failure)
     return { ...failure, message: `The selected memory ${id} cannot be read now, since ${failure.path} fails.` };
+  // Where no cache can be written, each step indexes anew, and may not get as far as the last.
+  const unfinished = exists ? undefined : findUnfinished(health.warnings);
+  if (unfinished)
+    throw new RecallError('STORE_BUSY', `${id} is not among what is indexed so far. ${unfinished.message}`, { id });
   const ids = new Map([...listed].map(([row, matches]) => [idOfRow(corpus, row), matches]));
   const pieces = [...ids.keys()].filter((other) => other.startsWith(`${id}#`));
   const near = exists ? undefined : nearestId(id, ids);

@@ -5,6 +5,7 @@ import { withRepositoryNotices } from '../search/notices/repository-notices.ts';
 import { type Hit, rank } from '../search/search.ts';
 import type { Searcher } from '../search/searcher.ts';
 import { spreadOverRunning } from '../search/sessions.ts';
+import { findEarlyCandidates, LISTED_EARLY } from './early-candidates.ts';
 import { fitReport, narrowToQuotation } from './narrowing.ts';
 import { type Candidates, explainLoss, findCandidate, findRelated } from './picks.ts';
 import { listHits, listSought, mergeHits, type Run, replay } from './rounds.ts';
@@ -21,7 +22,8 @@ export async function buildReport(
   sizeOf: (report: Report) => number,
 ): Promise<Report> {
   const runs = await replay(searcher, request);
-  const listed = mergeHits(listHits(runs));
+  const early = findEarlyCandidates(searcher, request);
+  const listed = new Map([...(early ?? []), ...mergeHits(listHits(runs))]);
   const memories: SelectedMemory[] = [];
   const lost: StoreError[] = [];
   const quoted = new Set<string>();
@@ -41,7 +43,7 @@ export async function buildReport(
   }
 
   const health = limitProblems(searcher.health, MOST_PROBLEMS);
-  const hasFailure = searcher.health.errors.length > 0 || runs.some(({ ranked }) => !ranked);
+  const hasFailure = searcher.health.coverage === 'partial' || !!early || runs.some(({ ranked }) => !ranked);
   const report: Report = {
     status: memories.length ? 'found' : hasFailure ? 'failed' : 'empty',
     coverage: hasFailure || request.coverage === 'partial' ? 'partial' : 'complete',
@@ -49,7 +51,7 @@ export async function buildReport(
     searches: runs.map(({ summary }) => summary),
     sources: health.sources,
     errors: [...health.errors, ...lost],
-    warnings: health.warnings,
+    warnings: early && !searcher.isUnfinished ? [LISTED_EARLY, ...health.warnings] : health.warnings,
     memories: await withRepositoryNotices(memories, searcher),
   };
   return fitReport(report, listSought(runs), quoted, sizeOf);

@@ -15,7 +15,7 @@ export interface Run {
   ranked?: Ranked;
 }
 
-/** Runs a request's searches. Nothing is kept between the steps, so each step runs them all again. */
+/** Runs a request's searches. Each step runs them all again. */
 export async function replay(
   searcher: Searcher,
   { explore, validate }: Pick<RecallRequest, 'explore' | 'validate'>,

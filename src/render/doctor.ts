@@ -50,7 +50,9 @@ export function doctorText(data: DoctorData, style: Style): string {
     [
       errors.length
         ? style.bad(`${plural(errors.length, 'fault')}: answers are partial.`)
-        : 'Everything that was found can be read.',
+        : data.coverage === 'partial'
+          ? 'Not all that was found is indexed yet.'
+          : 'Everything that was found can be read.',
     ],
   );
 }

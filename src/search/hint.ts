@@ -6,6 +6,7 @@ import type { Searcher } from './searcher.ts';
 /** The next step for a search that found nothing. */
 export function hintFor(searcher: Searcher, search: Search, matching: number[]): string {
   const { errors, sources } = searcher.health;
+  if (searcher.isUnfinished) return 'Not all memory is indexed yet, so the answer may be in the rest. Search again.';
   const unread = errors.length ? 'Some memory could not be read (see errors), so the answer may be there. ' : '';
   if (sources.every(({ count }) => !count)) {
     return `${unread}No memory was found for this project. Run recall doctor to see where it was looked for.`;

@@ -101,19 +101,12 @@ test("the asking session's own log is no memory, and is not read when it grows",
   appendFileSync(transcript, jsonl([claudeLine.user(IMAGES)]));
   const manifest = () => readFileSync(join(cacheOf(box), 'manifest'), 'latin1');
   const before = manifest();
-  const haste = { deadline: Date.now() + 60_000, session: 'session-one' };
-  assert.deepEqual(await withIndex({ ...within(box), haste }, ({ read, unread }) => [read, unread]), [0, 0]);
+  const options = { ...within(box), hook: { session: 'session-one' } };
+  assert.deepEqual(await withIndex(options, ({ read, isUnfinished }) => [read, isUnfinished]), [0, false]);
   assert.equal(manifest(), before);
   assert.equal(await ask(box, QUEUE, { transcript }), undefined);
   assert.match(await ask(box, QUEUE, { session: 'session-two' }), /1 past session/);
   assert.equal(box.recall('search', 'resizing').results[0].content, IMAGES);
-});
-
-test('what there was no time for is left to a later call, which misses nothing', async () => {
-  const box = scratch(NOTES);
-  const counts = (haste) => withIndex({ ...within(box), haste }, ({ read, unread }) => [read, unread]);
-  assert.deepEqual(await counts({ deadline: 0 }), [0, 2]);
-  assert.deepEqual(await counts(undefined), [2, 0]);
 });
 
 test('while another call holds the lock, both hooks answer from the cache as it stands', () => {

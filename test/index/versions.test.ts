@@ -16,7 +16,8 @@ const built = await computeVersions(ROOT);
 /** The names of the versions that differ after `edit` has changed a copy of the sources. */
 async function listChangedBy(edit) {
   const { project, path, write } = scratch({}, { git: false });
-  for (const name of ['src', 'package.json', 'tsconfig.json']) cpSync(join(ROOT, name), path(name), { recursive: true });
+  for (const name of ['src', 'package.json', 'tsconfig.json'])
+    cpSync(join(ROOT, name), path(name), { recursive: true });
   symlinkSync(join(ROOT, 'node_modules'), path('node_modules'), 'junction');
   await edit({
     write,

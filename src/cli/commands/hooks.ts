@@ -19,8 +19,9 @@ export function addBrief(program: Command): void {
     .addOption(hookOption("run as a session-start hook: read the host's JSON, and print the JSON that it needs"))
     .action(async ({ hook }: { hook?: ReplyForm }, command: Command) => {
       if (!hook) return respond(command, (await import('../../operations/upkeep.ts')).brief, (data) => data.brief);
-      const { briefInHaste, NOT_INDEXED_YET } = await import('../../hooks/brief.ts');
-      const text = await withTimeLimit(BRIEF_LIMIT_MS, briefInHaste(...(await readCall(command))));
+      const { briefForHook } = await import('../../hooks/brief.ts');
+      const { NOT_INDEXED_YET } = await import('../../browse/brief.ts');
+      const text = await withTimeLimit(BRIEF_LIMIT_MS, briefForHook(...(await readCall(command))));
       print(JSON.stringify(HOOK_REPLIES[hook](text ?? NOT_INDEXED_YET, 'SessionStart')));
       exitIfWritten();
     });

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { COMMAND_INDEXING_MS } from '../../project/options.ts';
 import { type GlobalFlags, respond } from '../respond.ts';
 
 type Upkeep = typeof import('../../operations/upkeep.ts') & typeof import('../../render/doctor.ts');
@@ -25,7 +26,7 @@ export function addIndex(program: Command): void {
     .option('--rebuild', 'read everything again')
     .action(async ({ rebuild }: { rebuild?: boolean }, command: Command) => {
       const { warm, indexText } = await load();
-      await respond(command, (options) => warm({ ...options, rebuild }), indexText);
+      await respond(command, (options) => warm({ ...options, rebuild, maxIndexingMs: undefined }), indexText);
     });
 }
 
@@ -36,6 +37,6 @@ export function addMcp(program: Command): void {
     .action(async (_, command: Command) => {
       const { serve } = await import('../../mcp/server.ts');
       const { project, allProjects } = command.optsWithGlobals<GlobalFlags>();
-      await serve({ project, allProjects });
+      await serve({ project, allProjects, maxIndexingMs: COMMAND_INDEXING_MS });
     });
 }

@@ -1,10 +1,8 @@
 import type { CacheReader } from './cache/reader.ts';
 import type { Discovery, FoundUnit } from './discover.ts';
 
-/** How a hook opens the index: it never waits for another call, and leaves unread what it has no time for. */
-export interface Haste {
-  /** No more is read after this time, in epoch milliseconds. */
-  deadline: number;
+/** A call from a hook. It never waits for another call that is indexing. */
+export interface HookCall {
   /** The asking session, and the path of its log, as far as the host names them. */
   session?: string | undefined;
   transcript?: string | undefined;
@@ -16,7 +14,7 @@ const SHORTEST_SESSION_ID = 8;
 const VALUES_A_LOG = 2;
 
 /** Takes the asking session's log as it was last read. It grows with every prompt, and searches leave it out anyway. */
-export function skipAskingLog(found: Discovery, cache: CacheReader, { session, transcript }: Haste): void {
+export function skipAskingLog(found: Discovery, cache: CacheReader, { session, transcript }: HookCall): void {
   if (session) found.asking.add(session);
   const id = session && session.length >= SHORTEST_SESSION_ID ? session : undefined;
   const isAsking = ({ key, unit }: FoundUnit): boolean => unit.path === transcript || (!!id && key.includes(id));
