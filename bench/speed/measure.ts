@@ -38,9 +38,9 @@ export function timeGit(box: Box, args: string[]): number {
 
 export interface Timed {
   box: Box;
-  args: string[];
+  args: string[] | ((round: number) => string[]);
   /** Gives each call's stdin. */
-  input?(): string;
+  input?(round: number): string;
   /** Runs before each call, untimed. */
   before?(): void;
 }
@@ -51,7 +51,7 @@ export function medians(...timed: Timed[]): number[] {
   for (let round = 0; round < RUNS; round++) {
     timed.forEach(({ box, args, input, before }, at) => {
       before?.();
-      times[at]?.push(run(box, args, input?.()).ms);
+      times[at]?.push(run(box, Array.isArray(args) ? args : args(round), input?.(round)).ms);
     });
   }
   return times.map((each) => each.sort((a, b) => a - b)[RUNS >> 1] as number);

@@ -1,8 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { guessFullFolderName } from '../../src/sources/claude-code/slug.ts';
+import { claudeLine, claudeTranscript } from '../../test/support/claude-code.ts';
 import { appendTurn } from '../../test/support/opencode.ts';
-import { ROOT } from '../../test/support/scratch.ts';
+import { ROOT, SHARED } from '../../test/support/scratch.ts';
+import { layOut, type RealSet, realSetNames } from '../quality/real-sets.ts';
 import { addForeignLogs, appendTo, type Box, turnText, withNotes, withOpencode, withTurns } from './corpora.ts';
 import { medians, megabytesIn, once, RECALL, type Timed, timeGit } from './measure.ts';
 import { withCommits, withMonorepo } from './repositories.ts';
@@ -15,12 +18,14 @@ const QUESTIONS = [
   'what was the fix for the database connection pool timeout',
   'how should a payment webhook fail after a deploy',
 ];
-export const EXPLORE = [
+const exploring = (objective: string, searches: string[]): string[] => [
   RECALL,
   'explore',
   '--text',
-  JSON.stringify({ objective: 'Choose a retry policy', explore: QUESTIONS.map((query) => ({ query })) }),
+  JSON.stringify({ objective, explore: searches.map((query) => ({ query })) }),
 ];
+export const EXPLORE = exploring('Choose a retry policy', QUESTIONS);
+const INDEX = [RECALL, 'index'];
 const LITERAL = [RECALL, 'search', '--literal', 'retry policy'];
 
 const bare = (box: Box): Timed => ({ box, args: ['-e', '0'] });
@@ -33,26 +38,34 @@ function ratioLine(what: string, [own = 0, base = 0]: number[], unit: string, ta
   return [what, `${(own / base).toFixed(1)} × ${unit}${peak}`, `${time(own)} / ${time(base)}`, target];
 }
 
-function warmLine(what: string, box: Box, target = ''): Line {
-  once(box, EXPLORE);
-  const { stdout, peakMb } = once(box, EXPLORE);
-  if (/FAILED|Error \(|No candidates/.test(stdout)) throw new Error(`The timed call did not answer:\n${stdout}`);
-  return ratioLine(`Warm explore, ${what}`, medians(explore(box), bare(box)), 'node', target, peakMb);
+function warmLine(what: string, box: Box, target = '', calls = [EXPLORE]): Line {
+  once(box, INDEX);
+  const { stdout, peakMb } = once(box, calls[0] as string[]);
+  if (/^(?:s\d .*FAILED|Error \(|No candidates)/m.test(stdout))
+    throw new Error(`The timed call did not answer:\n${stdout}`);
+  const args = (round: number): string[] => calls[round % calls.length] as string[];
+  return ratioLine(`Warm explore, ${what}`, medians({ box, args }, bare(box)), 'node', target, peakMb);
 }
 
 // Each prompt opens a session, so that none is a follow-up. The asking log, if there is one, has grown since the last.
-function nudgeLine(what: string, box: Box, transcript?: string): Line {
+function nudgeLine(
+  what: string,
+  box: Box,
+  target?: string,
+  transcript?: string,
+  prompts = QUESTIONS.slice(0, 1),
+): Line {
   const args = [RECALL, 'nudge'];
-  const input = (): string =>
-    JSON.stringify({ session_id: randomUUID(), transcript_path: transcript, prompt: QUESTIONS[0] });
-  if (!once(box, args, input()).stdout) throw new Error('The timed nudge was silent.');
+  const input = (round: number): string =>
+    JSON.stringify({ session_id: randomUUID(), transcript_path: transcript, prompt: prompts[round % prompts.length] });
+  if (!once(box, args, input(0)).stdout) throw new Error('The timed nudge was silent.');
   const before = transcript ? () => appendTo(box, transcript) : undefined;
-  return ratioLine(`Warm nudge, ${what}`, medians({ box, args, input, before }, bare(box)), 'node', '≤ 5 ×');
+  return ratioLine(`Warm nudge, ${what}`, medians({ box, args, input, before }, bare(box)), 'node', target);
 }
 
-function firstLine(what: string, box: Box, folder: string, target: string): Line {
+function firstLine(what: string, box: Box, folder: string, target?: string): Line {
   const parsing = Math.min(...[1, 2].map(() => once(box, [join(ROOT, 'bench', 'speed', 'parse-only.mjs'), folder]).ms));
-  const { ms, peakMb } = once(box, EXPLORE);
+  const { ms, peakMb } = once(box, INDEX);
   return ratioLine(`First call, ${what}`, [ms, parsing], 'parsing', target, peakMb);
 }
 
@@ -61,7 +74,9 @@ function cacheLine(what: string, box: Box, folder: string): Line {
   return [`Cache size, ${what}`, `${((100 * cache) / input).toFixed(1)}%`, `${size(cache)} / ${size(input)}`, '≤ 20%'];
 }
 
-function* history(turns: number, targets: { first: string; warm: string; appended: string }): Generator<Line> {
+type Targets = Partial<Record<'first' | 'warm' | 'appended' | 'literal' | 'nudge', string>>;
+
+function* history(turns: number, targets: Targets): Generator<Line> {
   const what = `${turns.toLocaleString('en')} turns`;
   const { box, files } = withTurns(turns);
   const [file = ''] = files;
@@ -77,20 +92,51 @@ function* history(turns: number, targets: { first: string; warm: string; appende
     'warm',
     targets.appended,
   );
-  yield ratioLine(`Literal search, ${what}`, medians({ box, args: LITERAL }, bare(box)), 'node');
-  yield nudgeLine(what, box, file);
+  yield ratioLine(`Literal search, ${what}`, medians({ box, args: LITERAL }, bare(box)), 'node', targets.literal);
+  yield nudgeLine(what, box, targets.nudge, file);
+  rmSync(box.base, { recursive: true });
+}
+
+// Each run takes another of the set's own objectives.
+function* realHistory({ name, box: outer, options, objectives }: RealSet): Generator<Line> {
+  const box = { ...outer, project: options.cwd, env: { ...outer.env, ...options.env } };
+  const what = `the real set ${name}`;
+  const calls = objectives.map(({ objective, searches }) => exploring(objective, searches));
+  yield warmLine(what, box, '≤ 4.5 ×', calls);
+  const folder = join(box.env.HOME, '.claude', 'projects', guessFullFolderName(box.project));
+  const transcript = claudeTranscript(box, [claudeLine.user(turnText())], { folder });
+  yield nudgeLine(
+    what,
+    box,
+    '≤ 5 ×',
+    transcript,
+    objectives.map(({ objective }) => objective),
+  );
   rmSync(box.base, { recursive: true });
 }
 
 export const SCENARIOS: Record<string, () => Generator<Line>> = {
   *notes() {
     const box = withNotes(1000);
-    yield warmLine('1,000 notes', box, '≤ 5 ×');
-    yield nudgeLine('1,000 notes', box);
+    yield warmLine('1,000 notes', box, '≤ 4.5 ×');
+    yield nudgeLine('1,000 notes', box, '≤ 5 ×');
   },
-  '10k': () => history(10_000, { first: '', warm: '≤ 6 ×', appended: '≤ 1.5 ×' }),
-  '100k': () => history(100_000, { first: '≤ 8 ×, 400 MB', warm: '≤ 15 ×, 150 MB', appended: '≤ 1.5 ×' }),
-  '1m': () => history(1_000_000, { first: 'linear, 1 GB', warm: '', appended: '' }),
+  *real() {
+    const folder = join(SHARED, 'bench', 'real');
+    const names = realSetNames(folder);
+    if (!names.length) console.error(`There are no real sets in ${folder}, so they are skipped.`);
+    for (const name of names) yield* realHistory(layOut(folder, name));
+  },
+  '10k': () => history(10_000, { warm: '≤ 4.5 ×', appended: '≤ 1.5 ×', nudge: '≤ 5 ×' }),
+  '100k': () =>
+    history(100_000, {
+      first: '≤ 5 ×, 400 MB',
+      warm: '≤ 6 ×, 150 MB',
+      appended: '≤ 1.5 ×',
+      literal: '≤ 8 ×',
+      nudge: '≤ 5 ×',
+    }),
+  '1m': () => history(1_000_000, { first: 'linear, 1 GB', warm: '≤ 18 ×, 200 MB' }),
   *foreign() {
     const alone = withNotes(1000);
     once(alone, EXPLORE);
@@ -115,7 +161,7 @@ export const SCENARIOS: Record<string, () => Generator<Line>> = {
   *commits() {
     const box = withCommits(100_000);
     const log = timeGit(box, ['log']);
-    const { ms, peakMb } = once(box, EXPLORE);
+    const { ms, peakMb } = once(box, INDEX);
     yield ratioLine('First call, 100,000 commits', [ms, log], 'git log', '≤ 30 ×, 500 MB', peakMb);
     yield warmLine('100,000 commits', box);
     const commit = (): void => void box.git(['commit', '-q', '--allow-empty', '-m', turnText()]);
@@ -131,11 +177,11 @@ export const SCENARIOS: Record<string, () => Generator<Line>> = {
   *opencode() {
     const { box, database } = withOpencode(100_000);
     const what = `opencode database of ${size(megabytesIn(dirname(database)))}, 100,000 turns`;
-    const { ms, peakMb } = once(box, EXPLORE);
+    const { ms, peakMb } = once(box, INDEX);
     yield ratioLine(`First call, ${what}`, [ms, ...medians(bare(box))], 'node', '', peakMb);
     yield warmLine('the same', box);
     const append = (): void => appendTurn(database, 'ses_0', turnText());
-    yield ratioLine('After one new row, the same', medians(explore(box, append), explore(box)), 'warm');
+    yield ratioLine('After one new row, the same', medians(explore(box, append), explore(box)), 'warm', '≤ 1.4 ×');
     rmSync(box.base, { recursive: true });
   },
 };
