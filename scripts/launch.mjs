@@ -25,10 +25,9 @@ export function readBytecode(path) {
   }
 }
 
-/** Runs one program from `dist/`, or says how to build it. */
-export async function launch(program) {
+/** The exports of one program in `dist/`. */
+export function load(program) {
   const bundle = bundleOf(program);
-  if (!existsSync(bundle)) return notBuilt();
   const { code, bytecode } = read(bundle);
   const cachedData = readBytecode(bytecode);
   const module = { exports: {} };
@@ -37,7 +36,13 @@ export async function launch(program) {
     createRequire(bundle),
     bundle.href,
   );
-  await module.exports.main(process.argv.slice(2));
+  return module.exports;
+}
+
+/** Runs one program, or says how to build it. */
+export async function launch(program) {
+  if (!existsSync(bundleOf(program))) return notBuilt();
+  await load(program).main(process.argv.slice(2));
 }
 
 function notBuilt() {

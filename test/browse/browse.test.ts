@@ -26,7 +26,7 @@ const contents = ({ memories }) => memories.map(({ content }) => content);
 
 test('get gives memories in the order asked, each once, and fails on an unknown id', () => {
   assert.deepEqual(ids(box.recall('get', 'undated', 'old', 'undated').memories), ['undated', 'old']);
-  assertFails(box.run('recall', ['get', 'old', 'old#2']), 'MEMORY_NOT_FOUND', /old#2/);
+  assertFails(box.call('recall', ['get', 'old', 'old#2']), 'MEMORY_NOT_FOUND', /old#2/);
 });
 
 test('--context adds the neighbours in a session, and marks them', () => {
@@ -102,7 +102,7 @@ test('tags are counted across their spellings, and can be searched', () => {
     { name: 'queue', normalized_name: 'queue', active_memory_count: 1 },
   ]);
   assert.deepEqual(box.recall('tags', 'search', 'CACH').tags, tags.slice(0, 1));
-  assertFails(box.run('recall', ['tags', 'search', ' ']), 'VALIDATION_ERROR');
+  assertFails(box.call('recall', ['tags', 'search', ' ']), 'VALIDATION_ERROR');
 });
 
 test("digest gives recent summaries, a session's or a query's, but no empty one and not the current session's", () => {
@@ -138,7 +138,7 @@ test('brief stays within 1,500 bytes in every form, and names the skill', () => 
     notes(Object.fromEntries(Array.from({ length: 40 }, (_, n) => [`n${n}`, [`text ${n}`, fields(n)]]))),
   );
   for (const flags of [[], ['--text'], ['--hook']]) {
-    const { stdout } = full.run('recall', ['brief', ...flags]);
+    const { stdout } = full.call('recall', ['brief', ...flags]);
     assert.ok(Buffer.byteLength(stdout) <= 1500);
     assert.match(stdout, /40 saved memories.*memory-recall skill/s);
   }

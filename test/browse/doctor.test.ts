@@ -37,7 +37,7 @@ test('doctor says what became of each store, what was left out and why, and how 
     aider: 'absent',
   });
   assert.ok(cache.path.startsWith(box.home) && cache.bytes > 0);
-  const { stdout } = box.run('recall', ['doctor', '--text'], options);
+  const { stdout } = box.call('recall', ['doctor', '--text'], options);
   for (const expected of [
     /found +\.memory \(2 /,
     /not there .*docs\/adr/,

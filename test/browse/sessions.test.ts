@@ -93,11 +93,11 @@ test('show pages through whole turns in order, and ends with the command that re
 });
 
 test('show says why it has no session, and does not take a broken store for a missing session', () => {
-  assertFails(box.run('recall', ['show', 'aa']), 'VALIDATION_ERROR', /aa11-old, aa22-new/);
-  assertFails(box.run('recall', ['show', 'zz']), 'MEMORY_NOT_FOUND', /recall sessions/);
+  assertFails(box.call('recall', ['show', 'aa']), 'VALIDATION_ERROR', /aa11-old, aa22-new/);
+  assertFails(box.call('recall', ['show', 'zz']), 'MEMORY_NOT_FOUND', /recall sessions/);
   const broken = scratch({ '.memory/a.md': 'A note.' });
   corruptOpencode(broken);
-  assertFails(broken.run('recall', ['show', 'zz']), 'STORE_ERROR', /may be in a store that fails/);
+  assertFails(broken.call('recall', ['show', 'zz']), 'STORE_ERROR', /may be in a store that fails/);
 });
 
 test('a session id stays one word in a shell, or there is no command', POSIX, () => {

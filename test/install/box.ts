@@ -11,7 +11,7 @@ export const EVERY_AGENT = 'claude-code codex opencode kilo gemini-cli qwen-code
 /** A scratch box for the installer. Its PATH is empty, so that no agent of this computer is found. */
 export function installerBox(files = {}, env = {}) {
   const box = scratch(files);
-  const attempt = (...args) => box.run('install', args, { env: { PATH: '', ...env } });
+  const attempt = (...args) => box.call('install', args, { env: { PATH: '', ...env } });
   const succeed = (...args) => {
     const { status, stderr, data } = attempt(...args, '--yes');
     assert.equal(status, 0, stderr);

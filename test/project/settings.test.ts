@@ -42,7 +42,7 @@ test("the user's broken settings stop the call, so that nothing meant to be hidd
   });
   await assert.rejects(listedWith('sources: [adr]'), { message: /sources must map names/ });
   box.write({ [SETTINGS]: 'personal: maybe' });
-  assertFails(box.run('recall', ['list']), 'VALIDATION_ERROR', /personal must be true or false/);
+  assertFails(box.call('recall', ['list']), 'VALIDATION_ERROR', /personal must be true or false/);
 });
 
 test('XDG_CONFIG_HOME says where the settings are', async () => {

@@ -139,7 +139,7 @@ test('damaged lines in many logs take one short line of text, and doctor names e
   assert.deepEqual(reportText(report).match(/^Warning.*/gm), [
     'Warning: Damaged lines in some logs were skipped; see recall doctor.',
   ]);
-  const { stdout } = box.run('recall', ['doctor', '--text']);
+  const { stdout } = box.call('recall', ['doctor', '--text']);
   assert.ok(paths.every((each) => stdout.includes(each)));
 });
 

@@ -81,7 +81,7 @@ test('a pick that has slipped is accepted with its present rank, down to 30', ()
     );
   const body = request(['queue', 'zebra'], { select: [choose('old')] });
   assert.equal(step(moving.write(rivals(29)), 'select', body).memories[0].matches[0].rank, 30);
-  assertFails(moving.write(rivals(30)).run('recall', ['select', JSON.stringify(body)]), 'PROTOCOL_ERROR');
+  assertFails(moving.write(rivals(30)).call('recall', ['select', JSON.stringify(body)]), 'PROTOCOL_ERROR');
 });
 
 test('a turn is still accepted when newer turns of its session have filled the cap', () => {
@@ -111,7 +111,7 @@ test('a pick whose store now fails goes into errors, and the rest are kept', NEE
 
 test('selecting a cut file by its whole id names its pieces', () => {
   const long = scratch(notes({ long: `# Queue\n\n${'queue '.repeat(400)}\n\n# Other\n\n${'other '.repeat(400)}` }));
-  assertFails(long.run('recall', ['select', JSON.stringify(picking([choose('long')]))]), 'PROTOCOL_ERROR', /long#/);
+  assertFails(long.call('recall', ['select', JSON.stringify(picking([choose('long')]))]), 'PROTOCOL_ERROR', /long#/);
 });
 
 test('the steps share no state, and need nowhere to write', () => {
@@ -138,7 +138,7 @@ test('a pick that a better hit has pushed under the floor is accepted, and one t
   assert.equal(step(box, 'select', body).memories[0].matches[0].rank, 2);
   rmSync(box.path('.memory/old.md'));
   assertFails(
-    box.run('recall', ['select', JSON.stringify(body)]),
+    box.call('recall', ['select', JSON.stringify(body)]),
     'PROTOCOL_ERROR',
     /changed or removed, so leave it out/,
   );

@@ -14,7 +14,7 @@ const box = scratch(
   }),
 );
 const TWO = request(['queue', 'backoff']);
-const run = (name, body, ...flags) => box.run('recall', [name, JSON.stringify(body), ...flags]);
+const run = (name, body, ...flags) => box.call('recall', [name, JSON.stringify(body), ...flags]);
 
 test('explore gives one candidate for each id, with its rank and score in every search', () => {
   const data = step(box, 'explore', request(['queue', 'backoff zebra', { query: 'queue', tags: ['queue'] }]));
@@ -138,7 +138,7 @@ const CROWDED = JSON.stringify(request(WORDS));
 
 test('JSON fits --max-bytes by shortening excerpts, then titles, and drops no candidate', () => {
   const [usual, tight] = [[16_000], [9000, '--max-bytes', '9000']].map(([bytes, ...flags]) => {
-    const { stdout, data } = crowd.run('recall', ['explore', CROWDED, ...flags]);
+    const { stdout, data } = crowd.call('recall', ['explore', CROWDED, ...flags]);
     assert.ok(Buffer.byteLength(stdout) <= bytes, `${Buffer.byteLength(stdout)} bytes`);
     assert.equal(data.candidates.length, 30);
     assert.ok(data.candidates.every(({ title, excerpt }) => (title + excerpt).isWellFormed()));
@@ -168,7 +168,7 @@ test('neither a huge tag or type nor a huge bad value breaks the budget', () => 
   const input = JSON.stringify(
     request(['queue', { query: 'queue', since: 'x'.repeat(50_000), paths: ['p'.repeat(50_000)] }]),
   );
-  const { stdout, data } = tagged.run('recall', ['explore'], { input });
+  const { stdout, data } = tagged.call('recall', ['explore'], { input });
   assert.ok(stdout.length <= 16_000);
   assert.equal(data.candidates[0].excerpt, 'queue');
 });

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { scratch } from '../support/scratch.ts';
 import { secretMaker } from '../support/secrets.ts';
 
-const remember = (box, args, options) => box.run('remember', args, options);
+const remember = (box, args, options) => box.call('remember', args, options);
 
 test('piped text that is not Unicode is saved with a warning', () => {
   const { data } = scratch().run('remember', [], { input: Buffer.from('Caf\xe9', 'latin1') });

@@ -165,7 +165,7 @@ test('when no store can be read the call fails, and when there is none it succee
   const { results, sources, coverage, hint } = empty.recall('search', 'queue');
   assert.deepEqual([results, sources, coverage], [[], [], 'complete']);
   assert.match(hint, /doctor/);
-  assertFails(corruptOpencode(empty).run('recall', ['search', 'queue']), 'STORE_ERROR', /No store could be read/);
+  assertFails(corruptOpencode(empty).call('recall', ['search', 'queue']), 'STORE_ERROR', /No store could be read/);
 });
 
 test('--path takes a path from the working directory too', () => {

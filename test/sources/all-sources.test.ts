@@ -89,7 +89,7 @@ test("--all-projects reads the others, names each result's project, and is neede
   const { id, project } = resultFor('queue note of shop-two');
   assert.equal(project, box.path('../shop-two'));
   assert.equal(box.recall('get', id, '--all-projects').memories[0].id, id);
-  assertFails(box.run('recall', ['get', id]), 'MEMORY_NOT_FOUND', /--all-projects/);
+  assertFails(box.call('recall', ['get', id]), 'MEMORY_NOT_FOUND', /--all-projects/);
 });
 
 test('outside git the project is the folder', () => {
@@ -164,7 +164,7 @@ test('personal memories are withheld and counted until the user allows them, and
   assert.doesNotMatch(textOf(box, 'list') + textOf(box, 'brief'), /phobia/i);
   box.write({ [SETTINGS]: 'personal: true\nexclude_types: [feedback]' });
   assert.deepEqual(found(box, '--type', 'user,feedback'), ['queue phobia']);
-  assertFails(box.run('recall', ['get', results[0].id]), 'MEMORY_NOT_FOUND');
+  assertFails(box.call('recall', ['get', results[0].id]), 'MEMORY_NOT_FOUND');
   box.write({ [SETTINGS]: '' });
   assert.deepEqual(found(box), ['queue feedback']);
 });

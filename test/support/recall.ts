@@ -38,7 +38,7 @@ export const within = (box, env = {}) => ({ project: box.project, env: { ...box.
 
 /** What a call that must succeed prints with `--text`. */
 export function textOf(box, ...args) {
-  const { status, stdout, stderr } = box.run('recall', ['--text', ...args]);
+  const { status, stdout, stderr } = box.call('recall', ['--text', ...args]);
   assert.equal(status, 0, stderr);
   return stdout;
 }

@@ -1,23 +1,30 @@
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { runInThread } from './cli-thread.ts';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const SHARED = resolve(ROOT, process.env.RECALL_SHARED ?? '../shared');
+
+process.env.TZ = 'UTC';
 
 const made = [];
 process.on('exit', () => {
   for (const folder of made) rmSync(folder, { recursive: true, force: true });
 });
 
+function makeTempFolder() {
+  made.push(realpathSync(mkdtempSync(join(tmpdir(), 'recall-test-'))));
+  return made.at(-1);
+}
+
 export const jsonl = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
 
 /** A scratch home, a temp folder and a git repository named `shop`, with a clean environment to run in. */
 export function scratch(files = {}, { git = true } = {}) {
-  const base = realpathSync(mkdtempSync(join(tmpdir(), 'recall-test-')));
-  made.push(base);
+  const base = makeTempFolder();
   const [home, tmp, project] = ['home', 'tmp', 'shop'].map((name) => join(base, name));
   for (const folder of [home, tmp, project]) mkdirSync(folder);
   const env = {
@@ -69,16 +76,33 @@ export function scratch(files = {}, { git = true } = {}) {
       const done = new Promise((settle) => child.on('close', (status) => settle(outcome({ ...output, status }))));
       return { child, done };
     },
+    /** Like `run`, but in a thread, unless the call needs its own stdin, Node options or time zone. */
+    call(script, args, options = {}) {
+      const needsProcess = options.input !== undefined || options.node || options.env?.TZ;
+      return needsProcess
+        ? box.run(script, args, options)
+        : outcome(runInThread(ROOT, script, args, optionsOf(options)));
+    },
     /** The `data` of a `recall` call that must succeed. */
     recall(...args) {
       const options = typeof args.at(-1) === 'object' ? args.pop() : {};
-      const result = box.run('recall', args, options);
+      const result = box.call('recall', args, options);
       if (result.status !== 0) throw new Error(`recall ${args.join(' ')} failed: ${result.stderr}`);
       return result.data;
     },
   };
-  if (git) box.git(['init', '-q', '-b', 'main']);
+  if (git) initRepository(box);
   return box.write(files);
+}
+
+// Git makes the first repository, and the others are copies of it.
+let emptyRepository = '';
+function initRepository(box) {
+  const folder = box.path('.git');
+  if (emptyRepository) return cpSync(emptyRepository, folder, { recursive: true });
+  box.git(['init', '-q', '-b', 'main', '--template=']);
+  emptyRepository = makeTempFolder();
+  cpSync(folder, emptyRepository, { recursive: true });
 }
 
 function outcome({ status, stdout, stderr }) {

@@ -19,7 +19,8 @@ export function zstdFrame(text, blockBytes = BLOCK_BYTES) {
     const body = bytes.subarray(at, at + blockBytes);
     blocks.push(zstdBlock(0, body.length, body, at + blockBytes >= bytes.length));
   }
-  return zstdFrameOf(blocks);
+  // The decoder shifts its whole window after each block, so tiny blocks get the smallest window, of 1 KB.
+  return zstdFrameOf(blocks, blockBytes <= 1024 ? 0 : undefined);
 }
 
 /** Sixty records as the zstd program compresses them, with Huffman-coded literals and matches. */

@@ -69,12 +69,12 @@ test('stored text cannot close its fence, forge a line or send escapes, in any t
     );
     assert.equal(outside.filter((line) => line.startsWith('END OF')).length, Number(args[0] === 'select'));
   }
-  assert.doesNotMatch(box.run('recall', ['get', forgery('id'), '--text']).stderr, /^FORGED/m);
+  assert.doesNotMatch(box.call('recall', ['get', forgery('id'), '--text']).stderr, /^FORGED/m);
 });
 
 test('JSON keeps the text exact, and is as safe to print', POSIX, () => {
   const box = hostileBox();
-  const { stdout, data } = box.run('recall', ['search', 'queue', '--source', 'notes']);
+  const { stdout, data } = box.call('recall', ['search', 'queue', '--source', 'notes']);
   assert.equal(data.results[0].content, CONTENT);
-  for (const text of [stdout, box.run('recall', ['brief', '--hook']).stdout]) assert.doesNotMatch(text, ACTIVE);
+  for (const text of [stdout, box.call('recall', ['brief', '--hook']).stdout]) assert.doesNotMatch(text, ACTIVE);
 });
