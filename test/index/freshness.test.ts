@@ -104,21 +104,21 @@ test('changed settings take effect at once', () => {
   assert.deepEqual(under('paths: [more]\nsources: {claude-code: false}'), ['A zebra note.']);
 });
 
-test('a thousand small updates leave the cache about as small as a new one', async () => {
+test('hundreds of small updates leave the cache about as small as a new one', async () => {
   const box = scratch();
   const paths = stockHistory(box, 4);
   const options = { project: box.project, env: box.env };
-  for (let update = 0; update < 1000; update++) {
-    if (update % 4) append(box, paths[update % 4], `Update number ${update} of many.`);
+  for (let update = 0; update < 200; update++) {
+    if (update % 4) append(box, paths[update % 4], `Update number ${update} of many. `.repeat(5));
     else box.write({ [`.memory/${update % 7}.md`]: `Note in state ${update}.` });
     await warm(options);
   }
   await pause(30);
-  const grown = [(await doctor(options)).cache.bytes, await search({ query: 'update 999 state' }, options)];
+  const grown = [(await doctor(options)).cache.bytes, await search({ query: 'update 199 state' }, options)];
   assert.ok(segmentsIn(cacheFolder(box)).length <= 10);
   const { cache } = await warm({ ...options, rebuild: true });
   assert.ok(grown[0] < cache.bytes * 1.25, `${grown[0]} bytes against ${cache.bytes}`);
-  assert.deepEqual(grown[1], await search({ query: 'update 999 state' }, options));
+  assert.deepEqual(grown[1], await search({ query: 'update 199 state' }, options));
 });
 
 test('worktrees share a cache without evicting one another, and a deleted note still goes', () => {

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { withIndex } from '../../src/index/open.ts';
-import { search } from '../../src/library.ts';
+import { withHealth } from '../../src/operations/answer.ts';
+import { checkSearch } from '../../src/search/request.ts';
+import { answer } from '../../src/search/search.ts';
 import { withoutCache } from '../support/cache.ts';
 import { importCommits } from '../support/git.ts';
 import { check } from '../support/property.ts';
@@ -47,8 +48,10 @@ function apply(box, { act, number }, cwd, name) {
 }
 
 async function answers(options) {
-  const rows = await withIndex(options, ({ corpus }) => [...corpus.sequence].map((row) => corpus.entryId(row)));
-  const { results, errors } = await search({ query: 'queue retry reverts' }, options);
+  const { rows, results, errors } = await withHealth(options, async (searcher) => ({
+    rows: [...searcher.corpus.sequence].map((row) => searcher.corpus.entryId(row)),
+    ...(await answer(searcher, checkSearch({ query: 'queue retry reverts' }))),
+  }));
   return { rows, results, errors };
 }
 
@@ -67,6 +70,7 @@ test('after any change to history, the cache gives the rows, order and answers o
         apply(box, each, project, `step${at}`);
         const cached = await answers({ project, env: box.env });
         assert.deepEqual(cached, await answers({ project, env: bare }));
+        assert.deepEqual(cached, await answers({ project, env: box.env }));
         const hashes = box.git(['rev-list', 'HEAD'], { cwd: project }).trim().split('\n');
         assert.deepEqual(cached.rows.toSorted(), hashes.map((hash) => `git-${hash.slice(0, 10)}`).sort());
       }
