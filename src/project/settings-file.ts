@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { SOURCE_NAMES, type SourceName } from '../contract/memory.ts';
 import { clip } from '../text/snippet.ts';
+import { normalizeType } from '../text/type-name.ts';
 
 /** One settings file, as far as it says anything. */
 export interface SettingsFile {
@@ -70,7 +71,7 @@ export function parseSettings(value: unknown): SettingsFile {
     paths: data.paths ? [data.paths].flat() : undefined,
     include_docs: data.include_docs ? [data.include_docs].flat() : undefined,
     exclude_docs: data.exclude_docs ? [data.exclude_docs].flat() : undefined,
-    exclude_types: types ? types.map((type) => type.trim().toLowerCase()) : undefined,
+    exclude_types: types ? types.map(normalizeType) : undefined,
     former_paths: data.former_paths && Object.assign({}, ...[data.former_paths].flat()),
     exclude_projects: data.exclude_projects ? [data.exclude_projects].flat() : undefined,
     exclude_sessions: data.exclude_sessions ? [data.exclude_sessions].flat() : undefined,

@@ -1,6 +1,7 @@
 import type { Traits } from '../index/row.ts';
 import { normalizeTag } from '../text/tags.ts';
 import { tokenize } from '../text/tokens.ts';
+import { normalizeType } from '../text/type-name.ts';
 import { rowsAbout } from './paths.ts';
 import { CLAUDE_MEMORY_SCOPE, type Filters } from './request.ts';
 import type { Searcher } from './searcher.ts';
@@ -54,7 +55,7 @@ function traitsTest(filters: Filters): (traits: Traits) => boolean {
   const runs = filters.specific_tags.map(spaced);
   return ({ kind, type, scope, tags = [], importance, confidence }) =>
     allows(filters.kind, kind) &&
-    allows(filters.type, type.toLowerCase()) &&
+    allows(filters.type, normalizeType(type)) &&
     allows(filters.scope, scope) &&
     ratingOf(importance) >= filters.min_importance &&
     ratingOf(confidence) >= filters.min_confidence &&

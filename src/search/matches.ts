@@ -82,15 +82,23 @@ function liftPeriod(matches: Matches, period: Period | undefined, time: Float64A
   return matches;
 }
 
-function byLiteral({ corpus }: Searcher, literal: string, open: Uint8Array): Matches {
+function byLiteral({ corpus }: Searcher, typed: string, open: Uint8Array): Matches {
+  // `é` is one character or two, depending on who wrote it, and nobody can see which.
+  const spellings = new Set([typed, typed.normalize('NFC'), typed.normalize('NFD')]);
   const scores = new Map<number, number>();
-  for (const row of corpus.rowsThatMayHold(literal)) {
-    if (!open[row]) continue;
-    const { content, title = '' } = corpus.stored(row);
-    const count = content.split(literal).length - 1 + Number(title.includes(literal));
-    if (count) scores.set(row, count / (count + WEIGHTS.saturation));
+  let firstFound: string | undefined;
+  for (const literal of spellings) {
+    for (const row of corpus.rowsThatMayHold(literal)) {
+      if (!open[row] || scores.has(row)) continue;
+      const { content, title = '' } = corpus.stored(row);
+      const count = content.split(literal).length - 1 + Number(title.includes(literal));
+      if (!count) continue;
+      scores.set(row, count / (count + WEIGHTS.saturation));
+      firstFound ??= literal;
+    }
   }
-  return { ...exactly(scores, corpus.size), match: 'literal', sought: { words: new Map(), literal } };
+  const sought = { words: new Map(), literal: firstFound ?? typed };
+  return { ...exactly(scores, corpus.size), match: 'literal', sought };
 }
 
 function byPath(searcher: Searcher, { paths, session }: Search['filters']): Matches {

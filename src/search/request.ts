@@ -4,6 +4,7 @@ import { LIMITS } from '../contract/limits.ts';
 import { KINDS, SCOPES, SOURCE_NAMES } from '../contract/memory.ts';
 import { invalid, mapping, optionalNumber, quote, text, wholeNumber } from '../contract/validation.ts';
 import { normalizeTag } from '../text/tags.ts';
+import { normalizeType } from '../text/type-name.ts';
 import { WEIGHTS } from '../tuning/weights.ts';
 import { parseMoment } from './moment.ts';
 import type { SearchInput } from './types.ts';
@@ -111,7 +112,7 @@ function checkFilters(input: SearchInput): Filters {
     tags: valuesOf('tags', input.tags).map(normalizeTag),
     any_tags: valuesOf('any_tags', input.any_tags).map(normalizeTag),
     specific_tags: valuesOf('specific_tags', input.specific_tags).map(normalizeTag),
-    type: valuesOf('type', input.type).map((type) => type.toLowerCase()),
+    type: valuesOf('type', input.type).map(normalizeType),
     kind: choicesOf('kind', input.kind, KINDS),
     source: choicesOf('source', input.source, SOURCE_NAMES),
     scope: choicesOf('scope', valuesOf('scope', input.scope).map(fromMimoScope), [...SCOPES, CLAUDE_MEMORY_SCOPE]),

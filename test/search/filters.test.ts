@@ -54,6 +54,7 @@ const CASES = [
   [{ query: '"queue" AND (NOT* -x:', kind: 'memory' }, 'ABCD'],
   [{ query: '?!' }, ''],
   [{ tags: ['DB', 'git worktrees'] }, 'A'],
+  [{ tags: 'ｄｂ', type: 'ｌｅｓｓｏｎ' }, 'B'],
   [{ tags: 'worktrees' }, ''],
   [{ specific_tags: ['worktrees', 'db'] }, 'A'],
   [{ specific_tags: 'work' }, ''],
@@ -82,6 +83,13 @@ for (const [at, [search, expected]] of CASES.entries()) {
     assert.deepEqual(ids(box.recall('search', ...flagsOf(search)).results), ids(byKey[at].data.results));
   });
 }
+
+test('a literal search finds an accented letter, whether it is one character or two', () => {
+  const [one, two] = ['caf\u00e9', 'cafe\u0301'];
+  const accents = scratch(notes({ one: `The ${one}.`, two: `Our ${two}.`, plain: 'A cafe.' }));
+  for (const typed of [one, two])
+    assert.deepEqual(ids(accents.recall('search', '--literal', typed).results).sort(), ['one', 'two']);
+});
 
 test('a bad value is refused by name', () => {
   const bad = [

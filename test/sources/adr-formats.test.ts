@@ -82,6 +82,16 @@ for (const [extension, title, heading, code] of [
   });
 }
 
+test('a TOML value that is not valid loses only the quotes around all of it', async () => {
+  for (const [typed, title] of [
+    ['"Fast" jobs', '"Fast" jobs'],
+    ['“Fast jobs”', 'Fast jobs'],
+  ]) {
+    const box = scratch({ '.memory/a.md': `+++\ntitle = ${typed}\n+++\nRedis.` });
+    assert.equal((await search({ query: 'redis' }, within(box))).results[0].title, title);
+  }
+});
+
 test('TOML frontmatter is read as YAML is, and other notes can name its id', async () => {
   const toml =
     'id = "redis"\ntitle = "Queue"\nimportance = 4\ndate = 2026-03-14T10:00:00+02:00\n[taxonomies]\ntags = ["jobs"]';

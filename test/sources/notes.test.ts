@@ -53,6 +53,8 @@ test('untidy files give what the clean one gives', async () => {
     NOTE.replaceAll('\n', '\r'),
     Buffer.from(NOTE, 'utf16le'),
     NOTE.replace('type: decision', 'Type: DECISION').replace('[queue, jobs]', 'queue, jobs').replace(': 4', ': "4"'),
+    NOTE.replace('decision', 'Decision.'),
+    NOTE.replace('decision', 'ｄｅｃｉｓｉｏｎ'),
     NOTE.replace('[queue, jobs]', '#queue #jobs').replace('[redis]', 'redis').replace('2026-03-14', '14 March 2026'),
   ]) {
     const { entries, warnings } = await readSource(notes, box.write({ '.memory/a.md': untidy }));

@@ -36,7 +36,7 @@ function parseToml(block: string): FrontmatterFields | undefined {
 function recoverValues(block: string): FrontmatterFields {
   const pairs = block.split('\n').flatMap((line) => {
     const [, key, typed = ''] = KEY_LINE.exec(line.replaceAll('\u00a0', ' ').trim()) ?? [];
-    return key ? [[key, parseToml(`value =${typed}`)?.value ?? typed.trim().replace(/^["'“]|["'”]$/g, '')]] : [];
+    return key ? [[key, parseToml(`value =${typed}`)?.value ?? typed.trim().replace(/^["'“](.*)["'”]$/, '$1')]] : [];
   });
   return Object.fromEntries(pairs);
 }

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { normalizeType } from '../../text/type-name.ts';
 import { asArray, asFields, asString, asTime, type Fields } from '../jsonl/fields.ts';
 import type { Document } from '../markdown/document.ts';
 
@@ -25,8 +26,9 @@ export function readTopicFile(path: string, { fields }: Document): TopicFile {
   const text = (key: string): string | undefined =>
     asString((asString(fields[key]) ?? asString(metadata[key]))?.trim());
   const tags = text('tags')?.split(',') ?? asArray(fields.tags ?? metadata.tags);
+  const type = text('type');
   return {
-    type: text('type')?.toLowerCase() ?? typeInName(path),
+    type: type ? normalizeType(type) : typeInName(path),
     name: text('name'),
     description: text('description'),
     tags: tags.flatMap((tag) => asString(tag)?.trim() || []),

@@ -6,6 +6,7 @@ import { commonFields, readTextField, storedId, storedTime } from '../../readers
 import { storedSuccession, tidySuccession } from '../../readers/markdown/succession.ts';
 import type { Warn } from '../../readers/markdown/warn.ts';
 import type { Entry } from '../../readers/source.ts';
+import { normalizeType } from '../../text/type-name.ts';
 
 interface NoteFile {
   /** Its path from the repository or the global folder, with forward slashes. */
@@ -26,7 +27,7 @@ export async function readNote(document: Document, { name, scope, fileTime }: No
       ...common,
       id: storedId(document, warn) ?? (scope === 'global' ? makeId('notes', scope, name) : makeId('notes', name)),
       kind: 'memory',
-      type: readTextField(type ?? (metadata as { type?: unknown } | undefined)?.type)?.toLowerCase() ?? 'fact',
+      type: normalizeType(readTextField(type ?? (metadata as { type?: unknown } | undefined)?.type) ?? 'fact'),
       scope,
       time: stored ?? (fileTime === undefined ? undefined : Math.floor(fileTime)),
       succession: tidySuccession(storedSuccession(document)),
