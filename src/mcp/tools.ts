@@ -13,7 +13,7 @@ import { reportText } from '../render/report.ts';
 import { searchText } from '../render/results.ts';
 import { roundText } from '../render/round.ts';
 import { sessionsText, showText } from '../render/sessions.ts';
-import { PLAIN } from '../render/style.ts';
+import { PLAIN, type Style } from '../render/style.ts';
 import { searchSchema } from '../search/request.ts';
 
 export interface McpTool {
@@ -28,6 +28,14 @@ const reply = <T extends object>(data: T, asText: (data: T) => string): { data: 
   data,
   text: asText(data),
 });
+
+const runWith =
+  <Input, Data extends object>(
+    operation: (input: Input, options: RecallOptions) => Promise<Data>,
+    asText: (data: Data, style: Style) => string,
+  ): McpTool['run'] =>
+  async (input, options) =>
+    reply(await operation(input as Input, options), (data) => asText(data, PLAIN));
 
 export const TOOLS: McpTool[] = [
   {
@@ -50,7 +58,7 @@ export const TOOLS: McpTool[] = [
     name: 'select',
     description: 'Step 3. Send the same request with 0 to 5 candidates under "select". Hand back the report unchanged.',
     schema: z.required(requestSchema, { select: true }),
-    run: async (input, options) => reply(await select(input as RecallRequest, options), reportText),
+    run: runWith(select, reportText),
   },
   {
     name: 'search',
@@ -66,28 +74,24 @@ export const TOOLS: McpTool[] = [
     name: 'get',
     description: 'Memories by id, whole. "context" adds that many neighbours on either side in the session or file.',
     schema: getSchema,
-    run: async (input, options) =>
-      reply(await get(parseShape(getSchema, input, 'request'), options), (data) => memoriesText(data, PLAIN)),
+    run: runWith(get, memoriesText),
   },
   {
     name: 'tags',
     description: 'The tags in use, or those that hold "query".',
     schema: tagsSchema,
-    run: async (input, options) =>
-      reply(await tags(parseShape(tagsSchema, input, 'request'), options), (data) => tagsText(data, PLAIN)),
+    run: runWith(tags, tagsText),
   },
   {
     name: 'sessions',
     description: "The project's past sessions, newest first: date, agent, subject, files and commits.",
     schema: sessionsSchema,
-    run: async (input, options) =>
-      reply(await sessions(parseShape(sessionsSchema, input, 'request'), options), (data) => sessionsText(data, PLAIN)),
+    run: runWith(sessions, sessionsText),
   },
   {
     name: 'show',
     description: 'One session in order, a page at a time. "session" is its id, the start of its id, or "latest".',
     schema: showSchema,
-    run: async (input, options) =>
-      reply(await show(parseShape(showSchema, input, 'request'), options), (data) => showText(data, PLAIN)),
+    run: runWith(show, showText),
   },
 ];

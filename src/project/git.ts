@@ -53,6 +53,13 @@ export class Git {
     return program ? new Git(program, environment, project.root) : undefined;
   }
 
+  /** Like `find`, for a caller that cannot read `subject` without git. */
+  static require(environment: Environment, project: Project, subject: string): Git {
+    const git = Git.find(environment, project);
+    if (git) return git;
+    throw new RecallError('STORE_ERROR', `Cannot read ${subject} of ${project.root}: there is no git on the PATH.`);
+  }
+
   private constructor(program: string, environment: Environment, root: string) {
     this.program = program;
     this.environment = environment;

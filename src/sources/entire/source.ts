@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { RecallError } from '../../contract/errors.ts';
 import { isExcludedSession } from '../../project/exclusions.ts';
 import { Git } from '../../project/git.ts';
 import type { Repository } from '../../project/repository.ts';
@@ -49,14 +48,7 @@ async function addSessions(scan: Scan, repository: Repository): Promise<void> {
   warnOfSkipped(scan, path, catalog);
 }
 
-function requireGit({ environment, project }: Scan): Git {
-  const git = Git.find(environment, project);
-  if (git) return git;
-  throw new RecallError(
-    'STORE_ERROR',
-    `Cannot read Entire's checkpoints in ${project.root}: there is no git on the PATH.`,
-  );
-}
+const requireGit = ({ environment, project }: Scan): Git => Git.require(environment, project, "Entire's checkpoints");
 
 async function* readStored(scan: Scan, path: string, session: StoredSession): AsyncGenerator<Batch> {
   const { readStoredSession } = await import('./session.ts');

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { RecallError } from '../../contract/errors.ts';
 import { Git } from '../../project/git.ts';
 import type { Repository } from '../../project/repository.ts';
 import type { Batch, Scan, Source } from '../../readers/source.ts';
@@ -69,11 +68,7 @@ function keepOtherWorktrees(scan: Scan, repository: Repository): History[] {
   return histories;
 }
 
-function requireGit({ environment, project }: Scan): Git {
-  const program = Git.find(environment, project);
-  if (program) return program;
-  throw new RecallError('STORE_ERROR', `Cannot read the commits of ${project.root}: there is no git on the PATH.`);
-}
+const requireGit = ({ environment, project }: Scan): Git => Git.require(environment, project, 'the commits');
 
 async function* readStretch(program: Git, stretch: Stretch, clone: Clone): AsyncIterable<Batch> {
   const { readEntries } = await import('./entry.ts');
