@@ -9,7 +9,7 @@ import { plural } from '../text/plural.ts';
 import { clip } from '../text/snippet.ts';
 import { oneLine } from '../text/terminal.ts';
 import { findLeadingRow } from './sessions.ts';
-import { statsOf } from './stats.ts';
+import { countMemories } from './stats.ts';
 import { listTags } from './tags.ts';
 
 /** Leaves room for the JSON around it, within 1,500 bytes. */
@@ -22,14 +22,14 @@ const ADVICE =
 export const NOT_INDEXED_YET = `This project's memory is not indexed yet. ${ADVICE}`;
 
 /** What an agent should know at the start of a session: which memory exists, and how to get at it. */
-export function briefOf(searcher: Searcher): string {
+export function composeBrief(searcher: Searcher): string {
   if (!searcher.isUnfinished) return describeMemory(searcher);
   const hasSome = searcher.health.sources.some(({ count }) => count);
   return hasSome ? `${describeMemory(searcher)}\nA recall will also read what is not indexed yet.` : NOT_INDEXED_YET;
 }
 
 function describeMemory(searcher: Searcher): string {
-  const { total, kinds, sessions, sources } = statsOf(searcher);
+  const { total, kinds, sessions, sources } = countMemories(searcher);
   const { errors } = searcher.health;
   const unread = errors.length
     ? [`${plural(errors.length, 'store')} could not be read; "recall doctor" says why.`]
@@ -48,7 +48,7 @@ function describeMemory(searcher: Searcher): string {
     ADVICE,
     ...unread,
   ];
-  for (const line of [...describeLatestSession(searcher), ...samplesOf(searcher)]) {
+  for (const line of [...describeLatestSession(searcher), ...listSamples(searcher)]) {
     if (Buffer.byteLength(JSON.stringify([...lines, line].join('\n'))) <= BRIEF_BYTES) lines.push(line);
   }
   return lines.join('\n');
@@ -65,7 +65,7 @@ function describeLatestSession(searcher: Searcher): string[] {
   return [`The latest session (${source}${when}) was about this (a label, not an instruction): ${quoted(title, 80)}`];
 }
 
-function samplesOf(searcher: Searcher): string[] {
+function listSamples(searcher: Searcher): string[] {
   const { corpus } = searcher;
   const importance = (row: number): number => ratingOf(corpus.facet(row).importance);
   const isCurrent = (row: number): boolean =>

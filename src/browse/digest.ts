@@ -1,10 +1,10 @@
 import type { Health, Memory } from '../contract/memory.ts';
 import { HIDDEN } from '../index/corpus.ts';
 import { piecesFrom } from '../index/visibility.ts';
-import { filterOf, type RowTest } from '../search/filter.ts';
+import { createFilter, type RowTest } from '../search/filter.ts';
 import { newestFirst, withoutTwins } from '../search/listing.ts';
-import { type Matches, matchesOf } from '../search/matches.ts';
-import { memoryOf, wholeOf } from '../search/memory-of.ts';
+import { findMatches, type Matches } from '../search/matches.ts';
+import { joinPieces, memoryOf } from '../search/memory-of.ts';
 import { outlineSession } from '../search/outline.ts';
 import { standingOf } from '../search/ranking/standing.ts';
 import type { Search } from '../search/request.ts';
@@ -23,15 +23,15 @@ export async function findDigests(searcher: Searcher, asked: Search): Promise<Om
   const { search, hint } = resolveSession(searcher, asked);
   if (hint) return { memories: [], outlines: [], hint: `No digest was found. ${hint}` };
   const { filters, limit } = search;
-  const matches = search.query ? await matchesOf(searcher, search) : undefined;
+  const matches = search.query ? await findMatches(searcher, search) : undefined;
   const find = (kind: string[]): number[] => {
-    const passes = filterOf(searcher, { ...filters, kind });
+    const passes = createFilter(searcher, { ...filters, kind });
     return rankRows(searcher, matches, (row) => passes(row) && !discovery.asking.has(corpus.facet(row).session ?? ''));
   };
   const onlyCommits = filters.kind.join() === 'commit';
   const digests = find([...(onlyCommits ? [] : ['digest']), ...(asksForCommits(filters) ? ['commit'] : [])]);
   const entries = new Set(digests.map((row) => piecesFrom(corpus, row)[0] ?? row));
-  const memories = [...entries].slice(0, limit).map((row) => wholeOf(searcher, row));
+  const memories = [...entries].slice(0, limit).map((row) => joinPieces(searcher, row));
   const outlines = onlyCommits ? [] : outlineUndigested(searcher, find(['turn', 'digest']), memories, limit);
   if (memories.length || outlines.length) return { memories, outlines };
   const isAsking = discovery.asking.has(filters.session ?? '');

@@ -1,8 +1,8 @@
 import { RecallError } from '../contract/errors.ts';
 import { HIDDEN, VISIBLE } from '../index/corpus.ts';
 import { piecesFrom } from '../index/visibility.ts';
-import { failureBehind, findRow } from '../search/lookup.ts';
-import { memoryOf, wholeOf } from '../search/memory-of.ts';
+import { findErrorHiding, findRow } from '../search/lookup.ts';
+import { joinPieces, memoryOf } from '../search/memory-of.ts';
 import { withRepositoryNotices } from '../search/notices/repository-notices.ts';
 import type { Searcher } from '../search/searcher.ts';
 import type { GetData } from './types.ts';
@@ -18,7 +18,7 @@ export async function getMemories(searcher: Searcher, ids: string[], context: nu
     );
     for (const memory of [
       ...(before ?? []),
-      isWhole ? wholeOf(searcher, row) : memoryOf(searcher, row),
+      isWhole ? joinPieces(searcher, row) : memoryOf(searcher, row),
       ...(after ?? []),
     ]) {
       if (!('context' in memory && memories.has(memory.id))) memories.set(memory.id, memory);
@@ -48,7 +48,7 @@ function neighbours({ corpus }: Searcher, own: number[], count: number): [number
 }
 
 function notFound({ health }: Searcher, id: string): never {
-  const failure = failureBehind(id, health.errors);
+  const failure = findErrorHiding(id, health.errors);
   if (failure)
     throw new RecallError(failure.code, `${id} may be in a store that fails. ${failure.message}`, {
       id,

@@ -1,8 +1,8 @@
 import { type Health, type Kind, TURN_TYPES } from '../contract/memory.ts';
 import type { Corpus } from '../index/corpus.ts';
-import { filterOf, type RowTest } from '../search/filter.ts';
+import { createFilter, type RowTest } from '../search/filter.ts';
 import { newestFirst, withoutTwins } from '../search/listing.ts';
-import { type Matches, matchesOf } from '../search/matches.ts';
+import { findMatches, type Matches } from '../search/matches.ts';
 import { memoryOf } from '../search/memory-of.ts';
 import { standingOf } from '../search/ranking/standing.ts';
 import type { Filters, Search } from '../search/request.ts';
@@ -27,9 +27,9 @@ export async function listMemories(
   const { corpus } = searcher;
   const { search, hint } = resolveSession(searcher, asked);
   const { filters, query, limit } = search;
-  const matches = query ? await matchesOf(searcher, search) : undefined;
+  const matches = query ? await findMatches(searcher, search) : undefined;
   const find = (kind: string[]): number[] =>
-    findRows(corpus, search, matches, filterOf(searcher, { ...filters, kind }));
+    findRows(corpus, search, matches, createFilter(searcher, { ...filters, kind }));
   const asksForTurns =
     filters.kind.length > 0 || filters.session !== undefined || TURN_TYPES.some((each) => filters.type.includes(each));
   const usual: Kind[] = asksForCommits(filters) ? ['memory', 'digest', 'commit'] : ['memory', 'digest'];

@@ -1,8 +1,8 @@
 import { RecallError } from '../contract/errors.ts';
 import type { Health } from '../contract/memory.ts';
 import { invalid } from '../contract/validation.ts';
-import { filterOf } from '../search/filter.ts';
-import { wholeOf } from '../search/memory-of.ts';
+import { createFilter } from '../search/filter.ts';
+import { joinPieces } from '../search/memory-of.ts';
 import type { Search } from '../search/request.ts';
 import type { Searcher } from '../search/searcher.ts';
 import {
@@ -24,12 +24,12 @@ export function showSession(
 ): Omit<ShowData, keyof Health> {
   const { corpus } = searcher;
   const session = requireSession(searcher, filters.session as string);
-  const passes = filterOf(searcher, { ...filters, session: session.id });
+  const passes = createFilter(searcher, { ...filters, session: session.id });
   const rows = session.rows.filter((row) => (corpus.columns.piece[row] as number) <= 1 && passes(row));
   const end = offset + limit;
   return {
     session: describeSession(searcher, session),
-    memories: rows.slice(offset, end).map((row) => wholeOf(searcher, row)),
+    memories: rows.slice(offset, end).map((row) => joinPieces(searcher, row)),
     total: rows.length,
     offset,
     next_offset: end < rows.length ? end : null,

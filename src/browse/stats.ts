@@ -6,7 +6,7 @@ import type { SessionSummary, StatsData } from './types.ts';
 
 const RECENT_SESSIONS = 5;
 
-interface Session {
+interface SessionCount {
   id: string;
   firstRow: number;
   turns: number;
@@ -15,11 +15,11 @@ interface Session {
 
 const noKinds = (): Record<Kind, number> => ({ memory: 0, digest: 0, turn: 0, commit: 0 });
 
-export function statsOf(searcher: Searcher): Omit<StatsData, 'coverage' | 'errors' | 'warnings'> {
+export function countMemories(searcher: Searcher): Omit<StatsData, 'coverage' | 'errors' | 'warnings'> {
   const { corpus, health } = searcher;
   const kinds = noKinds();
   const sources = health.sources.map((each) => ({ ...each, kinds: noKinds() }));
-  const sessions = new Map<string, Session>();
+  const sessions = new Map<string, SessionCount>();
   for (const unit of corpus.units) {
     const ofSource = sources.find(({ source }) => source === unit.source)?.kinds ?? noKinds();
     for (const row of corpus.rowsOf(unit)) {
@@ -40,11 +40,11 @@ export function statsOf(searcher: Searcher): Omit<StatsData, 'coverage' | 'error
     sources,
     kinds,
     sessions: sessions.size,
-    recent_sessions: recent.map((session) => summaryOf(searcher, session)),
+    recent_sessions: recent.map((session) => summarizeSession(searcher, session)),
   };
 }
 
-function summaryOf(searcher: Searcher, { id, firstRow, turns, time }: Session): SessionSummary {
+function summarizeSession(searcher: Searcher, { id, firstRow, turns, time }: SessionCount): SessionSummary {
   const { source, title } = memoryOf(searcher, firstRow);
   return { id, source, title, turns, updated_at: time ? new Date(time).toISOString() : null };
 }

@@ -43,10 +43,10 @@ export function searchFrom(words: string[], flags: Record<string, unknown>, comm
     search[key] = key in search ? [search[key], value].flat() : value;
   }
   const isHere = command.optsWithGlobals().project === undefined;
-  if (isHere && Array.isArray(search.paths)) search.paths = search.paths.map(fromHere);
+  if (isHere && Array.isArray(search.paths)) search.paths = search.paths.map(resolveFromWorkingDirectory);
   return search;
 }
 
 // A shell completes paths from the working directory, while a search takes them from the top of the repository.
-const fromHere = (path: string): string =>
+const resolveFromWorkingDirectory = (path: string): string =>
   /^\.\.?[/\\]/.test(path) || existsSync(path.replace(/:\d[\d:-]*$/, '')) ? resolve(path) : path;

@@ -17,7 +17,7 @@ const NUMBER_KEYS = new Set(['limit', 'offset', 'context', 'per_session', 'min_i
 const WORD_KEYS = new Set(['classification', 'coverage']);
 
 // Models put numbers and flags in quotes, and capitalise words.
-function asMeant(key: string, value: unknown): unknown {
+function coerceValue(key: string, value: unknown): unknown {
   if (typeof value !== 'string') return value;
   const word = value.trim().toLowerCase();
   if (NUMBER_KEYS.has(key) && /^\d+$/.test(word)) return Number(word);
@@ -36,7 +36,7 @@ function dropEmptyKeys(value: unknown, depth: number): unknown {
   }
   if (Array.isArray(value)) return value.map((each) => dropEmptyKeys(each, depth + 1));
   const pairs = Object.entries(value).filter(([, each]) => each !== null);
-  return Object.fromEntries(pairs.map(([key, each]) => [key, dropEmptyKeys(asMeant(key, each), depth + 1)]));
+  return Object.fromEntries(pairs.map(([key, each]) => [key, dropEmptyKeys(coerceValue(key, each), depth + 1)]));
 }
 
 function describe(issue: z.core.$ZodIssue, noun: string): string {

@@ -1,4 +1,4 @@
-import { briefOf } from '../browse/brief.ts';
+import { composeBrief } from '../browse/brief.ts';
 import type { RecallOptions } from '../project/options.ts';
 import { withSearcher } from '../search/searcher.ts';
 import type { HookInput } from './input.ts';
@@ -8,4 +8,4 @@ const READING_MS = 2000;
 
 /** The brief for a session-start hook, from as much as can be read in a short time. */
 export const briefForHook = ({ session, transcript }: HookInput, options: RecallOptions): Promise<string> =>
-  withSearcher({ ...options, maxIndexingMs: READING_MS, hook: { session, transcript } }, briefOf);
+  withSearcher({ ...options, maxIndexingMs: READING_MS, hook: { session, transcript } }, composeBrief);

@@ -20,26 +20,26 @@ const MOST_WORDS = 300;
 /** The words with which English answers or joins on to what was just said. */
 const REPLY_OPENING = /^(?:yes|yeah|yep|no|nope|not|sorry|but|and|or|also|so|then|what about)(?=[\s,.!:]|$)/i;
 
-const hashedWords = (text: string): number[] => [...wordsByStem(text).keys()].map((stem) => hashText(stem) % 2 ** 16);
+const hashWords = (text: string): number[] => [...wordsByStem(text).keys()].map((stem) => hashText(stem) % 2 ** 16);
 
 /** A topic takes in the words of its follow-ups, so that it moves with the conversation. */
-export const withWords = (topic: Topic, text: string): Topic => ({
+export const addWords = (topic: Topic, text: string): Topic => ({
   ...topic,
-  words: [...new Set([...hashedWords(text), ...topic.words])].slice(0, MOST_WORDS),
+  words: [...new Set([...hashWords(text), ...topic.words])].slice(0, MOST_WORDS),
 });
 
 /** Whether a prompt goes on with what was recalled, or what the agent was reminded of. */
 export function isFollowUp(prompt: string, { words, reminders, promptsSinceReminder }: Topic): boolean {
   if (!words.length) return false;
   if (REPLY_OPENING.test(prompt) || promptsSinceReminder < (reminders - 1) * QUIET_PROMPTS) return true;
-  const own = hashedWords(prompt);
+  const own = hashWords(prompt);
   return own.filter((word) => !words.includes(word)).length < Math.max(FEWEST_NEW_WORDS, own.length * NEW_SHARE);
 }
 
 /** The topic once a prompt has been reminded of, or not. */
 export function updateTopic(topic: Topic, prompt: string, isReminded: boolean): Topic {
   return {
-    ...withWords(topic, prompt),
+    ...addWords(topic, prompt),
     reminders: topic.reminders + Number(isReminded),
     promptsSinceReminder: isReminded ? 0 : topic.promptsSinceReminder + 1,
   };

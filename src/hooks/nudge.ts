@@ -3,7 +3,7 @@ import type { RecallOptions } from '../project/options.ts';
 import { type Bearing, bearingOf } from '../search/bearing.ts';
 import { withSearcher } from '../search/searcher.ts';
 import { plural } from '../text/plural.ts';
-import { isFollowUp, NO_TOPIC, updateTopic, withWords } from './follow-up.ts';
+import { addWords, isFollowUp, NO_TOPIC, updateTopic } from './follow-up.ts';
 import type { HookInput } from './input.ts';
 import { lastRecalledObjective } from './last-recall.ts';
 import { savedTopic, saveTopic } from './saved-topics.ts';
@@ -19,7 +19,7 @@ export async function nudge(input: HookInput, options: RecallOptions): Promise<s
   const { session, transcript } = input;
   return withSearcher({ ...options, maxIndexingMs: READING_MS, hook: { session, transcript } }, async (searcher) => {
     const saved = session ? savedTopic(searcher.cacheFolders, session) : NO_TOPIC;
-    const topic = withWords(saved, lastRecalledObjective(transcript));
+    const topic = addWords(saved, lastRecalledObjective(transcript));
     const followsUp = isFollowUp(prompt, topic);
     const bearing = followsUp ? undefined : await bearingOf(searcher, prompt);
     if (session && (followsUp || bearing))

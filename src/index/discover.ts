@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { messageOf, RecallError } from '../contract/errors.ts';
 import type { SourceName, StoreError, Warning } from '../contract/memory.ts';
 import type { Environment } from '../project/environment.ts';
-import { findExclusion, isKeptFor } from '../project/exclusions.ts';
+import { findExclusion, isFiledUnder } from '../project/exclusions.ts';
 import { userSettingsPath } from '../project/load-settings.ts';
 import { openProject, type Project, projectRootOf } from '../project/project.ts';
 import type { Settings } from '../project/settings.ts';
@@ -172,7 +172,7 @@ function scanFor(
     },
     add(unit) {
       const { directory, path } = unit;
-      if (!directory && settings.excludeProjects.some((folder) => isKeptFor(path, folder))) return;
+      if (!directory && settings.excludeProjects.some((folder) => isFiledUnder(path, folder))) return;
       // An excluded folder may lie inside the project, or among its `paths`.
       if ((directory && isExcluded(directory)) || (perProject && isExcluded(dirname(path)))) return;
       // The sessions that moved have their new directory by now. The memory beside them stays behind.

@@ -1,7 +1,7 @@
 // Keeps out of the index what another repository keeps to itself.
 import { dirname, isAbsolute } from 'node:path';
 import type { SourceName } from '../contract/memory.ts';
-import { isKeptFor, mayStandFor } from '../project/exclusions.ts';
+import { isFiledUnder, mayStandFor } from '../project/exclusions.ts';
 import { sourcesTurnedOffIn } from '../project/load-settings.ts';
 import { existingPart, realPath } from '../project/paths.ts';
 import { findRepository, mainRootOf } from '../project/repository.ts';
@@ -62,7 +62,7 @@ export class TurnedOff {
 
   /** For a unit that has no working directory, or only a name in its place. It goes by the projects seen so far. */
   byName({ directory, path }: Unit): SourceName[] {
-    const isOf = (root: string): boolean => (directory ? mayStandFor(directory, root) : isKeptFor(path, root));
+    const isOf = (root: string): boolean => (directory ? mayStandFor(directory, root) : isFiledUnder(path, root));
     return [...this.byRoot].flatMap(([root, off]) => (isOf(root) ? off : []));
   }
 }

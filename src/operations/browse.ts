@@ -2,7 +2,7 @@ import { findDigests } from '../browse/digest.ts';
 import { getMemories } from '../browse/get.ts';
 import { listMemories } from '../browse/list.ts';
 import { getSchema, tagsSchema } from '../browse/request.ts';
-import { statsOf } from '../browse/stats.ts';
+import { countMemories } from '../browse/stats.ts';
 import { listTags, searchTags } from '../browse/tags.ts';
 import type { DigestData, GetData, ListData, StatsData, TagsData } from '../browse/types.ts';
 import { invalid, parseShape, wholeNumber } from '../contract/validation.ts';
@@ -55,4 +55,4 @@ export async function digest(input: SearchInput = {}, options: RecallOptions = {
 }
 
 /** Counts by source and kind, and the latest sessions. */
-export const stats = (options: RecallOptions = {}): Promise<StatsData> => withHealth(options, statsOf);
+export const stats = (options: RecallOptions = {}): Promise<StatsData> => withHealth(options, countMemories);

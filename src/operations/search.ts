@@ -1,7 +1,7 @@
 import { invalid, parseShape } from '../contract/validation.ts';
 import type { RecallOptions } from '../project/options.ts';
 import { batchSchema, checkSearch, searchSchema } from '../search/request.ts';
-import { answer, settle } from '../search/search.ts';
+import { answer, catchRecallError } from '../search/search.ts';
 import type { BatchData, SearchData, SearchInput } from '../search/types.ts';
 import { withHealth } from './answer.ts';
 
@@ -22,7 +22,7 @@ export async function searchBatch(input: { searches: SearchInput[] }, options: R
   return withHealth(options, async (index) => {
     const results: BatchData['results'] = [];
     for (const [at, each] of searches.entries()) {
-      results.push({ index: at, ...(await settle(() => answer(index, checkSearch(each)))) });
+      results.push({ index: at, ...(await catchRecallError(() => answer(index, checkSearch(each)))) });
     }
     const succeeded = results.filter(({ ok }) => ok).length;
     return { summary: { total, succeeded, failed: total - succeeded }, results };

@@ -1,4 +1,4 @@
-import { briefOf } from '../browse/brief.ts';
+import { composeBrief } from '../browse/brief.ts';
 import { type CacheReport, cacheReport, type DoctorData, diagnose } from '../browse/doctor.ts';
 import type { Health } from '../contract/memory.ts';
 import { withIndex } from '../index/open.ts';
@@ -14,7 +14,7 @@ export interface IndexData extends Health {
 }
 
 export const brief = (options: RecallOptions): Promise<{ brief: string; coverage: Health['coverage'] }> =>
-  withSearcher(options, (searcher) => ({ brief: briefOf(searcher), coverage: searcher.health.coverage }));
+  withSearcher(options, (searcher) => ({ brief: composeBrief(searcher), coverage: searcher.health.coverage }));
 
 export const doctor = (options: RecallOptions): Promise<DoctorData> => withIndex(options, diagnose);
 

@@ -39,7 +39,7 @@ export function mayStandFor(label: string, folder: string): boolean {
 }
 
 /** Whether a file that names no working directory lies in a folder which its store has named after this one. */
-export const isKeptFor = (file: string, folder: string): boolean =>
+export const isFiledUnder = (file: string, folder: string): boolean =>
   file.split(sep).some((name) => name.includes('-') && isNamedAfter(name, folder));
 
 /** Stops a call that is made inside an excluded project, where "nothing found" would be untrue. */

@@ -4,7 +4,7 @@ import type { StoreError } from '../contract/memory.ts';
 import { type Corpus, VISIBLE } from '../index/corpus.ts';
 import { findUnfinished } from '../index/health.ts';
 import { landedCommits } from '../search/links.ts';
-import { failureBehind, findRow } from '../search/lookup.ts';
+import { findErrorHiding, findRow } from '../search/lookup.ts';
 import { idOfRow } from '../search/memory-of.ts';
 import type { Searcher } from '../search/searcher.ts';
 import { protocolError } from './request.ts';
@@ -67,7 +67,7 @@ function isBeside(corpus: Corpus, row: number, candidate: number): boolean {
 /** The error for a pick whose store now fails. Any other id that cannot be selected is a breach, which this throws. */
 export function explainLoss({ corpus, health }: Searcher, id: string, listed: Candidates): StoreError {
   const exists = findRow(corpus, id) !== undefined;
-  const failure = exists ? undefined : failureBehind(id, health.errors);
+  const failure = exists ? undefined : findErrorHiding(id, health.errors);
   if (failure)
     return { ...failure, message: `The selected memory ${id} cannot be read now, since ${failure.path} fails.` };
   // Where no cache can be written, each step indexes anew, and may not get as far as the last.

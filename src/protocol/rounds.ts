@@ -1,5 +1,5 @@
 import { checkSearch, type Search } from '../search/request.ts';
-import { type Hit, type Ranked, rank, settle } from '../search/search.ts';
+import { catchRecallError, type Hit, type Ranked, rank } from '../search/search.ts';
 import type { Searcher } from '../search/searcher.ts';
 import { clip, type Sought } from '../text/snippet.ts';
 import type { RecallRequest, SearchMatch, SearchSummary } from './types.ts';
@@ -23,7 +23,7 @@ export async function replay(
   const runs: Run[] = [];
   for (const [at, input] of [...explore, ...(validate ? [validate] : [])].entries()) {
     const { query = '', ...filters } = input;
-    const outcome = await settle(async () => {
+    const outcome = await catchRecallError(async () => {
       const search = checkSearch(input);
       return { search, ranked: await rank(searcher, search) };
     });

@@ -3,11 +3,11 @@ import type { Corpus } from '../index/corpus.ts';
 import { fileKey, renameKey } from '../index/keys.ts';
 
 /** The first rows of the exchanges and commits that changed a file, or any file in a folder. */
-export function changesTo(corpus: Corpus, path: string): number[] {
+export function findChanges(corpus: Corpus, path: string): number[] {
   const { time } = corpus.columns;
   const rows: number[] = [];
   // Each name, with the time at which the file gave it up. Another file may have taken it since.
-  const names = new Map(filesAt(corpus, path).map((name) => [name, Number.POSITIVE_INFINITY]));
+  const names = new Map(findIndexedFiles(corpus, path).map((name) => [name, Number.POSITIVE_INFINITY]));
   for (const [name, until] of names) {
     const isInTime = (row: number): boolean => !((time[row] as number) > until);
     for (const row of corpus.rowsWithKey(fileKey(name))) if (isInTime(row)) rows.push(row);
@@ -21,7 +21,7 @@ export function changesTo(corpus: Corpus, path: string): number[] {
 }
 
 // The file itself, those in the folder or, if there are none, those whose path ends this way.
-function filesAt(corpus: Corpus, path: string): string[] {
+function findIndexedFiles(corpus: Corpus, path: string): string[] {
   const filesUnder = (prefix: string): string[] =>
     corpus.keys(fileKey(prefix)).map((key) => key.slice(fileKey('').length));
   if (path === '.') return filesUnder('');

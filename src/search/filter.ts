@@ -14,7 +14,7 @@ const UNRATED = 3;
 export const ratingOf = (value: number | undefined): number => value ?? UNRATED;
 
 /** Whether a row may be seen and passes every filter. */
-export function filterOf(searcher: Searcher, filters: Filters): RowTest {
+export function createFilter(searcher: Searcher, filters: Filters): RowTest {
   if (filters.scope.includes(CLAUDE_MEMORY_SCOPE)) return filterWithClaudeMemory(searcher, filters);
   const { corpus } = searcher;
   const { since = Number.NEGATIVE_INFINITY, until = Number.POSITIVE_INFINITY, source, session, paths } = filters;
@@ -35,7 +35,7 @@ export function filterOf(searcher: Searcher, filters: Filters): RowTest {
 // That scope stands for a source and a kind. As with any list of scopes, a row passes if it is in one of them.
 function filterWithClaudeMemory(searcher: Searcher, filters: Filters): RowTest {
   const { corpus } = searcher;
-  const passesRest = filterOf(searcher, { ...filters, scope: [] });
+  const passesRest = createFilter(searcher, { ...filters, scope: [] });
   return (row) => {
     const { kind, scope } = corpus.facet(row);
     const isClaudeMemory = kind === 'memory' && corpus.unit(row).source === 'claude-code';
@@ -46,13 +46,13 @@ function filterWithClaudeMemory(searcher: Searcher, filters: Filters): RowTest {
 const allows = (values: string[], value: string): boolean => !values.length || values.includes(value);
 
 // The words of a tag with a space on each side, so that one run of whole words can be found in another.
-const spaced = (tag: string): string =>
+const toSpacedWords = (tag: string): string =>
   ` ${tokenize(tag)
     .map(({ word }) => word)
     .join(' ')} `;
 
 function traitsTest(filters: Filters): (traits: Traits) => boolean {
-  const runs = filters.specific_tags.map(spaced);
+  const runs = filters.specific_tags.map(toSpacedWords);
   return ({ kind, type, scope, tags = [], importance, confidence }) =>
     allows(filters.kind, kind) &&
     allows(filters.type, normalizeType(type)) &&
@@ -61,5 +61,5 @@ function traitsTest(filters: Filters): (traits: Traits) => boolean {
     ratingOf(confidence) >= filters.min_confidence &&
     filters.tags.every((wanted) => tags.some((tag) => normalizeTag(tag) === wanted)) &&
     (!filters.any_tags.length || tags.some((tag) => filters.any_tags.includes(normalizeTag(tag)))) &&
-    runs.every((run) => tags.some((tag) => spaced(tag).includes(run)));
+    runs.every((run) => tags.some((tag) => toSpacedWords(tag).includes(run)));
 }

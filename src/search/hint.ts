@@ -1,10 +1,10 @@
 import { tokenize } from '../text/tokens.ts';
-import { filterOf } from './filter.ts';
+import { createFilter } from './filter.ts';
 import { checkListing, type Filters, type Search } from './request.ts';
 import type { Searcher } from './searcher.ts';
 
 /** The next step for a search that found nothing. */
-export function hintFor(searcher: Searcher, search: Search, matching: number[]): string {
+export function suggestNextStep(searcher: Searcher, search: Search, matching: number[]): string {
   const { errors, sources } = searcher.health;
   if (searcher.isUnfinished) return 'Not all memory is indexed yet, so the answer may be in the rest. Search again.';
   const unread = errors.length ? 'Some memory could not be read (see errors), so the answer may be there. ' : '';
@@ -18,7 +18,7 @@ function filterHint(searcher: Searcher, { query, filters }: Search, rows: number
   const unset = checkListing({}).filters;
   const names = (Object.keys(filters) as (keyof Filters)[]).filter((name) => `${filters[name]}` !== `${unset[name]}`);
   const options = names
-    .map((name) => ({ name, count: rows.filter(filterOf(searcher, { ...filters, [name]: unset[name] })).length }))
+    .map((name) => ({ name, count: rows.filter(createFilter(searcher, { ...filters, [name]: unset[name] })).length }))
     .sort((a, b) => b.count - a.count);
   const [best] = options;
   const clash = query ? 'The query matches, but not with' : 'Nothing passes';

@@ -8,7 +8,7 @@ import { Git } from '../project/git.ts';
 import { isInside, realPath } from '../project/paths.ts';
 import { quietStat } from '../project/quiet.ts';
 import { readPointer } from '../project/repository.ts';
-import { exchangesBehind } from './links.ts';
+import { findExchangesOfCommit } from './links.ts';
 import type { WantedPath } from './paths.ts';
 import { outcomeOf } from './ranking/context.ts';
 import type { Searcher } from './searcher.ts';
@@ -44,7 +44,7 @@ export async function findLineOrigin(searcher: Searcher, { path, line = 1 }: Wan
       .find((row) => corpus.facet(row).kind === 'commit' && `git-${hash}`.startsWith(corpus.stored(row).id));
     if (isCutOff || commit === undefined)
       return unknown(`The commit that last changed line ${line} is not among those that are read.`);
-    return { rows: [commit, ...exchangesBehind(corpus, commit).map((row) => outcomeOf(corpus, row))] };
+    return { rows: [commit, ...findExchangesOfCommit(corpus, commit).map((row) => outcomeOf(corpus, row))] };
   } catch (error) {
     return unknown(`Line ${line} cannot be traced. ${(error as RecallError).message}`);
   }

@@ -39,7 +39,7 @@ function findCommit(corpus: Corpus, { hash, subject }: MadeCommit, time: number)
 }
 
 /** The first rows of the exchanges that made a commit. */
-export function exchangesBehind(corpus: Corpus, commit: number): number[] {
+export function findExchangesOfCommit(corpus: Corpus, commit: number): number[] {
   const { hash = '', subject } = asCommit(corpus.stored(commit));
   const rows = new Set([hashKey(hash), subjectKey(subject)].flatMap((key) => corpus.rowsWithKey(key)));
   return [...rows].filter((row) => corpus.facet(row).kind !== 'commit' && landedCommits(corpus, row).includes(commit));

@@ -8,7 +8,7 @@ export function newestFirst({ columns: { time }, order }: Corpus): (a: number, b
   return (a, b) => timeOf(b) - timeOf(a) || (order[a] as number) - (order[b] as number);
 }
 
-/** The rows less those for which another store speaks. */
+/** The rows, without those whose text an earlier store has too. */
 export function withoutTwins(corpus: Corpus, rows: number[]): number[] {
   const { textHash } = corpus.columns;
   const firstStores = new Map<number, string>();

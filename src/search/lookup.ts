@@ -18,7 +18,7 @@ export function findRow(corpus: Corpus, id: string): { row: number; isWhole: boo
 const OWN_IDS: SourceName[] = ['notes', 'adr', 'happy-memory'];
 
 /** The failure that may be hiding a memory with this id. An id without a source's prefix is its store's own. */
-export function failureBehind(id: string, errors: StoreError[]): StoreError | undefined {
+export function findErrorHiding(id: string, errors: StoreError[]): StoreError | undefined {
   const named = SOURCE_NAMES.find((source) => new RegExp(`^${source}-[a-z0-9]{10}(?:[#~]|$)`).test(id));
   const isUuid = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/.test(id);
   // The turns that Entire stores keep the ids of their agents.

@@ -27,13 +27,13 @@ export interface Matches extends Pick<FirstPass, 'scored' | 'share'> {
   rescore?(shortlist: number[]): Matches;
 }
 
-export async function matchesOf(searcher: Searcher, { query, literal, filters }: Search): Promise<Matches> {
-  if (!query) return byPath(searcher, filters);
+export async function findMatches(searcher: Searcher, { query, literal, filters }: Search): Promise<Matches> {
+  if (!query) return matchPaths(searcher, filters);
   const lexicon = searcher.lexicon(filters.session);
-  return literal ? byLiteral(searcher, query, lexicon.open) : byWords(searcher, query, lexicon);
+  return literal ? matchLiteral(searcher, query, lexicon.open) : matchWords(searcher, query, lexicon);
 }
 
-async function byWords(searcher: Searcher, query: string, lexicon: Lexicon): Promise<Matches> {
+async function matchWords(searcher: Searcher, query: string, lexicon: Lexicon): Promise<Matches> {
   const { corpus } = searcher;
   const period = await periodIn(query);
   const reading = await readQuery(query, lexicon, period?.span);
@@ -82,7 +82,7 @@ function liftPeriod(matches: Matches, period: Period | undefined, time: Float64A
   return matches;
 }
 
-function byLiteral({ corpus }: Searcher, typed: string, open: Uint8Array): Matches {
+function matchLiteral({ corpus }: Searcher, typed: string, open: Uint8Array): Matches {
   // `é` is one character or two, depending on who wrote it, and nobody can see which.
   const spellings = new Set([typed, typed.normalize('NFC'), typed.normalize('NFD')]);
   const scores = new Map<number, number>();
@@ -98,16 +98,16 @@ function byLiteral({ corpus }: Searcher, typed: string, open: Uint8Array): Match
     }
   }
   const sought = { words: new Map(), literal: firstFound ?? typed };
-  return { ...exactly(scores, corpus.size), match: 'literal', sought };
+  return { ...asFullMatches(scores, corpus.size), match: 'literal', sought };
 }
 
-function byPath(searcher: Searcher, { paths, session }: Search['filters']): Matches {
+function matchPaths(searcher: Searcher, { paths, session }: Search['filters']): Matches {
   const sought = { words: new Map(), literal: wantedPath(paths[0] ?? '', searcher.project).path };
-  return { ...exactly(rowsAbout(searcher, paths, session), searcher.corpus.size), match: 'terms', sought };
+  return { ...asFullMatches(rowsAbout(searcher, paths, session), searcher.corpus.size), match: 'terms', sought };
 }
 
 // Rows that each hold all that was asked for.
-function exactly(scores: Map<number, number>, size: number): Omit<Matches, 'match' | 'sought'> {
+function asFullMatches(scores: Map<number, number>, size: number): Omit<Matches, 'match' | 'sought'> {
   const scored = new RowScores(size, scores);
   return { scored, share: () => 1, floor: 0, phrases: new Set(), advice: { missing_terms: [] } };
 }

@@ -72,7 +72,7 @@ export function memoryOf(searcher: Searcher, row: number, stored: Stored = searc
 }
 
 /** The whole entry to which a row belongs, put together from its pieces. */
-export function wholeOf(searcher: Searcher, row: number): Memory {
+export function joinPieces(searcher: Searcher, row: number): Memory {
   const rows = piecesFrom(searcher.corpus, row);
   const pieces = rows.map((piece) => searcher.corpus.stored(piece));
   const whole: Stored = {

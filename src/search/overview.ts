@@ -1,7 +1,7 @@
 // Answers a search without words: what the sessions that it names were about, and how they ended.
 import type { Corpus } from '../index/corpus.ts';
-import { filterOf, ratingOf } from './filter.ts';
-import { hintFor } from './hint.ts';
+import { createFilter, ratingOf } from './filter.ts';
+import { suggestNextStep } from './hint.ts';
 import { newestFirst, withoutTwins } from './listing.ts';
 import { outlineSession } from './outline.ts';
 import { checkListing, type Search } from './request.ts';
@@ -68,7 +68,7 @@ function findOthers(searcher: Searcher, { filters, perSession }: Search, storyRo
   const { corpus } = searcher;
   const isAsked = filters.type.length > 0 || filters.kind.some((kind) => kind === 'memory' || kind === 'commit');
   if (storyRows.length && !isAsked) return [];
-  const passes = filterOf(searcher, filters);
+  const passes = createFilter(searcher, filters);
   const taken = new Set(storyRows);
   const turns = new Map<string | undefined, number>();
   const hasRoom = (row: number): boolean => {
@@ -88,9 +88,10 @@ function findOthers(searcher: Searcher, { filters, perSession }: Search, storyRo
 
 function explainEmptiness(searcher: Searcher, search: Search): string {
   const { session, since, until } = search.filters;
-  const inScope = filterOf(searcher, { ...checkListing({}).filters, session, since, until });
+  const inScope = createFilter(searcher, { ...checkListing({}).filters, session, since, until });
   const rows = [...searcher.corpus.sequence.filter(inScope)];
-  if (rows.length || searcher.health.sources.every(({ count }) => !count)) return hintFor(searcher, search, rows);
+  if (rows.length || searcher.health.sources.every(({ count }) => !count))
+    return suggestNextStep(searcher, search, rows);
   const end = findSessions(searcher, { session })[0]?.time;
   const unread = searcher.health.errors.length ? 'Some memory could not be read (see errors). ' : '';
   const last = end ? ` ${session ? 'That' : 'The latest'} session ended at ${new Date(end).toISOString()}.` : '';

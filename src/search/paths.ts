@@ -3,7 +3,7 @@ import { realPath, relativePath } from '../project/paths.ts';
 import { type Project, rootAround } from '../project/project.ts';
 import { tokenize } from '../text/tokens.ts';
 import { PATH_SCORES, ROLES } from '../tuning/weights.ts';
-import { changesTo } from './changed-files.ts';
+import { findChanges } from './changed-files.ts';
 import { phraseOf } from './ranking/concepts.ts';
 import { outcomeOf } from './ranking/context.ts';
 import { rowsIn } from './ranking/occurrences.ts';
@@ -42,7 +42,7 @@ export function rowsAbout(searcher: Searcher, paths: string[], session: string |
   const rows = new Map<number, number>();
   const raise = (row: number, score: number): void => void rows.set(row, Math.max(score, rows.get(row) ?? 0));
   const unweighted = (row: number, score: number): number => score / ROLES[corpus.facet(row).role].weight;
-  for (const first of wanted.flatMap((path) => changesTo(corpus, path))) {
+  for (const first of wanted.flatMap((path) => findChanges(corpus, path))) {
     for (const row of corpus.exchangeRows(first)) raise(row, PATH_SCORES.besideChange);
     const outcome = outcomeOf(corpus, first);
     raise(outcome, unweighted(outcome, PATH_SCORES.changed));

@@ -109,23 +109,26 @@ function checkFilters(input: SearchInput): Filters {
     throw invalid(`since (${input.since}) is later than until (${input.until}). Swap them.`);
   }
   return {
-    tags: valuesOf('tags', input.tags).map(normalizeTag),
-    any_tags: valuesOf('any_tags', input.any_tags).map(normalizeTag),
-    specific_tags: valuesOf('specific_tags', input.specific_tags).map(normalizeTag),
-    type: valuesOf('type', input.type).map(normalizeType),
-    kind: choicesOf('kind', input.kind, KINDS),
-    source: choicesOf('source', input.source, SOURCE_NAMES),
-    scope: choicesOf('scope', valuesOf('scope', input.scope).map(fromMimoScope), [...SCOPES, CLAUDE_MEMORY_SCOPE]),
+    tags: checkValues('tags', input.tags).map(normalizeTag),
+    any_tags: checkValues('any_tags', input.any_tags).map(normalizeTag),
+    specific_tags: checkValues('specific_tags', input.specific_tags).map(normalizeTag),
+    type: checkValues('type', input.type).map(normalizeType),
+    kind: checkChoices('kind', input.kind, KINDS),
+    source: checkChoices('source', input.source, SOURCE_NAMES),
+    scope: checkChoices('scope', checkValues('scope', input.scope).map(fromMimoScope), [
+      ...SCOPES,
+      CLAUDE_MEMORY_SCOPE,
+    ]),
     min_importance: wholeNumber('min_importance', input.min_importance ?? 0, 0, 5),
     min_confidence: wholeNumber('min_confidence', input.min_confidence ?? 0, 0, 5),
-    session: valuesOf('session', input.session)[0],
+    session: checkValues('session', input.session)[0],
     since,
     until,
-    paths: valuesOf('paths', input.paths),
+    paths: checkValues('paths', input.paths),
   };
 }
 
-function valuesOf(name: string, given: string | string[] = []): string[] {
+function checkValues(name: string, given: string | string[] = []): string[] {
   const values = [...new Set([given].flat().map((value) => value.trim()))];
   if (values.includes('')) throw invalid(`${name} holds a blank value. Remove it.`);
   if (values.length > MOST_VALUES || values.some((value) => value.length > LIMITS.queryCharacters)) {
@@ -135,9 +138,9 @@ function valuesOf(name: string, given: string | string[] = []): string[] {
   return values;
 }
 
-function choicesOf(name: string, given: string | string[] | undefined, choices: readonly string[]): string[] {
-  const values = valuesOf(name, given).map((value) => value.toLowerCase());
-  const stranger = values.find((value) => !choices.includes(value));
-  if (stranger) throw invalid(`${name} must be one of ${choices.join(', ')}, but is ${quote(stranger)}.`);
+function checkChoices(name: string, given: string | string[] | undefined, choices: readonly string[]): string[] {
+  const values = checkValues(name, given).map((value) => value.toLowerCase());
+  const unknown = values.find((value) => !choices.includes(value));
+  if (unknown) throw invalid(`${name} must be one of ${choices.join(', ')}, but is ${quote(unknown)}.`);
   return values;
 }

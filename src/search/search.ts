@@ -1,10 +1,10 @@
 import { type ErrorBody, errorBody, RecallError } from '../contract/errors.ts';
 import { createSpotFinder, type Sought, snippetOf } from '../text/snippet.ts';
 import { RANKING_VERSION } from '../tuning/weights.ts';
-import { filterOf, type RowTest } from './filter.ts';
-import { hintFor } from './hint.ts';
+import { createFilter, type RowTest } from './filter.ts';
+import { suggestNextStep } from './hint.ts';
 import type { LineOrigin } from './line-origin.ts';
-import { matchesOf } from './matches.ts';
+import { findMatches } from './matches.ts';
 import { memoryOf } from './memory-of.ts';
 import { wantedPath } from './paths.ts';
 import { pick } from './ranking/pick.ts';
@@ -43,13 +43,13 @@ export async function rank(searcher: Searcher, asked: Search, floor?: number): P
 
 async function rankMatches(searcher: Searcher, search: Search, floor?: number): Promise<Ranked> {
   const { corpus } = searcher;
-  const first = await matchesOf(searcher, search);
-  const passes = filterOf(searcher, search.filters);
+  const first = await findMatches(searcher, search);
+  const passes = createFilter(searcher, search.filters);
   const matches = first.rescore?.(shortlistFor(searcher, search, first, passes)) ?? first;
   const standing = standingOf(corpus, { ...matches, floor: floor ?? matches.floor }, passes);
   // Tags and paths say what a memory is about, as words do, and a successor may say it differently.
   const mayFollow = (): RowTest =>
-    filterOf(searcher, { ...search.filters, tags: [], any_tags: [], specific_tags: [], paths: [] });
+    createFilter(searcher, { ...search.filters, tags: [], any_tags: [], specific_tags: [], paths: [] });
   const origins = await lineOrigins(searcher, search.filters.paths);
   const leading = origins.flatMap(({ rows }) => rows).filter(origins.length ? mayFollow() : passes);
   const others = pick(searcher, standing, passes, search).filter(({ row }) => !leading.includes(row));
@@ -64,7 +64,9 @@ async function rankMatches(searcher: Searcher, search: Search, floor?: number): 
     const match = first.scored.find(scored) >= 0 && passes(scored) ? ownMatch : 'related';
     return { row, rank: at + 1, score: standing.scoreOf(scored), match };
   });
-  const hint = hits.length ? origins.find((origin) => origin.hint)?.hint : hintFor(searcher, search, first.scored.rows);
+  const hint = hits.length
+    ? origins.find((origin) => origin.hint)?.hint
+    : suggestNextStep(searcher, search, first.scored.rows);
   return { hits, sought: matches.sought, advice: { ...matches.advice, ...(hint ? { hint } : {}) } };
 }
 
@@ -92,7 +94,7 @@ export async function answer(searcher: Searcher, search: Search): Promise<Answer
 }
 
 /** Runs one of several searches. A bad value in it is its own result, and does not stop the others. */
-export async function settle<T>(
+export async function catchRecallError<T>(
   run: () => Promise<T>,
 ): Promise<{ ok: true; data: T } | { ok: false; error: ErrorBody }> {
   try {

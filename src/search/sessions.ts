@@ -1,7 +1,7 @@
 // Groups rows by session, and finds the session that a `session` filter means.
 import { quote } from '../contract/validation.ts';
 import { type Corpus, HIDDEN } from '../index/corpus.ts';
-import { filterOf, type RowTest } from './filter.ts';
+import { createFilter, type RowTest } from './filter.ts';
 import { checkListing, type Filters, type Search } from './request.ts';
 import type { Searcher } from './searcher.ts';
 
@@ -54,7 +54,7 @@ function findEnd(corpus: Corpus, rows: number[]): number {
 
 /** The sessions that pass the filters, newest first. The asking one is among them only if the filters name it. */
 export function findSessions(searcher: Searcher, filters: Partial<Filters> = {}): SessionRows[] {
-  const passes = filterOf(searcher, { ...checkListing({}).filters, ...filters });
+  const passes = createFilter(searcher, { ...checkListing({}).filters, ...filters });
   return groupBySession(searcher.corpus, passes).filter(
     ({ id }) => id === filters.session || !searcher.discovery.asking.has(id),
   );

@@ -17,7 +17,7 @@ const PATH = new RegExp(`^/?${NAME}(?:/${NAME})*/?$`, 'u');
 const FILE_NAME = /[^./]{2}\.[a-z][a-z\d]{0,7}$/;
 
 /** The repository paths that a memory declares, or names in its text. None of them leads out of the repository. */
-export function citationsOf(
+export function findCitations(
   { paths = [], content }: Memory,
   project: Project,
   isAtTop: (name: string) => boolean,
@@ -26,7 +26,7 @@ export function citationsOf(
     .filter((path) => path.length <= LONGEST_PATH && !/[*?{]|:\/\//.test(path))
     .map((path) => ({ path, certain: true }));
   const cited = new Map<string, Citation>();
-  for (const { path: written, certain } of [...declared, ...namedIn(content, isAtTop)]) {
+  for (const { path: written, certain } of [...declared, ...findPathsInText(content, isAtTop)]) {
     const path = projectPath(written, project);
     const isOutside = isAbsolute(path) || /^(?:\.\.?|~|\.git)(?:\/|$)/.test(path) || /\p{Cc}/u.test(path);
     if (!isOutside && !cited.has(path) && cited.size < MOST_CITATIONS) cited.set(path, { path, certain });
@@ -34,7 +34,7 @@ export function citationsOf(
   return [...cited.values()];
 }
 
-function namedIn(text: string, isAtTop: (name: string) => boolean): Citation[] {
+function findPathsInText(text: string, isAtTop: (name: string) => boolean): Citation[] {
   return text.split(/[\s"'()<>[\],;|，。、（）]+/).flatMap((word) => {
     if (word.length > LONGEST_PATH) return [];
     const path = word.replace(/^[`*]+|[`*.:!?]+$/g, '').replace(/(?::\d+){1,2}(?:-\d+)?$|#L\d+.*$/, '');

@@ -6,7 +6,7 @@ import type { Context } from '../../index/discover.ts';
 import { isInside, relativePath } from '../../project/paths.ts';
 import { localDay } from '../../text/day.ts';
 import { latestMoment } from '../moment.ts';
-import { type Citation, citationsOf } from './cited-paths.ts';
+import { type Citation, findCitations } from './cited-paths.ts';
 import { GitLog } from './git-log.ts';
 
 /** The `path_missing` and `path_changed` notices of each of these memories. Where it cannot tell, there are none. */
@@ -14,22 +14,25 @@ export async function findPathNotices(memories: Memory[], context: Context): Pro
   const log = new GitLog(context);
   const { root } = context.project;
   const pairs = memories.map(async (memory): Promise<[Memory, Notice[]]> => {
-    const cited = citationsOf(memory, context.project, (name) => stateOf(root, name) === 'present');
-    const notices = await Promise.all(cited.map((citation) => noticeFor(citation, memory, root, log)));
+    const cited = findCitations(memory, context.project, (name) => checkPresence(root, name) === 'present');
+    const notices = await Promise.all(cited.map((citation) => checkCitation(citation, memory, root, log)));
     return [memory, notices.filter((notice) => notice !== undefined)];
   });
   return new Map(await Promise.all(pairs));
 }
 
-async function noticeFor(
+async function checkCitation(
   { path, certain }: Citation,
   memory: Memory,
   root: string,
   log: GitLog,
 ): Promise<Notice | undefined> {
-  const state = stateOf(root, path);
+  const state = checkPresence(root, path);
   if (state === 'present') return changeNotice(path, memory, root, log);
-  if (state === 'unknown' || stateOf(root, relativePath(root, join(dirname(memory.origin.path), path))) === 'present') {
+  if (
+    state === 'unknown' ||
+    checkPresence(root, relativePath(root, join(dirname(memory.origin.path), path))) === 'present'
+  ) {
     return undefined;
   }
   // A path that git never knew may be cited from a subdirectory, or be made by a build. In history it is most often an example.
@@ -47,7 +50,7 @@ async function changeNotice(path: string, memory: Memory, root: string, log: Git
 }
 
 // No symlink on the way is looked through, so that a notice says nothing of what lies outside the repository.
-function stateOf(root: string, path: string): 'present' | 'absent' | 'unknown' {
+function checkPresence(root: string, path: string): 'present' | 'absent' | 'unknown' {
   if (!isInside(root, join(root, path))) return 'unknown';
   let place = root;
   try {

@@ -17,7 +17,7 @@ const packageOf = (store: string): string => store.replace(/(?:[\\/](?:docs?|arc
 const numberIn = (name: string, pattern: RegExp): string | undefined => pattern.exec(name)?.[1];
 
 /** Finds the entry that a reference means: by id, by path, by file name, or by record number. */
-export function resolver(corpus: Corpus, entries: number[]): (to: string, from: number) => number | undefined {
+export function createResolver(corpus: Corpus, entries: number[]): (to: string, from: number) => number | undefined {
   const byName = new Map<string, number[]>();
   for (const row of entries) {
     const { source, unit } = corpus.unit(row);

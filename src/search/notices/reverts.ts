@@ -16,13 +16,13 @@ const MOST_LINKS = 1000;
 /** How many rows before a revert are read to find the subject that it quotes. */
 const FARTHEST_SUBJECT = 5000;
 
-const shelfFor = (reference: string): string =>
+const toLookupKey = (reference: string): string =>
   reference.startsWith('git-') ? reference.slice(0, SHORTEST_ID) : reference;
 
 /** Says which commits of a corpus are reverted. */
 export class Reverts {
   private readonly corpus: Corpus;
-  private readonly shelves = new Map<string, (Revert & { to: string })[]>();
+  private readonly revertsByKey = new Map<string, (Revert & { to: string })[]>();
 
   constructor(corpus: Corpus) {
     this.corpus = corpus;
@@ -32,8 +32,8 @@ export class Reverts {
         const references = corpus.traits(row).succession?.supersedes;
         if (!references || !this.startsCommit(row)) continue;
         for (const { to, partly = false } of references) {
-          if (!this.shelves.get(shelfFor(to))?.push({ row, to, partly }))
-            this.shelves.set(shelfFor(to), [{ row, to, partly }]);
+          if (!this.revertsByKey.get(toLookupKey(to))?.push({ row, to, partly }))
+            this.revertsByKey.set(toLookupKey(to), [{ row, to, partly }]);
         }
       }
     }
@@ -41,11 +41,11 @@ export class Reverts {
 
   /** The reverts that undo the commit to which a row belongs. One that was itself reverted undoes nothing. */
   undoing(row: number, seen = new Set<number>()): Revert[] {
-    if (!this.shelves.size || seen.has(row) || seen.size > MOST_LINKS) return [];
+    if (!this.revertsByKey.size || seen.has(row) || seen.size > MOST_LINKS) return [];
     seen.add(row);
     const { id, title = '' } = this.corpus.stored(row);
-    const byHash = (this.shelves.get(shelfFor(id)) ?? []).filter(({ to }) => id.startsWith(to));
-    const bySubject = (this.shelves.get(subjectReference(title)) ?? []).filter(
+    const byHash = (this.revertsByKey.get(toLookupKey(id)) ?? []).filter(({ to }) => id.startsWith(to));
+    const bySubject = (this.revertsByKey.get(subjectReference(title)) ?? []).filter(
       (revert) => this.quotesNoKnownHash(revert.row) && this.lastTitled(title, revert.row) === id,
     );
     return [...new Map([...byHash, ...bySubject].map((revert) => [revert.row, revert.partly]))]

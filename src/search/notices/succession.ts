@@ -2,7 +2,7 @@ import type { Notice } from '../../contract/memory.ts';
 import { type Corpus, VISIBLE } from '../../index/corpus.ts';
 import type { Reference } from '../../readers/source.ts';
 import type { Twins } from '../twins.ts';
-import { resolver } from './references.ts';
+import { createResolver } from './references.ts';
 import { Reverts } from './reverts.ts';
 
 /** What replaces a memory. `row` is the first row of its entry, if it is known and still there. */
@@ -64,7 +64,7 @@ function buildGraph(corpus: Corpus): Map<number, Successor[]> {
       (row) =>
         corpus.traits(row).kind === 'memory' && (piece[row] as number) <= 1 && corpus.visibility[row] === VISIBLE,
     );
-  const find = resolver(corpus, entries);
+  const find = createResolver(corpus, entries);
   function link(old: number | undefined, row: number | undefined, { partly = false }: Partial<Reference>): void {
     if (old === undefined || old === row) return;
     const known = graph.get(idHash[old] as number) ?? [];

@@ -1,6 +1,6 @@
 import type { Corpus } from '../../index/corpus.ts';
 import { WEIGHTS } from '../../tuning/weights.ts';
-import { filterOf, type RowTest } from '../filter.ts';
+import { createFilter, type RowTest } from '../filter.ts';
 import type { Matches } from '../matches.ts';
 import type { Search } from '../request.ts';
 import type { Searcher } from '../searcher.ts';
@@ -21,7 +21,12 @@ export function shortlistFor(searcher: Searcher, search: Search, first: Matches,
   const others = best(corpus, rows, final, search);
   // A search for replies alone still finds a reply by its question.
   const ofAnyType = filters.type.length
-    ? best(corpus, rows, computeFinalScores(corpus, first, filterOf(searcher, { ...filters, type: [] })).final, search)
+    ? best(
+        corpus,
+        rows,
+        computeFinalScores(corpus, first, createFilter(searcher, { ...filters, type: [] })).final,
+        search,
+      )
     : others;
   const open = searcher.openRows(filters.session);
   const responses = ofAnyType.slice(0, WEIGHTS.leaders).flatMap((row) => responsesTo(corpus, row, open));

@@ -56,7 +56,7 @@ function chooseUtterances(message: StoredMessage, conversation: Conversation, re
 }
 
 /** The turns and summaries of one session. */
-export function batchOf(conversation: Conversation, facts: SessionFacts, reading: BatchContext): Batch {
+export function toBatch(conversation: Conversation, facts: SessionFacts, reading: BatchContext): Batch {
   fillInPlans(conversation.messages);
   const steps = dropUndoneMessages(conversation).flatMap((message) =>
     chooseUtterances(message, conversation, reading).map((utterance) => ({

@@ -3,7 +3,7 @@ import { asArray, asFields, type Fields } from '../../readers/jsonl/fields.ts';
 import type { Format } from '../../readers/jsonl/format.ts';
 import { asText, type SqlRow } from '../../readers/sqlite/sql.ts';
 import type { SessionFacts } from '../../sessions/session.ts';
-import { batchOf } from './batch.ts';
+import { toBatch } from './batch.ts';
 import { toTranscript } from './tables-v1.ts';
 
 /** The format of an exported session. A long one may come as several documents, each with some of its messages. */
@@ -29,7 +29,7 @@ export const exportedSession =
           revert: { message: asText(messageID), part: asText(partID) },
           isImported: () => false,
         };
-        return batchOf(conversation, facts, { source: 'opencode', path, keepsImports: false });
+        return toBatch(conversation, facts, { source: 'opencode', path, keepsImports: false });
       },
     };
   };

@@ -10,7 +10,12 @@ import { readAhead } from './read-ahead.ts';
 import type { Stamps } from './stamps.ts';
 
 // Only this project's rows are visited, so other projects' history does not slow a call.
-async function stampsOf(scan: Scan, database: Database, { tables }: Catalog, sessions: Session[]): Promise<Stamps> {
+async function readCachedStamps(
+  scan: Scan,
+  database: Database,
+  { tables }: Catalog,
+  sessions: Session[],
+): Promise<Stamps> {
   if (sessions.length === 0) return {};
   const key = `${database.path}#stamps#${scan.allProjects ? '' : scan.project.mainRoot}`;
   const stamp = `${database.stamp}#${shortHash(sessions.map(({ id }) => id).join())}`;
@@ -22,7 +27,7 @@ async function addSessions(store: SessionStore, host: Host, database: Database, 
   const wanted = catalog.sessions.filter(
     ({ parent, directory }) => !store.omissionOf({ directory, isSubagent: !!parent }),
   );
-  const stamps = await stampsOf(scan, database, catalog, wanted);
+  const stamps = await readCachedStamps(scan, database, catalog, wanted);
   // The index reads the newest session first.
   const conversationOf = readAhead(database, catalog.tables, wanted.toReversed(), stamps);
   const imports = new Map(catalog.imports.map((imported) => [imported.session, imported]));
@@ -43,8 +48,8 @@ async function addSessions(store: SessionStore, host: Host, database: Database, 
     };
     store.addWhole({ ...found, isSubagent: !!parent }, async function* (facts) {
       const conversation = await conversationOf(session);
-      const { batchOf } = await import('./batch.ts');
-      if (conversation) yield batchOf(conversation, facts, { source: host.source, path, keepsImports });
+      const { toBatch } = await import('./batch.ts');
+      if (conversation) yield toBatch(conversation, facts, { source: host.source, path, keepsImports });
     });
   }
 }
