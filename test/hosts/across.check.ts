@@ -40,7 +40,11 @@ before(async () => {
 
 for (const { host, asking, way } of PARTS) {
   test(`${host.name} recalls what each host was told, and neither its own question nor an earlier recall`, async () => {
-    const explore = [{ query: 'decided cold storage' }, { query: asking }, { query: 'gazebo nutmeg worker' }];
+    const explore = [
+      { query: 'decided cold storage', type: 'user' },
+      { query: asking },
+      { query: 'gazebo nutmeg worker' },
+    ];
     const request = { objective: 'Find the gazebo rule', explore };
 
     function* commands(folder, outputs) {

@@ -32,7 +32,8 @@ for (const [command, args, advice] of NEEDS) {
 const { dependencies, optionalDependencies } = manifestIn(HERE);
 const forThisMachine = Object.entries(optionalDependencies).filter(([name]) => name.endsWith(process.arch));
 if (![...Object.entries(dependencies), ...forThisMachine].every(isInstalled)) {
-  run('npm', ['ci', '--ignore-scripts', '--no-audit', '--no-fund'], HERE);
+  // `npm ci` refuses a lock file that lacks an optional package, as this one lacks Qwen Code's clipboard for other systems.
+  run('npm', ['install', '--no-save', '--ignore-scripts', '--no-audit', '--no-fund'], HERE);
 }
 
 const given = process.argv.slice(2);

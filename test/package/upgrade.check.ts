@@ -2,10 +2,11 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { before, describe, test } from 'node:test';
-import { EVERY_AGENT, installerBox } from '../install/box.ts';
+import { installerBox } from '../install/box.ts';
 import { buildRelease, NEEDS_RELEASE } from '../support/release.ts';
 import { treeOf } from '../support/tree.ts';
 
+const RELEASED_AGENTS = 'claude-code codex opencode kilo gemini-cli copilot cursor mimo dsh'.split(' ');
 const OWN_FILES = {
   '~/.claude/settings.json': '{\n  "model": "big" // mine\n}\n',
   '~/.codex/AGENTS.md': 'Be brief.\n',
@@ -20,7 +21,7 @@ describe('an install by version 0.1.0', NEEDS_RELEASE, () => {
   function installedByRelease(...flags) {
     const box = installerBox(OWN_FILES);
     const untouched = box.tree();
-    const args = ['install', '--yes', '--personal', '--agent', ...EVERY_AGENT, ...flags];
+    const args = ['install', '--yes', '--personal', '--agent', ...RELEASED_AGENTS, ...flags];
     const { status, stderr } = box.node(join(release, 'scripts', 'install.mjs'), ...args);
     assert.equal(status, 0, stderr);
     return { box, assertUninstalls: () => assert.deepEqual(box.uninstall() && box.tree(), untouched) };
@@ -40,7 +41,7 @@ describe('an install by version 0.1.0', NEEDS_RELEASE, () => {
 
   test('with hooks gets the prompt hook too, and keeps one brief', () => {
     const { box, assertUninstalls } = installedByRelease('--hooks');
-    assert.deepEqual(box.install().agents, EVERY_AGENT);
+    assert.deepEqual(box.install().agents, RELEASED_AGENTS);
     assert.deepEqual(hooksIn(box), [7, 6]);
     assert.equal(box.json('~/.codex/hooks.json').hooks.SessionStart.length, 1);
     assertUninstalls();
