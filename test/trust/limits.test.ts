@@ -1,12 +1,13 @@
 import assert from 'node:assert/strict';
 import { appendFileSync, statSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { claudeLine, claudeTranscript } from '../support/claude-code.ts';
 import { assertFails, choose, ids, note, notes, request, sortedContents } from '../support/recall.ts';
-import { jsonl, scratch } from '../support/scratch.ts';
+import { jsonl, ROOT, scratch } from '../support/scratch.ts';
 
 const MB = 2 ** 20;
-const CAPS = { node: ['--max-old-space-size=256'], timeout: 30_000 };
+const CAPS = { node: ['--max-old-space-size=256', '--require', join(ROOT, 'test/support/cpu-limit.cjs')] };
 const small = scratch(notes({ a: 'queue' }));
 const send = (input) => small.run('recall', ['explore', '--input', '-'], { ...CAPS, input });
 const BOMB = `a0: &a0 [x, x, x]\n${Array.from({ length: 30 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}, *a${n}]\n`).join('')}`;
