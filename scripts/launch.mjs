@@ -4,22 +4,28 @@ import { createRequire } from 'node:module';
 const require = createRequire(import.meta.url);
 const { existsSync, readFileSync } = require('node:fs');
 const { Script } = require('node:vm');
-const { gunzipSync } = require('node:zlib');
+const { crc32, gzipSync } = require('node:zlib');
 
 export const bundleOf = (program) => new URL(`../dist/${program}/main.cjs`, import.meta.url);
 
 /** A bundle's code, and where its bytecode is kept: the name holds the hash that opens the bundle, and V8's version. */
 export function read(bundle) {
-  const source = readFileSync(bundle, 'utf8');
-  const bytecode = new URL(`main-${source.slice(2, 14)}-${process.versions.v8}-${process.arch}.bin`, bundle);
-  return { code: `(module,require,bundleUrl)=>{${source}\n}`, bytecode };
+  // The build writes only ASCII, which need not be decoded.
+  const code = readFileSync(bundle, 'latin1');
+  const bytecode = new URL(`main-${code.slice(2, 14)}-${process.versions.v8}-${process.arch}.bin`, bundle);
+  return { code, bytecode };
 }
 
-/** V8 trusts bytecode and crashes on a damaged file, so it is stored in gzip, whose checksum is tested here. */
+/** The four bytes of a CRC-32. Before Node 20.15 they are only to be had from the end of a gzip stream. */
+export const checksum = (bytes) =>
+  crc32 ? Buffer.from(Uint32Array.of(crc32(bytes)).buffer) : gzipSync(bytes, { level: 0 }).subarray(-8, -4);
+
+/** V8 trusts bytecode and crashes on a damaged file, so the file ends in a checksum, which is tested here. */
 export function readBytecode(path) {
   try {
     const stored = readFileSync(path);
-    return gunzipSync(stored, { chunkSize: stored.length });
+    const bytes = stored.subarray(0, -4);
+    return checksum(bytes).equals(stored.subarray(-4)) ? bytes : undefined;
   } catch {
     return undefined;
   }

@@ -2,8 +2,7 @@
 // The output is the name of its file in dist/recall, a line feed, and its bytes.
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
-import { gzipSync } from 'node:zlib';
-import { bundleOf, read } from './launch.mjs';
+import { bundleOf, checksum, read } from './launch.mjs';
 
 const bundle = bundleOf('recall');
 const { code, bytecode } = read(bundle);
@@ -12,6 +11,5 @@ setFlagsFromString('--no-lazy');
 const script = new Script(code, { filename: bundle.href });
 setFlagsFromString('--lazy');
 
-// Level 0 adds a checksum and does not compress, which would cost each call more than it saves.
-const stored = gzipSync(script.createCachedData(), { level: 0 });
-process.stdout.write(Buffer.concat([Buffer.from(`${bytecode.pathname.split('/').at(-1)}\n`), stored]));
+const bytes = script.createCachedData();
+process.stdout.write(Buffer.concat([Buffer.from(`${bytecode.pathname.split('/').at(-1)}\n`), bytes, checksum(bytes)]));

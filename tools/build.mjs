@@ -1,7 +1,7 @@
 // Builds dist/. Each program gets a folder of its own, so that none holds another's code.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -11,10 +11,20 @@ import { computeVersions } from './versions.mjs';
 const PROGRAMS = { recall: 'src/cli/main.ts', remember: 'src/remember/main.ts', install: 'src/install/main.ts' };
 
 // Large libraries that most calls never need. Each becomes a file that is parsed only when it is first used.
-const ON_DEMAND = /^(?:yaml|execa|markdown-it|fzstd|chrono-node\/en|\.\/sdk\.ts|.*\/english-words\.ts)$/;
+const ON_DEMAND =
+  /^(?:yaml|execa|markdown-it|fzstd|smol-toml|minisearch\/SearchableMap|chrono-node\/en|\.\/sdk\.ts|.*\/english-words\.ts)$/;
 
 // commander loads child_process, and with it the network modules, for a feature that is not used here.
 const LAZY_CHILD_PROCESS = "module.exports = new Proxy({}, { get: (_, key) => require('child_process')[key] });";
+
+// Splitting one string is several times quicker than compiling a list of 60,000.
+const WORD_LISTS = {
+  name: 'word-lists',
+  setup: (hooks) =>
+    hooks.onLoad({ filter: /-words-\d+\.json$/ }, ({ path }) => ({
+      contents: `export default ${JSON.stringify(JSON.parse(readFileSync(path)).join('|'))}.split('|');`,
+    })),
+};
 
 const ESM_PRELUDE = "import{createRequire}from'node:module';const require=createRequire(import.meta.url);";
 
@@ -51,11 +61,18 @@ async function buildProgram(name) {
     plugins: [{ name: 'on-demand', setup }],
   });
   const [file] = main.outputFiles;
-  file.contents = Buffer.from(
-    `//${createHash('sha256').update(file.contents).digest('hex').slice(0, 12)}\n${file.text}`,
-  );
-  publish(name, [main, ...(await Promise.all([...libraries].map(([outfile, stdin]) => bundle({ stdin, outfile }))))]);
+  const hash = createHash('sha256').update(file.contents).digest('hex').slice(0, 12);
+  file.contents = Buffer.from(`//${hash}\n(module,require,bundleUrl)=>{${toAscii(file.text)}\n}`);
+  publish(name, [
+    main,
+    ...(await Promise.all([...libraries].map(([outfile, stdin]) => bundle({ stdin, outfile, plugins: [WORD_LISTS] })))),
+  ]);
   if (name === 'recall') precompile();
+}
+
+// esbuild leaves other characters only in regular expressions and their raw strings, where an escape means the same.
+function toAscii(code) {
+  return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
 function precompile() {

@@ -42,7 +42,7 @@ export async function findDigests(searcher: Searcher, asked: Search): Promise<Om
 
 function rankRows({ corpus }: Searcher, matches: Matches | undefined, passes: RowTest): number[] {
   const standing = matches && standingOf(corpus, matches, passes);
-  const rows = standing?.rows ?? [...corpus.sequence.filter(passes)];
+  const rows = [...(standing?.rows ?? corpus.sequence.filter(passes))];
   return withoutTwins(corpus, rows).sort(standing?.compare ?? newestFirst(corpus));
 }
 

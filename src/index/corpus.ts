@@ -5,6 +5,7 @@ import { KEY_END } from './keys.ts';
 import type { Facet, Provenance, Stored, Traits } from './row.ts';
 import { type Columns, createColumns, type Occurrences } from './segment/format.ts';
 import { IntList } from './segment/int-list.ts';
+import { findLiteral } from './segment/literal.ts';
 import { decodeOccurrences, type Postings } from './segment/postings-reader.ts';
 import type { Segment } from './segment/reader.ts';
 import { numberKind, sumRows, type Totals } from './totals.ts';
@@ -228,8 +229,8 @@ export class Corpus {
   }
 
   /** The rows that may hold `text` as it is spelled; no other row does. */
-  rowsThatMayHold(text: string): number[] {
-    return this.parts.flatMap(({ segment, base }) => segment.rowsThatMayHold(text).map((row) => base + row));
+  *rowsThatMayHold(text: string): Generator<number> {
+    for (const { segment, base } of this.parts) for (const row of findLiteral(segment, text)) yield base + row;
   }
 
   /** The rows, hidden ones aside, that have this hash in a column. They come in reading order. */

@@ -17,6 +17,9 @@ export const hashKey = (hash: string): string => `${MARK}h${hash.slice(0, HASH_D
 export const subjectKey = (subject: string): string => `${MARK}s${shortHash(subject)}`;
 export const planKey = (plan: string): string => `${MARK}p${plan}`;
 
+/** Marks a row that has a word too long to be indexed whole. */
+export const LONG_WORD_KEY = `${MARK}l`;
+
 /** The keys of a commit, on its own row and on the exchange that made it. */
 export const commitKeys = ({ hash, subject }: MadeCommit): string[] => [
   ...(hash ? [hashKey(hash)] : []),

@@ -9,33 +9,35 @@ export interface Counts {
   counts: Int32Array;
 }
 
-/** Counts for a few of many keys, which can be listed and cleared without a pass over all keys. */
+/**
+ * Counts for a few of many keys, which can be listed and cleared without a pass over all keys. To count, add to
+ * `counts[key]`, and if that was 0, put the key at `keys[size++]`.
+ */
 export class Tally {
   readonly counts: Int32Array;
   readonly keys: Int32Array;
   size = 0;
+  private readonly taken: Int32Array;
 
   constructor(keyCount: number) {
     this.counts = new Int32Array(keyCount);
     this.keys = new Int32Array(keyCount);
+    this.taken = new Int32Array(keyCount);
   }
 
-  /** `steps` is a whole number above 0. */
-  add(key: number, steps: number): void {
-    if (this.counts[key] === 0) this.keys[this.size++] = key;
-    (this.counts[key] as number) += steps;
-  }
-
-  /** Gives what was counted, and clears it. */
+  /** Gives what was counted, and clears it. The lists hold only until the tally is used again. */
   take(): Counts {
-    const keys = this.keys.slice(0, this.size);
-    const counts = new Int32Array(this.size);
-    for (let at = 0; at < keys.length; at++) counts[at] = this.counts[keys[at] as number] as number;
-    this.clear();
-    return { keys, counts };
+    const taken = { keys: this.keys.subarray(0, this.size), counts: this.taken.subarray(0, this.size) };
+    moveCounts(taken.keys, this.counts, taken.counts);
+    this.size = 0;
+    return taken;
   }
+}
 
-  clear(): void {
-    while (this.size > 0) this.counts[this.keys[--this.size] as number] = 0;
+function moveCounts(keys: Int32Array, byKey: Int32Array, inOrder: Int32Array): void {
+  for (let at = 0; at < keys.length; at++) {
+    const key = keys[at] as number;
+    inOrder[at] = byKey[key] as number;
+    byKey[key] = 0;
   }
 }

@@ -12,7 +12,7 @@ export const TURN = numberKind('turn');
 export const WORDS = KINDS.length;
 export const EXCHANGES = 2 * KINDS.length;
 
-export const createTotals = (): Totals => new Array(EXCHANGES + 1).fill(0);
+export const createTotals = (): Totals => Array.from({ length: EXCHANGES + 1 }, () => 0);
 
 export function sumRows({ columns: { traits, length, step }, kindByTraits }: Corpus, rows: Int32Array): Totals {
   const totals = createTotals();

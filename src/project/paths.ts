@@ -28,6 +28,8 @@ export function existingPart(path: string): string {
 
 /** Whether `path` is `folder` or lies under it, by the names alone. */
 export function isInside(folder: string, path: string): boolean {
+  // Most paths are plainly inside, and comparing their text is much quicker than working out the way between them.
+  if (folder && path.startsWith(folder + sep) && !path.includes('..')) return true;
   const way = relative(folder.normalize('NFC'), path.normalize('NFC'));
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }

@@ -6,7 +6,11 @@ import { rowsAbout } from './paths.ts';
 import { CLAUDE_MEMORY_SCOPE, type Filters } from './request.ts';
 import type { Searcher } from './searcher.ts';
 
-export type RowTest = (row: number) => boolean;
+export interface RowTest {
+  (row: number): boolean;
+  /** Set if the test asks only that a row is open and that its traits pass. A loop over many rows then needs no call. */
+  simple?: { open: Uint8Array; byTraits: boolean[] };
+}
 
 const UNRATED = 3;
 
@@ -23,13 +27,15 @@ export function createFilter(searcher: Searcher, filters: Filters): RowTest {
   const about = paths.length ? rowsAbout(searcher, paths, session) : undefined;
   const isTimed = filters.since !== undefined || filters.until !== undefined;
   const { traits, time } = corpus.columns;
-  return (row) =>
+  const passes: RowTest = (row) =>
     open[row] === 1 &&
     byTraits[traits[row] as number] === true &&
     (session === undefined || corpus.provenance(row).session === session) &&
     (!source.length || allows(source, corpus.unit(row).source)) &&
     (!isTimed || ((time[row] as number) >= since && (time[row] as number) <= until)) &&
     (!about || about.has(row));
+  if (session === undefined && !source.length && !isTimed && !about) passes.simple = { open, byTraits };
+  return passes;
 }
 
 // That scope stands for a source and a kind. As with any list of scopes, a row passes if it is in one of them.

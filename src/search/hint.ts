@@ -4,7 +4,7 @@ import { checkListing, type Filters, type Search } from './request.ts';
 import type { Searcher } from './searcher.ts';
 
 /** The next step for a search that found nothing. */
-export function suggestNextStep(searcher: Searcher, search: Search, matching: number[]): string {
+export function suggestNextStep(searcher: Searcher, search: Search, matching: Int32Array): string {
   const { errors, sources } = searcher.health;
   if (searcher.isUnfinished) return 'Not all memory is indexed yet, so the answer may be in the rest. Search again.';
   const unread = errors.length ? 'Some memory could not be read (see errors), so the answer may be there. ' : '';
@@ -14,7 +14,7 @@ export function suggestNextStep(searcher: Searcher, search: Search, matching: nu
   return unread + (matching.length ? filterHint(searcher, search, matching) : queryHint(search));
 }
 
-function filterHint(searcher: Searcher, { query, filters }: Search, rows: number[]): string {
+function filterHint(searcher: Searcher, { query, filters }: Search, rows: Int32Array): string {
   const unset = checkListing({}).filters;
   const names = (Object.keys(filters) as (keyof Filters)[]).filter((name) => `${filters[name]}` !== `${unset[name]}`);
   const options = names

@@ -8,7 +8,7 @@ import { type FirstPass, firstPass } from './ranking/first-pass.ts';
 import type { Lexicon } from './ranking/lexicon.ts';
 import { rowsIn } from './ranking/occurrences.ts';
 import { nearness, type Period, periodIn } from './ranking/period.ts';
-import { RowScores } from './ranking/row-scores.ts';
+import { toRowScores } from './ranking/row-scores.ts';
 import { secondPass } from './ranking/second-pass.ts';
 import type { Search } from './request.ts';
 import type { Searcher } from './searcher.ts';
@@ -55,7 +55,7 @@ async function matchWords(searcher: Searcher, query: string, lexicon: Lexicon): 
 
   function rescore(shortlist: number[]): Matches {
     const scores = secondPass(searcher, { query, reading, terms, lexicon, shortlist });
-    return liftPeriod({ ...matches, scored: new RowScores(corpus.size, scores) }, period, time);
+    return liftPeriod({ ...matches, scored: toRowScores(scores) }, period, time);
   }
   return { ...liftPeriod(matches, period, time), rescore };
 }
@@ -65,12 +65,13 @@ const isOnlyDate = (query: string, { span }: Period): boolean =>
 
 // For a query that names nothing but a time ("what did we do last week"), every `open` row of that time matches.
 function withWholePeriod(matches: Matches, period: Period, time: Float64Array, open: Uint8Array): Matches {
-  const { scored } = matches;
-  const best = scored.scores.reduce((most, score) => Math.max(most, score), 0) || 1;
+  const { rows, scores } = matches.scored;
+  const byRow = new Map(Array.from(rows, (row, at) => [row, scores[at] as number]));
+  const best = scores.reduce((most, score) => Math.max(most, score), 0) || 1;
   open.forEach((isOpen, row) => {
-    if (isOpen && nearness(period, time[row] as number) >= 1) scored.scores[scored.add(row)] = best;
+    if (isOpen && nearness(period, time[row] as number) >= 1) byRow.set(row, best);
   });
-  return matches;
+  return { ...matches, scored: toRowScores(byRow) };
 }
 
 function liftPeriod(matches: Matches, period: Period | undefined, time: Float64Array): Matches {
@@ -98,16 +99,16 @@ function matchLiteral({ corpus }: Searcher, typed: string, open: Uint8Array): Ma
     }
   }
   const sought = { words: new Map(), literal: firstFound ?? typed };
-  return { ...asFullMatches(scores, corpus.size), match: 'literal', sought };
+  return { ...asFullMatches(scores), match: 'literal', sought };
 }
 
 function matchPaths(searcher: Searcher, { paths, session }: Search['filters']): Matches {
   const sought = { words: new Map(), literal: wantedPath(paths[0] ?? '', searcher.project).path };
-  return { ...asFullMatches(rowsAbout(searcher, paths, session), searcher.corpus.size), match: 'terms', sought };
+  return { ...asFullMatches(rowsAbout(searcher, paths, session)), match: 'terms', sought };
 }
 
 // Rows that each hold all that was asked for.
-function asFullMatches(scores: Map<number, number>, size: number): Omit<Matches, 'match' | 'sought'> {
-  const scored = new RowScores(size, scores);
+function asFullMatches(scores: Map<number, number>): Omit<Matches, 'match' | 'sought'> {
+  const scored = toRowScores(scores);
   return { scored, share: () => 1, floor: 0, phrases: new Set(), advice: { missing_terms: [] } };
 }

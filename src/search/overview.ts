@@ -89,7 +89,7 @@ function findOthers(searcher: Searcher, { filters, perSession }: Search, storyRo
 function explainEmptiness(searcher: Searcher, search: Search): string {
   const { session, since, until } = search.filters;
   const inScope = createFilter(searcher, { ...checkListing({}).filters, session, since, until });
-  const rows = [...searcher.corpus.sequence.filter(inScope)];
+  const rows = searcher.corpus.sequence.filter(inScope);
   if (rows.length || searcher.health.sources.every(({ count }) => !count))
     return suggestNextStep(searcher, search, rows);
   const end = findSessions(searcher, { session })[0]?.time;

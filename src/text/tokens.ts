@@ -95,6 +95,9 @@ function splitCamelCase(word: string): string[] {
   return parts.length > 1 && parts.length <= MOST_PARTS ? parts.map(fold) : [];
 }
 
+/** Whether a token may be so long that its `word` holds only its start. */
+export const isCutShort = ({ start, end, unspaced }: Token): boolean => !unspaced && end - start > LONGEST_WORD;
+
 /** Every word under which a token can be found: itself, its parts, and the halves of `v2` or `30s`. */
 export function wordsOf({ word, parts, marked }: Token): string[] {
   if (!parts.length && !marked && !/\d/.test(word)) return [word];

@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { compoundKey, mayBeCompound } from '../../src/index/keys.ts';
+import { compoundKey, fileKey, mayBeCompound } from '../../src/index/keys.ts';
 import { bytesInMemory } from '../../src/index/segment/bytes.ts';
 import { DamagedSegment } from '../../src/index/segment/format.ts';
 import { IntList } from '../../src/index/segment/int-list.ts';
+import { findLiteral } from '../../src/index/segment/literal.ts';
 import { countOccurrences, decodeOccurrences } from '../../src/index/segment/postings-reader.ts';
 import { Segment } from '../../src/index/segment/reader.ts';
 import { Vocabulary } from '../../src/index/segment/vocabulary.ts';
@@ -96,6 +97,50 @@ test('counting gives the occurrences of each open row, however many and wherever
         [...tally.counts],
         added.map((_, at) => open[at] * (counts[at][0] + 1000 * counts[at][1])),
       );
+    }),
+  ));
+
+const piece = fc.oneof(
+  fc.constantFrom(
+    'Retry',
+    'retries',
+    'went',
+    "don't",
+    "we're",
+    'C++',
+    'é',
+    'e\u0301',
+    '日本',
+    'ﬁ',
+    '"',
+    '\\',
+    '\n',
+    ' ',
+    '_',
+    '42',
+  ),
+  fc.string({ unit: fc.constantFrom(...'abcXY0'), minLength: 70, maxLength: 120 }),
+  fc.string({ unit: 'binary', maxLength: 3 }),
+);
+
+test('a literal search finds any stretch of any text, also inside a word', () =>
+  check(
+    fc.property(rows, fc.array(piece, { minLength: 1 }), fc.nat(), fc.nat(20), ([row], pieces, place, length) => {
+      const characters = [...pieces.join('')];
+      const start = place % (characters.length || 1);
+      const contents = ['filler '.repeat(3000), characters.join('')];
+      const bytes = written(contents.map((text) => ({ ...row, stored: { id: '', content: text } })));
+      const literal = characters.slice(start, start + 1 + length).join('');
+      assert.ok([...findLiteral(new Segment('s', bytesInMemory(bytes)), literal)].includes(1));
+    }),
+    200,
+  ));
+
+test('a key keeps any character', () =>
+  check(
+    fc.property(rows, fc.array(piece), ([row], files) => {
+      const segment = new Segment('s', bytesInMemory(written([{ ...row, step: 0, stored: { ...row.stored, files } }])));
+      for (const file of files) assert.ok(segment.postings(termOf(fileKey(file))));
     }),
   ));
 

@@ -15,8 +15,8 @@ export interface UnitRecord extends Omit<Batch, 'entries' | 'provisional' | 'cur
   /** Empty while the unit is only partly read. */
   stamp: string;
   spans: Span[];
-  /** As JSON. Every call parses every record, and few need a cursor. */
-  cursor?: string;
+  /** As JSON. In a record from a file, it is missing until `loadCursors` has run. */
+  cursor?: string | undefined;
   /** How many rows at the end lie past the cursor. A read that goes on from there replaces them. */
   provisionalRows?: number;
   /** The personal memories that were left out. */
@@ -38,6 +38,8 @@ export interface Manifest {
   isObsolete?: boolean;
   /** The first line of the file that it was read from, which holds a checksum of the rest. */
   header?: string;
+  /** The cursors are half of the file and only a writer needs them, so they follow the rest, one a line. */
+  loadCursors?: (() => void) | undefined;
 }
 
 type Body = [versions: PartVersions, units: [string, UnitRecord][], values: [string, CachedValue][]];
@@ -57,8 +59,17 @@ export function readManifest(folder: string, version: string): Manifest {
     const body = bytes.subarray(HEADER_BYTES);
     const header = bytes.toString('latin1', 0, HEADER_BYTES);
     if (header !== formatHeader(version, body)) return { ...emptyManifest(), isObsolete: true };
-    const [versions, units, values]: Body = JSON.parse(body.toString());
-    return removeOutdated({ units: new Map(units), values: new Map(values), header }, versions);
+    const gap = body.indexOf('\n');
+    const [versions, units, values]: Body = JSON.parse(body.toString('utf8', 0, gap));
+    const manifest: Manifest = { units: new Map(units), values: new Map(values), header };
+    manifest.loadCursors = () => {
+      const cursors = body.toString('utf8', gap + 1).split('\n');
+      units.forEach(([, record], at) => {
+        record.cursor = cursors[at] || undefined;
+      });
+      manifest.loadCursors = undefined;
+    };
+    return removeOutdated(manifest, versions);
   } catch {
     return emptyManifest();
   }
@@ -88,7 +99,11 @@ export function readHeader(folder: string): string {
 }
 
 export function writeManifest(folder: string, version: string, { units, values }: Manifest): void {
-  const body = Buffer.from(JSON.stringify([PART_VERSIONS, [...units], [...values]] satisfies Body));
+  const records = Array.from(units, ([key, record]): [string, UnitRecord] => [key, { ...record, cursor: undefined }]);
+  const cursors = Array.from(units.values(), ({ cursor }) => cursor);
+  const body = Buffer.from(
+    [JSON.stringify([PART_VERSIONS, records, [...values]] satisfies Body), ...cursors].join('\n'),
+  );
   const draft = join(folder, `${uniqueName()}.tmp`);
   try {
     writeFileSync(draft, Buffer.concat([Buffer.from(formatHeader(version, body)), body]), { mode: 0o600, flag: 'wx' });

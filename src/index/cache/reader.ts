@@ -84,10 +84,11 @@ export class CacheReader {
     return manifest;
   }
 
-  /** Reads the folders up to this one from now on, and takes in what other calls have indexed there in the meantime. */
+  /** Before a write: reads the folders up to this one from now on, with cursors and what other calls have indexed since. */
   catchUp(folder: CacheFolder): void {
     this.inUse = this.folders.slice(0, this.folders.indexOf(folder) + 1);
     if (this.manifests.get(folder)?.header !== readHeader(folder.path)) this.manifests.delete(folder);
+    this.manifest(folder).loadCursors?.();
     for (const [name, segment] of this.segments) if (!segment) this.segments.delete(name);
   }
 

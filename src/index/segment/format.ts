@@ -2,7 +2,7 @@
 //
 //   stored blocks | postings | dictionary blocks | columns | footer | the footer's length (4 bytes)
 //
-// Blocks are deflated JSON, which zlib checks. Every other part is raw, so that it is quick to read, and has a
+// Stored blocks are deflated JSON, which zlib checks. Every other part is raw, so that it is quick to read, and has a
 // checksum: a column's is in the footer, and the others end in theirs.
 import type { Provenance, Traits } from '../row.ts';
 
@@ -26,10 +26,31 @@ export interface Footer {
   stored: Blocks<number>;
   /** By term. */
   dictionary: Blocks<string>;
+  /** Of all the dictionary's blocks together. */
+  dictionaryChecksum: number;
 }
 
-/** Sorted terms, and the bytes of their postings, which follow one another from `offset`. */
+/**
+ * Sorted terms, and the bytes of their postings. From `offset` come the long postings, each with a checksum, and then
+ * all the short ones, which share one.
+ */
 export type DictionaryBlock = [offset: number, terms: string[], lengths: number[]];
+
+export const LONG_POSTINGS_BYTES = 256;
+
+// A block is a line of numbers and then a term a line, which is smaller and quicker to read than JSON. Only a term that
+// a line of UTF-8 could not hold is quoted.
+const quoteIfNeeded = (term: string): string => (/["\n\ud800-\udfff]/.test(term) ? JSON.stringify(term) : term);
+
+export const formatBlock = ([offset, terms, lengths]: DictionaryBlock): string =>
+  `${JSON.stringify([offset, lengths])}\n${terms.map(quoteIfNeeded).join('\n')}`;
+
+export function parseBlock(text: string): DictionaryBlock {
+  const terms = text.split('\n');
+  const numbers = JSON.parse(terms.shift() as string);
+  const unquoted = text.includes('"') ? terms.map((term) => (term.startsWith('"') ? JSON.parse(term) : term)) : terms;
+  return [numbers[0], unquoted, numbers[1]];
+}
 
 /** One value a row. */
 export interface Columns {

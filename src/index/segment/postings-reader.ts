@@ -1,5 +1,6 @@
-// Decodes the postings that `format.ts` describes. The varints that every row has are read without a call, because
-// a short process runs mostly unoptimised.
+// Decodes the postings that `format.ts` describes. A short process runs mostly unoptimised, and V8 throws optimised code
+// away when it meets a step that had not run before. So varints are read without a call, each loop has no rare branch,
+// and nothing follows it in its function.
 import type { Tally } from '../tally.ts';
 import { IN_LABEL } from './format.ts';
 import type { IntList } from './int-list.ts';
@@ -19,30 +20,32 @@ export interface StepsByField {
 /** Adds a pair of row and code for each occurrence in the rows that are not 0 in `rows`. */
 export function decodeOccurrences({ bytes, base }: Postings, rows: Uint8Array, pairs: IntList): void {
   pairs.reserve(bytes.length * 2);
-  const { values } = pairs;
-  let { size } = pairs;
+  pairs.size = decodeRows(bytes, base, rows, pairs.values, pairs.size);
+}
+
+function decodeRows(bytes: Uint8Array, base: number, rows: Uint8Array, pairs: Int32Array, first: number): number {
+  let size = first;
   for (let at = 0, row = base; at < bytes.length; ) {
-    let byte = bytes[at++] as number;
-    row += byte & 127;
-    for (let shift = 7; byte > 127; shift += 7) {
+    let head = 0;
+    for (let shift = 0, byte = 128; byte > 127; shift += 7) {
       byte = bytes[at++] as number;
       row += (byte & 127) << shift;
     }
-    byte = bytes[at++] as number;
-    let head = byte & 127;
-    for (let shift = 7; byte > 127; shift += 7) {
+    for (let shift = 0, byte = 128; byte > 127; shift += 7) {
       byte = bytes[at++] as number;
       head |= (byte & 127) << shift;
     }
-    if (head & 1) {
-      if (rows[row] !== 0) size = decodeRepeats(bytes, at, at + (head >> 1), row, values, size);
-      at += head >> 1;
-    } else if (rows[row] !== 0) {
-      values[size++] = row;
-      values[size++] = head >> 1;
+    const end = at + (head & 1) * (head >> 1);
+    if (rows[row] !== 0) {
+      if (end > at) size = decodeRepeats(bytes, at, end, row, pairs, size);
+      else {
+        pairs[size++] = row;
+        pairs[size++] = head >> 1;
+      }
     }
+    at = end;
   }
-  pairs.size = size;
+  return size;
 }
 
 function decodeRepeats(
@@ -54,7 +57,9 @@ function decodeRepeats(
   first: number,
 ): number {
   let size = first;
-  for (let at = skipVarint(bytes, skipVarint(bytes, start)), code = 0; at < end; ) {
+  let at = start;
+  for (let countsLeft = 2; countsLeft > 0; ) countsLeft -= 1 - ((bytes[at++] as number) >> 7);
+  for (let code = 0; at < end; ) {
     for (let shift = 0, byte = 128; byte > 127; shift += 7) {
       byte = bytes[at++] as number;
       code += (byte & 127) << shift;
@@ -67,33 +72,38 @@ function decodeRepeats(
 
 /** Counts the occurrences in each row that is not 0 in `rows`. */
 export function countOccurrences({ bytes, base }: Postings, rows: Uint8Array, steps: StepsByField, tally: Tally): void {
+  tally.size = countRows(bytes, base, rows, steps, tally);
+}
+
+function countRows(bytes: Uint8Array, base: number, rows: Uint8Array, steps: StepsByField, tally: Tally): number {
   const { content, label } = steps;
+  const { counts, keys } = tally;
+  let { size } = tally;
   for (let at = 0, row = base; at < bytes.length; ) {
-    let byte = bytes[at++] as number;
-    row += byte & 127;
-    for (let shift = 7; byte > 127; shift += 7) {
+    let head = 0;
+    for (let shift = 0, byte = 128; byte > 127; shift += 7) {
       byte = bytes[at++] as number;
       row += (byte & 127) << shift;
     }
-    byte = bytes[at++] as number;
-    let head = byte & 127;
-    for (let shift = 7; byte > 127; shift += 7) {
+    for (let shift = 0, byte = 128; byte > 127; shift += 7) {
       byte = bytes[at++] as number;
       head |= (byte & 127) << shift;
     }
     let count = (head >> 1) & IN_LABEL ? label : content;
     if (head & 1) {
-      count = readVarint(bytes, at) * content + readVarint(bytes, skipVarint(bytes, at)) * label;
-      at += head >> 1;
+      const end = at + (head >> 1);
+      count = 0;
+      for (let field = 0; field < 2; field++) {
+        for (let shift = 0, byte = 128; byte > 127; shift += 7) {
+          byte = bytes[at++] as number;
+          count += ((byte & 127) << shift) * (field ? label : content);
+        }
+      }
+      at = end;
     }
-    if (rows[row] !== 0) tally.add(row, count);
+    if (rows[row] === 0) continue;
+    if (counts[row] === 0) keys[size++] = row;
+    (counts[row] as number) += count;
   }
+  return size;
 }
-
-function readVarint(bytes: Uint8Array, at: number): number {
-  const byte = bytes[at] as number;
-  return byte > 127 ? (byte & 127) | (readVarint(bytes, at + 1) << 7) : byte;
-}
-
-const skipVarint = (bytes: Uint8Array, at: number): number =>
-  (bytes[at] as number) > 127 ? skipVarint(bytes, at + 1) : at + 1;

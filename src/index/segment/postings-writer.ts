@@ -60,15 +60,15 @@ export class PostingsWriter {
     return code + (shapes[offset] as number) * POSITION_STEP;
   }
 
-  /** Hands over each term's postings, in the order of the terms. The bytes are overwritten by the next term's. */
-  finish(take: (term: string, postings: Uint8Array) => void): void {
+  /** Hands over each term's postings, in the order of the terms. They are the first `length` bytes, which the next term's overwrite. */
+  finish(take: (term: string, bytes: Uint8Array, length: number) => void): void {
     const { starts, pairs } = this.groupByTerm();
     let bytes = new Uint8Array(0);
     for (const id of this.vocabulary.sortedIds()) {
       const [start, end] = [starts[id] as number, starts[id + 1] as number];
       if (start === end) continue;
       if (bytes.length < (end - start) * VARINT_BYTES * 2) bytes = new Uint8Array((end - start) * VARINT_BYTES * 4);
-      take(this.vocabulary.terms[id] as string, bytes.subarray(0, encode(pairs, start, end, bytes)));
+      take(this.vocabulary.terms[id] as string, bytes, encode(pairs, start, end, bytes));
     }
   }
 

@@ -3,7 +3,6 @@ import { checksum } from '../../text/checksum.ts';
 import type { Row, Stored, Traits } from '../row.ts';
 import type { Bytes } from './bytes.ts';
 import {
-  type Blocks,
   CHECKSUM_BYTES,
   COLUMN_NAMES,
   type Columns,
@@ -11,6 +10,8 @@ import {
   DamagedSegment,
   type DictionaryBlock,
   type Footer,
+  LONG_POSTINGS_BYTES,
+  parseBlock,
   viewBytes,
 } from './format.ts';
 
@@ -69,32 +70,60 @@ export class Segment {
     const at = lastAtOrBefore(block[1], term);
     if (block[1][at] !== term) return undefined;
     const lengths = block[2];
+    const length = lengths[at] as number;
+    const isLong = length >= LONG_POSTINGS_BYTES;
     let offset = block[0];
-    for (let before = 0; before < at; before++) offset += lengths[before] as number;
-    return this.readChecked(offset, lengths[at] as number);
+    let start = 0;
+    let shortBytes = 0;
+    for (let each = 0; each < (isLong ? at : lengths.length); each++) {
+      const other = lengths[each] as number;
+      if (each === at) start = shortBytes;
+      if (other >= LONG_POSTINGS_BYTES) offset += other + CHECKSUM_BYTES;
+      else shortBytes += other;
+    }
+    return this.readChecked(offset, (isLong ? length : shortBytes) + CHECKSUM_BYTES).subarray(start, start + length);
+  }
+
+  /** For each of some ASCII texts, the terms that hold it anywhere. It gives nothing for one that `most` blocks have. */
+  termsHolding(texts: string[], most: number): (string[] | undefined)[] {
+    const { dictionary, dictionaryChecksum } = this.footer;
+    const { offsets } = dictionary;
+    const first = offsets[0] as number;
+    const bytes = this.read(first, (offsets.at(-1) as number) - first);
+    if (checksum(bytes) !== dictionaryChecksum) throw new DamagedSegment(this.name);
+    return texts.map((text) => {
+      const blocks: number[] = [];
+      for (let at = bytes.indexOf(text); at >= 0; ) {
+        const block = lastAtOrBefore(offsets, first + at);
+        if (blocks.push(block) === most) return undefined;
+        at = bytes.indexOf(text, (offsets[block + 1] as number) - first);
+      }
+      return blocks.flatMap((block) => this.dictionaryBlock(block)[1].filter((term) => term.includes(text)));
+    });
   }
 
   stored(row: number): Stored {
     const { firstKeys } = this.footer.stored;
     const at = lastAtOrBefore(firstKeys, row);
-    const block = this.storedBlocks.get(at) ?? this.inflateBlock(this.footer.stored, at);
-    if (this.storedBlocks.size >= REMEMBERED_BLOCKS) this.storedBlocks.clear();
-    this.storedBlocks.set(at, block);
+    const block = this.storedBlock(at);
     let start = 0;
     for (let line = firstKeys[at] as number; line < row; line++) start = block.indexOf(NEWLINE, start) + 1;
     const end = block.indexOf(NEWLINE, start);
     return JSON.parse(block.toString('utf8', start, end < 0 ? block.length : end));
   }
 
-  /** The rows that may hold `text`; no other row does. */
-  rowsThatMayHold(text: string): number[] {
+  /** The rows whose stored fields hold `text`. With `likely`, it skips each block in which that marks no row. */
+  *scanStored(text: string, likely?: Uint8Array): Generator<number> {
     const needle = JSON.stringify(text).slice(1, -1);
-    return this.footer.stored.firstKeys.flatMap((firstRow, at) => {
-      const block = this.inflateBlock(this.footer.stored, at);
-      if (!block.includes(needle)) return [];
-      const lines = block.toString().split('\n');
-      return lines.flatMap((line, offset) => (line.includes(needle) ? firstRow + offset : []));
-    });
+    const { firstKeys } = this.footer.stored;
+    for (let next = likely?.indexOf(1) ?? 0; next >= 0 && next < this.footer.count; ) {
+      const at = lastAtOrBefore(firstKeys, next);
+      const block = this.storedBlock(at);
+      const lines = block.includes(needle) ? block.toString().split('\n') : [];
+      yield* lines.flatMap((line, offset) => (line.includes(needle) ? (firstKeys[at] as number) + offset : []));
+      next = firstKeys[at + 1] ?? this.footer.count;
+      if (likely) next = likely.indexOf(1, next);
+    }
   }
 
   /** A row as it was added. */
@@ -117,13 +146,23 @@ export class Segment {
   private dictionaryBlock(at: number): DictionaryBlock {
     let block = this.dictionaryBlocks.get(at);
     if (!block) {
-      block = JSON.parse(this.inflateBlock(this.footer.dictionary, at).toString()) as DictionaryBlock;
+      const { offsets } = this.footer.dictionary;
+      const offset = offsets[at] as number;
+      block = parseBlock(this.readChecked(offset, (offsets[at + 1] as number) - offset).toString());
       this.dictionaryBlocks.set(at, block);
     }
     return block;
   }
 
-  private inflateBlock({ offsets }: Blocks<unknown>, at: number): Buffer {
+  private storedBlock(at: number): Buffer {
+    const block = this.storedBlocks.get(at) ?? this.inflateBlock(at);
+    if (this.storedBlocks.size >= REMEMBERED_BLOCKS) this.storedBlocks.clear();
+    this.storedBlocks.set(at, block);
+    return block;
+  }
+
+  private inflateBlock(at: number): Buffer {
+    const { offsets } = this.footer.stored;
     const deflated = this.read(offsets[at] as number, (offsets[at + 1] as number) - (offsets[at] as number));
     try {
       return inflateSync(deflated, { chunkSize: Math.max(4096, deflated.length * 5) });

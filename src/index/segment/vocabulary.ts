@@ -1,6 +1,6 @@
 import { termOf } from '../../text/stem.ts';
-import { tokenize, wordsOf } from '../../text/tokens.ts';
-import { compoundKey, mayBeCompound } from '../keys.ts';
+import { isCutShort, tokenize, wordsOf } from '../../text/tokens.ts';
+import { compoundKey, LONG_WORD_KEY, mayBeCompound } from '../keys.ts';
 import { JOINED, POSITION_STEP } from './format.ts';
 import { IntList } from './int-list.ts';
 
@@ -58,6 +58,10 @@ export class Vocabulary {
         shapes.push(at * POSITION_STEP + (token.joined ? JOINED : 0));
       }
     });
+    if (tokens.some(isCutShort)) {
+      shapes.push(this.idOf(LONG_WORD_KEY));
+      shapes.push(0);
+    }
     shapes.values[offset + 1] = (shapes.size - offset - 2) / 2;
     return offset;
   }

@@ -12,6 +12,8 @@ import {
   createColumns,
   type DictionaryBlock,
   type Footer,
+  formatBlock,
+  LONG_POSTINGS_BYTES,
   viewBytes,
 } from './format.ts';
 import { PostingsWriter } from './postings-writer.ts';
@@ -82,7 +84,7 @@ export class SegmentWriter {
       traits: this.traits.values,
       provenances: this.provenances.values,
       stored,
-      dictionary: this.writeTerms(),
+      ...this.writeTerms(),
       columns: this.writeColumns(),
     };
     this.writeNumber(this.writeChecked(Buffer.from(JSON.stringify(footer))));
@@ -98,21 +100,33 @@ export class SegmentWriter {
     this.pendingCharacters = 0;
   }
 
-  private writeTerms(): Blocks<string> {
+  private writeTerms(): Pick<Footer, 'dictionary' | 'dictionaryChecksum'> {
     const blocks: DictionaryBlock[] = [];
-    this.postings.finish((term, postings) => {
-      if ((blocks.at(-1)?.[1].length ?? DICTIONARY_BLOCK_TERMS) === DICTIONARY_BLOCK_TERMS)
-        blocks.push([this.size, [], []]);
-      const [, terms, lengths] = blocks.at(-1) as DictionaryBlock;
-      terms.push(term);
-      lengths.push(this.writeChecked(postings));
+    const short = new Uint8Array(DICTIONARY_BLOCK_TERMS * LONG_POSTINGS_BYTES);
+    let block: DictionaryBlock = [this.size, [], []];
+    let shortSize = 0;
+    const closeBlock = (): void => {
+      if (shortSize) this.writeChecked(short.subarray(0, shortSize));
+      blocks.push(block);
+      block = [this.size, [], []];
+      shortSize = 0;
+    };
+    this.postings.finish((term, bytes, length) => {
+      if (length >= LONG_POSTINGS_BYTES) this.writeChecked(bytes.subarray(0, length));
+      else for (let at = 0; at < length; at++) short[shortSize++] = bytes[at] as number;
+      block[1].push(term);
+      if (block[2].push(length) === DICTIONARY_BLOCK_TERMS) closeBlock();
     });
+    if (block[1].length) closeBlock();
     const offsets = [this.size];
-    for (const block of blocks) {
-      this.write(deflateSync(JSON.stringify(block), { level: 1 }));
+    for (const each of blocks) {
+      this.writeChecked(Buffer.from(formatBlock(each)));
       offsets.push(this.size);
     }
-    return { firstKeys: blocks.map(([, [first]]) => first as string), offsets };
+    return {
+      dictionary: { firstKeys: blocks.map(([, [first]]) => first as string), offsets },
+      dictionaryChecksum: checksum(this.output.subarray(offsets[0], this.size)),
+    };
   }
 
   private writeColumns(): Footer['columns'] {

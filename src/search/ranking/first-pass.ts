@@ -1,13 +1,12 @@
 // The first of two passes: plain BM25 over each row's own words. It is the only one that sees every matching row.
-import type { Corpus } from '../../index/corpus.ts';
-import { IN_LABEL, type Occurrences } from '../../index/segment/format.ts';
+import { type Columns, IN_LABEL, type Occurrences } from '../../index/segment/format.ts';
 import type { StepsByField } from '../../index/segment/postings-reader.ts';
 import { type Counts, STEPS, type Tally, toSteps } from '../../index/tally.ts';
 import type { Sought } from '../../text/snippet.ts';
 import { WEIGHTS } from '../../tuning/weights.ts';
 import type { Searcher } from '../searcher.ts';
 import type { Concept } from './concepts.ts';
-import { RowScores } from './row-scores.ts';
+import type { RowScores } from './row-scores.ts';
 import { LEAST_DAMPING, rarity, saturated } from './statistics.ts';
 
 /** A concept, with how often each row holds it. */
@@ -27,35 +26,58 @@ export interface FirstPass {
   words: Sought['words'];
 }
 
-export function firstPass({ corpus, statistics, tally }: Searcher, concepts: Concept[]): FirstPass {
-  const terms = concepts.map((concept): Term => {
-    countConcept(concept, tally);
-    return { concept, weight: concept.weight * rarity(tally.size, statistics.rowCount), ...tally.take() };
-  });
-  const total = terms.reduce((sum, { weight }) => sum + weight, 0);
-  const scored = new RowScores(corpus.size);
-  const shares = new Float64Array(terms.reduce((sum, { keys }) => sum + keys.length, 0));
-  for (const term of terms) addTerm(term, term.weight / total, corpus, statistics.dampingByWord, scored, shares);
-  return { scored, share: (row) => shares[scored.find(row)] ?? 0, terms, words: wordsToShow(terms) };
+/** The scores so far. `places` has each scored row's place in the other lists, plus 1. */
+interface Sums {
+  places: Int32Array;
+  rows: Int32Array;
+  scores: Float64Array;
+  shares: Float64Array;
 }
 
+export function firstPass({ corpus, statistics, tally }: Searcher, concepts: Concept[]): FirstPass {
+  const terms = concepts.map((concept): Term => {
+    const { keys, counts } = countConcept(concept, tally);
+    const weight = concept.weight * rarity(keys.length, statistics.rowCount);
+    return { concept, weight, keys: keys.slice(), counts: counts.slice() };
+  });
+  const total = terms.reduce((sum, { weight }) => sum + weight, 0);
+  const most = Math.min(
+    corpus.size,
+    terms.reduce((sum, { keys }) => sum + keys.length, 0),
+  );
+  const [places, rows] = [new Int32Array(corpus.size), new Int32Array(most)];
+  const sums = { places, rows, scores: new Float64Array(most), shares: new Float64Array(most) };
+  let size = 0;
+  for (const term of terms)
+    size = addTerm(term, term.weight / total, corpus.columns, statistics.dampingByWord, sums, size);
+  const find = (row: number): number => (places[row] as number) - 1;
+  const scored = { rows: rows.subarray(0, size), scores: sums.scores.subarray(0, size), find };
+  return { scored, share: (row) => sums.shares[find(row)] ?? 0, terms, words: wordsToShow(terms) };
+}
+
+// Gives the number of rows that have a score now.
 function addTerm(
   { keys, counts, weight }: Term,
   share: number,
-  { columns: { traits, length } }: Corpus,
+  { traits, length }: Columns,
   dampingByWord: Float64Array,
-  scored: RowScores,
-  shares: Float64Array,
-): void {
-  const { scores } = scored;
+  { places, rows, scores, shares }: Sums,
+  before: number,
+): number {
+  let size = before;
   for (let at = 0; at < keys.length; at++) {
     const row = keys[at] as number;
     const steps = counts[at] as number;
-    const place = scored.add(row);
+    if (places[row] === 0) {
+      rows[size++] = row;
+      places[row] = size;
+    }
+    const place = (places[row] as number) - 1;
     const damping = LEAST_DAMPING + (dampingByWord[traits[row] as number] as number) * (length[row] as number);
     (scores[place] as number) += weight * saturated(steps, damping);
-    (shares[place] as number) += steps < STEPS ? share * (steps / STEPS) : share;
+    (shares[place] as number) += share * (Math.min(steps, STEPS) / STEPS);
   }
+  return size;
 }
 
 /** The steps for an occurrence that counts this much in the content. */
@@ -64,15 +86,21 @@ export const weighFields = (counts: number): StepsByField => ({
   label: toSteps(counts * WEIGHTS.label),
 });
 
-/** Adds a concept's occurrences to a tally by row. */
-export function countConcept({ lists }: Concept, tally: Tally): void {
-  for (const { found, counts } of lists) countList(found, weighFields(counts), tally);
+/** A concept's occurrences by row, as `Tally.take` gives them. */
+export function countConcept({ lists }: Concept, tally: Tally): Counts {
+  for (const { found, counts } of lists) tally.size = countList(found, weighFields(counts), tally);
+  return tally.take();
 }
 
-function countList(found: Occurrences, { content, label }: StepsByField, tally: Tally): void {
+function countList(found: Occurrences, { content, label }: StepsByField, tally: Tally): number {
+  const { counts, keys } = tally;
+  let { size } = tally;
   for (let at = 0; at < found.length; at += 2) {
-    tally.add(found[at] as number, (found[at + 1] as number) & IN_LABEL ? label : content);
+    const row = found[at] as number;
+    if (counts[row] === 0) keys[size++] = row;
+    (counts[row] as number) += (found[at + 1] as number) & IN_LABEL ? label : content;
   }
+  return size;
 }
 
 function wordsToShow(terms: Term[]): Sought['words'] {

@@ -1,6 +1,6 @@
 import type { Corpus } from '../../index/corpus.ts';
 import { countOccurrences, type Postings, type StepsByField } from '../../index/segment/postings-reader.ts';
-import type { Tally } from '../../index/tally.ts';
+import type { Counts, Tally } from '../../index/tally.ts';
 import { areForms, stemOf, termOf, wordOf } from '../../text/stem.ts';
 import { isStopWord } from '../../text/stop-words.ts';
 import { type Occurrences, union, within } from './occurrences.ts';
@@ -49,11 +49,12 @@ export class Lexicon {
     return rows;
   }
 
-  /** Adds a word's occurrences, in all its forms, to a tally by row. */
-  countForms(word: string, steps: StepsByField, tally: Tally): void {
+  /** A word's occurrences in all its forms, by row, as `Tally.take` gives them. */
+  countForms(word: string, steps: StepsByField, tally: Tally): Counts {
     for (const form of this.formsOf(word)) {
       for (const postings of this.readPostings(form)) countOccurrences(postings, this.open, steps, tally);
     }
+    return tally.take();
   }
 
   formsOf(word: string): readonly string[] {

@@ -7,10 +7,19 @@ const NOWHERE: Occurrences = new Int32Array(0);
 
 /** The occurrences in the rows that are not 0 in `rows`. */
 export function within(list: Occurrences, rows: Uint8Array): Occurrences {
-  const kept: number[] = [];
-  for (let at = 0; at < list.length; at += 2)
-    if (rows[list[at] as number] !== 0) kept.push(list[at] as number, list[at + 1] as number);
-  return new Int32Array(kept);
+  const kept = new Int32Array(list.length);
+  return kept.slice(0, copyWithin(list, rows, kept));
+}
+
+function copyWithin(list: Occurrences, rows: Uint8Array, kept: Int32Array): number {
+  let size = 0;
+  for (let at = 0; at < list.length; at += 2) {
+    const row = list[at] as number;
+    kept[size] = row;
+    kept[size + 1] = list[at + 1] as number;
+    size += rows[row] === 0 ? 0 : 2;
+  }
+  return size;
 }
 
 export function union(lists: Occurrences[]): Occurrences {

@@ -2,6 +2,7 @@
 import { type Occurrences, POSITION_STEP } from '../../index/segment/format.ts';
 import { WEIGHTS } from '../../tuning/weights.ts';
 import type { Term } from './first-pass.ts';
+import { within } from './occurrences.ts';
 
 export interface Layout {
   /** A word of the query is among its first. A text says there what it is about. */
@@ -10,25 +11,21 @@ export interface Layout {
   densest: number;
 }
 
-/** The layout of each of `rows` that holds a term. */
-export function layoutsOf(terms: Term[], rows: number[], rowCount: number): (Layout | undefined)[] {
-  const places = new Int32Array(rowCount);
-  rows.forEach((row, at) => {
-    places[row] = at + 1;
-  });
-  const spots = rows.map((): number[] => []);
+/** The layout of each of `rows` that holds a term. `marks` is 1 for them, and may be for others. */
+export function layoutsOf(terms: Term[], rows: number[], marks: Uint8Array): (Layout | undefined)[] {
+  const spots = new Map<number, number[]>();
+  for (const row of rows) spots.set(row, []);
   terms.forEach(({ concept: { lists } }, term) => {
-    if (lists[0]) addSpots(lists[0].found, term, terms.length, places, spots);
+    if (lists[0]) addSpots(within(lists[0].found, marks), term, terms.length, spots);
   });
   const held = new Int32Array(terms.length);
-  return spots.map((own) => (own.length ? layoutOf(own, terms, held.fill(0)) : undefined));
+  return [...spots.values()].map((own) => (own.length ? layoutOf(own, terms, held.fill(0)) : undefined));
 }
 
 // Each spot is a position times the number of terms, plus the term's number, so that spots sort by position.
-function addSpots(found: Occurrences, term: number, count: number, places: Int32Array, spots: number[][]): void {
+function addSpots(found: Occurrences, term: number, count: number, spots: Map<number, number[]>): void {
   for (let at = 0; at < found.length; at += 2) {
-    const place = places[found[at] as number] as number;
-    if (place !== 0) spots[place - 1]?.push(Math.floor((found[at + 1] as number) / POSITION_STEP) * count + term);
+    spots.get(found[at] as number)?.push(Math.floor((found[at + 1] as number) / POSITION_STEP) * count + term);
   }
 }
 

@@ -1,167 +1,191 @@
 import type { Corpus } from '../../index/corpus.ts';
-import { STEPS, type Tally, toSteps } from '../../index/tally.ts';
+import { type Counts, STEPS, toSteps } from '../../index/tally.ts';
 import { TURN } from '../../index/totals.ts';
 import { WEIGHTS } from '../../tuning/weights.ts';
 import type { Searcher } from '../searcher.ts';
 import { contextOf } from './context.ts';
 import { dampingOf, LEAST_DAMPING, rarity, type Statistics, saturated } from './statistics.ts';
 
-/** One row, and BM25 at each width around it. Only a turn has the wider three. */
-interface Candidate {
-  row: number;
-  isTurn: boolean;
-  /** Pairs of another row and the steps that one occurrence there counts for. */
-  context: number[];
-  /** Its exchange's number among the candidates', and its unit's place in the corpus. */
-  exchange: number;
-  unit: number;
-  dampings: Widths;
-  scores: Widths;
+// A candidate has a BM25 score and a damping at each width around it. Only a turn has the wider three.
+const OWN = 0;
+const CONTEXT = 1;
+const EXCHANGE = 2;
+const SESSION = 3;
+const WIDTHS = 4;
+
+/** The steps of one term. Each row that bears on a candidate has a slot, and all other rows share slot 0. */
+interface TermSteps {
+  bySlot: Int32Array;
+  /** By the number of a candidate's exchange, and by a unit's place in the corpus. */
+  byExchange: Int32Array;
+  bySession: Int32Array;
 }
 
-interface Widths {
-  own: number;
-  context: number;
+interface Candidate {
+  isTurn: boolean;
+  slot: number;
+  /** Pairs of another row's slot and the steps that one occurrence there counts for. */
+  context: number[];
   exchange: number;
-  session: number;
+  unit: number;
 }
 
 /** Adds up the scores of a shortlist, one term at a time. */
 export class Scorer {
+  /** 1 for the candidates, and for the rows that lend them their words. */
+  readonly readRows: Uint8Array;
   private readonly corpus: Corpus;
   private readonly statistics: Statistics;
   private readonly open: Uint8Array;
   private readonly candidates: Candidate[];
-  /** By row: the number of its exchange, if a candidate is in it. All other rows have 0. */
-  private readonly exchangeByRow: Int32Array;
+  private readonly dampings: Float64Array;
+  private readonly scores: Float64Array;
+  private readonly slotByRow: Int32Array;
+  /** Exchanges are numbered from 1, and one that has no candidate is 0. */
+  private readonly exchangeBySlot = [0];
   private readonly exchangeLengths = [0];
-  /** The steps of the term at hand. */
-  private readonly byExchange: Int32Array;
-  private readonly bySession: Int32Array;
+  private readonly steps: TermSteps;
 
   /** `open` marks the rows that the search may see, whatever its filters. */
   constructor({ corpus, statistics }: Searcher, shortlist: number[], open: Uint8Array) {
     this.corpus = corpus;
     this.statistics = statistics;
     this.open = open;
-    this.exchangeByRow = new Int32Array(corpus.size);
-    this.candidates = shortlist.map((row) => this.prepare(row));
-    this.byExchange = new Int32Array(this.exchangeLengths.length);
-    this.bySession = new Int32Array(corpus.units.length);
+    this.readRows = new Uint8Array(corpus.size);
+    this.slotByRow = new Int32Array(corpus.size);
+    this.dampings = new Float64Array(shortlist.length * WIDTHS);
+    this.scores = new Float64Array(shortlist.length * WIDTHS);
+    this.candidates = [];
+    for (const row of shortlist) this.candidates.push(this.prepare(row, this.candidates.length * WIDTHS));
+    this.steps = {
+      bySlot: new Int32Array(this.exchangeBySlot.length),
+      byExchange: new Int32Array(this.exchangeLengths.length),
+      bySession: new Int32Array(corpus.units.length),
+    };
   }
 
-  /** 1 for the candidates, and for the rows that lend them their words. */
-  markReadRows(): Uint8Array {
-    const rows = new Uint8Array(this.corpus.size);
-    for (const { row, context } of this.candidates) {
-      rows[row] = 1;
-      for (let at = 0; at < context.length; at += 2) rows[context[at] as number] = 1;
-    }
-    return rows;
-  }
-
-  /** Scores a term by a tally of its occurrences by row, and empties that. `importance` is its weight before rarity. */
-  take(tally: Tally, importance: number): void {
-    const sessions = this.sumWidths(tally);
-    const { rowCount, sessionCount } = this.statistics;
-    this.addTerm(tally.counts, importance * rarity(tally.size, rowCount), importance * rarity(sessions, sessionCount));
-    tally.clear();
+  /** Scores a term by its occurrences in each row. `importance` is its weight before rarity. */
+  addTerm({ keys, counts }: Counts, importance: number): void {
+    const { steps, statistics } = this;
+    for (const list of Object.values(steps)) list.fill(0);
+    const sessions = sumSteps(keys, counts, this.corpus, this.slotByRow, this.exchangeBySlot, steps);
+    const weight = importance * rarity(keys.length, statistics.rowCount);
+    const sessionWeight = importance * rarity(sessions, statistics.sessionCount);
+    addScores(this.candidates, steps, weight, sessionWeight, this.dampings, this.scores);
   }
 
   /** The score of the row at this place of the shortlist. */
-  blend(at: number): number {
-    const { isTurn, scores } = this.candidates[at] as Candidate;
-    if (!isTurn) return scores.own;
+  blend(place: number): number {
+    const { scores } = this;
+    const at = place * WIDTHS;
+    if (!this.candidates[place]?.isTurn) return scores[at + OWN] as number;
     const { context, exchange, session } = WEIGHTS;
-    const own = 1 - context - exchange - session;
-    return own * scores.own + context * scores.context + exchange * scores.exchange + session * scores.session;
+    return (
+      (1 - context - exchange - session) * (scores[at + OWN] as number) +
+      context * (scores[at + CONTEXT] as number) +
+      exchange * (scores[at + EXCHANGE] as number) +
+      session * (scores[at + SESSION] as number)
+    );
   }
 
-  // Gives the number of sessions that hold the term.
-  private sumWidths({ keys, counts, size }: Tally): number {
-    const { unitIndex, kindByTraits, columns } = this.corpus;
-    const { traits } = columns;
-    const { exchangeByRow } = this;
-    const byExchange = this.byExchange.fill(0);
-    const bySession = this.bySession.fill(0);
-    let sessions = 0;
-    for (let at = 0; at < size; at++) {
-      const row = keys[at] as number;
-      if (kindByTraits[traits[row] as number] !== TURN) continue;
-      const unit = unitIndex[row] as number;
-      if (bySession[unit] === 0) sessions++;
-      (bySession[unit] as number) += counts[row] as number;
-      (byExchange[exchangeByRow[row] as number] as number) += counts[row] as number;
-    }
-    return sessions;
-  }
-
-  private addTerm(byRow: Int32Array, weight: number, sessionWeight: number): void {
-    const { candidates, byExchange, bySession } = this;
-    for (let at = 0; at < candidates.length; at++) {
-      const candidate = candidates[at] as Candidate;
-      const own = byRow[candidate.row] as number;
-      const inSession = bySession[candidate.unit] as number;
-      const { context, dampings, scores } = candidate;
-      if (own !== 0) scores.own += weight * saturated(own, dampings.own);
-      if (!candidate.isTurn) continue;
-      if (inSession !== 0) scores.session += sessionWeight * saturated(inSession, dampings.session);
-      const inExchange = byExchange[candidate.exchange] as number;
-      if (inExchange !== 0) scores.exchange += weight * saturated(inExchange, dampings.exchange);
-      let lent = 0;
-      for (let each = 0; each < context.length; each += 2) {
-        lent += (byRow[context[each] as number] as number) * (context[each + 1] as number);
-      }
-      if (own !== 0 || lent !== 0) scores.context += weight * saturated(own + lent / STEPS, dampings.context);
-    }
-  }
-
-  private prepare(row: number): Candidate {
-    const { corpus, statistics } = this;
+  private prepare(row: number, at: number): Candidate {
+    const { corpus, statistics, dampings } = this;
     const { length, traits } = corpus.columns;
     const isTurn = corpus.kindByTraits[traits[row] as number] === TURN;
-    const context: number[] = [];
-    let contextLength = length[row] as number;
-    let lenders = 1;
-    if (isTurn) {
-      const { rows, weights } = contextOf(corpus, row, this.open);
-      for (let at = 0; at < rows.length; at++) {
-        const weight = weights[at] as number;
-        context.push(rows[at] as number, toSteps(weight));
-        contextLength += weight * (length[rows[at] as number] as number);
-        lenders += weight;
-      }
-    }
-    const exchange = isTurn ? this.numberExchange(row) : 0;
+    const slot = this.assignSlot(row);
     const unit = corpus.unitIndex[row] as number;
-    const dampings = {
-      own: LEAST_DAMPING + (statistics.dampingByWord[traits[row] as number] as number) * (length[row] as number),
-      context: dampingOf(contextLength / lenders / statistics.averageTurn, WEIGHTS.contextLengthCost),
-      exchange: dampingOf(
-        (this.exchangeLengths[exchange] as number) / statistics.averageExchange,
-        WEIGHTS.wideLengthCost,
-      ),
-      session: dampingOf(
-        (statistics.sessionLength[unit] as number) / statistics.averageSession,
-        WEIGHTS.wideLengthCost,
-      ),
-    };
-    return { row, isTurn, context, exchange, unit, dampings, scores: { own: 0, context: 0, exchange: 0, session: 0 } };
+    const context: number[] = [];
+    let words = length[row] as number;
+    this.readRows[row] = 1;
+    dampings[at + OWN] = LEAST_DAMPING + (statistics.dampingByWord[traits[row] as number] as number) * words;
+    if (!isTurn) return { isTurn, slot, context, exchange: 0, unit };
+
+    const { rows, weights } = contextOf(corpus, row, this.open);
+    let lenders = 1;
+    for (let each = 0; each < rows.length; each++) {
+      const other = rows[each] as number;
+      const weight = weights[each] as number;
+      this.readRows[other] = 1;
+      context.push(this.assignSlot(other), toSteps(weight));
+      words += weight * (length[other] as number);
+      lenders += weight;
+    }
+    const exchange = this.exchangeBySlot[slot] || this.numberExchange(row);
+    const exchangeLength = (this.exchangeLengths[exchange] as number) / statistics.averageExchange;
+    const sessionLength = (statistics.sessionLength[unit] as number) / statistics.averageSession;
+    dampings[at + CONTEXT] = dampingOf(words / lenders / statistics.averageTurn, WEIGHTS.contextLengthCost);
+    dampings[at + EXCHANGE] = dampingOf(exchangeLength, WEIGHTS.wideLengthCost);
+    dampings[at + SESSION] = dampingOf(sessionLength, WEIGHTS.wideLengthCost);
+    return { isTurn, slot, context, exchange, unit };
+  }
+
+  private assignSlot(row: number): number {
+    this.slotByRow[row] ||= this.exchangeBySlot.push(0) - 1;
+    return this.slotByRow[row] as number;
   }
 
   private numberExchange(row: number): number {
-    const { exchangeByRow, exchangeLengths, open } = this;
-    if (exchangeByRow[row] === 0) {
-      const rows = this.corpus.exchangeRows(row);
-      const { length } = this.corpus.columns;
-      let words = 0;
-      for (let at = 0; at < rows.length; at++) {
-        const other = rows[at] as number;
-        exchangeByRow[other] = exchangeLengths.length;
-        if (open[other] !== 0) words += length[other] as number;
-      }
-      exchangeLengths.push(words);
+    const { exchangeBySlot, exchangeLengths, open } = this;
+    const rows = this.corpus.exchangeRows(row);
+    const { length } = this.corpus.columns;
+    let words = 0;
+    for (let at = 0; at < rows.length; at++) {
+      const other = rows[at] as number;
+      exchangeBySlot[this.assignSlot(other)] = exchangeLengths.length;
+      if (open[other] !== 0) words += length[other] as number;
     }
-    return exchangeByRow[row] as number;
+    return exchangeLengths.push(words) - 1;
+  }
+}
+
+// Gives the number of sessions that hold the term.
+function sumSteps(
+  keys: Int32Array,
+  counts: Int32Array,
+  { unitIndex, kindByTraits, columns: { traits } }: Corpus,
+  slotByRow: Int32Array,
+  exchangeBySlot: number[],
+  { bySlot, byExchange, bySession }: TermSteps,
+): number {
+  let sessions = 0;
+  for (let at = 0; at < keys.length; at++) {
+    const row = keys[at] as number;
+    const count = counts[at] as number;
+    const slot = slotByRow[row] as number;
+    bySlot[slot] = count;
+    if (kindByTraits[traits[row] as number] !== TURN) continue;
+    const unit = unitIndex[row] as number;
+    if (bySession[unit] === 0) sessions++;
+    (bySession[unit] as number) += count;
+    (byExchange[exchangeBySlot[slot] as number] as number) += count;
+  }
+  return sessions;
+}
+
+function addScores(
+  candidates: Candidate[],
+  { bySlot, byExchange, bySession }: TermSteps,
+  weight: number,
+  sessionWeight: number,
+  dampings: Float64Array,
+  scores: Float64Array,
+): void {
+  for (let place = 0, at = 0; place < candidates.length; place++, at += WIDTHS) {
+    const { isTurn, slot, context, exchange, unit } = candidates[place] as Candidate;
+    const own = bySlot[slot] as number;
+    if (own !== 0) (scores[at + OWN] as number) += weight * saturated(own, dampings[at + OWN] as number);
+    if (!isTurn) continue;
+    const inSession = bySession[unit] as number;
+    const inExchange = byExchange[exchange] as number;
+    let lent = 0;
+    for (let each = 0; each < context.length; each += 2) {
+      lent += (bySlot[context[each] as number] as number) * (context[each + 1] as number);
+    }
+    if (inSession !== 0)
+      (scores[at + SESSION] as number) += sessionWeight * saturated(inSession, dampings[at + SESSION] as number);
+    if (inExchange !== 0)
+      (scores[at + EXCHANGE] as number) += weight * saturated(inExchange, dampings[at + EXCHANGE] as number);
+    if (own !== 0 || lent !== 0)
+      (scores[at + CONTEXT] as number) += weight * saturated(own + lent / STEPS, dampings[at + CONTEXT] as number);
   }
 }

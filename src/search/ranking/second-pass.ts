@@ -24,20 +24,14 @@ export function secondPass(searcher: Searcher, input: SecondPassInput): Map<numb
   const { corpus, tally } = searcher;
   const { reading, terms, lexicon, shortlist } = input;
   const scorer = new Scorer(searcher, shortlist, lexicon.open);
-  for (const { concept, keys, counts } of terms) {
-    for (let at = 0; at < keys.length; at++) tally.add(keys[at] as number, counts[at] as number);
-    scorer.take(tally, concept.weight);
-  }
-  for (const extra of extrasOf(reading, lexicon, scorer.markReadRows())) {
-    countConcept(extra, tally);
-    scorer.take(tally, extra.weight);
-  }
+  const { readRows } = scorer;
+  for (const term of terms) scorer.addTerm(term, term.concept.weight);
+  for (const extra of extrasOf(reading, lexicon, readRows)) scorer.addTerm(countConcept(extra, tally), extra.weight);
   for (const word of new Set(reading.stopWords)) {
-    lexicon.countForms(word, weighFields(1), tally);
-    scorer.take(tally, WEIGHTS.stopWord);
+    scorer.addTerm(lexicon.countForms(word, weighFields(1), tally), WEIGHTS.stopWord);
   }
 
-  const layouts = layoutsOf(terms, shortlist, corpus.size);
+  const layouts = layoutsOf(terms, shortlist, readRows);
   const isAboutWishes = asksAboutWishes(input.query);
   const scores = shortlist.map((row, at) => {
     const layout = layouts[at];

@@ -15,7 +15,7 @@ export function shortlistFor(searcher: Searcher, search: Search, first: Matches,
   const { rows } = first.scored;
   // Saved memories have a shortlist of their own, so that a long history cannot crowd them out.
   const { final, saved: savedPlaces } = computeFinalScores(corpus, first, passes);
-  const savedRows = savedPlaces.map((at) => rows[at] as number);
+  const savedRows = Int32Array.from(savedPlaces, (at) => rows[at] as number);
   const saved = best(corpus, savedRows, new Float64Array(savedPlaces.map((at) => final[at] as number)), search);
   for (const at of savedPlaces) final[at] = 0;
   const others = best(corpus, rows, final, search);
@@ -34,7 +34,7 @@ export function shortlistFor(searcher: Searcher, search: Search, first: Matches,
 }
 
 // A few hundred rows, best first, or more where that is needed to fill a long list within its cap on each session.
-function best(corpus: Corpus, rows: number[], scores: Float64Array, { limit, perSession }: Search): number[] {
+function best(corpus: Corpus, rows: Int32Array, scores: Float64Array, { limit, perSession }: Search): number[] {
   const chosen: number[] = [];
   const bySession = new Map<string | undefined, number>();
   let showable = 0;

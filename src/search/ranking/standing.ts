@@ -12,7 +12,7 @@ const JUST_ABOVE = 1.001;
 
 /** The rows that pass the filters and the floor, and how they compare. */
 export interface Standing {
-  rows: number[];
+  rows: Int32Array;
   /** Below 0 if `a` ranks before `b`. It is never 0 for two rows. */
   compare(a: number, b: number): number;
   scoreOf(row: number): Score;
@@ -66,19 +66,44 @@ export function computeFinalScores(corpus: Corpus, matches: Matches, passes: Row
   return scores;
 }
 
-// Each pass over the rows is a function of its own, which V8 optimises once and keeps for the next search.
 function weigh({ allTraits, columns: { traits } }: Corpus, { rows, scores }: RowScores, passes: RowTest): FinalScores {
-  const worth = new Float64Array(allTraits.map((each) => ratingFactor(each) * ROLES[each.role].weight));
-  const isSaved = allTraits.map(({ role }) => role === 'saved');
+  const { open, byTraits } = passes.simple ?? {};
+  const worth = new Float64Array(
+    allTraits.map((each, at) => (byTraits?.[at] === false ? 0 : ratingFactor(each) * ROLES[each.role].weight)),
+  );
   const final = new Float64Array(rows.length);
-  const saved: number[] = [];
+  multiplyScores(rows, scores, traits, worth, open ?? markPassing(rows, passes, traits.length), final);
+  const isSaved = new Uint8Array(allTraits.map(({ role }) => Number(role === 'saved')));
+  return { final, saved: isSaved.includes(1) ? findSaved(rows, traits, isSaved, final) : [] };
+}
+
+// Each pass over the rows is a function of its own, which V8 optimises once and keeps for the next search.
+function multiplyScores(
+  rows: Int32Array,
+  scores: Float64Array,
+  traits: Uint32Array,
+  worth: Float64Array,
+  passing: Uint8Array,
+  final: Float64Array,
+): void {
   for (let at = 0; at < rows.length; at++) {
     const row = rows[at] as number;
-    if (!passes(row)) continue;
-    final[at] = (scores[at] as number) * (worth[traits[row] as number] as number);
-    if (isSaved[traits[row] as number]) saved.push(at);
+    if (passing[row] !== 0) final[at] = (scores[at] as number) * (worth[traits[row] as number] as number);
   }
-  return { final, saved };
+}
+
+function markPassing(rows: Int32Array, passes: RowTest, rowCount: number): Uint8Array {
+  const passing = new Uint8Array(rowCount);
+  for (let at = 0; at < rows.length; at++) passing[rows[at] as number] = passes(rows[at] as number) ? 1 : 0;
+  return passing;
+}
+
+function findSaved(rows: Int32Array, traits: Uint32Array, isSaved: Uint8Array, final: Float64Array): number[] {
+  const saved: number[] = [];
+  for (let at = 0; at < rows.length; at++) {
+    if (isSaved[traits[rows[at] as number] as number] !== 0 && final[at] !== 0) saved.push(at);
+  }
+  return saved;
 }
 
 // Within a kind, each row that holds the query as a phrase goes just above the best row that does not.
