@@ -9,7 +9,10 @@ export const EVERYWHERE = '';
 
 const PATH = /^(?:\/|[A-Za-z]:[/\\]|\\\\)/;
 const SEPARATOR = /`|"|\bcwd=|[,|] ?| (?:and|or|plus|\+) | \(/;
-const GENERAL = /^(?:any|all|every|global|general|cross|none|n\/a|\*)(?![a-z])/i;
+const GENERAL = /^(?:(?:any|every)(?:where)?|all|(?:global|general)(?:ly)?|cross|none|n\/a|\*+)$/;
+/** Words that can stand beside a general one without narrowing it, as in `any working directory`. */
+const UNSPECIFIC =
+  /^(?:(?:project|repo|checkout|worktree|workspace|workflow|folder|dir|path|cwd|task|session)s?|(?:reposit|direct)or(?:y|ies)|working|local|git|across|in|and|or)$/;
 
 /**
  * The directory for which a memory is asked for, `EVERYWHERE`, or nothing if it is another project's.
@@ -19,7 +22,7 @@ export function resolveAppliesTo(scan: Scan, cwd: string, wanted: Wanted): strin
   const parts = SEPARATOR.test(cwd) && !quietStat(cwd) ? cwd.split(SEPARATOR) : [cwd];
   const paths = parts.map((part) => extractPath(scan, part)).filter((path) => PATH.test(path));
   if (paths.length > 0) return paths.find(wanted);
-  if (!cwd || GENERAL.test(cwd)) return EVERYWHERE;
+  if (!cwd || isWhollyGeneral(cwd)) return EVERYWHERE;
   const { mainRoot } = scan.project;
   if (
     cwd
@@ -29,6 +32,12 @@ export function resolveAppliesTo(scan: Scan, cwd: string, wanted: Wanted): strin
   )
     return mainRoot;
   return scan.allProjects ? cwd : undefined;
+}
+
+// `all projects` is general. `global-payments` and `all checkouts of the bank repo` only start that way.
+function isWhollyGeneral(cwd: string): boolean {
+  const words = cwd.toLowerCase().match(/\bn\/a\b|[^\s`"'(),./-]+/g) ?? [];
+  return words.some((word) => GENERAL.test(word)) && words.every((word) => GENERAL.test(word) || UNSPECIFIC.test(word));
 }
 
 // Words may follow a path, and a path may hold spaces: the longest reading that exists is taken.
