@@ -188,10 +188,7 @@ test('a task group applies by its paths, its name for the project, or by being g
   ];
   const groups = [...ours, ...theirs].map((cwd, at) => codexTaskGroup('Group', cwd, [`fact ${at}`]));
   box.write({ '~/.codex/memories/MEMORY.md': groups.join('') });
-  assert.deepEqual(
-    contents(await read(box)).sort(),
-    ours.map((_, at) => `fact ${at}`),
-  );
+  assert.deepEqual(contents(await read(box)).sort(), ours.map((_, at) => `fact ${at}`).sort());
   assert.equal((await read(box, { allProjects: true })).entries.length, groups.length);
 });
 
