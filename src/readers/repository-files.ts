@@ -6,6 +6,7 @@ import { isVendored } from '../project/nearby-files.ts';
 import { quietStat } from '../project/quiet.ts';
 import { type Repository, readGitFile } from '../project/repository.ts';
 import { shortHash } from '../text/hash.ts';
+import { requireGitFolder } from './broken-worktree.ts';
 import { stampOf } from './files.ts';
 import type { Scan } from './source.ts';
 
@@ -28,6 +29,7 @@ export async function findRepositoryFiles(scan: Scan, key: string, matches: Path
   // All worktrees share one cache.
   for (const root of project.roots) for (const list of ['tracked', 'ignored']) scan.keep(`${list} ${key} ${root}`);
   try {
+    requireGitFolder(project.repository);
     const index = join(project.repository.gitDir, 'index');
     const tracked = quietStat(index)
       ? await scan.cachedAsync(`tracked ${key} ${project.root}`, stampFile(index), () => listTracked(git, matches))

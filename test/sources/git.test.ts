@@ -220,15 +220,37 @@ test('without git, or with a damaged history, this source alone fails', async ()
   assert.equal((await search({ query: 'queue' }, within(box))).coverage, 'complete');
 });
 
-test('a worktree that was moved by hand says why it has no commits', async () => {
-  const box = scratch();
-  commit(box, 'Start');
-  box.git(['worktree', 'add', '-q', '../second']);
-  renameSync(box.path('../second'), box.path('../moved'));
-  const { entries, warnings } = await readSource(git, box, { cwd: box.path('../moved') });
-  assert.deepEqual(entries, []);
-  assert.match(warnings[0].message, /git worktree repair/);
-});
+for (const moved of [['second'], ['main'], ['main', 'second']]) {
+  test(`a worktree is an error that names the remedy after a move by hand of: ${moved}`, async () => {
+    const box = scratch();
+    commit(box, 'Start the queue', { 'a/b/c/d/e/f/AGENTS.md': 'Drain the queue' });
+    box.git(['clone', '-q', '.', '../main']);
+    box.git(['worktree', 'add', '-q', '../second'], { cwd: box.path('../main') });
+    const placeOf = (name) => box.path(moved.includes(name) ? `../${name}-moved` : `../${name}`);
+    for (const name of moved) renameSync(box.path(`../${name}`), placeOf(name));
+    const cwd = placeOf('second');
+    const ask = () => search({ query: 'queue' }, { ...within(box), project: cwd });
+    const namesRemedy = ({ message }) => message.includes(`"git worktree repair ${cwd}"`);
+
+    const { coverage, errors, warnings } = await ask();
+    assert.equal(coverage, 'partial');
+    assert.deepEqual(
+      errors
+        .filter(namesRemedy)
+        .map(({ source }) => source)
+        .sort(),
+      ['entire', 'git'],
+    );
+    // Git still lists the files of a worktree whose repository is in its place.
+    const warned = warnings.filter(namesRemedy).map(({ source }) => source);
+    assert.deepEqual(warned.sort(), moved.includes('main') ? ['adr', 'docs', 'notes'] : []);
+
+    box.git(['worktree', 'repair', cwd], { cwd: placeOf('main') });
+    const repaired = await ask();
+    assert.deepEqual([repaired.errors, repaired.warnings], [[], []]);
+    assert.deepEqual(repaired.results.map(({ content }) => content).sort(), ['Drain the queue', 'Start the queue']);
+  });
+}
 
 test('list shows commits only when asked, digest never, and the brief counts them', async () => {
   const box = scratch({ ...notes({ a: 'queue note' }), 'AGENTS.md': '# Secret sauce\nRule' });

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { isExcludedSession } from '../../project/exclusions.ts';
 import { Git } from '../../project/git.ts';
 import type { Repository } from '../../project/repository.ts';
+import { requireRefs } from '../../readers/broken-worktree.ts';
 import type { Batch, Scan, Source } from '../../readers/source.ts';
 import { SessionStore } from '../../sessions/store.ts';
 import { shortHash } from '../../text/hash.ts';
@@ -27,6 +28,7 @@ export const entire: Source = {
 async function addSessions(scan: Scan, repository: Repository): Promise<void> {
   const { commonDir: path } = repository;
   const { settings, project } = scan;
+  requireRefs(repository);
   const refs = surveyRefs(repository);
   const catalog = await scan.cachedAsync(path, refs.stamp, async () =>
     refs.mayHaveCheckpoints() ? (await import('./catalog.ts')).readCatalog(requireGit(scan)) : undefined,

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Git } from '../../project/git.ts';
 import type { Repository } from '../../project/repository.ts';
+import { requireRefs } from '../../readers/broken-worktree.ts';
 import type { Batch, Scan, Source } from '../../readers/source.ts';
 import { plural } from '../../text/plural.ts';
 import { type Clone, describeClone } from './clone.ts';
@@ -33,12 +34,9 @@ const historyKey = (root: string): string => `history ${root}`;
 const stretchKey = ({ commonDir }: Repository, { top }: Stretch): string => `${top} ${commonDir}`;
 
 async function addHistory(scan: Scan, repository: Repository): Promise<void> {
-  const { root, gitDir, commonDir: path } = repository;
+  const { root, commonDir: path } = repository;
   const ofOthers = keepOtherWorktrees(scan, repository);
-  if (gitDir === path && existsSync(join(gitDir, 'commondir'))) {
-    const message = `No commits are read: ${root} is a worktree that its repository does not list. Run "git worktree repair" in it.`;
-    return scan.warn({ code: 'file_skipped', message, path });
-  }
+  requireRefs(repository);
   const head = await findHead(scan, repository, () => requireGit(scan));
   if (!head) return scan.looked(path, 'absent', 'no commits yet');
   const program = requireGit(scan);
