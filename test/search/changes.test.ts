@@ -52,6 +52,50 @@ test('a path gives what changed the file under any name, then what discussed it,
   assert.equal((await found({ query: 'sturdier', paths: 'src/queue.go', type: 'user' }))[0], 'Make it sturdier');
 });
 
+test('a path gives the commits of git log --follow, though all were made in one second', async () => {
+  const box = scratch();
+  const edit = (subject, file) => commit(box, subject, { [file]: `${subject}\n`.repeat(5) }, 1);
+  const move = (from, to) => {
+    box.git(['mv', from, to]);
+    commit(box, `Move ${from[0]} to ${to[0]}`, {}, 1);
+  };
+  edit('Write the parser', 'index.ts');
+  edit('Try another parser', 'parser.ts');
+  move('parser.ts', 'draft.ts');
+  move('index.ts', 'parser.ts');
+  edit('Add a CLI', 'index.ts');
+  move('parser.ts', 'syntax.ts');
+  // Enough commits for the history to be read in several stretches.
+  for (let at = 0; at < 40; at++) edit(`Print usage ${at}`, 'index.ts');
+  move('syntax.ts', 'parser.ts');
+  edit('Parse more', 'parser.ts');
+  for (const paths of ['parser.ts', 'draft.ts', 'syntax.ts']) {
+    const { results } = await search({ paths }, within(box));
+    const followed = box.git(['log', '--follow', '--format=%s', '--', paths]).trim().split('\n');
+    assert.deepEqual(results.map(({ content }) => content).sort(), followed.sort());
+  }
+});
+
+test('after a rebase, an exchange about the file that took the old name stays out', async () => {
+  const box = scratch();
+  commit(box, 'Write the parser', { 'index.ts': LINES }, 9);
+  box.git(['mv', 'index.ts', 'parser.ts']);
+  commit(box, 'Move it', {}, 9);
+  commit(box, 'Add a CLI', { 'index.ts': 'cli\n' }, 9);
+  const exchange = (subject) => [
+    user('Go on'),
+    tool('Edit', { file_path: box.path('index.ts') }),
+    tool('Bash', { command: 'git commit' }, `[topic 1234abc] ${subject}`),
+    assistant(`Done: ${subject}`),
+  ];
+  claudeTranscript(box, [...exchange('Write the parser'), ...exchange('Add a CLI')]);
+  const { results } = await search({ paths: 'parser.ts', type: 'assistant' }, within(box));
+  assert.deepEqual(
+    results.map(({ content }) => content),
+    ['Done: Write the parser'],
+  );
+});
+
 test('FILE:LINE puts first the commit that changed the line, and the exchange that made it', async () => {
   const { box, ask, found } = project();
   assert.deepEqual((await found({ paths: 'src/queue.go:5' })).slice(0, 2), ['Retry twice', 'It tries again now.']);
