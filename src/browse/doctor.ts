@@ -8,7 +8,7 @@ import type { Index } from '../index/open.ts';
 import { userSettingsPath } from '../project/load-settings.ts';
 import { claudeCodeAdvice } from '../sources/claude-code/retention.ts';
 import { plural } from '../text/plural.ts';
-import { type VanishedFolder, vanishedFolders } from './vanished.ts';
+import { linesToKeepAdopted, type VanishedFolder, vanishedFolders } from './vanished.ts';
 
 export interface StoreReport {
   source: SourceName;
@@ -37,6 +37,8 @@ export interface DoctorData extends Health {
   };
   /** Folders that no longer exist, and whose sessions nothing shows to be this project's. */
   vanished: VanishedFolder[];
+  /** The `former_paths` lines that keep a former folder here after the logs that showed the move are deleted. */
+  adopted: string[];
   asking_sessions: string[];
   stores: StoreReport[];
   cache: CacheReport;
@@ -73,6 +75,7 @@ export function diagnose(index: Index): DoctorData {
       exclude_sessions: settings.excludeSessions,
     },
     vanished: vanishedFolders(index),
+    adopted: linesToKeepAdopted(index),
     asking_sessions: [...discovery.asking],
     stores: SOURCE_NAMES.map((source) => storeReport(index, source)),
     cache: cacheReport(index),

@@ -12,6 +12,12 @@ export interface VanishedFolder {
 // JSON's quoting is YAML's too.
 const asYaml = (path: string): string => (/^\/[\w./-]*$/.test(path) ? path : JSON.stringify(path));
 
+/** The lines under `former_paths` for the folders that only logs show to be this project's. Agents delete old logs. */
+export const linesToKeepAdopted = ({ project, settings }: Index): string[] =>
+  project.formerRoots
+    .filter((root) => !settings.formerPaths.some(({ from }) => isUnder(from, root)))
+    .map((root) => `${asYaml(root)}: ${asYaml(project.today(root))}`);
+
 /** The vanished folders that hold sessions, each with those below it. One with the project's name comes first. */
 export function vanishedFolders({ vanished, project }: Index): VanishedFolder[] {
   const folders: VanishedFolder[] = [];

@@ -75,12 +75,12 @@ export async function discover(context: Context, run: Run): Promise<Discovery> {
       const off = await found.turnedOff.at(project.root);
       await runSources(
         perProject.filter((name) => !off.includes(name)),
-        { ...context, project, settings },
+        { ...context, project, settings: { ...settings, off: [...settings.off, ...off] } },
         run,
         found,
       );
     }
-    await dropTurnedOff(found);
+    await dropTurnedOff(found, context.project);
   }
   found.units = distinctUnits(found.units);
   filterExcluded(found, context);

@@ -48,8 +48,12 @@ function originalsAmong(units: FoundUnit[]): Originals {
   async function readIds(): Promise<Set<string>> {
     const all = new Set<string>();
     for (const { unit } of units) {
-      for await (const { entries, provisional = [] } of unit.read())
-        for (const { id } of [...entries, ...provisional]) all.add(id);
+      try {
+        for await (const { entries, provisional = [] } of unit.read())
+          for (const { id } of [...entries, ...provisional]) all.add(id);
+      } catch {
+        // A log may be excluded because it cannot be read. That must not cost the other logs.
+      }
     }
     return all;
   }

@@ -1,11 +1,12 @@
 // Finds a project's units, those of sessions that ran in folders which it has left included.
 import { isAbsolute } from 'node:path';
 import { messageOf } from '../contract/errors.ts';
-import { findExclusion } from '../project/exclusions.ts';
+import { findExclusion, findRepositoriesUnder } from '../project/exclusions.ts';
 import { followMoves, type Move } from '../project/moves.ts';
 import { realPath } from '../project/paths.ts';
 import { openProject, type Project, projectRootOf } from '../project/project.ts';
-import { findRepository } from '../project/repository.ts';
+import { isOtherProject } from '../project/remotes.ts';
+import { findRepository, type Repository } from '../project/repository.ts';
 import type { Stray } from '../readers/source.ts';
 import { shortHash } from '../text/hash.ts';
 import { PART_VERSIONS } from './cache/code-versions.ts';
@@ -84,7 +85,7 @@ export async function discoverPlaced(base: Context, cache: CacheReader, deadline
 async function findAdopters(base: Context, { notes, discovery }: Placed & { notes: StrayNotes }): Promise<Project[]> {
   const { project, settings, environment, allProjects } = base;
   if (!allProjects) return [project];
-  const guarded = [...settings.excludeProjects];
+  const guarded = settings.excludeProjects.flatMap((folder) => [folder, ...findRepositoriesUnder(folder)]);
   for (const directory of notes.living) {
     if (findExclusion(settings, directory) || (await discovery.turnedOff.at(directory)).length > 0)
       guarded.push(directory);
@@ -94,7 +95,8 @@ async function findAdopters(base: Context, { notes, discovery }: Placed & { note
   return [project, ...[...roots].sort().map((root) => openProject(root, environment))];
 }
 
-// A deleted subfolder of a repository that still exists is that repository's, unless it only keeps the home's dotfiles.
+// A deleted subfolder of a repository that still exists is that repository's, unless it only keeps the home's dotfiles,
+// or a log shows that the subfolder held another project.
 async function collectStrays(
   base: Context,
   cache: CacheReader,
@@ -105,12 +107,15 @@ async function collectStrays(
   const notes = new StrayNotes(base, (stray) => strays.push(stray));
   await runSources([...noted.sources], { ...base, allProjects: false }, { cache, values, notes });
   const home = realPath(base.environment.home);
-  const isLoose = (directory: string): boolean =>
-    (findRepository(notes.folders.find(directory)?.real ?? directory)?.root ?? home) === home;
-  const loose = new Set(
-    [...new Set(strays.map(({ directory }) => directory))].filter(
-      (directory) => !isAbsolute(directory) || isLoose(directory),
-    ),
-  );
+  const around = new Map<string, Repository | undefined>();
+  for (const { directory } of strays) {
+    if (around.has(directory) || !isAbsolute(directory)) continue;
+    around.set(directory, findRepository(notes.folders.find(directory)?.real ?? directory));
+  }
+  const isLoose = ({ directory, remote }: Stray): boolean => {
+    const repository = around.get(directory);
+    return !repository || repository.root === home || (!!remote && isOtherProject(remote, repository));
+  };
+  const loose = new Set(strays.filter(isLoose).map(({ directory }) => directory));
   return strays.filter(({ directory }) => loose.has(directory));
 }

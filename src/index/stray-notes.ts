@@ -1,5 +1,5 @@
 import type { SourceName } from '../contract/memory.ts';
-import { FolderMap } from '../project/folder-map.ts';
+import { FolderMap, isLeftover } from '../project/folder-map.ts';
 import { isUnder } from '../project/moves.ts';
 import type { Stray, Strays } from '../readers/source.ts';
 import { shortHash } from '../text/hash.ts';
@@ -16,14 +16,16 @@ export class StrayNotes {
   private readonly marks = new Map<string, number>();
   private readonly answers = new Map<string, boolean>();
   private readonly accountedFor: string[];
+  private readonly home: string;
   private readonly collect: Strays['collect'];
 
-  constructor({ project, settings }: Pick<Context, 'project' | 'settings'>, collect?: (stray: Stray) => void) {
+  constructor({ project, settings, environment }: Context, collect?: (stray: Stray) => void) {
     this.accountedFor = [
       ...project.roots,
       ...settings.formerPaths.map(({ from }) => from),
       ...settings.excludeProjects,
     ];
+    this.home = environment.home;
     this.collect = collect;
   }
 
@@ -48,7 +50,9 @@ export class StrayNotes {
       const folder = this.folders.find(directory);
       if (folder?.isGone === false) this.living.add(directory);
       answer =
-        !!folder?.isGone && !this.accountedFor.some((root) => isUnder(root, folder.real) || isUnder(root, directory));
+        !!folder &&
+        !this.accountedFor.some((root) => isUnder(root, folder.real) || isUnder(root, directory)) &&
+        (folder.isGone || (directory !== this.home && isLeftover(directory)));
       this.answers.set(directory, answer);
     }
     return answer;

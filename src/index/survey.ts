@@ -2,6 +2,7 @@
 import { dirname } from 'node:path';
 import { deflateSync, inflateSync } from 'node:zlib';
 import type { Environment } from '../project/environment.ts';
+import { isLeftover } from '../project/folder-map.ts';
 import { Git } from '../project/git.ts';
 import { followMoves, type Move } from '../project/moves.ts';
 import type { Project } from '../project/project.ts';
@@ -116,7 +117,7 @@ async function findMoves(
     root,
     evidence,
     tree,
-    isGone: (path) => !quietStat(path),
+    isGone: (path) => path !== request.environment.home && isLeftover(path),
     readWork: (stray) => readCached(stray, 'work', readWork),
   });
 }

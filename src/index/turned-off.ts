@@ -1,9 +1,10 @@
 // Keeps out of the index what another repository keeps to itself.
 import { dirname, isAbsolute } from 'node:path';
-import type { SourceName } from '../contract/memory.ts';
+import type { SourceName, Warning } from '../contract/memory.ts';
 import { isFiledUnder, mayStandFor } from '../project/exclusions.ts';
-import { sourcesTurnedOffIn } from '../project/load-settings.ts';
+import { loadRepositorySettings } from '../project/load-settings.ts';
 import { existingPart, realPath } from '../project/paths.ts';
+import type { Project } from '../project/project.ts';
 import { findRepository, mainRootOf } from '../project/repository.ts';
 import type { Unit } from '../readers/source.ts';
 import { type Corpus, HIDDEN } from './corpus.ts';
@@ -11,13 +12,15 @@ import type { Context, Discovery } from './discover.ts';
 import type { Provenance } from './row.ts';
 
 /** Finds what each repository that the units name has turned off, and leaves out its units of those sources. */
-export async function dropTurnedOff(found: Discovery): Promise<void> {
+export async function dropTurnedOff(found: Discovery, { root }: Project): Promise<void> {
   const { units, turnedOff } = found;
   const placed: (SourceName[] | undefined)[] = [];
   for (const { unit } of units) {
     placed.push(unit.directory && isAbsolute(unit.directory) ? await turnedOff.at(unit.directory) : undefined);
   }
   found.units = units.filter(({ source, unit }, at) => !(placed[at] ?? turnedOff.byName(unit)).includes(source));
+  // The project's own settings have given their warnings already.
+  found.warnings.push(...turnedOff.warnings.filter(({ path = '' }) => dirname(dirname(path)) !== root));
 }
 
 /** Hides the turns that another project's session made inside a repository that turns their source off. */
@@ -36,8 +39,9 @@ export async function hideTurnedOff(corpus: Corpus, { turnedOff }: Discovery, { 
 export class TurnedOff {
   /** By the top of a worktree, for those that turn off any. */
   readonly byRoot = new Map<string, SourceName[]>();
+  /** What was ignored in those settings. It may have been meant to turn a source off. */
+  readonly warnings: Warning[] = [];
   private readonly byDirectory = new Map<string, SourceName[]>();
-
   private readonly home: string;
 
   constructor(home: string) {
@@ -52,12 +56,18 @@ export class TurnedOff {
     const repository = findRepository(real);
     const top = repository?.root ?? real;
     const outer = repository ? mainRootOf(repository) : existingPart(dirname(real));
-    const own = top === directory ? await sourcesTurnedOffIn(top) : await this.at(top);
+    const own = top === directory ? await this.readOwn(top) : await this.at(top);
     if (top === directory && own.length > 0) this.byRoot.set(top, own);
     const inherits = top === directory && outer !== top && outer !== this.home;
     const off = [...own, ...(inherits ? await this.at(outer) : [])];
     this.byDirectory.set(directory, off);
     return off;
+  }
+
+  private async readOwn(root: string): Promise<SourceName[]> {
+    const { settings, warnings } = await loadRepositorySettings(root);
+    this.warnings.push(...warnings.filter(({ code }) => code === 'setting_ignored'));
+    return settings.off;
   }
 
   /** For a unit that has no working directory, or only a name in its place. It goes by the projects seen so far. */

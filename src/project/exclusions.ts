@@ -1,18 +1,16 @@
-import { basename, isAbsolute, sep } from 'node:path';
+import { basename, isAbsolute, join, sep } from 'node:path';
 import { RecallError } from '../contract/errors.ts';
 import { isUnder } from './moves.ts';
 import { isInside, realPath } from './paths.ts';
 import { type Project, projectRootOf } from './project.ts';
+import { quietList } from './quiet.ts';
 import type { Settings } from './settings.ts';
 
-/** A shorter start of an id could match another session by chance. */
-const SHORTEST_PREFIX = 8;
+const DEEPEST_PROJECT = 3;
 
 /** Whether `exclude_sessions` names this session, by its whole id or by the start of it. */
 export function isExcludedSession({ excludeSessions }: Settings, session: string): boolean {
-  return excludeSessions.some((named) =>
-    named.length < SHORTEST_PREFIX ? session.toLowerCase() === named : session.toLowerCase().startsWith(named),
-  );
+  return excludeSessions.some((named) => session.toLowerCase().startsWith(named));
 }
 
 /** The entry of `exclude_projects` that holds a folder, or the repository of which that folder is a worktree. */
@@ -21,6 +19,14 @@ export function findExclusion({ excludeProjects }: Settings, directory: string):
   if (!isAbsolute(directory)) return excludeProjects.find((folder) => mayStandFor(directory, folder));
   const spellings = [directory, realPath(directory), projectRootOf(directory)];
   return excludeProjects.find((folder) => spellings.some((path) => isInside(folder, path)));
+}
+
+/** The repositories in a folder of projects, at most `depth` folders down. */
+export function findRepositoriesUnder(folder: string, depth = DEEPEST_PROJECT): string[] {
+  const names = quietList(folder);
+  if (names.includes('.git')) return [folder];
+  const inner = depth > 0 ? names.filter((name) => !name.startsWith('.') && name !== 'node_modules') : [];
+  return inner.flatMap((name) => findRepositoriesUnder(join(folder, name), depth - 1));
 }
 
 const toDashedName = (text: string): string =>

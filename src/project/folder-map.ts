@@ -1,5 +1,5 @@
-import { lstatSync } from 'node:fs';
-import { dirname, isAbsolute, sep } from 'node:path';
+import { lstatSync, readdirSync } from 'node:fs';
+import { dirname, isAbsolute, join, sep } from 'node:path';
 import { isAbsent } from '../contract/errors.ts';
 import { realPath } from './paths.ts';
 import { quietStat } from './quiet.ts';
@@ -12,6 +12,7 @@ export interface Folder {
 }
 
 const LONGEST_PATH = 4096;
+const MOST_LEFTOVER_NAMES = 3;
 
 /** Looks up hundreds of recorded paths one step at a time, so that those with a common parent share the work. */
 export class FolderMap {
@@ -35,6 +36,17 @@ export class FolderMap {
       this.known.set(path, folder);
     }
     return folder;
+  }
+}
+
+/** Whether a folder is gone or holds no project. An editor may make a moved project's folder anew for its settings. */
+export function isLeftover(path: string): boolean {
+  if (quietStat(join(path, '.git'))) return false;
+  try {
+    const names = readdirSync(path);
+    return names.length <= MOST_LEFTOVER_NAMES && names.every((name) => name.startsWith('.') && name !== '.memory');
+  } catch (error) {
+    return isAbsent(error);
   }
 }
 

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { isAbsent, messageOf, RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
-import type { SourceName, Warning } from '../contract/memory.ts';
+import type { Warning } from '../contract/memory.ts';
 import { decodeText, isUnicode, NOT_UNICODE } from '../text/decode.ts';
 import { parseData } from '../text/parse-data.ts';
 import { configHome, type Environment, expandHome } from './environment.ts';
@@ -31,14 +31,17 @@ export async function loadSettings(project: Project, environment: Environment): 
   const loaded = loadDefaults();
   await applyUserFiles(loaded, project, environment);
   await applyRepositoryFiles(loaded, project.root);
+  // A worktree shares the main checkout's history, though its branch may lack the file that turns a source off.
+  if (project.mainRoot !== project.root)
+    loaded.settings.off.push(...(await loadRepositorySettings(project.mainRoot)).settings.off);
   return loaded;
 }
 
-/** The sources that another project turns off in its own settings. */
-export async function sourcesTurnedOffIn(root: string): Promise<SourceName[]> {
+/** What the files of another project or worktree set. */
+export async function loadRepositorySettings(root: string): Promise<LoadedSettings> {
   const loaded = loadDefaults();
   await applyRepositoryFiles(loaded, root);
-  return loaded.settings.off;
+  return loaded;
 }
 
 const loadDefaults = (): LoadedSettings => ({ settings: structuredClone(DEFAULT_SETTINGS), files: [], warnings: [] });
@@ -57,6 +60,7 @@ async function applyUserFiles(loaded: LoadedSettings, project: Project, environm
     try {
       const file = await readSettings(path, loaded);
       if (!file) continue;
+      if (file.faults.length) throw new Error(file.faults.join('; '));
       files.push(file);
       applyDocsChoices(loaded, file, path);
       applyPrivateSettings(loaded.settings, file, environment);
@@ -93,6 +97,7 @@ async function applyRepositoryFile(loaded: LoadedSettings, root: string, path: s
     return ignore('', 'a symlink leads it out of the repository');
   const file = await readSettings(path, loaded).catch((error: unknown) => ignore('', messageOf(error)));
   if (!file) return;
+  for (const fault of file.faults) ignore('a setting in ', fault);
   loaded.settings.off.push(...file.off);
   applyDocsChoices(loaded, file, path);
   for (const key of ['exclude_types', 'personal', 'redact', ...PRIVATE_KEYS] as const) {

@@ -25,11 +25,12 @@ export function applyPrivateSettings(settings: Settings, file: SettingsFile, env
     }
   }
   const sessions = (file.exclude_sessions ?? []).flatMap((ids) => ids.toLowerCase().split(/[\s,;]+/));
-  // A log's path ends in the id of its session.
-  settings.excludeSessions.push(
-    ...sessions.filter(Boolean).map((id) => /([\da-f]{8}-[\da-f-]{27})\.jsonl/.exec(id)?.[1] ?? id),
-  );
+  settings.excludeSessions.push(...sessions.filter(Boolean).map(parseSessionId));
 }
+
+// A log's path ends in the id of its session.
+const parseSessionId = (named: string): string =>
+  (/([\da-f]{8}-[\da-f-]{27})\.json/.exec(named) ?? /([^/\\]+)\.json/.exec(named))?.[1] ?? named;
 
 // People write `$HOME/clients`, `~/clients/` and `~/clients/*` for `~/clients`.
 function parseFolder(named: string, key: string, environment: Environment): string {

@@ -31,6 +31,12 @@ export function isSameRemote(one: string, other: string): boolean {
   return host === otherHost || (path.includes('/') && (isAlias(host, otherHost) || isAlias(otherHost, host)));
 }
 
+/** Whether a remote is that of another project than this repository. A new owner or host alone does not make it so. */
+export function isOtherProject(remote: string, repository: Repository | undefined): boolean {
+  const nameOf = (url: string): string | undefined => comparableParts(url)[1].split('/').at(-1);
+  return !repository || ownRemotes(repository).every((own) => nameOf(own) !== nameOf(remote));
+}
+
 /** The addresses of a repository's `origin` or, without one, of its only remote. */
 export function ownRemotes({ commonDir }: Repository): string[] {
   const urls = new Map<string, string[]>();

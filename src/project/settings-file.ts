@@ -15,6 +15,8 @@ export interface SettingsFile {
   exclude_sessions?: string[] | undefined;
   personal?: boolean | undefined;
   redact?: boolean | undefined;
+  /** What is wrong with the keys that are left out here. */
+  faults: string[];
   /** What it names that this version does not know. */
   unknown: string[];
 }
@@ -26,7 +28,9 @@ const MOST_NAMED = 5;
 const LONGEST_NAME = 40;
 
 const flag = z.union([z.boolean(), z.stringbool()], { error: 'must be true or false' });
-const LIST = { error: `must be a list of at most ${MOST_VALUES} strings of ${LONGEST_VALUE} characters` };
+const LIST = {
+  error: `must be a list of at most ${MOST_VALUES} strings of ${LONGEST_VALUE} characters, with quotes around a number`,
+};
 const word = z.string().check(z.maxLength(LONGEST_VALUE, LIST));
 const list = z.union([z.array(word).check(z.maxLength(MOST_VALUES, LIST)), word], LIST);
 const MAP = { error: 'must map each old folder to its new one, as in {/workspaces/shop: ~/src/shop}' };
@@ -51,19 +55,14 @@ function tidyKeys(value: object, separator: string): Record<string, unknown> {
   return Object.fromEntries(pairs.map(([key, each]) => [tidy(key), each]));
 }
 
-/** Checks the value of a settings file. Throws an `Error` that names the key at fault. */
+/** Checks the value of a settings file. One bad key does not cost the others. */
 export function parseSettings(value: unknown): SettingsFile {
-  if (value === null || value === undefined) return { off: [], unknown: [] };
+  if (value === null || value === undefined) return { off: [], faults: [], unknown: [] };
   if (typeof value !== 'object' || Array.isArray(value)) throw new Error('it must hold keys such as "personal: true"');
   const given = tidyKeys(value, '_');
-  const { data, error } = schema.safeParse(given);
-  if (!data)
-    throw new Error(
-      error.issues
-        .slice(0, MOST_NAMED)
-        .map(({ path, message }) => `${clip(path.join('.'), LONGEST_NAME)} ${message}`)
-        .join('; '),
-    );
+  const issues = schema.safeParse(given).error?.issues ?? [];
+  const isSound = ([key]: [string, unknown]): boolean => issues.every(({ path }) => path[0] !== key);
+  const data = schema.parse(Object.fromEntries(Object.entries(given).filter(isSound)));
   const sources = tidyKeys(data.sources ?? {}, '-');
   const types = data.exclude_types && [data.exclude_types].flat().flatMap((each) => each.split(','));
   return {
@@ -77,6 +76,7 @@ export function parseSettings(value: unknown): SettingsFile {
     exclude_sessions: data.exclude_sessions ? [data.exclude_sessions].flat() : undefined,
     personal: data.personal,
     redact: data.redact,
+    faults: issues.slice(0, MOST_NAMED).map(({ path, message }) => `${clip(path.join('.'), LONGEST_NAME)} ${message}`),
     unknown: [
       ...findUnknownKeys(given, Object.keys(schema.shape), 'setting'),
       ...findUnknownKeys(sources, SOURCE_NAMES, 'source'),

@@ -46,6 +46,7 @@ export function doctorText(data: DoctorData, style: Style): string {
       ...problemsOf(undefined).map((line) => `  ${line}`),
     ],
     ...data.stores.map((store) => storeLines(store, problemsOf(store.source), data, style)),
+    adoptedLines(data, style),
     vanishedLines(data, style),
     [
       errors.length
@@ -58,6 +59,16 @@ export function doctorText(data: DoctorData, style: Style): string {
 }
 
 const MOST_VANISHED = 20;
+
+function adoptedLines({ adopted, settings }: DoctorData, style: Style): string[] {
+  if (adopted.length === 0) return [];
+  return [
+    style.bold('Former folders that were found from their logs'),
+    `  They are searched until an agent deletes those logs. To keep them, put this in ${oneLine(settings.path)}:`,
+    '  former_paths:',
+    ...adopted.slice(0, MOST_VANISHED).map((setting) => `    ${oneLine(setting)}`),
+  ];
+}
 
 function vanishedLines({ vanished, settings }: DoctorData, style: Style): string[] {
   if (vanished.length === 0) return [];

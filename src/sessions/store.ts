@@ -2,6 +2,7 @@ import { isExcludedSession } from '../project/exclusions.ts';
 import { realPath, relativePath } from '../project/paths.ts';
 import { rootAround } from '../project/project.ts';
 import { quietStat } from '../project/quiet.ts';
+import { isOtherProject } from '../project/remotes.ts';
 import { findRepository } from '../project/repository.ts';
 import { jsonlUnit } from '../readers/jsonl/unit.ts';
 import type { RepositorySigns, Scan, Unit } from '../readers/source.ts';
@@ -116,7 +117,10 @@ export class SessionStore {
     if (parent) this.parents.set(id, parent);
     const directory = session.directory && scan.project.today(session.directory, id);
     const omission =
-      this.omissionOf(session) ?? (this.hasStayedBehind(session, directory) ? 'otherProject' : undefined);
+      this.omissionOf(session) ??
+      (this.hasStayedBehind(session, directory) || this.ranInFormerClone(session, directory)
+        ? 'otherProject'
+        : undefined);
     const isExcluded = isExcludedSession(scan.settings, id);
     if (omission) this.omit(omission);
     if (omission && !isExcluded) return;
@@ -147,6 +151,13 @@ export class SessionStore {
     const { project, allProjects } = this.scan;
     const isException = today === directory && project.today(directory) !== directory;
     return (isException && !allProjects) || !this.wants(today);
+  }
+
+  // Another repository lay inside the project's folder, and has since been moved or removed.
+  private ranInFormerClone({ directory, remote }: FoundSession, today: string | undefined): boolean {
+    const { project, allProjects, strays } = this.scan;
+    if (!remote || !directory || today !== directory || allProjects || strays.collect) return false;
+    return strays.folders.find(directory)?.isGone === true && isOtherProject(remote, project.repository);
   }
 
   private wayFromRoot(directory: string): string {

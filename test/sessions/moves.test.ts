@@ -220,6 +220,34 @@ test('doctor gives the line that adopts a vanished folder, with its memory', asy
   assert.deepEqual((await doctor(within(box))).vanished, []);
 });
 
+test('doctor gives the line that keeps a former folder after its telling log is deleted', async () => {
+  const { box, old, printed } = shop();
+  const telling = claudeSaid(box, 'telling', old, { printed });
+  claudeMemory(box, { 'a.md': 'memory' }, old);
+  const { adopted } = await doctor(within(box));
+  box.write({ [SETTINGS]: `former_paths:\n  ${adopted.join()}\n` });
+  rmSync(telling);
+  assert.deepEqual([await said(box), (await doctor(within(box))).adopted], [['memory'], []]);
+});
+
+test('what an editor leaves at the old path does not hide its history, but a new project there does', async () => {
+  const { box, old, printed } = shop();
+  claudeSaid(box, 'before the move', old, { printed });
+  box.write({ [`${old}/.idea/workspace.xml`]: '' });
+  assert.deepEqual(await said(box), ['before the move']);
+  box.write({ [`${old}/main.py`]: '' });
+  assert.deepEqual(await said(box), []);
+});
+
+test('a clone that has left another repository takes its sessions along', async () => {
+  const { box } = shop();
+  const outer = neighbour(box, 'workspace');
+  box.git(['remote', 'add', 'origin', 'git@example.com:acme/workspace.git'], { cwd: outer });
+  codexSaid(box, 'shop', `${outer}/shop`, { repository_url: REMOTE });
+  codexSaid(box, 'outer', `${outer}/deleted`, { repository_url: 'git@example.com:old-owner/workspace.git' });
+  assert.deepEqual([await said(box), await said(box, { project: outer })], [['shop'], ['outer']]);
+});
+
 test('former_paths may name a parent, a subfolder or a chain, and overrules evidence', async () => {
   const { box, printed } = shop();
   setSettings(box, {

@@ -23,7 +23,7 @@ export async function readSource(
     cached: (_key, _stamp, read) => read(),
     cachedAsync: (_key, _stamp, read) => read(),
     keep: () => undefined,
-    strays: new StrayNotes({ project, settings: DEFAULT_SETTINGS }).forSource(source.name),
+    strays: new StrayNotes({ environment, project, settings: DEFAULT_SETTINGS }).forSource(source.name),
     withhold: () => {},
     hasSession: () => false,
     isTaken: () => false,

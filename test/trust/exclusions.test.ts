@@ -5,6 +5,7 @@ import { list } from '../../src/library.ts';
 import { cacheText } from '../support/cache-text.ts';
 import { claudeLine, claudeMemory, claudeTranscript } from '../support/claude-code.ts';
 import { codexMemory } from '../support/codex.ts';
+import { checkpoint, commitToBranch, storedSession } from '../support/entire.ts';
 import { claudeSaid, codexSaid, commitFile, neighbour, said, setSettings } from '../support/moves.ts';
 import { POSIX, within } from '../support/recall.ts';
 import { jsonl, scratch } from '../support/scratch.ts';
@@ -34,6 +35,34 @@ test('a source that a repository turns off stays off under --all-projects from e
   assert.equal((await said(box, ALL)).length, 8);
   box.write({ [`${bank}/.memory/config.yml`]: 'sources: {claude-code: false, notes: false}' });
   assert.deepEqual(await said(box, ALL), ['shop talk', 'vault codex', 'vault fact']);
+});
+
+test('a source stays off beside a bad key, in a worktree, and in the copies that Entire keeps', async () => {
+  const { box, bank } = withBank();
+  commitToBranch(box, [checkpoint([storedSession([claudeLine.user('vault copy', { cwd: bank })])])], { cwd: bank });
+  assert.ok((await said(box, ALL)).includes('vault copy'));
+  box.write({ [`${bank}/.memory/config.yml`]: 'sources: {claude-code: false, notes: false}\nexclude_docs: [2024]' });
+  assert.deepEqual(await said(box, ALL), ['shop talk', 'vault codex', 'vault fact']);
+  assert.match((await list({}, { ...within(box), ...ALL })).warnings[0].message, /exclude_docs must be/);
+  assert.deepEqual(await said(box, { project: box.path('../side') }), ['vault codex', 'vault fact']);
+});
+
+test('an excluded folder of projects takes along the removed worktrees of each', async () => {
+  const box = scratch();
+  const { printed } = commitFile(box, 'Open', { cwd: neighbour(box, 'clients/bank') });
+  claudeSaid(box, 'vault', '/gone/bank', { printed });
+  claudeSaid(box, 'shop', box.project);
+  setSettings(box, { exclude_projects: [box.path('../clients')] });
+  assert.deepEqual(await said(box, ALL), ['shop']);
+});
+
+test('an excluded log that cannot be read costs no other log', async () => {
+  const box = scratch();
+  box.write({ [claudeSaid(box, 'vault', box.project, { session: 'session-one' })]: 'redacted\n' });
+  claudeSaid(box, 'shop', box.project);
+  claudeSaid(box, 'vault', box.project, { session: SESSION });
+  setSettings(box, { exclude_sessions: ['/logs/session-one.jsonl', SESSION.slice(0, 7)] });
+  assert.deepEqual([await said(box), (await list({}, within(box))).errors], [['shop'], []]);
 });
 
 test('an excluded project is not read from anywhere, and leaves every cache at the next call', async () => {
