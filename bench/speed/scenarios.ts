@@ -118,6 +118,7 @@ function* realHistory({ name, box: outer, options, objectives }: RealSet): Gener
 export const SCENARIOS: Record<string, () => Generator<Line>> = {
   *notes() {
     const box = withNotes(1000);
+    yield ratioLine('Start-up alone', medians({ box, args: [RECALL, '--version'] }, bare(box)), 'node');
     yield warmLine('1,000 notes', box, '≤ 4.5 ×');
     yield nudgeLine('1,000 notes', box, '≤ 5 ×');
   },

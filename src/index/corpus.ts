@@ -83,11 +83,12 @@ export class Corpus {
     this.unitIndex = new Int32Array(size);
     this.live = new Uint8Array(size);
     this.sequence = new Int32Array(size);
+    let end = 0;
     for (const found of units) {
       const record = records.get(found.key);
-      if (record) this.addUnit(found, record);
+      if (record) end = this.addUnit(found, record, end);
     }
-    this.sequence = this.sequence.subarray(0, this.units.at(-1)?.end ?? 0);
+    this.sequence = this.sequence.subarray(0, end);
     this.visibility = this.live.slice();
   }
 
@@ -243,26 +244,26 @@ export class Corpus {
     return rows.sort((a, b) => (this.order[a] as number) - (this.order[b] as number));
   }
 
-  private addUnit({ key, source, unit }: FoundUnit, record: UnitRecord): void {
-    const { sequence, order, unitIndex, units } = this;
-    const first = units.at(-1)?.end ?? 0;
+  private addUnit({ key, source, unit }: FoundUnit, record: UnitRecord, first: number): number {
     let end = first;
     for (const span of record.spans) {
-      const start = this.firstRowOf(span[0]) + span[1];
-      this.live.fill(1, start, start + span[2]);
-      unitIndex.fill(units.length, start, start + span[2]);
-      numberRun(sequence, order, start, end, span[2]);
+      this.numberRun(this.firstRowOf(span[0]) + span[1], end, span[2]);
       end += span[2];
     }
-    units.push({ key, source, unit, record, first, end, isAllVisible: true });
+    this.units.push({ key, source, unit, record, first, end, isAllVisible: true });
+    return end;
   }
-}
 
-// Each loop over all rows is a small function of its own, which V8 optimises soonest.
-function numberRun(sequence: Int32Array, order: Int32Array, firstRow: number, firstPlace: number, count: number): void {
-  for (let at = 0; at < count; at++) {
-    sequence[firstPlace + at] = firstRow + at;
-    order[firstRow + at] = firstPlace + at;
+  // Each loop over all rows is a small function of its own, which V8 optimises soonest.
+  private numberRun(firstRow: number, firstPlace: number, count: number): void {
+    const { sequence, order, live, unitIndex } = this;
+    const unit = this.units.length;
+    for (let row = firstRow, place = firstPlace; row < firstRow + count; row++, place++) {
+      sequence[place] = row;
+      order[row] = place;
+      unitIndex[row] = unit;
+      live[row] = 1;
+    }
   }
 }
 

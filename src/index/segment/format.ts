@@ -40,10 +40,13 @@ export const LONG_POSTINGS_BYTES = 256;
 
 // A block is a line of numbers and then a term a line, which is smaller and quicker to read than JSON. Only a term that
 // a line of UTF-8 could not hold is quoted.
-const quoteIfNeeded = (term: string): string => (/["\n\ud800-\udfff]/.test(term) ? JSON.stringify(term) : term);
+const NEEDS_QUOTES = /["\n\ud800-\udfff]/;
+const quoteIfNeeded = (term: string): string => (NEEDS_QUOTES.test(term) ? JSON.stringify(term) : term);
 
-export const formatBlock = ([offset, terms, lengths]: DictionaryBlock): string =>
-  `${JSON.stringify([offset, lengths])}\n${terms.map(quoteIfNeeded).join('\n')}`;
+export function formatBlock([offset, terms, lengths]: DictionaryBlock): string {
+  const lines = NEEDS_QUOTES.test(terms.join('')) ? terms.map(quoteIfNeeded) : terms;
+  return `${JSON.stringify([offset, lengths])}\n${lines.join('\n')}`;
+}
 
 export function parseBlock(text: string): DictionaryBlock {
   const terms = text.split('\n');
