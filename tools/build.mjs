@@ -17,12 +17,12 @@ const ON_DEMAND =
 // commander loads child_process, and with it the network modules, for a feature that is not used here.
 const LAZY_CHILD_PROCESS = "module.exports = new Proxy({}, { get: (_, key) => require('child_process')[key] });";
 
-// Splitting one string is several times quicker than compiling a list of 60,000.
+// english-words.ts joins its lists with `|`. Joined here already, they load several times quicker.
 const WORD_LISTS = {
   name: 'word-lists',
   setup: (hooks) =>
     hooks.onLoad({ filter: /-words-\d+\.json$/ }, ({ path }) => ({
-      contents: `export default ${JSON.stringify(JSON.parse(readFileSync(path)).join('|'))}.split('|');`,
+      contents: `export default [${JSON.stringify(JSON.parse(readFileSync(path)).join('|'))}];`,
     })),
 };
 

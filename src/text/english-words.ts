@@ -16,5 +16,7 @@ const LISTS: string[][] = [
   ...[american10, american20, american35, british10, british20, british35],
 ];
 
+const WORDS = `|${LISTS.flat().join('|')}|`;
+
 /** Whether a word in lower case is in the dictionary. A call asks about a few, so a set would cost more than it saves. */
-export const isEnglish = (word: string): boolean => LISTS.some((list) => list.includes(word));
+export const isEnglish = (word: string): boolean => WORDS.includes(`|${word}|`);
