@@ -23,6 +23,8 @@ export type SessionEvent =
   | Statement
   | ToolCall
   | ToolResult
+  /** A record that may be a message, in a form that the adapter does not know. It keeps its place in the session's tree. */
+  | { type: 'unknown' }
   /** The host dropped the earlier messages from the model's context, with or without a summary. */
   | { type: 'compaction' }
   /** The host itself made a commit, with no command to show it. */
@@ -43,6 +45,9 @@ export interface Prompt {
   /** The plan that the host wrote into this prompt, when the person approved it and began a new session. */
   approvedPlan?: string | undefined;
 }
+
+/** A prompt that is known to have no words, such as a slash command with no arguments. */
+export const BARE_PROMPT: Prompt = { type: 'prompt', id: '', text: '' };
 
 /** The agent's prose, a plan, a subagent's final report, or the summary that a compaction wrote. */
 export interface Statement {

@@ -5,8 +5,8 @@ import type { Format } from '../readers/jsonl/format.ts';
 import { readJsonl } from '../readers/jsonl/read.ts';
 import type { Batch } from '../readers/source.ts';
 import type { Step } from './events.ts';
-import { unknownFormatWarning } from './log.ts';
-import { readSession, type SessionFacts } from './session.ts';
+import { FormatCheck, readCheckedSession } from './format-check.ts';
+import type { SessionFacts } from './session.ts';
 
 /** Rebuilds one session from a log of changes, or from the one document that older versions of its host wrote. */
 export interface Replay {
@@ -20,15 +20,16 @@ export const replayedLog =
   (facts: SessionFacts, start: () => Replay): Format =>
   (path) => {
     const replay = start();
-    let isKnown: boolean | undefined;
+    const check = new FormatCheck();
+    let hasKnownRecord = false;
     return {
       add(record, line) {
-        isKnown = replay.apply(record, line) || isKnown === true;
+        if (replay.apply(record, line)) hasKnownRecord = true;
+        else check.add(undefined);
       },
       take(isLast) {
         if (!isLast) return { entries: [] };
-        const warnings = isKnown === false ? [unknownFormatWarning(path)] : [];
-        return { ...readSession(facts, replay.steps()), warnings };
+        return readCheckedSession(path, facts, hasKnownRecord ? [...replay.steps()] : [], check);
       },
     };
   };

@@ -97,7 +97,7 @@ export class Session {
     else if (event.type === 'commit') this.exchange.addCommit(event);
     else if (event.type === 'title') {
       if (event.rank >= this.titleRank) [this.title, this.titleRank] = [event.text, event.rank];
-    } else if (event.type !== 'compaction' && event.type !== 'rewind') this.exchange.addStatement(event, moment);
+    } else if ('text' in event) this.exchange.addStatement(event, moment);
   }
 
   private withRepositoryPaths(call: ToolCall, { directory }: Moment): ToolCall {

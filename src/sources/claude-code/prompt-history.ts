@@ -6,7 +6,7 @@ import { asString, asTime, parseFields } from '../../readers/jsonl/fields.ts';
 import { type LineBoundary, LineSplitter } from '../../readers/jsonl/lines.ts';
 import type { Scan } from '../../readers/source.ts';
 import type { SessionEvent } from '../../sessions/events.ts';
-import { unknownFormatWarning } from '../../sessions/log.ts';
+import { unknownFormatWarning } from '../../sessions/format-check.ts';
 import { readSession } from '../../sessions/session.ts';
 import { SessionStore } from '../../sessions/store.ts';
 import { shortHash } from '../../text/hash.ts';

@@ -1,7 +1,8 @@
 import { makeId } from '../../readers/files.ts';
 import { withoutPreamble } from '../../readers/jsonl/elements.ts';
 import { asArray, asFields, asString, asTime, extractProse, type Fields } from '../../readers/jsonl/fields.ts';
-import { type SessionEvent, type Step, type Tool, titleEvents } from '../../sessions/events.ts';
+import { BARE_PROMPT, type SessionEvent, type Step, type Tool, titleEvents } from '../../sessions/events.ts';
+import { isUnknownContent } from '../../sessions/format-check.ts';
 import type { Adapter } from '../../sessions/log.ts';
 import { describeTool } from '../../sessions/tools.ts';
 import { hashText } from '../../text/hash.ts';
@@ -18,7 +19,8 @@ type PartId = (part: number) => string;
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const PREAMBLE = /^This session is being continued.*(?:below:|of the conversation\.)$/;
-const BOOKKEEPING = /^(?:system|progress|summary|tag|relocated|mode|[a-z]+(?:-[a-z]+)+)$/;
+const BOOKKEEPING = /^(?:system|progress|summary|tag|relocated|mode)$/;
+const HYPHENATED = /^[a-z]+(?:-[a-z]+)+$/;
 
 /** The adapter for the transcript whose file name, less its extension, is `stem`. */
 export function transcriptAdapter(stem: string): Adapter<State> {
@@ -66,6 +68,7 @@ function recordEvents(record: Fields, state: State, id: PartId): SessionEvent[] 
   const { content } = asFields(record.message);
   if (type === 'assistant' || type === 'user') {
     if (content === undefined) return undefined;
+    if (isUnknownContent(content)) return [{ type: 'unknown' }];
     return type === 'user' ? userEvents(record, content, state, id) : assistantEvents(record, content, id);
   }
   if (type === 'attachment') return queuedEvents(asFields(record.attachment), state, id);
@@ -73,7 +76,10 @@ function recordEvents(record: Fields, state: State, id: PartId): SessionEvent[] 
   // An old `summary` line is no title: it may describe another file's conversation.
   if (type === 'custom-title') return titleEvents(record.customTitle, 2);
   if (type === 'ai-title') return titleEvents(record.aiTitle);
-  return BOOKKEEPING.test(asString(type) ?? '') ? [] : undefined;
+  if (BOOKKEEPING.test(asString(type) ?? '')) return [];
+  if (!HYPHENATED.test(asString(type) ?? '')) return undefined;
+  // New kinds of notes on the session, such as `pr-link`, are added often. Unlike messages, they have no `uuid`.
+  return 'uuid' in record || 'message' in record ? [{ type: 'unknown' }] : [];
 }
 
 function assistantEvents(record: Fields, content: unknown, id: PartId): SessionEvent[] {
@@ -103,7 +109,7 @@ function userEvents(record: Fields, content: unknown, state: State, id: PartId):
   );
   const { type, text } = extractTypedInput(content);
   const isByPerson = record.isMeta !== true && record.promptSource !== 'system';
-  if (!text && isByPerson && !events.length && isWordlessPrompt(content)) return [{ type: 'prompt', id: '', text }];
+  if (!text && isByPerson && !events.length && isWordlessPrompt(content)) return [BARE_PROMPT];
   if (!text) return [...events, ...noticeEvents(extractProse(content), () => id(0))];
   if (!isByPerson) return events;
   const isRepeat = state.queued !== undefined && state.queued === hashText(text);

@@ -13,8 +13,8 @@ import {
 } from '../../readers/jsonl/fields.ts';
 import type { Batch } from '../../readers/source.ts';
 import { type SessionEvent, type Step, type Tool, type ToolResult, titleEvents } from '../../sessions/events.ts';
-import { unknownFormatWarning } from '../../sessions/log.ts';
-import { readSession, type SessionFacts } from '../../sessions/session.ts';
+import { isUnknownContent, readCheckedSession, unknownFormatWarning } from '../../sessions/format-check.ts';
+import type { SessionFacts } from '../../sessions/session.ts';
 import { describeTool } from '../../sessions/tools.ts';
 
 /** The JSON values of a session's files. */
@@ -37,7 +37,7 @@ export function readMessages(files: SessionFiles, facts: SessionFacts, path: str
     const id = (part: string): string => makeId('cline', asString(message.id) ?? `${facts.id}:${at}`, part);
     return { events: messageEvents(message, id), time: asTime(message.ts ?? asFields(message.metadata).generatedAt) };
   });
-  return readSession(facts, [...steps, { events: titleEvents(title) }]);
+  return readCheckedSession(path, facts, [...steps, { events: titleEvents(title) }]);
 }
 
 // The compaction file holds the shortened conversation, of which only the summary is new.
@@ -57,12 +57,14 @@ function messageEvents({ role, content, metadata }: Fields, id: (part: string) =
     const text = asString(summary) ?? extractProse(content);
     return [{ type: 'summary', id: makeId('cline', 'summary', text), text }];
   }
+  if (isUnknownContent(content)) return [{ type: 'unknown' }];
   const blocks = asArray(content).map(asFields);
   if (role === 'assistant') {
     const calls = blocks.filter(({ type }) => type === 'tool_use').flatMap((block) => callEvents(block, id));
     return [{ type: 'reply', id: id('reply'), text: extractProse(content) }, ...calls];
   }
   const results = blocks.filter(({ type }) => type === 'tool_result').flatMap(resultEvents);
+  if (role !== 'user' && results.length === 0) return [{ type: 'unknown' }];
   const typed = extractTexts(content)
     .map((text) => withoutElement(text, 'mode_notice').trim().replace(WRAPPING, ''))
     .filter((text) => !INJECTED.test(text));

@@ -3,8 +3,8 @@ import { makeId } from '../../readers/files.ts';
 import { asArray, asFields, asString, asTime, type Fields, parseFields } from '../../readers/jsonl/fields.ts';
 import type { Batch } from '../../readers/source.ts';
 import type { SessionEvent, Statement, Step, Tool } from '../../sessions/events.ts';
-import { unknownFormatWarning } from '../../sessions/log.ts';
-import { readSession, type SessionFacts } from '../../sessions/session.ts';
+import { readCheckedSession, unknownFormatWarning } from '../../sessions/format-check.ts';
+import type { SessionFacts } from '../../sessions/session.ts';
 import { type Outcomes, readOutcomes } from './task-outcomes.ts';
 
 const EDITS = new Set<unknown>([
@@ -24,7 +24,7 @@ export function readTask(files: Record<'shown' | 'sent', unknown>, facts: Sessio
   const steps = shown
     .map(asFields)
     .map((message, at): Step => ({ events: reader.read(message, at), time: asTime(message.ts) }));
-  return readSession(facts, steps);
+  return readCheckedSession(path, facts, steps);
 }
 
 class TaskReader {
@@ -97,7 +97,7 @@ class TaskReader {
         this.question = undefined;
         return [];
       default:
-        return [];
+        return type === undefined ? [{ type: 'unknown' }] : [];
     }
   }
 

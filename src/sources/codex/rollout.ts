@@ -2,6 +2,7 @@ import { makeId } from '../../readers/files.ts';
 import { elementText, withoutElement, withoutPreamble } from '../../readers/jsonl/elements.ts';
 import { asFields, asString, asTime, type Fields } from '../../readers/jsonl/fields.ts';
 import { type SessionEvent, type Step, titleEvents } from '../../sessions/events.ts';
+import { isUnknownContent } from '../../sessions/format-check.ts';
 import type { Adapter } from '../../sessions/log.ts';
 import { shortHash } from '../../text/hash.ts';
 import { scriptEvents, toolEvents } from './tool-events.ts';
@@ -24,6 +25,7 @@ interface State extends Unpaired {
 // Early versions numbered turns from zero in every thread.
 const SHORTEST_UNIQUE_TURN = 16;
 const PREAMBLE = /^Another language model started to solve.*:$/;
+const ROLES = new Set<unknown>(['user', 'assistant', 'developer', 'system']);
 const BOOKKEEPING = new Set<unknown>(['session_meta', 'turn_context', 'world_state']);
 
 /** The adapter for a rollout of any generation. A revert dropped the lines from `endOrdinal` on. */
@@ -34,8 +36,8 @@ export function rolloutAdapter(thread: string, endOrdinal = Number.POSITIVE_INFI
     const item = asFields(record.payload ?? record);
     follow(state, record.type, item);
     const events = recordEvents(record.type, item, state);
-    const isKnown =
-      events.length > 0 || BOOKKEEPING.has(record.type) || item.role !== undefined || item.turn_id !== undefined;
+    const isMessage = ROLES.has(item.role) && !isUnknownContent(item.content);
+    const isKnown = events.length > 0 || BOOKKEEPING.has(record.type) || isMessage || item.turn_id !== undefined;
     return isKnown ? { events, time: asTime(record.timestamp), directory: state.directory } : undefined;
   }
   return { start: () => ({ origin: thread, chain: '', items: [], events: [] }), read };

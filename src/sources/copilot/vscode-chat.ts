@@ -27,7 +27,7 @@ export class VscodeChatReplay implements Replay {
   }
 
   *steps(): Generator<Step & { line?: number }> {
-    yield { events: titleEvents(this.chat.customTitle) };
+    yield { events: Array.isArray(this.chat.requests) ? titleEvents(this.chat.customTitle) : [{ type: 'unknown' }] };
     const created = asTime(this.chat.creationDate);
     for (const request of asArray(this.chat.requests).filter(isFields)) {
       // An undone request stays in the file until the next one is sent.

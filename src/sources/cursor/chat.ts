@@ -5,7 +5,8 @@ import type { Batch } from '../../readers/source.ts';
 import { brokenRowWarnings } from '../../readers/sqlite/failure.ts';
 import { asList, asText, literal, literals, type SqlRow, selectJsonFields } from '../../readers/sqlite/sql.ts';
 import { type SessionEvent, type Step, titleEvents } from '../../sessions/events.ts';
-import { readSession, type SessionFacts } from '../../sessions/session.ts';
+import { readCheckedSession } from '../../sessions/format-check.ts';
+import type { SessionFacts } from '../../sessions/session.ts';
 import { describeTool, KNOWN_TOOLS } from '../../sessions/tools.ts';
 import { CHAT_KEY, messageRowCondition, VALUE } from './catalog.ts';
 
@@ -46,8 +47,9 @@ export function readChat([heads = [], stored = [], inline = []]: SqlRow[][], fac
     const after = rows.findIndex((row) => bubbleOf(row) === lastSummarized);
     steps.splice(after + 1, 0, { events, time: steps[after]?.time });
   }
-  const warnings = brokenRowWarnings(rows.filter(([, fields]) => fields === null).length, facts.id, path);
-  return { ...readSession(facts, [...steps, { events: titleEvents(title) }]), warnings };
+  const broken = brokenRowWarnings(rows.filter(([, fields]) => fields === null).length, facts.id, path);
+  const { warnings = [], ...batch } = readCheckedSession(path, facts, [...steps, { events: titleEvents(title) }]);
+  return { ...batch, warnings: broken.length > 0 ? broken : warnings };
 }
 
 function toStep([, fields, tool]: SqlRow, id: string): Step {

@@ -1,6 +1,7 @@
 import { makeId } from '../../readers/files.ts';
 import { asArray, asFields, extractProse, type Fields } from '../../readers/jsonl/fields.ts';
 import type { SessionEvent, Step } from '../../sessions/events.ts';
+import { isUnknownContent } from '../../sessions/format-check.ts';
 import type { Adapter } from '../../sessions/log.ts';
 import { describeTool } from '../../sessions/tools.ts';
 
@@ -21,6 +22,7 @@ export function transcriptAdapter(chat: string): Adapter<State> {
     const text = extractProse(content);
     const id = (part: number | string): string => makeId('cursor', chat, line, part);
     if (role === 'user') {
+      if (isUnknownContent(content)) return undefined;
       const [stamp, day, clock, zone] = TIMESTAMP.exec(text) ?? [];
       if (stamp) state.time = Date.parse(`${day} ${clock} ${zone}`) || state.time;
       // All that Cursor adds to a prompt is in elements of its own.

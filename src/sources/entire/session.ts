@@ -5,7 +5,7 @@ import { parseFields } from '../../readers/jsonl/fields.ts';
 import { type LineCounts, listWarnings } from '../../readers/jsonl/tally.ts';
 import type { Batch, Entry, Scan } from '../../readers/source.ts';
 import type { Anchor } from '../../sessions/edited-paths.ts';
-import { unknownFormatWarning } from '../../sessions/log.ts';
+import { unknownFormatWarning } from '../../sessions/format-check.ts';
 import { isSubagentHeader } from '../codex/header.ts';
 import type { StoredSession } from './catalog.ts';
 import { findAnchor, translateDirectory } from './directories.ts';

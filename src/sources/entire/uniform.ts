@@ -7,7 +7,7 @@ import { describeTool } from '../../sessions/tools.ts';
 /** The adapter for Entire's own form of a transcript. It has no summaries, titles or exit codes. */
 export function uniformAdapter(session: string): Adapter {
   function read({ type, ts, content }: Fields, line: number): Step | undefined {
-    if (type !== 'user' && type !== 'assistant') return undefined;
+    if ((type !== 'user' && type !== 'assistant') || content === undefined) return undefined;
     const blocks = asArray(content).map(asFields);
     const text = asString(content) ?? blocks.flatMap((block) => asString(block.text) ?? []).join('\n\n');
     const id = (part: number): string => makeId('entire', session, line, part);

@@ -43,6 +43,7 @@ export class ChatReplay implements Replay {
     }
     this.isAfterSummary = false;
     if (typeof record.$rewindTo === 'string') this.rewind(record.$rewindTo);
+    if (line === 0) return Array.isArray(messages);
     return ['sessionId', '$set', '$patch', '$rewindTo'].some((name) => name in record);
   }
 
@@ -96,5 +97,6 @@ export class ChatReplay implements Replay {
 // Equal for two messages that say the same, and empty for one that says nothing.
 const describeSpeech = (events: SessionEvent[]): string =>
   events
+    .filter(({ type }) => type !== 'unknown')
     .map((event) => `${event.type} ${'text' in event ? event.text : 'tool' in event && JSON.stringify(event.tool)}`)
     .join('\n');

@@ -2,10 +2,18 @@
 import { makeId } from '../../readers/files.ts';
 import { elementText, withoutElement } from '../../readers/jsonl/elements.ts';
 import { asArray, asFields, asString, type Fields, parseFields } from '../../readers/jsonl/fields.ts';
-import type { SessionEvent } from '../../sessions/events.ts';
+import { BARE_PROMPT, type SessionEvent } from '../../sessions/events.ts';
 import { describeTool } from '../../sessions/tools.ts';
-import { readShellReport, responseText, snapshotText, textsOfParts, withoutReferencedFiles } from './parts.ts';
+import {
+  isKnownContent,
+  readShellReport,
+  responseText,
+  snapshotText,
+  textsOfParts,
+  withoutReferencedFiles,
+} from './parts.ts';
 
+const NOTICES = new Set<unknown>(['info', 'warning', 'error']);
 const NOT_TYPED = /^(?:<session_context>|(?:System: )?Please continue\.$)/;
 const BARE_COMMAND = /^\/[\w:-]+$/;
 const TYPED_COMMAND =
@@ -18,17 +26,19 @@ const FEEDBACK = /^Plan rejected\. User feedback: (.*?)\n+The plan is stored at:
 
 /** The events of a message, apart from its tool calls. */
 export function speechEvents({ type, content, displayContent }: Fields, id: string): SessionEvent[] {
+  if (NOTICES.has(type)) return [];
+  if ((type !== 'gemini' && type !== 'user') || !isKnownContent(displayContent ?? content))
+    return [{ type: 'unknown' }];
   if (type === 'gemini') {
     const text = textsOfParts(content).join('');
     return text.trim() && text !== ACKNOWLEDGEMENT ? [{ type: 'reply', id, text }] : [];
   }
-  if (type !== 'user') return [];
   const whole = withoutElement(textsOfParts(displayContent ?? content).join(''), 'hook_context').trim();
   if (whole.startsWith('User steering update:'))
     return [{ type: 'prompt', id, text: elementText(whole, 'user_input') ?? '' }];
   const isToolOutput = asArray(content).some((part) => asFields(part).functionResponse);
   if (!whole || isToolOutput || NOT_TYPED.test(whole)) return [];
-  if (BARE_COMMAND.test(whole)) return [{ type: 'prompt', id, text: '' }];
+  if (BARE_COMMAND.test(whole)) return [BARE_PROMPT];
   if (SUMMARY.test(whole)) return [{ type: 'summary', id, text: snapshotText(whole) ?? whole }];
   const [opening, command] = TYPED_COMMAND.exec(whole) ?? [];
   if (!opening || !command) return [{ type: 'prompt', id, text: withoutReferencedFiles(whole) }];

@@ -5,6 +5,7 @@ import type { ToolResult } from '../../sessions/events.ts';
 
 const LABELLED_LINE = /^(Error|Exit Code|Signal|Background PIDs|Process Group PGID): (.*)/;
 const OUTPUT_LABEL = /(?:^|\nDirectory: .*\n)(?:Output|Stdout): /;
+const PART_KINDS = ['text', 'thought', 'functionCall', 'functionResponse', 'inlineData', 'fileData'];
 const WRAPPER = /^<untrusted_context>\n(.*)\n<\/untrusted_context>$/s;
 
 /**
@@ -15,6 +16,14 @@ export const textsOfParts = (content: unknown): string[] =>
     const { text = part, thought } = asFields(part);
     return thought ? [] : (asString(text) ?? []);
   });
+
+/** Whether a message's content is empty, or has a part of a known kind. */
+export function isKnownContent(content: unknown): boolean {
+  const parts = [content].flat();
+  const isKnown = (part: unknown): boolean =>
+    typeof part === 'string' || PART_KINDS.some((kind) => kind in asFields(part));
+  return parts.length === 0 || parts.some(isKnown);
+}
 
 /** A prompt without the contents of the files that it names with `@`. */
 export const withoutReferencedFiles = (prompt: string): string =>

@@ -3,7 +3,7 @@ import { makeId } from '../../readers/files.ts';
 import type { Batch } from '../../readers/source.ts';
 import { brokenRowWarnings } from '../../readers/sqlite/failure.ts';
 import { type SessionEvent, titleEvents } from '../../sessions/events.ts';
-import { unknownFormatWarning } from '../../sessions/log.ts';
+import { unknownFormatWarning } from '../../sessions/format-check.ts';
 import { readSession, type SessionFacts } from '../../sessions/session.ts';
 import type { Conversation, StoredMessage, Utterance } from './conversation.ts';
 import { importedText } from './imports.ts';

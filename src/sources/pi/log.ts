@@ -8,7 +8,8 @@ import {
   extractProse,
   type Fields,
 } from '../../readers/jsonl/fields.ts';
-import { type SessionEvent, type Step, titleEvents } from '../../sessions/events.ts';
+import { BARE_PROMPT, type SessionEvent, type Step, titleEvents } from '../../sessions/events.ts';
+import { isUnknownContent } from '../../sessions/format-check.ts';
 import type { Adapter } from '../../sessions/log.ts';
 import { describeTool } from '../../sessions/tools.ts';
 
@@ -16,6 +17,7 @@ import { describeTool } from '../../sessions/tools.ts';
 type PartId = (text: string) => string;
 
 const EXIT_CODE = /\n*Command exited with code (-?\d+)$/;
+const INJECTED_ROLES = new Set<unknown>(['system', 'custom', 'hookMessage']);
 const SKILL_END = '\n</skill>';
 const BOOKKEEPING = /^(?:session|\w+_change|usage|label|custom|custom_message|context_edit)$/;
 
@@ -28,7 +30,12 @@ export function logAdapter(session: string): Adapter {
     const events = recordEvents(record, (text) => makeId('pi', time ?? `${session}:${line}`, text));
     // An entry of an unknown type is still a link in the tree.
     if (!events && !(node && 'parentId' in record)) return undefined;
-    return { events: events ?? [], time, node, parent: record.parentId === null ? null : asString(record.parentId) };
+    return {
+      events: events ?? [{ type: 'unknown' }],
+      time,
+      node,
+      parent: record.parentId === null ? null : asString(record.parentId),
+    };
   }
   return { start: () => ({}), read };
 }
@@ -52,8 +59,11 @@ function recordEvents(record: Fields, id: PartId): SessionEvent[] | undefined {
 function messageEvents(message: Fields, id: PartId): SessionEvent[] {
   const text = extractProse(message.content);
   switch (message.role) {
-    case 'user':
-      return [{ type: 'prompt', id: id(`user ${text}`), text: withoutSkill(text) }];
+    case 'user': {
+      if (isUnknownContent(message.content)) return [{ type: 'unknown' }];
+      const typed = withoutSkill(text);
+      return [typed.trim() ? { type: 'prompt', id: id(`user ${text}`), text: typed } : BARE_PROMPT];
+    }
     case 'assistant':
       return [
         { type: 'reply', id: id(text), text },
@@ -64,7 +74,7 @@ function messageEvents(message: Fields, id: PartId): SessionEvent[] {
     case 'bashExecution':
       return message.excludeFromContext === true ? [] : typedCommandEvents(message, id);
     default:
-      return [];
+      return INJECTED_ROLES.has(message.role) ? [] : [{ type: 'unknown' }];
   }
 }
 
