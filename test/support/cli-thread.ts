@@ -12,7 +12,8 @@ let thread = null;
 function startThread(root) {
   const { port1: port, port2: workerPort } = new MessageChannel();
   const isDone = new Int32Array(new SharedArrayBuffer(4));
-  const options = { workerData: { port: workerPort, isDone }, transferList: [workerPort] };
+  // Without the test's own options: `--import tsx` would be looked for in the scratch project.
+  const options = { workerData: { port: workerPort, isDone }, transferList: [workerPort], execArgv: [] };
   new Worker(join(root, 'test/support/cli-worker.mjs'), options).unref();
   return { port, isDone };
 }

@@ -18,8 +18,13 @@ process.exit = () => {};
 port.on('message', async ({ program, args, env }) => {
   printed = { 1: '', 2: '' };
   Object.assign(process, { env, exitCode: 0 });
-  programs[program] ??= load(program);
-  await programs[program].main(args);
+  try {
+    programs[program] ??= load(program);
+    await programs[program].main(args);
+  } catch (error) {
+    printed[2] += error.stack;
+    process.exitCode = 1;
+  }
   port.postMessage({ status: process.exitCode, stdout: printed[1], stderr: printed[2] });
   Atomics.store(isDone, 0, 1);
   Atomics.notify(isDone, 0);
