@@ -69,6 +69,7 @@ export async function readQuery(query: string, lexicon: Lexicon, optional?: [num
 /** Where the tokens stand one after the other, each in the very form that was typed. */
 export function phraseOf(tokens: Token[], lexicon: Lexicon): Occurrences {
   const steps = tokens.map(({ word, marked, joined, unspaced }, position) => ({
+    word: marked ?? word,
     position,
     joined: joined && !unspaced,
     find: (soFar?: Occurrences) => lexicon.exact(marked ?? word, narrowStopWord(word, soFar, lexicon)),
@@ -163,6 +164,7 @@ const wordsInARow = (words: string[], areJoined: boolean, lexicon: Lexicon): Occ
   sequence(
     words.map(
       (word, position): Step => ({
+        word,
         position,
         joined: areJoined && position > 0,
         find: (soFar) => lexicon.forms(word, narrowStopWord(word, soFar, lexicon)),

@@ -88,6 +88,7 @@ export function near(anchors: Occurrences, others: Occurrences, { least, most, j
 
 /** One word of a sequence. It is looked up only while the words before it in the list still occur together. */
 export interface Step {
+  word: string;
   position: number;
   joined: boolean;
   /** It need not look beyond the rows of `soFar`. */
@@ -104,11 +105,15 @@ export function sequence([first, ...others]: Step[]): Occurrences {
   if (!first) return NOWHERE;
   let found = first.find();
   if (first.joined) found = near(found, found, { least: 0, most: 0, joined: true });
-  for (const [at, { position, joined, find }] of others.entries()) {
+  // The rows only get fewer, so the list of a word that is repeated serves again.
+  const lists = new Map<string, Occurrences>();
+  for (const [at, { word, position, joined, find }] of others.entries()) {
     if (!found.length) break;
     if (at === TELLING_STEPS) found = firstInEachRow(found);
     const distance = position - first.position;
-    found = near(found, find(found), { least: distance, most: distance, joined });
+    const list = lists.get(word) ?? find(found);
+    lists.set(word, list);
+    found = near(found, list, { least: distance, most: distance, joined });
   }
   return found;
 }
