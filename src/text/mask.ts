@@ -1,3 +1,5 @@
+import { columnSecrets } from './secrets/columns.ts';
+import { findInContinuedLines } from './secrets/continued-lines.ts';
 import { namedSecrets } from './secrets/named.ts';
 import { placedSecrets } from './secrets/places.ts';
 import { privateKeys, providerTokens } from './secrets/shapes.ts';
@@ -5,9 +7,16 @@ import type { SecretSpan } from './secrets/spans.ts';
 
 const REDACTED = '[redacted]';
 
+const findByContext = (text: string): SecretSpan[] => placedSecrets(text).concat(namedSecrets(text));
+
 /** Where the credentials in a text are, in order and without overlap. */
 export function secretSpans(text: string): SecretSpan[] {
-  const found = privateKeys(text).concat(providerTokens(text), placedSecrets(text), namedSecrets(text));
+  const found = privateKeys(text).concat(
+    providerTokens(text),
+    findByContext(text),
+    findInContinuedLines(text, findByContext),
+    columnSecrets(text),
+  );
   const spans: SecretSpan[] = [];
   for (const [start, end] of found.sort((a, b) => a[0] - b[0])) {
     const last = spans.at(-1);

@@ -9,6 +9,8 @@ const lines = (text) =>
 export const WORD_PLACES = lines(`
 export DB_PASSWORD=§ && make
 DBPASS=§
+sqlplus -S scott/§@orcl
+redis-cli \\¶  -h cache \\¶  -a \\¶  §
 PGPASSWORD=§ psql -h db
 MYSQL_PWD=§
 DB_PASSWORD_PROD=§
@@ -45,6 +47,13 @@ the password is "§"
 /** Places for a password that a person made up, or anything more random. */
 export const PASSWORD_PLACES = lines(`
 ENV DB_PASSWORD §
+The staging password is:¶§
+Here is the password for the **new** database:¶¶  §¶Keep it safe
+| user | password |¶|---|---|¶| guest | none |¶| admin | § |
+ name | db_password | port¶------+------+-----¶ shop | § | 5432
+htpasswd -b .users admin §
+rabbitmqctl change_password guest § && echo done
+密码是 §
 ARG ADMIN_PASS=§
 set DB_PASSWORD=§
 ¤env:DB_PASSWORD = "§"
@@ -110,6 +119,11 @@ Passwort: §
 /** Places for a generated key of any alphabet. */
 export const KEY_PLACES = lines(`
 STRIPE_KEY=§
+API_KEY=\\¶  §
+curl \\¶  -H "Authorization: Bearer \\¶§" \\¶  example.com
+curl -s -b "theme=dark; id=§" example.com
+| Service | **API key** (live) |¶|:--|--:|¶| Mail | **§** |
+The token that they sent over is¶§
 APP_KEY=base64:§
 SECRET_KEY_BASE=§
 GITHUB_PAT=§
@@ -154,6 +168,13 @@ Here is the token:¶¶\`\`\`¶§¶\`\`\`
 /** Text with no secret. `§` is a hash or a UUID. */
 export const HARMLESS = lines(`
 AUTH_BACKEND=ldap
+session_id=§
+reset_password fails on iPhone15
+htpasswd -c .users user1
+| Key | Token id | Password policy |¶|---|---|---|¶| § | § | min8chars |
+The token bug came in with this commit:¶§
+The password rules are:¶argon2id for new accounts
+uses: actions/checkout@§ and golang/protobuf3@v1
 TOKEN_ENCODING=cl100k_base OAUTH_SCOPE=read:user PASSWORD_RESET_SUBJECT=Welcome
 Revert "Rotate keys" (§)
 ENTIRE_TOKEN_STORE=file

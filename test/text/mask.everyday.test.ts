@@ -31,6 +31,12 @@ test('a telling word anywhere before it on the line gives away 99 in 100 random 
   assert.ok(texts.filter((text) => mask(text) === text).length <= 10);
 });
 
+test('a random value is masked where a hash or an id would not be', () => {
+  for (const place of ['sessionid=§', 'connect.sid=§; Path=/', 'db2 connect scott/§@orcl', '| Key |\n|---|\n| § |']) {
+    assert.equal(mask(place.replace('§', keys.base62())), place.replace('§', '[redacted]'));
+  }
+});
+
 test('a random value with no telling word is left alone', () => {
   const text = `the upload is called ${keys.base62()}`;
   assert.equal(mask(text), text);

@@ -3,10 +3,11 @@ import { findSpans, matchAt, type SecretSpan } from './spans.ts';
 import { fullEnd, Grade, readValue, type Value } from './values.ts';
 
 /** The lowest grade that is masked, by the kind of name and by how closely the value is tied to it. */
-const LOWEST_GRADE = {
+export const LOWEST_GRADE = {
   password: { assigned: Grade.label, stated: Grade.madeUp, introduced: Grade.madeUp },
   secret: { assigned: Grade.label, stated: Grade.id, introduced: Grade.id },
   hint: { assigned: Grade.id, stated: Grade.id, introduced: Grade.random },
+  session: { assigned: Grade.random, stated: Grade.random, introduced: Grade.random },
 } as const;
 
 const joinAlternatives = (...forms: RegExp[]): string => `(?:${forms.map(({ source }) => source).join('|')})`;
@@ -14,7 +15,7 @@ const joinAlternatives = (...forms: RegExp[]): string => `(?:${forms.map(({ sour
 // What may stand between a name and a value that is given to it.
 const ASSIGNED = joinAlternatives(
   /(?:: ?| )(?:&|As )?(?:str|string|text|bytes|SecretStr)\?? ?= ?/, // apiKey: string = …
-  /[ \t]{0,40}(?:=>|[:?]?={1,3}(?![>~])|<-|:(?!:)-?(?:\*\*(?= ))?|：)[ \t]{0,40}/, // name = …
+  /[ \t]{0,40}(?:=>|[:?]?={1,3}(?![>~])|<-|:(?!:)-?(?:\*\*(?= ))?|：|是：?)[ \t]{0,40}/, // name = …
   /,?\s{1,40}["']?value["']? ?[:=] ?/, // name: DB_PASSWORD, value: …
   /(?:<\/\w{1,9}>\s{0,40}<(?:value|string))?>(?:<!\[CDATA\[)?/, // <password>…
   / (?:is|was|to)(?: now)?:? /, // the password is …
@@ -47,6 +48,10 @@ const SHORTEST_NEARBY = 12;
 const LONGEST_GAP = 40;
 // A value later on the line is introduced if it comes after `is`, `=`, a colon or an opening quote.
 const INTRODUCTION = /(?:(?:\bis|'s|:|=|→) ?["'`]?|[ (]b?["'])$/;
+// A line that ends in a colon or `is` introduces the next line that holds anything.
+const ANNOUNCEMENT = /[^\n.]{0,60}?(?:[:：]|\bis)\**[ \t]{0,4}(?:\r?\n[ \t]{0,40}(?:[->*] |```\w{0,9})?){1,4}/y;
+// A flag and what follows it, or a user's name alone.
+const OTHER_ARGUMENTS = /(?: -\w{1,9}(?: [\w./~@-]{1,60}){1,5}| \w{1,30}) (?=[^\s`]{7,200}(?:$|`| [&|>#]))/my;
 const LABELLED_AS_ID =
   /(?:id|sha\d*|hash|commit|checksum|digest|fingerprint|etag|nonce|request|trace|session|pod|job|run|build|branch|user|tenant|account)\W{1,4}$/i;
 
@@ -54,7 +59,9 @@ const LABELLED_AS_ID =
 export function namedSecrets(text: string): SecretSpan[] {
   return findSpans(text, TELLING_WORD, ({ 0: word, index }) => {
     const name = readName(text, word, index);
-    const value = name && (tiedSecret(text, name) ?? nearbySecret(text, name));
+    const value =
+      name &&
+      (tiedSecret(text, name) ?? nearbySecret(text, name) ?? lastArgument(text, name) ?? announcedSecret(text, name));
     return value && [value.start, fullEnd(text, value)];
   });
 }
@@ -88,7 +95,7 @@ function isSecretWord({ kind, word, before }: Name, joint: string, value: Value,
     if (joint === '=') return !/[,)]/.test(next);
     return joint === ' ' ? value.text.length >= 8 : endsLine && (/[:>]/.test(joint) || value.text.length >= 16);
   }
-  if (kind === 'hint' || /\s/.test(value.text) || !/[=:>]/.test(joint)) return false;
+  if (kind !== 'secret' || /\s/.test(value.text) || !/[=:>]/.test(joint)) return false;
   const isAnyKey = /^key$/i.test(word) && !KIND_OF_KEY.test(before);
   if (isAnyKey) return false;
   if (isEnvironment) return /SECRET|KEY/.test(word) || value.text.length >= 7;
@@ -98,6 +105,7 @@ function isSecretWord({ kind, word, before }: Name, joint: string, value: Value,
 
 // With no tie but the line that they share, a value must be introduced, or else be long and plainly random.
 function nearbySecret(text: string, { kind, word, isPlain, end }: Name): Value | undefined {
+  if (kind === 'session') return undefined;
   const line = matchAt(text, REST_OF_LINE, end)?.[0] ?? '';
   if (!/\d/.test(line)) return undefined;
   for (const { index } of line.matchAll(LONG_RUN)) {
@@ -110,4 +118,20 @@ function nearbySecret(text: string, { kind, word, isPlain, end }: Name): Value |
     if (isIntroduced && value.grade >= LOWEST_GRADE[kind].introduced) return value;
   }
   return undefined;
+}
+
+// A command that has a password word in its name takes the password last: `htpasswd -b users admin …`.
+function lastArgument(text: string, { kind, before, isPlain, end }: Name): Value | undefined {
+  const isCommand = kind === 'password' && isPlain && /(?:^|[\s/`])[a-z_-]+$/.test(before);
+  const gap = isCommand && matchAt(text, OTHER_ARGUMENTS, end)?.[0];
+  const value = gap && readValue(text, end + gap.length);
+  return value && value.grade >= LOWEST_GRADE.password.stated ? value : undefined;
+}
+
+// After a line that announces it, a value must stand alone on its own line.
+function announcedSecret(text: string, { kind, word, isPlain, end }: Name): Value | undefined {
+  const gap = isPlain && !/^auth$/i.test(word) && matchAt(text, ANNOUNCEMENT, end)?.[0];
+  const value = gap && !LABELLED_AS_ID.test(gap.trimEnd()) && readValue(text, end + gap.length);
+  if (!value || value.grade < LOWEST_GRADE[kind].introduced) return undefined;
+  return /\w/.test(matchAt(text, REST_OF_LINE, value.end)?.[0] ?? '') ? undefined : value;
 }

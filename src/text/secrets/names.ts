@@ -2,8 +2,11 @@ import { matchAt } from './spans.ts';
 
 /** A name or a word of prose that speaks of a secret. */
 export interface Name {
-  /** A password may be anything. A secret is usually generated. A hint, such as `key`, often means something else. */
-  kind: 'password' | 'secret' | 'hint';
+  /**
+   * A password may be anything. A secret is usually generated. A hint, such as `key`, often means something else.
+   * A session's id may be a cookie, but is more often only a name.
+   */
+  kind: 'password' | 'secret' | 'hint' | 'session';
   /** The telling word, as it is written. */
   word: string;
   /** The text before the word. */
@@ -17,10 +20,12 @@ const PASSWORD =
   'pass(?:wor[dt]|wd|phrase|code|out)?|pwd?\\b|psk|identified by|contraseña|senha|пароль|密码|パスワード';
 const SECRET = 'secret|token|cred(?:ential)?s?|auth(?:orization)?|bearer';
 const HINT = 'key|cookie|salt|pepper|login|hmac|sign(?:ature|ing)|sessid|sig\\b|pat\\b';
-export const TELLING_WORD = new RegExp(`${PASSWORD}|${SECRET}|${HINT}`, 'gi');
+const SESSION = 'session[_-]?id|\\bsid\\b';
+export const TELLING_WORD = new RegExp(`${PASSWORD}|${SECRET}|${HINT}|${SESSION}`, 'gi');
 
 const IS_PASSWORD = new RegExp(`^(?:${PASSWORD})$`, 'i');
 const IS_SECRET = new RegExp(`^(?:${SECRET})$`, 'i');
+const IS_SESSION = new RegExp(`^(?:${SESSION})$`, 'i');
 const SUFFIX = /[\w-]{0,40}/y;
 const QUALIFIER = /^(?:[_-]?(?:\d+|prod|production|staging|dev|test|local|admin|root|old|new|base|value))?$/i;
 // `keyboard`, `AUTHOR` and `bypass` hold a telling word by chance.
@@ -56,6 +61,7 @@ function isEverydayWord(word: string, before: string, after: string): boolean {
 function classify(word: string, before: string, suffix: string): Name['kind'] | undefined {
   // `/etc/passwd: …` is a path.
   if (before.endsWith('/') || ENDS_ANOTHER_WORD.test(before)) return undefined;
+  if (IS_SESSION.test(word)) return 'session';
   if (/^s(?![a-z])/i.test(suffix) || (suffix && /^pass$/i.test(word))) return 'hint';
   if (IS_PASSWORD.test(word)) return 'password';
   if (OPENS_NOTHING.test(before)) return undefined;

@@ -12,6 +12,8 @@ interface SecretContext {
 
 const VALUE = /([^\s"'`]{1,300})/.source;
 const USER = /[\w.@-]{0,100}/.source;
+const COOKIES = /["']?(?:[\w.-]{1,60}=[^\s;]{0,200}; ?){0,8}[\w.-]{1,60}=/.source;
+const COOKIE_VALUE = /([^\s;"'`]+)/.source;
 
 function place(clue: string, lowestGrade: Grade, ...parts: (RegExp | string)[]): SecretContext {
   const source = parts.map((part) => (typeof part === 'string' ? part : part.source)).join('');
@@ -46,6 +48,13 @@ const PLACES: SecretContext[] = [
   place('@', Grade.id, /:\/\/([\w-]{20,200})(?::[\w-]{0,20})?@/),
   // user:…@tcp(host)
   place('@tcp(', Grade.word, /@tcp\((?<=\w:([^\s:]{1,100})@tcp\()/),
+  // user/…@host, which could also be a package and its version unless a database's client is named
+  place('@', Grade.random, /@(?=\w)(?<=(?:^|[\s"'=]|:thin:)\w{1,30}[/:]([^\s/:@"'`]{8,100})@)/),
+  place(
+    '@',
+    Grade.word,
+    /@(?<=\b(?:sqlplus|sqlldr|sql|rman|expdp|impdp) (?:\S{1,40} ){0,3}["']?\w{1,30}\/([^\s@"'`]{1,100})@)/,
+  ),
   // host:5432:database:user:…
   place(':5432:', Grade.madeUp, /:5432:[\w*-]{1,40}:[\w-]{1,40}:(\S{1,100})$/),
   place(
@@ -53,8 +62,9 @@ const PLACES: SecretContext[] = [
     Grade.word,
     /(?:slack\.com\/services\/\w{1,20}|discord\.com\/api\/webhooks)\/\w{1,30}\/([\w-]{20,200})/,
   ),
-  // Each value of a Cookie header
-  place('ookie', Grade.id, /=(?<=ookie["']?:? ?["']?(?:[\w.-]{1,60}=[^\s;]{0,200}; ?){0,8}[\w.-]{1,60}=)([^\s;"'`]+)/),
+  // Each value of a Cookie header, and of curl's flag for one
+  place('ookie', Grade.id, `=(?<=ookie["']?:? ?${COOKIES})${COOKIE_VALUE}`),
+  place(' -b', Grade.id, `=(?<=\\bcurl(?: [^\\n|;&]{0,200})? -b ?${COOKIES})${COOKIE_VALUE}`),
   // redis-cli -a …, and then the like flags of any other program
   place(' -', Grade.word, ` -(?:${PASSWORD_FLAGS.join('|')})["']?`, VALUE),
   place(' -', Grade.random, ` -[pPakwu] ["']?(?:${USER}:)?`, VALUE),
