@@ -4,8 +4,7 @@ import { recallScriptPath } from './agents/commands.ts';
 
 const problems = z.array(z.object({ message: z.string() }));
 const failure = z.object({ error: z.object({ message: z.string() }) });
-const stats = z.object({
-  total: z.number(),
+const health = z.object({
   sources: z.array(z.object({ source: z.string(), count: z.number() })),
   errors: problems,
   warnings: problems,
@@ -23,11 +22,12 @@ export interface MemorySummary {
 
 /** Runs the installed copy, which shows that it works and warms its cache. A failure here does not undo the install. */
 export function summarizeMemory(skill: string): MemorySummary {
-  const counts = runRecall(skill, ['stats'], stats);
+  const counts = runRecall(skill, ['index'], health);
   if (typeof counts === 'string') return { total: 0, sources: [], newest: null, problems: [counts] };
-  const list = counts.total ? runRecall(skill, ['list', '--limit', '1'], listing) : undefined;
+  const total = counts.sources.reduce((sum, { count }) => sum + count, 0);
+  const list = total ? runRecall(skill, ['list', '--limit', '1'], listing) : undefined;
   return {
-    total: counts.total,
+    total,
     sources: counts.sources,
     newest: (typeof list === 'object' && list.memories[0]?.title) || null,
     problems: [...counts.errors, ...counts.warnings].map(({ message }) => message),
