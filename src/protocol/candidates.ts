@@ -46,15 +46,16 @@ function fit(build: (sizes: Sizes) => RoundData, largest: Sizes, { bytes, sizeOf
   const whole = build(largest);
   if (sizeOf(whole) <= bytes) return whole;
   const sizes = { ...largest };
-  for (const [name, least] of [
-    ['excerpt', 0],
-    ['title', 0],
-    ['items', 1],
+  // Each try cuts every excerpt anew, so their size is found only to within a word or two.
+  for (const [name, least, slack] of [
+    ['excerpt', 0, 10],
+    ['title', 0, 0],
+    ['items', 1, 0],
   ] as const) {
     const fits = (size: number): boolean => sizeOf(build({ ...sizes, [name]: size })) <= bytes;
     let low: number = least;
     const canFit = fits(low);
-    for (let high = sizes[name]; canFit && low < high; ) {
+    for (let high = sizes[name]; canFit && low + slack < high; ) {
       const middle = Math.ceil((low + high) / 2);
       if (fits(middle)) low = middle;
       else high = middle - 1;

@@ -3,6 +3,7 @@ import { stemOf } from '../text/stem.ts';
 import { isStopWord } from '../text/stop-words.ts';
 import { tokenize } from '../text/tokens.ts';
 import { NUDGE } from '../tuning/weights.ts';
+import { rowsIn } from './ranking/occurrences.ts';
 import { checkSearch } from './request.ts';
 import { rank } from './search.ts';
 import type { Searcher } from './searcher.ts';
@@ -38,12 +39,12 @@ export async function bearingOf(searcher: Searcher, prompt: string): Promise<Bea
   if (words.length < NUDGE.fewestWords) return undefined;
   // A long history holds any two or three everyday words somewhere. Only a saved memory can bear on so short an order.
   const onlySaved = words.length <= NUDGE.wordsOfShortOrder && (await isPlainOrder(prompt));
-  const query = words.map(([, word]) => word.slice(0, LONGEST_WORD)).join(' ');
+  const sought = words.map(([, word]) => word.slice(0, LONGEST_WORD));
+  const query = sought.join(' ');
   const { hits } = await rank(searcher, checkSearch({ query, ...(onlySaved ? { kind: 'memory' } : {}) }));
+  const rowsByWord = sought.map((word) => rowsIn(searcher.lexicon().forms(word)));
   const bearing = hits.filter(({ row, score }) => {
-    const { label = '', content } = searcher.corpus.stored(row);
-    const held = wordsByStem(`${label}\n${content}`);
-    const count = words.filter(([stem]) => held.has(stem)).length;
+    const count = rowsByWord.filter((rows) => rows.includes(row)).length;
     // Among few notes most words are stored nowhere, and so weigh most. So a saved memory needs a smaller share.
     const isSaved = searcher.corpus.facet(row).role === 'saved';
     const least = isSaved ? NUDGE.leastShareOfSaved : NUDGE.leastShare;

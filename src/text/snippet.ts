@@ -94,14 +94,19 @@ export function snippetOf(text: string, spots: Spot[], size: number): string {
 /** The stretch of at most `size` characters whose distinct matches weigh most; of equal ones, the tightest. */
 export function bestStretch(spots: Spot[], size: number): [number, number] {
   let best = { weight: 0, start: 0, end: 0 };
+  const lastByKey = new Map<string, number>();
+  const previous = spots.map(({ key }, at) => {
+    const last = lastByKey.get(key) ?? -1;
+    lastByKey.set(key, at);
+    return last;
+  });
   spots.forEach(({ start }, from) => {
-    const seen = new Set<string>();
     let weight = 0;
     for (let at = from; at < spots.length; at++) {
       const spot = spots[at] as Spot;
       if (at > from && spot.end - start > size) break;
-      if (seen.has(spot.key)) continue;
-      seen.add(spot.key);
+      const isRepeat = (previous[at] as number) >= from;
+      if (isRepeat) continue;
       weight += spot.weight;
       const gain = weight - best.weight;
       if (gain > 1e-9 || (gain > -1e-9 && spot.end - start < best.end - best.start))

@@ -127,6 +127,8 @@ export const WEIGHTS = {
   /** A text of this many distinct words is a copy if it shares so much of them with a better one. */
   fewestWordsOfCopy: 20,
   nearCopy: 0.7,
+  /** The shorter of two copies has at least this share of the other's length. */
+  lengthOfCopy: 0.6,
   /** So many rows below a full list are still checked for being a later copy. */
   rowsPastList: 10,
 };

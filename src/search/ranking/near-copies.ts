@@ -9,6 +9,15 @@ export interface ListPlace {
   scored: number;
 }
 
+interface Text {
+  place: ListPlace;
+  /** The row that first held the place. */
+  row: number;
+  share: number;
+  /** They are read only when another text has the same share and a like length. */
+  words?: Set<string>;
+}
+
 /**
  * Gives texts that are nearly the same one place, as a reposted summary or the revisions of a plan are. The latest is
  * shown, since it may correct the others. Texts that hold different shares of the query differ where it matters.
@@ -16,7 +25,7 @@ export interface ListPlace {
 export class NearCopies {
   private readonly corpus: Corpus;
   private readonly shareOf: (row: number) => number;
-  private readonly listed: { place: ListPlace; words: Set<string> }[] = [];
+  private readonly listed: Text[] = [];
 
   constructor(corpus: Corpus, shareOf: (row: number) => number) {
     this.corpus = corpus;
@@ -25,20 +34,31 @@ export class NearCopies {
 
   /** Says whether a text is new to the list, has taken over the place of its copy, or only repeats one. */
   add(place: ListPlace): 'new' | 'revision' | 'repeat' {
-    const words = new Set(this.corpus.stored(place.row).content.toLowerCase().match(WORD));
-    // In a short text, one other word or number is another fact.
-    if (words.size < WEIGHTS.fewestWordsOfCopy) return 'new';
-    const share = this.shareOf(place.scored);
-    const copy = this.listed.find(
-      (other) => this.shareOf(other.place.scored) === share && sharedShare(words, other.words) >= WEIGHTS.nearCopy,
-    );
+    const text = { place, row: place.row, share: this.shareOf(place.scored) };
+    const copy = this.listed.find((other) => this.areAlike(text, other));
     if (!copy) {
-      this.listed.push({ place, words });
+      this.listed.push(text);
       return 'new';
     }
     if (!this.revises(place.row, copy.place.row)) return 'repeat';
     copy.place.row = place.row;
     return 'revision';
+  }
+
+  private areAlike(text: Text, other: Text): boolean {
+    const { length } = this.corpus.columns;
+    const lengths = [length[text.row] as number, length[other.row] as number];
+    if (text.share !== other.share || Math.min(...lengths) < Math.max(...lengths) * WEIGHTS.lengthOfCopy) return false;
+    const [words, others] = [this.readWords(text), this.readWords(other)];
+    // In a short text, one other word or number is another fact.
+    return (
+      Math.min(words.size, others.size) >= WEIGHTS.fewestWordsOfCopy && sharedShare(words, others) >= WEIGHTS.nearCopy
+    );
+  }
+
+  private readWords(text: Text): Set<string> {
+    text.words ??= new Set(this.corpus.stored(text.row).content.toLowerCase().match(WORD));
+    return text.words;
   }
 
   // A text of a lesser role only passes the other on, as the command that posts a reply does.
