@@ -3,9 +3,9 @@ import { stemOf } from '../text/stem.ts';
 import { isStopWord } from '../text/stop-words.ts';
 import { tokenize } from '../text/tokens.ts';
 import { NUDGE } from '../tuning/weights.ts';
-import { rowsIn } from './ranking/occurrences.ts';
-import { checkSearch } from './request.ts';
-import { rank } from './search.ts';
+import { listBestFirst } from './ranking/best-first.ts';
+import { firstPass } from './ranking/first-pass.ts';
+import { breakTie, weigh } from './ranking/standing.ts';
 import type { Searcher } from './searcher.ts';
 
 /** How much memory bears on a prompt. */
@@ -16,8 +16,6 @@ export interface Bearing {
   sessions: number;
   commits: number;
 }
-
-const LONGEST_WORD = 30;
 
 /** The distinct stems of a text's words, without stop words, each with one word that has it. */
 export function wordsByStem(text: string): Map<string, string> {
@@ -39,23 +37,42 @@ export async function bearingOf(searcher: Searcher, prompt: string): Promise<Bea
   if (words.length < NUDGE.fewestWords) return undefined;
   // A long history holds any two or three everyday words somewhere. Only a saved memory can bear on so short an order.
   const onlySaved = words.length <= NUDGE.wordsOfShortOrder && (await isPlainOrder(prompt));
-  const sought = words.map(([, word]) => word.slice(0, LONGEST_WORD));
-  const query = sought.join(' ');
-  const { hits } = await rank(searcher, checkSearch({ query, ...(onlySaved ? { kind: 'memory' } : {}) }));
-  const rowsByWord = sought.map((word) => rowsIn(searcher.lexicon().forms(word)));
-  const bearing = hits.filter(({ row, score }) => {
-    const count = rowsByWord.filter((rows) => rows.includes(row)).length;
-    // Among few notes most words are stored nowhere, and so weigh most. So a saved memory needs a smaller share.
-    const isSaved = searcher.corpus.facet(row).role === 'saved';
-    const least = isSaved ? NUDGE.leastShareOfSaved : NUDGE.leastShare;
-    return (isSaved || !onlySaved) && count >= NUDGE.fewestWords && score.query_share >= least;
-  });
-  if (!bearing.length) return undefined;
-  const facets = bearing.map(({ row }) => searcher.corpus.facet(row));
+  const facets = findBearingRows(
+    searcher,
+    words.map(([, word]) => word),
+  )
+    .map((row) => searcher.corpus.facet(row))
+    .filter(({ role }) => role === 'saved' || !onlySaved);
+  if (!facets.length) return undefined;
   const history = facets.filter(({ kind }) => kind === 'turn' || kind === 'digest');
   return {
     saved: facets.filter(({ kind }) => kind === 'memory').length,
     sessions: new Set(history.map(({ session }) => session)).size,
     commits: facets.filter(({ kind }) => kind === 'commit').length,
   };
+}
+
+// It runs on every prompt and only counts, so it makes the first pass alone, over the words' own forms.
+function findBearingRows(searcher: Searcher, words: string[]): number[] {
+  const { corpus } = searcher;
+  const concepts = words.map((word) => ({
+    weight: 1,
+    lists: [{ found: searcher.lexicon().forms(word), counts: 1 }],
+    words: [word],
+  }));
+  const { scored, share, terms } = firstPass(searcher, concepts);
+  const { final, saved } = weigh(corpus, scored, () => true);
+  const rowAt = (at: number): number => scored.rows[at] as number;
+  const listBest = (scores: Float64Array, least: number): number[] => {
+    const rows: number[] = [];
+    for (const at of listBestFirst(scores, (a, b) => breakTie(corpus, rowAt(a), rowAt(b))))
+      if (rows.push(rowAt(at)) === NUDGE.hits) break;
+    return rows.filter(
+      (row) => share(row) >= least && terms.filter(({ keys }) => keys.includes(row)).length >= NUDGE.fewestWords,
+    );
+  };
+  const ofSaved = new Float64Array(final.length);
+  for (const at of saved) [ofSaved[at], final[at]] = [final[at] as number, 0];
+  // Among few notes most words are stored nowhere, and so weigh most. So a saved memory needs a smaller share.
+  return [...listBest(ofSaved, NUDGE.leastShareOfSaved), ...listBest(final, NUDGE.leastShare)];
 }

@@ -166,6 +166,8 @@ export const NUDGE = {
   wordsOfShortOrder: 3,
   /** A long prompt says what it wants at its start. The rest is mostly pasted. */
   mostWords: 16,
+  /** So many of the best hits are judged, and as many saved memories. */
+  hits: 10,
   /** The share of the prompt that a hit must hold. */
   leastShare: 0.35,
   leastShareOfSaved: 0.15,

@@ -1,8 +1,5 @@
 import type { Command } from 'commander';
-import { explore, select, validate } from '../../operations/rounds.ts';
 import type { RecallRequest, RoundData } from '../../protocol/types.ts';
-import { reportText } from '../../render/report.ts';
-import { roundText } from '../../render/round.ts';
 import { toNumber } from '../flag-values.ts';
 import { readRequest } from '../input.ts';
 import { successText } from '../output.ts';
@@ -35,14 +32,16 @@ function addStepCommand(program: Command, name: string, description: string): Co
 
 export function addRounds(program: Command): void {
   const rounds = [
-    ['explore', 'step 1: run 2 or 3 searches and merge their candidates', explore],
-    ['validate', 'step 2, optional: run one more search', validate],
+    ['explore', 'step 1: run 2 or 3 searches and merge their candidates'],
+    ['validate', 'step 2, optional: run one more search'],
   ] as const;
-  for (const [name, description, operation] of rounds) {
+  for (const [name, description] of rounds) {
     addStepCommand(program, name, description)
       .option('--max-bytes <n>', 'shorten excerpts until the reply fits (default: 16000)', toNumber)
       .action(async (argument: string | undefined, { input, maxBytes }: RoundFlags, command: Command) => {
         const request = (await readRequest(argument, input)) as RecallRequest;
+        const { [name]: operation } = await import('../../operations/rounds.ts');
+        const { roundText } = await import('../../render/round.ts');
         const render = (data: RoundData): string =>
           `${successText(data, command.optsWithGlobals<GlobalFlags>(), roundText)}\n`;
         await respond(command, (options) => operation(request, { ...options, maxBytes, render }), roundText);
@@ -51,6 +50,8 @@ export function addRounds(program: Command): void {
   addStepCommand(program, 'select', 'step 3: write the report of at most 5 memories').action(
     async (argument: string | undefined, { input }: RoundFlags, command: Command) => {
       const request = (await readRequest(argument, input)) as RecallRequest;
+      const { select } = await import('../../operations/rounds.ts');
+      const { reportText } = await import('../../render/report.ts');
       await respond(command, (options) => select(request, options), reportText);
     },
   );

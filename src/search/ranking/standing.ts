@@ -66,7 +66,11 @@ export function computeFinalScores(corpus: Corpus, matches: Matches, passes: Row
   return scores;
 }
 
-function weigh({ allTraits, columns: { traits } }: Corpus, { rows, scores }: RowScores, passes: RowTest): FinalScores {
+export function weigh(
+  { allTraits, columns: { traits } }: Corpus,
+  { rows, scores }: RowScores,
+  passes: RowTest,
+): FinalScores {
   const { open, byTraits } = passes.simple ?? {};
   const worth = new Float64Array(
     allTraits.map((each, at) => (byTraits?.[at] === false ? 0 : ratingFactor(each) * ROLES[each.role].weight)),
