@@ -86,22 +86,21 @@ export function diagnose(index: Index): DoctorData {
 function storeReport(index: Index, source: SourceName): StoreReport {
   const { health, settings, discovery } = index;
   const count = health.sources.find((each) => each.source === source)?.count;
-  const hasFailed = health.errors.some((error) => error.source === source);
-  const [ifFailed, ifRead] = count === undefined ? (['failed', 'absent'] as const) : (['partial', 'ok'] as const);
   return {
     source,
-    status: settings.off.includes(source)
-      ? 'off'
-      : hasFailed
-        ? ifFailed
-        : hasUnread(index, source)
-          ? 'partial'
-          : ifRead,
+    status: judgeStore(index, source, count !== undefined),
     count: count ?? 0,
     places: discovery.places.filter((place) => place.source === source).map(({ source: _, ...place }) => place),
     left_out: leftOut(index, source),
     advice: source === 'claude-code' && !settings.off.includes(source) ? claudeCodeAdvice(index.environment) : [],
   };
+}
+
+function judgeStore(index: Index, source: SourceName, wasRead: boolean): StoreReport['status'] {
+  if (index.settings.off.includes(source)) return 'off';
+  if (index.health.errors.some((error) => error.source === source)) return wasRead ? 'partial' : 'failed';
+  if (hasUnread(index, source)) return 'partial';
+  return wasRead ? 'ok' : 'absent';
 }
 
 function hasUnread({ corpus, discovery, isUnfinished }: Index, source: SourceName): boolean {

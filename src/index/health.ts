@@ -25,6 +25,10 @@ export function describeUnfinished(unread: number, total: number): Warning {
   return { code: UNFINISHED, message, ...(unread ? { count: unread } : {}) };
 }
 
+/** The error for a memory or session that is not found while indexing is `unfinished`. */
+export const notIndexedError = (subject: string, unfinished: Warning, details: RecallError['details']): RecallError =>
+  new RecallError('STORE_BUSY', `${subject} is not among what is indexed so far. ${unfinished.message}`, details);
+
 /** What an answer says about the stores behind it. */
 export function assessHealth(
   corpus: Corpus,

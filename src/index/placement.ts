@@ -5,8 +5,8 @@ import { findExclusion, findRepositoriesUnder } from '../project/exclusions.ts';
 import { followMoves, type Move } from '../project/moves.ts';
 import { realPath } from '../project/paths.ts';
 import { openProject, type Project, projectRootOf } from '../project/project.ts';
-import { isOtherProject } from '../project/remotes.ts';
-import { findRepository, type Repository } from '../project/repository.ts';
+import { isOtherProject, ownRemotes } from '../project/remotes.ts';
+import { findRepository } from '../project/repository.ts';
 import type { Stray } from '../readers/source.ts';
 import { shortHash } from '../text/hash.ts';
 import { PART_VERSIONS } from './cache/code-versions.ts';
@@ -107,14 +107,14 @@ async function collectStrays(
   const notes = new StrayNotes(base, (stray) => strays.push(stray));
   await runSources([...noted.sources], { ...base, allProjects: false }, { cache, values, notes });
   const home = realPath(base.environment.home);
-  const around = new Map<string, Repository | undefined>();
-  for (const { directory } of strays) {
-    if (around.has(directory) || !isAbsolute(directory)) continue;
-    around.set(directory, findRepository(notes.folders.find(directory)?.real ?? directory));
+  const remotesByDirectory = new Map<string, string[]>();
+  for (const directory of new Set(strays.map((stray) => stray.directory).filter((each) => isAbsolute(each)))) {
+    const around = findRepository(notes.folders.find(directory)?.real ?? directory);
+    if (around && around.root !== home) remotesByDirectory.set(directory, ownRemotes(around));
   }
   const isLoose = ({ directory, remote }: Stray): boolean => {
-    const repository = around.get(directory);
-    return !repository || repository.root === home || (!!remote && isOtherProject(remote, repository));
+    const own = remotesByDirectory.get(directory);
+    return !own || (!!remote && isOtherProject(remote, own));
   };
   const loose = new Set(strays.filter(isLoose).map(({ directory }) => directory));
   return strays.filter(({ directory }) => loose.has(directory));

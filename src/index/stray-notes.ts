@@ -52,7 +52,7 @@ export class StrayNotes {
       answer =
         !!folder &&
         !this.accountedFor.some((root) => isUnder(root, folder.real) || isUnder(root, directory)) &&
-        (folder.isGone || (directory !== this.home && isLeftover(directory)));
+        (folder.isGone || isLeftover(directory, this.home));
       this.answers.set(directory, answer);
     }
     return answer;

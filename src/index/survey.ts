@@ -117,7 +117,7 @@ async function findMoves(
     root,
     evidence,
     tree,
-    isGone: (path) => path !== request.environment.home && isLeftover(path),
+    isGone: (path) => isLeftover(path, request.environment.home),
     readWork: (stray) => readCached(stray, 'work', readWork),
   });
 }

@@ -1,6 +1,6 @@
 import { RecallError } from '../contract/errors.ts';
 import type { Health } from '../contract/memory.ts';
-import { findUnfinished, limitProblems, requireReadable } from '../index/health.ts';
+import { findUnfinished, limitProblems, notIndexedError, requireReadable } from '../index/health.ts';
 import type { RecallOptions } from '../project/options.ts';
 import { type Searcher, withSearcher } from '../search/searcher.ts';
 
@@ -26,10 +26,6 @@ async function readOrExplain<T>(searcher: Searcher, read: (searcher: Searcher) =
   } catch (error) {
     const unfinished = findUnfinished(searcher.health.warnings);
     if (!unfinished || !(error instanceof RecallError) || error.code !== 'MEMORY_NOT_FOUND') throw error;
-    throw new RecallError(
-      'STORE_BUSY',
-      `That is not among what is indexed so far. ${unfinished.message}`,
-      error.details,
-    );
+    throw notIndexedError('That', unfinished, error.details);
   }
 }

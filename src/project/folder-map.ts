@@ -40,8 +40,9 @@ export class FolderMap {
 }
 
 /** Whether a folder is gone or holds no project. An editor may make a moved project's folder anew for its settings. */
-export function isLeftover(path: string): boolean {
-  if (quietStat(join(path, '.git'))) return false;
+export function isLeftover(path: string, home: string): boolean {
+  // A home folder may hold nothing but hidden files.
+  if (path === home || quietStat(join(path, '.git'))) return false;
   try {
     const names = readdirSync(path);
     return names.length <= MOST_LEFTOVER_NAMES && names.every((name) => name.startsWith('.') && name !== '.memory');

@@ -31,10 +31,10 @@ export function isSameRemote(one: string, other: string): boolean {
   return host === otherHost || (path.includes('/') && (isAlias(host, otherHost) || isAlias(otherHost, host)));
 }
 
-/** Whether a remote is that of another project than this repository. A new owner or host alone does not make it so. */
-export function isOtherProject(remote: string, repository: Repository | undefined): boolean {
+/** Whether a remote is that of another project than the `own` ones. A new owner or host alone does not make it so. */
+export function isOtherProject(remote: string, own: string[]): boolean {
   const nameOf = (url: string): string | undefined => comparableParts(url)[1].split('/').at(-1);
-  return !repository || ownRemotes(repository).every((own) => nameOf(own) !== nameOf(remote));
+  return own.every((each) => nameOf(each) !== nameOf(remote));
 }
 
 /** The addresses of a repository's `origin` or, without one, of its only remote. */

@@ -60,9 +60,10 @@ export function parseSettings(value: unknown): SettingsFile {
   if (value === null || value === undefined) return { off: [], faults: [], unknown: [] };
   if (typeof value !== 'object' || Array.isArray(value)) throw new Error('it must hold keys such as "personal: true"');
   const given = tidyKeys(value, '_');
-  const issues = schema.safeParse(given).error?.issues ?? [];
+  const checked = schema.safeParse(given);
+  const issues = checked.error?.issues ?? [];
   const isSound = ([key]: [string, unknown]): boolean => issues.every(({ path }) => path[0] !== key);
-  const data = schema.parse(Object.fromEntries(Object.entries(given).filter(isSound)));
+  const data = checked.data ?? schema.parse(Object.fromEntries(Object.entries(given).filter(isSound)));
   const sources = tidyKeys(data.sources ?? {}, '-');
   const types = data.exclude_types && [data.exclude_types].flat().flatMap((each) => each.split(','));
   return {

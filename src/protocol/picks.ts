@@ -1,8 +1,7 @@
 // Which memories a worker may select: the candidates, and what it could see from one.
-import { RecallError } from '../contract/errors.ts';
 import type { StoreError } from '../contract/memory.ts';
 import { type Corpus, VISIBLE } from '../index/corpus.ts';
-import { findUnfinished } from '../index/health.ts';
+import { findUnfinished, notIndexedError } from '../index/health.ts';
 import { landedCommits } from '../search/links.ts';
 import { findErrorHiding, findRow } from '../search/lookup.ts';
 import { idOfRow } from '../search/memory-of.ts';
@@ -72,8 +71,7 @@ export function explainLoss({ corpus, health }: Searcher, id: string, listed: Ca
     return { ...failure, message: `The selected memory ${id} cannot be read now, since ${failure.path} fails.` };
   // Where no cache can be written, each step indexes anew, and may not get as far as the last.
   const unfinished = exists ? undefined : findUnfinished(health.warnings);
-  if (unfinished)
-    throw new RecallError('STORE_BUSY', `${id} is not among what is indexed so far. ${unfinished.message}`, { id });
+  if (unfinished) throw notIndexedError(id, unfinished, { id });
   const ids = new Map([...listed].map(([row, matches]) => [idOfRow(corpus, row), matches]));
   const pieces = [...ids.keys()].filter((other) => other.startsWith(`${id}#`));
   const near = exists ? undefined : nearestId(id, ids);

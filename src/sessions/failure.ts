@@ -45,10 +45,11 @@ export const MOST_FAILURES = 3;
 
 /** The spans of a command's output that hold its failures, without those that the `known` spans hold already. */
 export function extractFailures({ text, hasFailed, onlyLooks }: Output, known: string[] = []): string[] {
+  if (onlyLooks && !hasFailed) return [];
   const output = text.includes('\x1b') ? stripVTControlCharacters(text) : text;
   const isNew = (line: string): boolean => !known.some((span) => span.includes(line.trim().slice(0, BEFORE)));
   if (onlyLooks) {
-    const complaint = hasFailed && OWN_FAILURE.exec(output)?.[0].slice(0, LIMITS.errorCharacters);
+    const complaint = OWN_FAILURE.exec(output)?.[0].slice(0, LIMITS.errorCharacters);
     return complaint && isNew(complaint) ? [complaint] : [];
   }
   const lines = [...output.matchAll(ANY_FAILURE)]

@@ -2,7 +2,7 @@ import { isExcludedSession } from '../project/exclusions.ts';
 import { realPath, relativePath } from '../project/paths.ts';
 import { rootAround } from '../project/project.ts';
 import { quietStat } from '../project/quiet.ts';
-import { isOtherProject } from '../project/remotes.ts';
+import { isOtherProject, ownRemotes } from '../project/remotes.ts';
 import { findRepository } from '../project/repository.ts';
 import { jsonlUnit } from '../readers/jsonl/unit.ts';
 import type { RepositorySigns, Scan, Unit } from '../readers/source.ts';
@@ -52,6 +52,7 @@ export class SessionStore {
   private readonly omitted = new Map<string, number>();
   private readonly parents = new Map<string, string>();
   private readonly ways = new Map<string, string>();
+  private remotes: string[] | undefined;
   private taken = 0;
 
   /** `noun` is the host's word for one session's log. */
@@ -157,7 +158,9 @@ export class SessionStore {
   private ranInFormerClone({ directory, remote }: FoundSession, today: string | undefined): boolean {
     const { project, allProjects, strays } = this.scan;
     if (!remote || !directory || today !== directory || allProjects || strays.collect) return false;
-    return strays.folders.find(directory)?.isGone === true && isOtherProject(remote, project.repository);
+    if (!strays.folders.find(directory)?.isGone) return false;
+    this.remotes ??= project.repository ? ownRemotes(project.repository) : [];
+    return isOtherProject(remote, this.remotes);
   }
 
   private wayFromRoot(directory: string): string {

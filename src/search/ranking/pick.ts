@@ -44,8 +44,8 @@ export function pick(
     if (isSessionFull(scored) || (isFiller && fillers.length >= limit)) continue;
     const row = twins.chooseShown(scored, passes);
     if (shown.has(row) || isSessionFull(row)) continue;
-    // A literal search is asked for every place where its text stands, and nobody saves a memory twice by chance.
     const place = { row, scored };
+    // A literal search is asked for every place where its text stands, and nobody saves a memory twice by chance.
     const novelty = literal || kind === 'memory' ? 'new' : copies.add(place);
     if (novelty === 'repeat') continue;
     shown.add(row);
