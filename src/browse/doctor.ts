@@ -8,6 +8,7 @@ import type { Index } from '../index/open.ts';
 import { userSettingsPath } from '../project/load-settings.ts';
 import { claudeCodeAdvice } from '../sources/claude-code/retention.ts';
 import { plural } from '../text/plural.ts';
+import { normalizeType } from '../text/type-name.ts';
 import { linesToKeepAdopted, type VanishedFolder, vanishedFolders } from './vanished.ts';
 
 export interface StoreReport {
@@ -119,7 +120,7 @@ function leftOut({ corpus, settings, discovery }: Index, source: SourceName): st
       if (corpus.visibility[row] === BY_SESSION) {
         add(discovery.asking.has(session) ? 'of the asking session (use --session)' : 'copied from another session');
       } else if (corpus.visibility[row] === HIDDEN) {
-        const isExcluded = settings.excludeTypes.includes(type.toLowerCase());
+        const isExcluded = settings.excludeTypes.includes(normalizeType(type));
         add(
           isExcluded
             ? `of type ${type} (see exclude_types)`

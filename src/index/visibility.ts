@@ -1,5 +1,6 @@
 import type { Warning } from '../contract/memory.ts';
 import { hashText, shortHash } from '../text/hash.ts';
+import { normalizeType } from '../text/type-name.ts';
 import { BY_SESSION, type Corpus, HIDDEN, type IndexedUnit, VISIBLE } from './corpus.ts';
 import type { Context } from './discover.ts';
 import { IdTable } from './id-table.ts';
@@ -23,7 +24,7 @@ export function applyVisibility(corpus: Corpus, asking: Set<string>, context: Co
 function hideUnwanted(corpus: Corpus, { settings, project, allProjects }: Context): void {
   const { columns } = corpus;
   const hide = (row: number): void => corpus.setVisibility(row, HIDDEN);
-  const isExcluded = corpus.allTraits.map(({ type }) => settings.excludeTypes.includes(type.toLowerCase()));
+  const isExcluded = corpus.allTraits.map(({ type }) => settings.excludeTypes.includes(normalizeType(type)));
   if (isExcluded.includes(true))
     corpus.sequence.filter((row) => isExcluded[columns.traits[row] as number]).forEach(hide);
   const isElsewhere = ({ directory, session }: Provenance): boolean =>

@@ -3,6 +3,7 @@ import { appendFileSync, renameSync, symlinkSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import { happyMemory } from '../../src/sources/happy-memory/source.ts';
 import { HAPPY_PROJECT, happyId, happyMemorySql, stockHappyMemory } from '../support/happy-memory.ts';
+import { said, setSettings } from '../support/moves.ts';
 import { readSource } from '../support/read-source.ts';
 import { scratch } from '../support/scratch.ts';
 import { NEEDS_SQLITE, runSql, startWriter } from '../support/sqlite.ts';
@@ -25,6 +26,13 @@ describe('happy-memory', NEEDS_SQLITE, () => {
     assert.deepEqual(entries, [
       { id: happyId(0), kind: 'memory', scope: 'project', ...stored, tags, time, uncut: true },
     ]);
+  });
+
+  test('exclude_types hides a type however it is spelled', async () => {
+    const box = scratch();
+    stockHappyMemory(box, [{ type: 'Lesson.', content: 'hidden' }, { content: 'shown' }]);
+    setSettings(box, { exclude_types: ['Lesson.'] });
+    assert.deepEqual(await said(box), ['shown']);
   });
 
   test('a linked worktree sees rows that are still in the log', async (context) => {
