@@ -187,6 +187,20 @@ describe('back ends', () => {
     assert.deepEqual(await backend(uri, '', [SELECT, `${SELECT} WHERE 0`]), [[['old']], []]);
   });
 
+  test('a program that ends before it has read its input is an error with its cause', POSIX, async () => {
+    const long = `SELECT json_array(${literal('x'.repeat(1_000_000))})`;
+    for (const [script, message] of [
+      ['#!/bin/sh\necho "Error: out of luck" >&2; exit 1', /^out of luck$/],
+      ['#!/bin/sh\nexit 0', /sqlite3 gave no answer$/],
+      ['#!/no/such/shell', /ENOENT/],
+    ]) {
+      const box = scratch({ '~/bin/sqlite3': script });
+      chmodSync(box.path('~/bin/sqlite3'), 0o755);
+      const backend = await programBackend(scanOf(box, { PATH: box.path('~/bin') }));
+      await assert.rejects(backend('file:a.db', '', [long]), { message });
+    }
+  });
+
   test('the program never comes from the project or a relative PATH entry', POSIX, () => {
     const box = scratch({ 'bin/sqlite3': '', '~/bin/sqlite3': '', '~/links/other': '' });
     for (const name of ['bin/sqlite3', '~/bin/sqlite3']) chmodSync(box.path(name), 0o755);
