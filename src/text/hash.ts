@@ -2,7 +2,7 @@
 export function hashText(text: string): number {
   let low = 0x9e3779b9;
   let high = 0x7f4a7c15;
-  for (let at = 0; at < text.length; at++) {
+  for (let at = 0, { length } = text; at < length; at++) {
     const unit = text.charCodeAt(at);
     low = Math.imul(low ^ unit, 0x85ebca6b);
     low ^= low >>> 15;
@@ -14,6 +14,12 @@ export function hashText(text: string): number {
   return (high >>> 11) * 2 ** 32 + ((low ^ (low >>> 16)) >>> 0);
 }
 
+const FIVE_DIGITS = 36 ** 5;
+const formatFiveDigits = (value: number): string => ((value % FIVE_DIGITS) | 0).toString(36).padStart(5, '0');
+
 /** Ten letters and digits that stand for `parts`. */
-export const shortHash = (...parts: (string | number)[]): string =>
-  hashText(parts.join('\0')).toString(36).padStart(10, '0').slice(-10);
+export function shortHash(...parts: (string | number)[]): string {
+  const hash = hashText(parts.join('\0'));
+  // Two small integers are written several times quicker than one large one.
+  return formatFiveDigits((hash - (hash % FIVE_DIGITS)) / FIVE_DIGITS) + formatFiveDigits(hash);
+}

@@ -15,6 +15,7 @@ export class PostingsWriter {
   /** Pairs of term id and code, and where each row's pairs end. */
   private readonly found = new IntList();
   private readonly rowEnds: number[] = [];
+  private readonly textShapes = new IntList();
 
   constructor(vocabulary: Vocabulary) {
     this.vocabulary = vocabulary;
@@ -34,18 +35,17 @@ export class PostingsWriter {
   }
 
   private addText(text: string, firstCode: number): number {
+    const { found, textShapes } = this;
+    this.vocabulary.findShapes(text, textShapes);
     let code = firstCode;
-    for (let at = 0; at < text.length; at++) {
-      const start = at;
-      let low = 0x1b873593;
-      let high = 0x2c1b3c6d;
-      for (; at < text.length; at++) {
-        const unit = text.charCodeAt(at);
-        if (unit <= 32) break;
-        low = Math.imul(low ^ unit, 0x01000193);
-        high = Math.imul((high ^ (high >>> 13)) + unit, 0x5bd1e995);
+    for (let at = 0; at < textShapes.size; at++) {
+      const shape = textShapes.values[at] as number;
+      if (shape > 0) code = this.addChunk(shape, code);
+      else {
+        found.push(~shape);
+        found.push(Math.min(code, LAST_CODE));
+        code += POSITION_STEP;
       }
-      if (at > start) code = this.addChunk(this.vocabulary.shapeOf(text, start, at, low, high), code);
     }
     return code;
   }

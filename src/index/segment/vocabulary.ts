@@ -2,40 +2,57 @@ import { termOf } from '../../text/stem.ts';
 import { isCutShort, tokenize, wordsOf } from '../../text/tokens.ts';
 import { compoundKey, LONG_WORD_KEY, mayBeCompound } from '../keys.ts';
 import { JOINED, POSITION_STEP } from './format.ts';
+import { HashTable } from './hash-table.ts';
 import { IntList } from './int-list.ts';
 
-const SLOT = 3;
+/** What is noted of each chunk of a text: the two halves of its hash, its start and its end. */
+const CHUNK = 4;
+const COMMA = 44;
+const FULL_STOP = 46;
+
+const LOW_SEED = 0x1b873593;
+const HIGH_SEED = 0x2c1b3c6d;
+const mixLow = (low: number, unit: number): number => Math.imul(low ^ unit, 0x01000193);
+const mixHigh = (high: number, unit: number): number => Math.imul((high ^ (high >>> 13)) + unit, 0x5bd1e995);
 
 /**
  * Numbers the terms, and remembers how each chunk (text between spaces) tokenizes, since most chunks recur.
- * A chunk is found by a 64-bit hash in a flat table: a `Map` of strings made indexing several times slower.
+ * That is the chunk's shape: `~id` if it is just one term, or else a positive offset in `shapes`.
  */
 export class Vocabulary {
   readonly terms: string[] = [];
   /** For each chunk: the positions that it takes, its number of terms, then pairs of term id and relative code. */
   readonly shapes = new IntList();
-  private readonly termIds = new Map<string, number>();
-  /** Triples of two hashes and an offset in `shapes`, plus 1. */
-  private slots = new Int32Array(SLOT * 2 ** 10);
-  private chunkCount = 0;
+  private readonly idsByWord = new HashTable();
+  private readonly shapesByChunk = new HashTable();
+  private readonly chunks = new IntList();
   private readonly sorted: number[] = [];
+
+  constructor() {
+    // No shape may have the offset 0.
+    this.shapes.push(0);
+  }
 
   /** It has grown so large that a new one should take its place. */
   get isFull(): boolean {
     return this.terms.length > 350_000 || this.shapes.size > 4_000_000;
   }
 
-  /** The offset in `shapes` for the chunk `text[start…end]`, which has these two hashes. */
-  shapeOf(text: string, start: number, end: number, low: number, high: number): number {
-    const at = slotFor(this.slots, low, high);
-    const known = this.slots[at + 2] as number;
-    if (known) return known - 1;
-    const offset = this.analyse(text.slice(start, end));
-    this.slots[at] = low;
-    this.slots[at + 1] = high;
-    this.slots[at + 2] = offset + 1;
-    if (++this.chunkCount * SLOT * 2 > this.slots.length) this.grow();
-    return offset;
+  /** Puts the shape of each chunk of a text into `found`, in place of what it held. */
+  findShapes(text: string, found: IntList): void {
+    const { shapesByChunk } = this;
+    splitChunks(text, this.chunks);
+    const chunks = this.chunks.values;
+    const count = this.chunks.size / CHUNK;
+    found.size = 0;
+    found.reserve(count);
+    found.size = count;
+    const { values } = found;
+    // Waiting for memory is most of the cost, and a loop of `peek` alone waits for many chunks at once.
+    for (let at = 0; at < count; at++) {
+      values[at] = shapesByChunk.peek(chunks[at * CHUNK] as number, chunks[at * CHUNK + 1] as number);
+    }
+    for (let at = 0; at < count; at++) if (!values[at]) values[at] = this.findShape(text, at * CHUNK);
   }
 
   /** The ids in the order of their terms. Those of earlier calls are in order already, which makes the sort quick. */
@@ -43,6 +60,34 @@ export class Vocabulary {
     const { sorted, terms } = this;
     for (let id = sorted.length; id < terms.length; id++) sorted.push(id);
     return sorted.sort((a, b) => ((terms[a] as string) < (terms[b] as string) ? -1 : 1));
+  }
+
+  /** The number of a word's term, or of a key's. */
+  idOf(word: string): number {
+    let low = LOW_SEED;
+    let high = HIGH_SEED;
+    for (let at = 0; at < word.length; at++) {
+      const unit = word.charCodeAt(at);
+      low = mixLow(low, unit);
+      high = mixHigh(high, unit);
+    }
+    const known = this.idsByWord.get(low, high);
+    if (known) return ~known;
+    // A slice would keep its whole message alive, so the word is copied.
+    const id = this.terms.push(termOf(word.length > 12 ? Buffer.from(word).toString() : word)) - 1;
+    this.idsByWord.add(low, high, ~id);
+    return id;
+  }
+
+  private findShape(text: string, at: number): number {
+    const chunks = this.chunks.values;
+    const low = chunks[at] as number;
+    const high = chunks[at + 1] as number;
+    const known = this.shapesByChunk.get(low, high);
+    if (known) return known;
+    const shape = this.analyse(text.slice(chunks[at + 2], chunks[at + 3]));
+    this.shapesByChunk.add(low, high, shape);
+    return shape;
   }
 
   private analyse(chunk: string): number {
@@ -62,38 +107,30 @@ export class Vocabulary {
       shapes.push(this.idOf(LONG_WORD_KEY));
       shapes.push(0);
     }
-    shapes.values[offset + 1] = (shapes.size - offset - 2) / 2;
-    return offset;
-  }
-
-  /** The number of a word's term, or of a key's. */
-  idOf(word: string): number {
-    let id = this.termIds.get(word);
-    if (id === undefined) {
-      // A slice would keep its whole message alive, so the word is copied.
-      const own = word.length > 12 ? Buffer.from(word).toString() : word;
-      id = this.terms.push(termOf(own)) - 1;
-      this.termIds.set(own, id);
-    }
-    return id;
-  }
-
-  private grow(): void {
-    const old = this.slots;
-    this.slots = new Int32Array(old.length * 2);
-    for (let at = 0; at < old.length; at += SLOT) {
-      if (!old[at + 2]) continue;
-      const to = slotFor(this.slots, old[at] as number, old[at + 1] as number);
-      for (let each = 0; each < SLOT; each++) this.slots[to + each] = old[at + each] as number;
-    }
+    const termCount = (shapes.size - offset - 2) / 2;
+    shapes.values[offset + 1] = termCount;
+    return termCount === 1 ? ~(shapes.values[offset + 2] as number) : offset;
   }
 }
 
-// The slot that holds these hashes, or else the free one where they belong.
-function slotFor(slots: Int32Array, low: number, high: number): number {
-  const mask = slots.length / SLOT - 1;
-  for (let slot = (low ^ (low >>> 15)) & mask; ; slot = (slot + 1) & mask) {
-    const at = slot * SLOT;
-    if (slots[at + 2] === 0 || (slots[at] === low && slots[at + 1] === high)) return at;
+// A comma or a full stop at the end of a chunk changes no token. Without it, there are far fewer different chunks.
+function splitChunks(text: string, chunks: IntList): void {
+  chunks.size = 0;
+  for (let at = 0, { length } = text; at < length; at++) {
+    const start = at;
+    let low = LOW_SEED;
+    let high = HIGH_SEED;
+    for (; at < length; at++) {
+      const unit = text.charCodeAt(at);
+      if (unit <= 32) break;
+      if ((unit === COMMA || unit === FULL_STOP) && (at + 1 === length || text.charCodeAt(at + 1) <= 32)) break;
+      low = mixLow(low, unit);
+      high = mixHigh(high, unit);
+    }
+    if (at === start) continue;
+    chunks.push(low);
+    chunks.push(high);
+    chunks.push(start);
+    chunks.push(at);
   }
 }

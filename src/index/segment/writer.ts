@@ -25,16 +25,26 @@ const DICTIONARY_BLOCK_TERMS = 96;
 const ROW_WEIGHT = 64;
 
 /** Numbers values that are equal as JSON. */
-class Numbering<T> {
+class Numbering<T extends object> {
   readonly values: T[] = [];
   private readonly numbers = new Map<string, number>();
+  private readonly latest = new Map<string, { value: T; number: number }>();
 
-  add(value: T): number {
+  /** A value is most often the same as the latest of its `group`, which is quicker to see than to write its JSON. */
+  add(value: T, group = ''): number {
+    const latest = this.latest.get(group);
+    if (latest && hasFieldsOf(value, latest.value) && hasFieldsOf(latest.value, value)) return latest.number;
     const key = JSON.stringify(value);
     const number = this.numbers.get(key) ?? this.values.push(value) - 1;
     this.numbers.set(key, number);
+    this.latest.set(group, { value, number });
     return number;
   }
+}
+
+function hasFieldsOf<T extends object>(value: T, other: T): boolean {
+  for (const name in other) if (value[name] !== other[name]) return false;
+  return true;
 }
 
 /** Turns rows into the bytes of one segment. */
@@ -64,7 +74,7 @@ export class SegmentWriter {
     );
     const cues = cuesOf(stored.content, ROLES[facet.role].isPersons === true);
     const { session, directory, ...shared } = facet;
-    const [traits, provenance] = [this.traits.add(shared), this.provenances.add({ session, directory })];
+    const [traits, provenance] = [this.traits.add(shared, facet.role), this.provenances.add({ session, directory })];
     this.values.push({ time, idHash, textHash, position, piece, step, length, cues, traits, provenance });
     const json = JSON.stringify(stored);
     this.pending.push(json);
