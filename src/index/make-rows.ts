@@ -5,7 +5,7 @@ import { hashText } from '../text/hash.ts';
 import { mask } from '../text/mask.ts';
 import { openingHeading } from '../text/snippet.ts';
 import { ROLES, USUAL_ROLES } from '../tuning/weights.ts';
-import type { Links, Row } from './row.ts';
+import type { Links, Row, Stored } from './row.ts';
 
 const LATEST_TIME = 8.64e15;
 
@@ -16,57 +16,62 @@ export async function makeRows(entry: Entry, redact: boolean, step: number): Pro
   const hide = redact && ROLES[role].isMasked ? mask : (text: string): string => text;
   const text = hide(entry.content);
   const title = entry.title ? hide(entry.title) : undefined;
-  const [tags, paths] = [entry.tags, entry.paths].map((list) => (list?.length ? list : undefined));
+  const tags = entry.tags?.length ? entry.tags : undefined;
+  const paths = entry.paths?.length ? entry.paths : undefined;
   const facet = { kind, type, role, scope, session, directory, tags, importance, confidence, paths, succession };
   const names = [title, entry.keywords && hide(entry.keywords), ...(tags ?? [])];
   const time = entry.time !== undefined && Math.abs(entry.time) <= LATEST_TIME ? entry.time : Number.NaN;
   const position = entry.position ?? entry.line ?? 0;
-  const [idHash, textHash] = [hashText(id), hashText(text.trim())];
+  const idHash = hashText(id);
+  const textHash = hashText(text.trim());
   const wasMasked = text !== entry.content || title !== (entry.title || undefined);
-  const pieces = await cutIntoPieces(text, entry);
+  const pieces = text.length > PIECE_CHARACTERS && !entry.uncut ? await cutIntoPieces(text, entry) : [asOnePiece(text)];
   const lineAt = lineCounter(text, entry);
 
   return pieces.map(({ start, end, part, headings }, at): Row => {
     const content = text.slice(start, end);
     const isCut = pieces.length > 1;
     const ownHeadings = kind === 'turn' ? [] : headings;
-    const stored = {
+    const stored: Stored = {
       id,
       part: isCut ? part : undefined,
       content,
       before: (at === 0 && text.slice(0, start)) || undefined,
       after: text.slice(end, pieces[at + 1]?.start) || undefined,
       title: title ?? ownHeadings.at(-1),
-      label: [...new Set([...names, ...ownHeadings])].filter(Boolean).join('\n') || undefined,
+      label: joinLabel(names.concat(ownHeadings)),
       line: lineAt(start),
       endLine: entry.spansLines ? lineAt(Math.max(start, end - 1)) : undefined,
       redacted: (wasMasked && (!isCut || `${title}${content}`.includes('[redacted]'))) || undefined,
       exitCode: entry.exitCode,
       refusedPlan: entry.refusedPlan,
-      ...(at === 0 ? pickLinks(entry, hide) : {}),
     };
+    if (at === 0) addLinks(stored, entry, hide);
     return { facet, stored, time, position, idHash, textHash, piece: isCut ? at + 1 : 0, step: step + at };
   });
 }
 
-function pickLinks({ files, renames, madeCommits, approvedPlan }: Entry, hide: (text: string) => string): Links {
-  return {
-    files: files?.length ? files : undefined,
-    renames,
-    madeCommits: madeCommits?.length
-      ? madeCommits.map(({ hash, subject }) => ({ hash, subject: hide(subject) }))
-      : undefined,
-    approvedPlan,
-  };
+function addLinks(links: Links, entry: Entry, hide: (text: string) => string): void {
+  const { files, renames, madeCommits, approvedPlan } = entry;
+  if (files?.length) links.files = files;
+  if (renames) links.renames = renames;
+  if (madeCommits?.length)
+    links.madeCommits = madeCommits.map(({ hash, subject }) => ({ hash, subject: hide(subject) }));
+  if (approvedPlan !== undefined) links.approvedPlan = approvedPlan;
 }
 
-async function cutIntoPieces(text: string, { kind, uncut, markup }: Entry): Promise<Piece[]> {
-  if (text.length > PIECE_CHARACTERS && !uncut) {
-    const { cut } = await import('../text/cut.ts');
-    return cut(text, { pack: kind === 'turn', markup });
-  }
+async function cutIntoPieces(text: string, { kind, markup }: Entry): Promise<Piece[]> {
+  const { cut } = await import('../text/cut.ts');
+  return cut(text, { pack: kind === 'turn', markup });
+}
+
+function asOnePiece(text: string): Piece {
   const heading = openingHeading(text);
-  return [{ start: 0, end: text.length, part: '', headings: heading ? [heading] : [] }];
+  return { start: 0, end: text.length, part: '', headings: heading ? [heading] : [] };
+}
+
+function joinLabel(names: (string | undefined)[]): string | undefined {
+  return names.some(Boolean) ? [...new Set(names)].filter(Boolean).join('\n') : undefined;
 }
 
 // Gives the line of each offset, for offsets that come in order.

@@ -93,12 +93,12 @@ export class Exchange {
     const closing = this.turns.findLast(({ role }) => role === 'reply');
     const isNarration = (turn: Entry): boolean =>
       turn.role === 'reply' && turn !== closing && turn.content.length <= ROLE_LENGTHS.longestNarration;
-    const [first, ...others] = this.turns.map(
-      (turn): Entry => (isNarration(turn) ? { ...turn, role: 'narration' } : turn),
-    );
-    if (!first) return [];
+    const entries = this.turns.map((turn): Entry => (isNarration(turn) ? { ...turn, role: 'narration' } : turn));
+    if (!entries[0]) return [];
     const files = [...new Set([...this.edits].flatMap(({ paths }) => paths))];
-    return [{ ...first, continuesExchange: false, files, madeCommits: this.commits }, ...others];
+    // In V8, an object that gains properties after a spread is slow to make and slow to read.
+    entries[0] = Object.assign({ files, madeCommits: this.commits }, entries[0], { continuesExchange: false });
+    return entries;
   }
 
   // A command that an earlier exchange left running is not known here, but its failure still counts.

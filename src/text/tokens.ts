@@ -27,7 +27,7 @@ let unicodeWords: RegExp | undefined;
 
 // The Unicode pattern takes milliseconds to compile, and most text can do without it.
 function wordPattern(text: string): RegExp {
-  if (isAscii(text.replace(/[\u2010-\u2027\u2190-\u21ff]/g, ''))) return ASCII_WORDS;
+  if (isAscii(text) || isAscii(text.replace(/[\u2010-\u2027\u2190-\u21ff]/g, ''))) return ASCII_WORDS;
   const spaced = String.raw`[[\p{L}\p{N}]--[${UNSPACED}]]`;
   unicodeWords ??= new RegExp(
     String.raw`([${UNSPACED}][${UNSPACED}\p{M}]{0,999})|${spaced}[${spaced}\p{M}]{0,999}${ENDING}`,
@@ -41,7 +41,9 @@ export function tokenize(text: string): Token[] {
   if (/^[a-z]{1,40}[,.]?$/.test(text)) return [plainWord(text.replace(/[,.]/, ''))];
   const tokens: Token[] = [];
   let last = 0;
-  for (const match of text.matchAll(wordPattern(text))) {
+  const pattern = wordPattern(text);
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
     if (match[1]) addCharacters(tokens, match[1], match.index);
     else addWord(tokens, match[0], match.index, text.slice(last, match.index));
     last = match.index + match[0].length;
@@ -71,7 +73,7 @@ function addCharacters(tokens: Token[], run: string, start: number): void {
 }
 
 function addWord(tokens: Token[], written: string, start: number, gap: string): void {
-  const bare = written.replace(/['’]t$/i, 't').replace(/['’].*/, '');
+  const bare = /['’]/.test(written) ? written.replace(/['’]t$/i, 't').replace(/['’].*/, '') : written;
   const word = fold(bare.slice(0, LONGEST_WORD));
   if (!word) return;
   const joined = tokens.at(-1)?.unspaced === false && /^[-_./:@\\#=\u2010\u2011]{1,3}$/.test(gap) && gap !== '...';

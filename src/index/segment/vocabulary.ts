@@ -27,6 +27,7 @@ export class Vocabulary {
   private readonly shapesByChunk = new HashTable();
   private readonly chunks = new IntList();
   private readonly sorted: number[] = [];
+  private readonly openings: number[] = [];
 
   constructor() {
     // No shape may have the offset 0.
@@ -57,9 +58,16 @@ export class Vocabulary {
 
   /** The ids in the order of their terms. Those of earlier calls are in order already, which makes the sort quick. */
   sortedIds(): readonly number[] {
-    const { sorted, terms } = this;
-    for (let id = sorted.length; id < terms.length; id++) sorted.push(id);
-    return sorted.sort((a, b) => ((terms[a] as string) < (terms[b] as string) ? -1 : 1));
+    const { sorted, terms, openings } = this;
+    for (let id = sorted.length; id < terms.length; id++) {
+      sorted.push(id);
+      openings.push(rankOpening(terms[id] as string));
+    }
+    return sorted.sort(
+      (a, b) =>
+        Math.sign((openings[a] as number) - (openings[b] as number)) ||
+        ((terms[a] as string) < (terms[b] as string) ? -1 : 1),
+    );
   }
 
   /** The number of a word's term, or of a key's. */
@@ -111,6 +119,16 @@ export class Vocabulary {
     shapes.values[offset + 1] = termCount;
     return termCount === 1 ? ~(shapes.values[offset + 2] as number) : offset;
   }
+}
+
+// A number that orders terms as their first seven characters do, and is quicker to compare. It stops at any that is not ASCII.
+function rankOpening(term: string): number {
+  let rank = 0;
+  for (let at = 0, unit = 0; at < 7; at++) {
+    if (unit < 127) unit = at < term.length ? Math.min(term.charCodeAt(at), 127) : 0;
+    rank = rank * 128 + unit;
+  }
+  return rank;
 }
 
 // A comma or a full stop at the end of a chunk changes no token. Without it, there are far fewer different chunks.

@@ -104,9 +104,11 @@ function userEvents(record: Fields, content: unknown, state: State, id: PartId):
   if (record.isCompactSummary === true) {
     return [{ type: 'summary', id: id(0), text: withoutPreamble(extractProse(content), PREAMBLE) }];
   }
-  const events = asArray(content).flatMap((block, at) =>
-    asFields(block).type === 'tool_result' ? resultEvents(asFields(block), record.toolUseResult, () => id(at + 1)) : [],
-  );
+  const events: SessionEvent[] = [];
+  asArray(content).forEach((block, at) => {
+    if (asFields(block).type !== 'tool_result') return;
+    events.push(...resultEvents(asFields(block), record.toolUseResult, () => id(at + 1)));
+  });
   const { type, text } = extractTypedInput(content);
   const isByPerson = record.isMeta !== true && record.promptSource !== 'system';
   if (!text && isByPerson && !events.length && isWordlessPrompt(content)) return [BARE_PROMPT];

@@ -3,7 +3,7 @@ import { Grade, gradeValue, LONGEST_JUDGED } from './values.ts';
 
 /** A place where a secret stands with no name before it. */
 interface SecretContext {
-  /** The pattern is only tried on a text that holds this. */
+  /** The pattern is only tried on a text that holds this. It is found quickest if its first character is rare. */
   clue: string;
   lowestGrade: Grade;
   /** Its group is the value. */
@@ -63,11 +63,11 @@ const PLACES: SecretContext[] = [
     /(?:slack\.com\/services\/\w{1,20}|discord\.com\/api\/webhooks)\/\w{1,30}\/([\w-]{20,200})/,
   ),
   // Each value of a Cookie header, and of curl's flag for one
-  place('ookie', Grade.id, `=(?<=ookie["']?:? ?${COOKIES})${COOKIE_VALUE}`),
-  place(' -b', Grade.id, `=(?<=\\bcurl(?: [^\\n|;&]{0,200})? -b ?${COOKIES})${COOKIE_VALUE}`),
+  place('kie', Grade.id, `=(?<=ookie["']?:? ?${COOKIES})${COOKIE_VALUE}`),
+  place('-b', Grade.id, `=(?<=\\bcurl(?: [^\\n|;&]{0,200})? -b ?${COOKIES})${COOKIE_VALUE}`),
   // redis-cli -a …, and then the like flags of any other program
-  place(' -', Grade.word, ` -(?:${PASSWORD_FLAGS.join('|')})["']?`, VALUE),
-  place(' -', Grade.random, ` -[pPakwu] ["']?(?:${USER}:)?`, VALUE),
+  place('-', Grade.word, ` -(?:${PASSWORD_FLAGS.join('|')})["']?`, VALUE),
+  place('-', Grade.random, ` -[pPakwu] ["']?(?:${USER}:)?`, VALUE),
   place('SecureString', Grade.madeUp, /SecureString (?:-String )?["']/, VALUE),
   // echo … | docker login
   place(
@@ -87,7 +87,7 @@ const PLACES: SecretContext[] = [
   // credentials: user / …
   place('/', Grade.madeUp, `(?:ogin|reds|redentials)(?::| are| is| with) \\w${USER} ?/ ?`, VALUE),
   // use … as the password
-  place('password', Grade.madeUp, IS_THE, /password\b(?! \w{4})/),
+  place('word', Grade.madeUp, IS_THE, /password\b(?! \w{4})/),
   place('s ', Grade.id, IS_THE, /(?:key|token|secret)\b(?! \w{4})/),
 ];
 
