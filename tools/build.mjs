@@ -9,6 +9,8 @@ import { noticesFor } from './notices.mjs';
 import { computeVersions } from './versions.mjs';
 
 const PROGRAMS = { recall: 'src/cli/main.ts', remember: 'src/remember/main.ts', install: 'src/install/main.ts' };
+// The program of the thread that builds segments. It is looked for beside the bundle that starts it.
+const WORKER = { entryPoints: ['src/index/segment/worker.ts'], outfile: 'segment-worker.mjs', format: 'esm' };
 
 // Large libraries that most calls never need. Each becomes a file that is parsed only when it is first used.
 const ON_DEMAND =
@@ -65,6 +67,7 @@ async function buildProgram(name) {
   file.contents = Buffer.from(`//${hash}\n(module,require,bundleUrl)=>{${toAscii(file.text)}\n}`);
   publish(name, [
     main,
+    ...(name === 'recall' ? [await bundle(WORKER)] : []),
     ...(await Promise.all([...libraries].map(([outfile, stdin]) => bundle({ stdin, outfile, plugins: [WORD_LISTS] })))),
   ]);
   if (name === 'recall') precompile();
@@ -83,7 +86,7 @@ function precompile() {
 
 async function buildLibrary() {
   const options = { entryPoints: ['src/library.ts'], outfile: 'index.mjs', format: 'esm', banner: { js: ESM_PRELUDE } };
-  publish('library', [await bundle(options)]);
+  publish('library', [await bundle(options), await bundle(WORKER)]);
   rmSync('dist/types', { recursive: true, force: true });
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tools/tsconfig.types.json'], {
     stdio: 'inherit',

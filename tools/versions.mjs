@@ -16,6 +16,7 @@ export async function computeVersions(root) {
   );
   const entryPoints = {
     index: 'src/index/refresh.ts',
+    worker: 'src/index/segment/worker.ts',
     discovery: 'src/index/discover.ts',
     survey: 'src/index/survey.ts',
     ...Object.fromEntries(sources.map(({ name }) => [name, `src/sources/${name}/source.ts`])),
@@ -36,10 +37,10 @@ export async function computeVersions(root) {
     preserveSymlinks: true,
     plugins: [{ name: 'not-cached', setup }],
   });
-  const { index, discovery, ...parts } = Object.fromEntries(
+  const { index, worker, discovery, ...parts } = Object.fromEntries(
     outputFiles.map(({ path, text }) => [/([\w-]+)\.js$/.exec(path)[1], hash(text)]),
   );
-  return { index: hash(index + discovery), parts };
+  return { index: hash(index + worker + discovery), parts };
 }
 
 const hash = (text) => createHash('sha256').update(text).digest('hex').slice(0, 12);

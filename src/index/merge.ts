@@ -1,4 +1,4 @@
-import { Appender, LARGEST_SEGMENT } from './appender.ts';
+import { type Appender, LARGEST_SEGMENT } from './appender.ts';
 import type { Span, UnitRecord } from './cache/manifest.ts';
 import type { CacheWriter } from './cache/writer.ts';
 import type { Segment } from './segment/reader.ts';
@@ -9,21 +9,20 @@ const SMALL_SEGMENT = 16_000;
 const MOST_DEAD_SHARE = 0.15;
 
 /** Rewrites the live rows of small or wasteful segments into new ones. */
-export function merge(records: Map<string, UnitRecord>, cache: CacheWriter): void {
+export async function merge(records: Map<string, UnitRecord>, cache: CacheWriter, appender: Appender): Promise<void> {
   const chosen = segmentsToMerge(records, cache);
   if (!chosen.size) return;
-  const appender = new Appender(cache);
   for (const [key, record] of records) {
     if (!record.spans.some(([name]) => chosen.has(name))) continue;
     const spans: Span[] = [];
     for (const [name, start, count] of record.spans) {
       const segment = cache.reader.segment(name) as Segment;
       if (!chosen.has(name)) spans.push([name, start, count]);
-      else for (let row = start; row < start + count; row++) appender.add(segment.row(row), spans);
+      else for (let row = start; row < start + count; row++) await appender.add([segment.row(row)], spans);
     }
     records.set(key, { ...record, spans });
   }
-  appender.flush();
+  await appender.finish();
 }
 
 function segmentsToMerge(records: Map<string, UnitRecord>, cache: CacheWriter): Set<string> {

@@ -74,7 +74,7 @@ async function addEntries(record: UnitRecord, entries: Entry[], appender: Append
     }
     if (!entry.continuesExchange) step = 0;
     const rows = await makeRows(entry, settings.redact, step);
-    for (const row of rows) appender.add(row, record.spans);
+    await appender.add(rows, record.spans);
     step += rows.length;
   }
 }

@@ -1,5 +1,5 @@
 import type { StoreError, Warning } from '../contract/memory.ts';
-import { Appender, LARGEST_SEGMENT } from './appender.ts';
+import { Appender, BuildError, LARGEST_SEGMENT } from './appender.ts';
 import { countRecordRows, type Manifest, type UnitRecord } from './cache/manifest.ts';
 import type { CacheReader } from './cache/reader.ts';
 import { CacheWriter } from './cache/writer.ts';
@@ -39,19 +39,21 @@ export async function refresh(found: Discovery, cache: CacheReader, context: Con
     if (pace.waits) pace.progress(0, 0);
     return pace.waits && Date.now() < pace.deadline;
   });
+  const appender = new Appender(writer, pace.deadline);
   try {
     const records = knownRecords(found, cache, context);
     const manifest = { units: records, values: found.values.used };
     const isStale = ({ key, unit }: FoundUnit): boolean => records.get(key)?.stamp !== unit.stamp;
     const stale = found.units.filter(isStale).sort(newestFirst);
-    const errors = hasTurn ? await readUnits(stale, manifest, writer, context, pace) : [];
-    if (hasTurn && Date.now() < pace.deadline) merge(records, writer);
+    const errors = hasTurn ? await readUnits(stale, manifest, writer, appender, context, pace) : [];
+    if (hasTurn && Date.now() < pace.deadline) await merge(records, writer, appender);
     const corpus = buildCorpus(found.units, records, cache);
     writer.save(manifest);
     writer.sweep(manifest);
     const unread = stale.filter(isStale).length - errors.length;
     return { corpus, errors, warnings: writer.warnings, read: stale.length - unread, unread };
   } finally {
+    await appender.close();
     writer.end();
   }
 }
@@ -64,12 +66,12 @@ async function readUnits(
   stale: FoundUnit[],
   manifest: Manifest,
   writer: CacheWriter,
+  appender: Appender,
   { settings, environment }: Context,
   { deadline, progress }: Pace,
 ): Promise<StoreError[]> {
   const records = manifest.units;
   const errors: StoreError[] = [];
-  const appender = new Appender(writer);
   let checkpoint = FIRST_CHECKPOINT;
   for (const [done, { key, source, unit }] of stale.entries()) {
     if (Date.now() >= deadline) break;
@@ -80,16 +82,18 @@ async function readUnits(
         progress(done, stale.length);
         if (Date.now() >= deadline && record.cursor !== undefined) break;
         if (appender.weight < checkpoint) continue;
-        appender.flush();
-        writer.save(manifest);
+        // Reading goes on while the segment is built, and later records name rows that are not in it.
+        const soFar = { ...manifest, units: new Map(records) };
+        await appender.flush(() => writer.save(soFar));
         checkpoint = Math.min(checkpoint * 4, LARGEST_SEGMENT);
       }
     } catch (error) {
+      if (error instanceof BuildError) throw error;
       records.delete(key);
       errors.push(storeError(source, unit.path, error, environment));
     }
   }
-  appender.flush();
+  await appender.finish();
   return errors;
 }
 

@@ -3,7 +3,7 @@ import { checksum } from '../../text/checksum.ts';
 import { cuesOf } from '../../text/cues.ts';
 import { ROLES } from '../../tuning/weights.ts';
 import { listKeys } from '../keys.ts';
-import type { Provenance, Row, Traits } from '../row.ts';
+import type { Facet, Provenance, Row, Traits } from '../row.ts';
 import {
   type Blocks,
   CHECKSUM_BYTES,
@@ -24,37 +24,32 @@ const DICTIONARY_BLOCK_TERMS = 96;
 /** What a row costs beside its text, so that a segment of very short rows is bounded too. */
 const ROW_WEIGHT = 64;
 
+export const weighRow = ({ stored }: Pick<Row, 'stored'>): number => stored.content.length + ROW_WEIGHT;
+
 /** Numbers values that are equal as JSON. */
-class Numbering<T extends object> {
+class Numbering<T> {
   readonly values: T[] = [];
   private readonly numbers = new Map<string, number>();
-  private readonly latest = new Map<string, { value: T; number: number }>();
 
-  /** A value is most often the same as the latest of its `group`, which is quicker to see than to write its JSON. */
-  add(value: T, group = ''): number {
-    const latest = this.latest.get(group);
-    if (latest && hasFieldsOf(value, latest.value) && hasFieldsOf(latest.value, value)) return latest.number;
+  add(value: T): number {
     const key = JSON.stringify(value);
     const number = this.numbers.get(key) ?? this.values.push(value) - 1;
     this.numbers.set(key, number);
-    this.latest.set(group, { value, number });
     return number;
   }
 }
 
-function hasFieldsOf<T extends object>(value: T, other: T): boolean {
-  for (const name in other) if (value[name] !== other[name]) return false;
-  return true;
-}
+type FacetNumbers = Record<'traits' | 'provenance', number>;
 
 /** Turns rows into the bytes of one segment. */
 export class SegmentWriter {
-  count = 0;
-  weight = 0;
+  private count = 0;
+  private weight = 0;
   private readonly postings: PostingsWriter;
   private readonly values: Record<keyof Columns, number>[] = [];
   private readonly traits = new Numbering<Traits>();
   private readonly provenances = new Numbering<Provenance>();
+  private readonly facets = new Map<Facet, FacetNumbers>();
   private readonly stored: Blocks<number> = { firstKeys: [], offsets: [0] };
   private pending: string[] = [];
   private pendingCharacters = 0;
@@ -65,24 +60,21 @@ export class SegmentWriter {
     this.postings = new PostingsWriter(vocabulary);
   }
 
-  /** Adds a row and gives its number. */
-  add({ facet, stored, time, idHash, textHash, position, piece, step }: Row): number {
+  add({ facet, stored, time, idHash, textHash, position, piece, step }: Row): void {
     const length = this.postings.add(
       stored.content,
       stored.label,
       step === 0 ? listKeys(stored, facet.kind === 'commit') : [],
     );
     const cues = cuesOf(stored.content, ROLES[facet.role].isPersons === true);
-    const { session, directory, ...shared } = facet;
-    const [traits, provenance] = [this.traits.add(shared, facet.role), this.provenances.add({ session, directory })];
+    const { traits, provenance } = this.numberFacet(facet);
     this.values.push({ time, idHash, textHash, position, piece, step, length, cues, traits, provenance });
     const json = JSON.stringify(stored);
     this.pending.push(json);
     this.pendingCharacters += json.length;
-    this.weight += stored.content.length + ROW_WEIGHT;
+    this.weight += weighRow({ stored });
     this.count++;
     if (this.pendingCharacters >= STORED_BLOCK_CHARACTERS) this.closeStoredBlock();
-    return this.count - 1;
   }
 
   finish(): Buffer {
@@ -99,6 +91,15 @@ export class SegmentWriter {
     };
     this.writeNumber(this.writeChecked(Buffer.from(JSON.stringify(footer))));
     return this.output.subarray(0, this.size);
+  }
+
+  private numberFacet(facet: Facet): FacetNumbers {
+    const known = this.facets.get(facet);
+    if (known) return known;
+    const { session, directory, ...shared } = facet;
+    const numbers = { traits: this.traits.add(shared), provenance: this.provenances.add({ session, directory }) };
+    this.facets.set(facet, numbers);
+    return numbers;
   }
 
   private closeStoredBlock(): void {
