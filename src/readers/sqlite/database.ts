@@ -7,6 +7,8 @@ import type { SqlRow } from './sql.ts';
 /** An SQLite file that another program owns. Nothing is opened until `query`, and nothing stays open after it. */
 export interface Database {
   path: string;
+  /** Where `path` leads. */
+  file: string;
   /** The name of that program, for errors. */
   owner: string;
   /** Differs after every commit. */
@@ -29,6 +31,7 @@ export function findDatabase(scan: Scan, path: string, owner: string): Database 
   const file = realPath(path);
   return {
     path,
+    file,
     owner,
     stamp: `${stampOf(stats)}/${logStamp(statSync(`${file}-wal`, { throwIfNoEntry: false }))}`,
     query: async (...statements) => (await import('./query.ts')).query(scan, { file, owner }, statements),

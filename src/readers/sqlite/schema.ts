@@ -32,9 +32,12 @@ export function requireTables({ path, owner }: Database, tables: Tables, names: 
   if (missing) throw databaseError({ file: path, owner }, `no such table: ${missing}`);
 }
 
+/** An expression for the size of a column's value that any SQLite knows. It loads the value. */
+export const loadedSize = (column: string): string => `length(CAST(${column} AS BLOB))`;
+
 /** An expression for the size of a column's value. From SQLite 3.43 on, that is known without loading the value. */
 export async function sizeExpression(database: Database, column: string): Promise<string> {
   const [rows] = await database.query('SELECT json_array(sqlite_version())');
   const [major = 0, minor = 0] = asText(rows?.[0]?.[0]).split('.').map(Number);
-  return major > 3 || minor >= 43 ? `octet_length(${column})` : `length(CAST(${column} AS BLOB))`;
+  return major > 3 || minor >= 43 ? `octet_length(${column})` : loadedSize(column);
 }

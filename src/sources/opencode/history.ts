@@ -1,5 +1,6 @@
 import type { Scan } from '../../readers/source.ts';
 import { type Database, findDatabase } from '../../readers/sqlite/database.ts';
+import { skipSettledExchanges } from '../../sessions/settled.ts';
 import { SessionStore } from '../../sessions/store.ts';
 import { shortHash } from '../../text/hash.ts';
 import { callingSessions } from './asking.ts';
@@ -7,7 +8,7 @@ import type { Catalog, Session } from './catalog.ts';
 import { databasePaths, type Host } from './host.ts';
 import { keepsImport } from './imports.ts';
 import { readAhead } from './read-ahead.ts';
-import type { Stamps } from './stamps.ts';
+import type { Stamped, Stamps } from './stamps.ts';
 
 // Only this project's rows are visited, so other projects' history does not slow a call.
 async function readCachedStamps(
@@ -19,7 +20,10 @@ async function readCachedStamps(
   if (sessions.length === 0) return {};
   const key = `${database.path}#stamps#${scan.allProjects ? '' : scan.project.mainRoot}`;
   const stamp = `${database.stamp}#${shortHash(sessions.map(({ id }) => id).join())}`;
-  return scan.cachedAsync(key, stamp, async () => (await import('./stamps.ts')).readStamps(database, tables, sessions));
+  const { stamps } = await scan.cachedAsync(key, stamp, async () =>
+    (await import('./stamps.ts')).readStamps(database, tables, sessions, scan.keep<Stamped>(key)),
+  );
+  return stamps;
 }
 
 async function addSessions(store: SessionStore, host: Host, database: Database, catalog: Catalog): Promise<void> {
@@ -35,7 +39,8 @@ async function addSessions(store: SessionStore, host: Host, database: Database, 
     const { id, parent, created, updated, directory, projectId } = session;
     const imported = imports.get(id);
     const keepsImports = imported !== undefined && keepsImport(imported, scan.settings);
-    const stamp = `${stamps[id]?.[0] ?? id + updated}${keepsImports ? '+imports' : ''}`;
+    const [head, messages] = stamps[id] ?? [id, updated];
+    const stamp = `${head}${messages}${keepsImports ? '+imports' : ''}`;
     const found = {
       id,
       key: `${path}#${id}`,
@@ -60,7 +65,7 @@ async function addDatabase(scan: Scan, host: Host, path: string): Promise<Catalo
   const catalog = await scan.cachedAsync(`${path}#catalog`, database.stamp, async () =>
     (await import('./catalog.ts')).readCatalog(database),
   );
-  const store = new SessionStore(scan, path, 'session');
+  const store = new SessionStore({ ...scan, add: (unit) => scan.add(skipSettledExchanges(unit)) }, path, 'session');
   await addSessions(store, host, database, catalog);
   store.finish(callingSessions(catalog, host, scan.environment.variables));
   return catalog;

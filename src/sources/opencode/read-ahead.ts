@@ -14,9 +14,9 @@ type Group = [Session, ...Session[]];
 function groupFrom(first: Session, sessions: Session[], stamps: Stamps, size: number): Group {
   const group: Group = [first];
   const at = sessions.indexOf(first);
-  let bytes = stamps[first.id]?.[1] ?? 0;
+  let bytes = stamps[first.id]?.[2] ?? 0;
   for (const session of sessions.slice(at + 1, at + size)) {
-    bytes += stamps[session.id]?.[1] ?? 0;
+    bytes += stamps[session.id]?.[2] ?? 0;
     if (bytes > GROUP_BYTES || session.generation !== first.generation) break;
     group.push(session);
   }
