@@ -68,7 +68,8 @@ function findBearingRows(searcher: Searcher, words: string[]): number[] {
     for (const at of listBestFirst(scores, (a, b) => breakTie(corpus, rowAt(a), rowAt(b))))
       if (rows.push(rowAt(at)) === NUDGE.hits) break;
     return rows.filter(
-      (row) => share(row) >= least && terms.filter(({ keys }) => keys.includes(row)).length >= NUDGE.fewestWords,
+      (row) =>
+        share(row) >= least && terms.filter(({ rows: holding }) => holding.includes(row)).length >= NUDGE.fewestWords,
     );
   };
   const ofSaved = new Float64Array(final.length);

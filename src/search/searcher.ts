@@ -1,9 +1,9 @@
 import { BY_SESSION, type Corpus, HIDDEN } from '../index/corpus.ts';
 import { type Index, type OpenOptions, withIndex } from '../index/open.ts';
-import { Tally } from '../index/tally.ts';
 import { Successors } from './notices/succession.ts';
 import { Lexicon } from './ranking/lexicon.ts';
 import { gatherStatistics, type Statistics } from './ranking/statistics.ts';
+import { Tally } from './ranking/tally.ts';
 import { Twins } from './twins.ts';
 
 /** An index, with all that the searches of one call share. Nothing else keeps state between them. */
@@ -11,7 +11,6 @@ export interface Searcher extends Index {
   statistics: Statistics;
   twins: Twins;
   successors: Successors;
-  /** Room to count by row. Whoever uses it leaves it empty. */
   tally: Tally;
   /** 1 for each row that a search may see at all. A `session` filter brings back that session's hidden turns. */
   openRows(session?: string): Uint8Array;

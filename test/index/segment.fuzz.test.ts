@@ -6,15 +6,15 @@ import { bytesInMemory } from '../../src/index/segment/bytes.ts';
 import { DamagedSegment } from '../../src/index/segment/format.ts';
 import { IntList } from '../../src/index/segment/int-list.ts';
 import { findLiteral } from '../../src/index/segment/literal.ts';
-import { countOccurrences, decodeOccurrences } from '../../src/index/segment/postings-reader.ts';
+import { decodeOccurrences } from '../../src/index/segment/postings-reader.ts';
 import { Segment } from '../../src/index/segment/reader.ts';
 import { Vocabulary } from '../../src/index/segment/vocabulary.ts';
 import { SegmentWriter } from '../../src/index/segment/writer.ts';
-import { Tally } from '../../src/index/tally.ts';
+import { STEPS, Tally } from '../../src/search/ranking/tally.ts';
 import { checksum, checksumByGzip } from '../../src/text/checksum.ts';
 import { termOf } from '../../src/text/stem.ts';
 import { tokenize, wordsOf } from '../../src/text/tokens.ts';
-import { ROLES } from '../../src/tuning/weights.ts';
+import { ROLES, WEIGHTS } from '../../src/tuning/weights.ts';
 import { check } from '../support/property.ts';
 
 const content = fc
@@ -91,11 +91,15 @@ test('counting gives the occurrences of each open row, however many and wherever
       };
       const bytes = new Segment('s', bytesInMemory(written(added.map(withWord)))).postings(termOf('zqx')) ?? [];
       const open = Uint8Array.from(added, (_, at) => counts[at][2]);
+      const pairs = new IntList();
+      decodeOccurrences({ bytes, base: 0 }, open, pairs);
+      const found = pairs.values.subarray(0, pairs.size);
       const tally = new Tally(added.length);
-      countOccurrences({ bytes, base: 0 }, open, { content: 1, label: 1000 }, tally);
+      tally.count([{ found: found.slice(2), counts: 1 }]);
+      const { rows: holding, steps } = tally.count([{ found, counts: 1 }]);
       assert.deepEqual(
-        [...tally.counts],
-        added.map((_, at) => open[at] * (counts[at][0] + 1000 * counts[at][1])),
+        added.map((_, at) => steps[holding.indexOf(at)] ?? 0),
+        added.map((_, at) => open[at] * Math.round(STEPS * (counts[at][0] + WEIGHTS.label * counts[at][1]))),
       );
     }),
   ));

@@ -95,9 +95,9 @@ export const viewBytes = (column: Columns[keyof Columns], first: number, count: 
 // A term's postings are varints. Each row that holds the term has the rows since the last one, and then either
 //
 //   2 × its one code, or
-//   2 × the bytes that follow + 1, the occurrences in its content, those in its label, and the gaps between their codes.
+//   2 × the bytes that follow + 1, and the gaps between its codes.
 //
-// So a reader can count a row's occurrences, or pass over them, without decoding them.
+// So a reader can pass over a row's occurrences without decoding them.
 export const JOINED = 1;
 export const IN_LABEL = 2;
 export const POSITION_STEP = 4;

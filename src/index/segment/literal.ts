@@ -1,8 +1,8 @@
 // Finds exact text without inflating all that is stored. Wherever a run of ASCII letters and digits stands, it is part
 // of an indexed word, so the dictionary tells which rows can hold it.
 import { KEY_END, LONG_WORD_KEY } from '../keys.ts';
-import { Tally } from '../tally.ts';
-import { countOccurrences } from './postings-reader.ts';
+import { IntList } from './int-list.ts';
+import { decodeOccurrences } from './postings-reader.ts';
 import type { Segment } from './reader.ts';
 
 /** A shorter run could be the ending of a contraction, which is not indexed. */
@@ -23,12 +23,12 @@ export function findLiteral(segment: Segment, text: string): Iterable<number> {
 // 1 for each row that has any of the terms, and that `among` marks.
 function markRows(segment: Segment, terms: string[], among?: Uint8Array): Uint8Array {
   const { count } = segment.footer;
-  const [tally, rows] = [new Tally(count), among ?? new Uint8Array(count).fill(1)];
+  const [pairs, rows] = [new IntList(), among ?? new Uint8Array(count).fill(1)];
   for (const term of terms) {
     const bytes = segment.postings(term);
-    if (bytes) countOccurrences({ bytes, base: 0 }, rows, { content: 1, label: 1 }, tally);
+    if (bytes) decodeOccurrences({ bytes, base: 0 }, rows, pairs);
   }
   const marks = new Uint8Array(count);
-  for (let at = 0; at < tally.size; at++) marks[tally.keys[at] as number] = 1;
+  for (let at = 0; at < pairs.size; at += 2) marks[pairs.values[at] as number] = 1;
   return marks;
 }

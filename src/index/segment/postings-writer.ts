@@ -122,9 +122,7 @@ function putRepeats(
   start: number,
   end: number,
 ): number {
-  let inLabel = 0;
-  for (let at = start + 1; at < end; at += 2) if ((pairs[at] as number) & IN_LABEL) inLabel++;
-  let size = putVarint(bytes, putVarint(bytes, offset, (end - start) / 2 - inLabel), inLabel);
+  let size = offset;
   for (let at = start + 1, last = 0; at < end; at += 2) {
     size = putVarint(bytes, size, (pairs[at] as number) - last);
     last = pairs[at] as number;

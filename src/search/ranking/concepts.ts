@@ -5,12 +5,13 @@ import { WEIGHTS } from '../../tuning/weights.ts';
 import type { Lexicon } from './lexicon.ts';
 import { type Occurrences, type Step, sequence, union } from './occurrences.ts';
 import { compoundsEndingIn, otherEndings, respellings } from './stand-ins.ts';
+import type { Found } from './tally.ts';
 
 /** One thing that a query asks for: a word, an identifier, two characters of an unspaced script, or a pair of words. */
 export interface Concept {
   weight: number;
   /** Where it occurs, and what an occurrence there counts for. Lists after the first are of other, similar words. */
-  lists: { found: Occurrences; counts: number; standIns?: string[] }[];
+  lists: (Found & { standIns?: string[] })[];
   /** The stored words to show in a snippet. */
   words: string[];
 }

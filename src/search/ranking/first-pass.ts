@@ -1,13 +1,11 @@
 // The first of two passes: plain BM25 over each row's own words. It is the only one that sees every matching row.
-import { type Columns, IN_LABEL, type Occurrences } from '../../index/segment/format.ts';
-import type { StepsByField } from '../../index/segment/postings-reader.ts';
-import { type Counts, STEPS, type Tally, toSteps } from '../../index/tally.ts';
+import type { Columns } from '../../index/segment/format.ts';
 import type { Sought } from '../../text/snippet.ts';
-import { WEIGHTS } from '../../tuning/weights.ts';
 import type { Searcher } from '../searcher.ts';
 import type { Concept } from './concepts.ts';
 import type { RowScores } from './row-scores.ts';
 import { LEAST_DAMPING, rarity, saturated } from './statistics.ts';
+import { type Counts, STEPS } from './tally.ts';
 
 /** A concept, with how often each row holds it. */
 export interface Term extends Counts {
@@ -36,14 +34,13 @@ interface Sums {
 
 export function firstPass({ corpus, statistics, tally }: Searcher, concepts: Concept[]): FirstPass {
   const terms = concepts.map((concept): Term => {
-    const { keys, counts } = countConcept(concept, tally);
-    const weight = concept.weight * rarity(keys.length, statistics.rowCount);
-    return { concept, weight, keys: keys.slice(), counts: counts.slice() };
+    const { rows, steps } = tally.count(concept.lists);
+    return { concept, weight: concept.weight * rarity(rows.length, statistics.rowCount), rows, steps };
   });
   const total = terms.reduce((sum, { weight }) => sum + weight, 0);
   const most = Math.min(
     corpus.size,
-    terms.reduce((sum, { keys }) => sum + keys.length, 0),
+    terms.reduce((sum, { rows }) => sum + rows.length, 0),
   );
   const [places, rows] = [new Int32Array(corpus.size), new Int32Array(most)];
   const sums = { places, rows, scores: new Float64Array(most), shares: new Float64Array(most) };
@@ -57,7 +54,7 @@ export function firstPass({ corpus, statistics, tally }: Searcher, concepts: Con
 
 // Gives the number of rows that have a score now.
 function addTerm(
-  { keys, counts, weight }: Term,
+  { rows: holding, steps: counts, weight }: Term,
   share: number,
   { traits, length }: Columns,
   dampingByWord: Float64Array,
@@ -65,8 +62,8 @@ function addTerm(
   before: number,
 ): number {
   let size = before;
-  for (let at = 0; at < keys.length; at++) {
-    const row = keys[at] as number;
+  for (let at = 0; at < holding.length; at++) {
+    const row = holding[at] as number;
     const steps = counts[at] as number;
     if (places[row] === 0) {
       rows[size++] = row;
@@ -76,29 +73,6 @@ function addTerm(
     const damping = LEAST_DAMPING + (dampingByWord[traits[row] as number] as number) * (length[row] as number);
     (scores[place] as number) += weight * saturated(steps, damping);
     (shares[place] as number) += share * (Math.min(steps, STEPS) / STEPS);
-  }
-  return size;
-}
-
-/** The steps for an occurrence that counts this much in the content. */
-export const weighFields = (counts: number): StepsByField => ({
-  content: toSteps(counts),
-  label: toSteps(counts * WEIGHTS.label),
-});
-
-/** A concept's occurrences by row, as `Tally.take` gives them. */
-export function countConcept({ lists }: Concept, tally: Tally): Counts {
-  for (const { found, counts } of lists) tally.size = countList(found, weighFields(counts), tally);
-  return tally.take();
-}
-
-function countList(found: Occurrences, { content, label }: StepsByField, tally: Tally): number {
-  const { counts, keys } = tally;
-  let { size } = tally;
-  for (let at = 0; at < found.length; at += 2) {
-    const row = found[at] as number;
-    if (counts[row] === 0) keys[size++] = row;
-    (counts[row] as number) += (found[at + 1] as number) & IN_LABEL ? label : content;
   }
   return size;
 }

@@ -1,6 +1,5 @@
 import type { Corpus } from '../../index/corpus.ts';
-import { countOccurrences, type Postings, type StepsByField } from '../../index/segment/postings-reader.ts';
-import type { Counts, Tally } from '../../index/tally.ts';
+import type { Postings } from '../../index/segment/postings-reader.ts';
 import { areForms, stemOf, termOf, wordOf } from '../../text/stem.ts';
 import { isStopWord } from '../../text/stop-words.ts';
 import { type Occurrences, union, within } from './occurrences.ts';
@@ -10,7 +9,7 @@ const MOST_REMEMBERED = 8_000_000;
 
 /**
  * Finds stored words, and where they occur in the rows that a search may see. It remembers what it has found.
- * A stop word is in most rows, so it is counted as it is stored, and decoded only for the rows that are asked for.
+ * A stop word is in most rows, so it is decoded only for the rows that are asked for.
  */
 export class Lexicon {
   /** 1 for each row that a search may see. */
@@ -47,14 +46,6 @@ export class Lexicon {
     const rows = new Uint8Array(this.corpus.size);
     for (let at = 0; at < list.length; at += 2) rows[list[at] as number] = 1;
     return rows;
-  }
-
-  /** A word's occurrences in all its forms, by row, as `Tally.take` gives them. */
-  countForms(word: string, steps: StepsByField, tally: Tally): Counts {
-    for (const form of this.formsOf(word)) {
-      for (const postings of this.readPostings(form)) countOccurrences(postings, this.open, steps, tally);
-    }
-    return tally.take();
   }
 
   formsOf(word: string): readonly string[] {

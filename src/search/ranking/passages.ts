@@ -2,7 +2,7 @@
 import { type Occurrences, POSITION_STEP } from '../../index/segment/format.ts';
 import { WEIGHTS } from '../../tuning/weights.ts';
 import type { Term } from './first-pass.ts';
-import { within } from './occurrences.ts';
+import type { Focus } from './focus.ts';
 
 export interface Layout {
   /** A word of the query is among its first. A text says there what it is about. */
@@ -11,12 +11,12 @@ export interface Layout {
   densest: number;
 }
 
-/** The layout of each of `rows` that holds a term. `marks` is 1 for them, and may be for others. */
-export function layoutsOf(terms: Term[], rows: number[], marks: Uint8Array): (Layout | undefined)[] {
+/** The layout of each of `rows` that holds a term. */
+export function layoutsOf(terms: Term[], rows: number[], focus: Focus): (Layout | undefined)[] {
   const spots = new Map<number, number[]>();
   for (const row of rows) spots.set(row, []);
   terms.forEach(({ concept: { lists } }, term) => {
-    if (lists[0]) addSpots(within(lists[0].found, marks), term, terms.length, spots);
+    if (lists[0]) addSpots(focus.cut(lists[0].found), term, terms.length, spots);
   });
   const held = new Int32Array(terms.length);
   return [...spots.values()].map((own) => (own.length ? layoutOf(own, terms, held.fill(0)) : undefined));

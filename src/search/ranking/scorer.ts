@@ -1,10 +1,10 @@
 import type { Corpus } from '../../index/corpus.ts';
-import { type Counts, STEPS, toSteps } from '../../index/tally.ts';
 import { TURN } from '../../index/totals.ts';
 import { WEIGHTS } from '../../tuning/weights.ts';
 import type { Searcher } from '../searcher.ts';
 import { contextOf } from './context.ts';
 import { dampingOf, LEAST_DAMPING, rarity, type Statistics, saturated } from './statistics.ts';
+import { type Counts, STEPS, toSteps } from './tally.ts';
 
 // A candidate has a BM25 score and a damping at each width around it. Only a turn has the wider three.
 const OWN = 0;
@@ -45,6 +45,7 @@ export class Scorer {
   private readonly exchangeBySlot = [0];
   private readonly exchangeLengths = [0];
   private readonly steps: TermSteps;
+  private readCount = 0;
 
   /** `open` marks the rows that the search may see, whatever its filters. */
   constructor({ corpus, statistics }: Searcher, shortlist: number[], open: Uint8Array) {
@@ -65,13 +66,18 @@ export class Scorer {
   }
 
   /** Scores a term by its occurrences in each row. `importance` is its weight before rarity. */
-  addTerm({ keys, counts }: Counts, importance: number): void {
-    const { steps, statistics } = this;
-    for (const list of Object.values(steps)) list.fill(0);
-    const sessions = sumSteps(keys, counts, this.corpus, this.slotByRow, this.exchangeBySlot, steps);
-    const weight = importance * rarity(keys.length, statistics.rowCount);
-    const sessionWeight = importance * rarity(sessions, statistics.sessionCount);
-    addScores(this.candidates, steps, weight, sessionWeight, this.dampings, this.scores);
+  addTerm(counts: Counts, importance: number): void {
+    const { rowCount, sessionCount } = this.statistics;
+    const sessions = this.spread(counts);
+    const [weight, sessionWeight] = [rarity(counts.rows.length, rowCount), rarity(sessions, sessionCount)];
+    addScores(this.candidates, this.steps, importance * weight, importance * sessionWeight, this.dampings, this.scores);
+  }
+
+  /** A stop word is in too many rows to count them all. So its rarity is that among `readRows`, and its session adds nothing. */
+  addStopWord(counts: Counts): void {
+    this.spread(counts);
+    const weight = WEIGHTS.stopWord * rarity(counts.rows.length, this.readCount);
+    addScores(this.candidates, this.steps, weight, 0, this.dampings, this.scores);
   }
 
   /** The score of the row at this place of the shortlist. */
@@ -96,7 +102,7 @@ export class Scorer {
     const unit = corpus.unitIndex[row] as number;
     const context: number[] = [];
     let words = length[row] as number;
-    this.readRows[row] = 1;
+    this.markRead(row);
     dampings[at + OWN] = LEAST_DAMPING + (statistics.dampingByWord[traits[row] as number] as number) * words;
     if (!isTurn) return { isTurn, slot, context, exchange: 0, unit };
 
@@ -105,7 +111,7 @@ export class Scorer {
     for (let each = 0; each < rows.length; each++) {
       const other = rows[each] as number;
       const weight = weights[each] as number;
-      this.readRows[other] = 1;
+      this.markRead(other);
       context.push(this.assignSlot(other), toSteps(weight));
       words += weight * (length[other] as number);
       lenders += weight;
@@ -117,6 +123,18 @@ export class Scorer {
     dampings[at + EXCHANGE] = dampingOf(exchangeLength, WEIGHTS.wideLengthCost);
     dampings[at + SESSION] = dampingOf(sessionLength, WEIGHTS.wideLengthCost);
     return { isTurn, slot, context, exchange, unit };
+  }
+
+  // Gives the number of sessions that hold the term.
+  private spread({ rows, steps: counts }: Counts): number {
+    const { steps } = this;
+    for (const list of Object.values(steps)) list.fill(0);
+    return sumSteps(rows, counts, this.corpus, this.slotByRow, this.exchangeBySlot, steps);
+  }
+
+  private markRead(row: number): void {
+    this.readCount += 1 - (this.readRows[row] as number);
+    this.readRows[row] = 1;
   }
 
   private assignSlot(row: number): number {
@@ -138,9 +156,8 @@ export class Scorer {
   }
 }
 
-// Gives the number of sessions that hold the term.
 function sumSteps(
-  keys: Int32Array,
+  rows: Int32Array,
   counts: Int32Array,
   { unitIndex, kindByTraits, columns: { traits } }: Corpus,
   slotByRow: Int32Array,
@@ -148,8 +165,8 @@ function sumSteps(
   { bySlot, byExchange, bySession }: TermSteps,
 ): number {
   let sessions = 0;
-  for (let at = 0; at < keys.length; at++) {
-    const row = keys[at] as number;
+  for (let at = 0; at < rows.length; at++) {
+    const row = rows[at] as number;
     const count = counts[at] as number;
     const slot = slotByRow[row] as number;
     bySlot[slot] = count;
@@ -174,15 +191,14 @@ function addScores(
     const { isTurn, slot, context, exchange, unit } = candidates[place] as Candidate;
     const own = bySlot[slot] as number;
     if (own !== 0) (scores[at + OWN] as number) += weight * saturated(own, dampings[at + OWN] as number);
-    if (!isTurn) continue;
     const inSession = bySession[unit] as number;
+    if (!isTurn || inSession === 0) continue;
     const inExchange = byExchange[exchange] as number;
     let lent = 0;
     for (let each = 0; each < context.length; each += 2) {
       lent += (bySlot[context[each] as number] as number) * (context[each + 1] as number);
     }
-    if (inSession !== 0)
-      (scores[at + SESSION] as number) += sessionWeight * saturated(inSession, dampings[at + SESSION] as number);
+    (scores[at + SESSION] as number) += sessionWeight * saturated(inSession, dampings[at + SESSION] as number);
     if (inExchange !== 0)
       (scores[at + EXCHANGE] as number) += weight * saturated(inExchange, dampings[at + EXCHANGE] as number);
     if (own !== 0 || lent !== 0)

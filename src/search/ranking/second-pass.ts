@@ -5,10 +5,13 @@ import { ROLES, WEIGHTS } from '../../tuning/weights.ts';
 import type { Searcher } from '../searcher.ts';
 import type { Reading } from './concepts.ts';
 import { extrasOf } from './extras.ts';
-import { countConcept, type Term, weighFields } from './first-pass.ts';
+import type { Term } from './first-pass.ts';
+import { Focus } from './focus.ts';
 import type { Lexicon } from './lexicon.ts';
+import type { Occurrences } from './occurrences.ts';
 import { layoutsOf } from './passages.ts';
 import { Scorer } from './scorer.ts';
+import type { Counts } from './tally.ts';
 import { withVariety } from './variety.ts';
 
 export interface SecondPassInput {
@@ -24,14 +27,13 @@ export function secondPass(searcher: Searcher, input: SecondPassInput): Map<numb
   const { corpus, tally } = searcher;
   const { reading, terms, lexicon, shortlist } = input;
   const scorer = new Scorer(searcher, shortlist, lexicon.open);
-  const { readRows } = scorer;
+  const focus = new Focus(lexicon, scorer.readRows);
+  const count = (found: Occurrences): Counts => tally.count([{ found, counts: 1 }]);
   for (const term of terms) scorer.addTerm(term, term.concept.weight);
-  for (const extra of extrasOf(reading, lexicon, readRows)) scorer.addTerm(countConcept(extra, tally), extra.weight);
-  for (const word of new Set(reading.stopWords)) {
-    scorer.addTerm(lexicon.countForms(word, weighFields(1), tally), WEIGHTS.stopWord);
-  }
+  for (const { found, weight } of extrasOf(reading, focus)) scorer.addTerm(count(found), weight);
+  for (const word of new Set(reading.stopWords)) scorer.addStopWord(count(focus.forms(word)));
 
-  const layouts = layoutsOf(terms, shortlist, readRows);
+  const layouts = layoutsOf(terms, shortlist, focus);
   const isAboutWishes = asksAboutWishes(input.query);
   const scores = shortlist.map((row, at) => {
     const layout = layouts[at];
