@@ -59,6 +59,7 @@ export class Corpus {
   private readonly parts: Part[] = [];
   private readonly bases = new Map<string, number>();
   private readonly facets = new Map<number, Facet>();
+  private readonly marksByTest = new Map<unknown, Uint8Array>();
   private readonly decoded = new IntList();
 
   /** The rows of a record whose unit is not among `units` are dead. */
@@ -95,6 +96,16 @@ export class Corpus {
   /** Quicker than `facet`, where the session does not matter. */
   traits(row: number): Traits {
     return this.allTraits[this.columns.traits[row] as number] as Traits;
+  }
+
+  /** 1 for each of `allTraits` that passes a test. The answer is kept for the same function. */
+  markTraits(test: (traits: Traits) => boolean): Uint8Array {
+    let marks = this.marksByTest.get(test);
+    if (!marks) {
+      marks = new Uint8Array(this.allTraits.map((traits) => Number(test(traits))));
+      this.marksByTest.set(test, marks);
+    }
+    return marks;
   }
 
   provenance(row: number): Provenance {

@@ -1,6 +1,6 @@
 import type { Corpus } from '../index/corpus.ts';
 import { idOfRow, memoryOf } from '../search/memory-of.ts';
-import { promptOf, RowsBeside } from '../search/ranking/context.ts';
+import { findBeside, promptOf } from '../search/ranking/context.ts';
 import type { Searcher } from '../search/searcher.ts';
 import { bestPassage, formatExcerpt, splitSentences } from '../text/passage.ts';
 import { clip, type SpotFinder } from '../text/snippet.ts';
@@ -74,8 +74,7 @@ function makeLeadCutter(
   const { isPersons } = ROLES[corpus.facet(row).role];
   const open = corpus.visibility;
   let lead = isPersons ? undefined : promptOf(corpus, row, open);
-  const before = new RowsBeside(corpus, row, -1, open);
-  for (let other = before.next(); other >= 0; other = before.next()) {
+  for (let other = findBeside(corpus, row, -1, open); other >= 0; other = findBeside(corpus, other, -1, open)) {
     const { type, role } = corpus.facet(other);
     const wasRefused = isPersons && role === 'refused';
     if (type === 'command' && !wasRefused && corpus.facet(row).type !== 'error') continue;

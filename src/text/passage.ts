@@ -1,6 +1,7 @@
 // Cuts whole sentences out of a text: those that best match a search, or those that a reader points to.
 import type { Span } from './fill.ts';
 import { bestStretch, type Spot, sliceWhole } from './snippet.ts';
+import { flatten } from './terminal.ts';
 
 // A sentence ends at its mark or at a blank line. A list item, a heading or a table row starts a new one.
 const BOUNDARY = /(?<=[^\d\s][.!?]["')*`]{0,2})\s+|(?<=[。！？])|\n\s*\n\s*|\n(?=\s*(?:[-*+#|>]|\d+[.)] ))\s*/g;
@@ -60,7 +61,7 @@ function wordsAround(text: string, from: number, size: number): Span {
 
 /** A span of a text on one line, with an ellipsis where the text goes on. */
 export function formatExcerpt(text: string, { start, end }: Span): string {
-  const words = sliceWhole(text, start, end).replace(/\s+/g, ' ').trim();
+  const words = flatten(sliceWhole(text, start, end));
   return words && `${start > 0 ? '…' : ''}${words}${end < text.trimEnd().length ? '…' : ''}`;
 }
 

@@ -8,7 +8,10 @@ const ROUTINE = [
   'yes yeah yep no ok okay sure please thanks thank good great nice fine cool perfect lgtm look sound work go ahead',
   'continue proceed resume again try now next first last up down out off over back let lets get keep everything pass',
 ];
-const ROUTINE_STEMS = new Set(ROUTINE.join(' ').split(' ').map(stemOf));
+let stems: Set<string> | undefined;
 
 /** Whether a stem says nothing of what a prompt is about. A search still uses such words. */
-export const isRoutineStem = (stem: string): boolean => ROUTINE_STEMS.has(stem);
+export function isRoutineStem(stem: string): boolean {
+  stems ??= new Set(ROUTINE.join(' ').split(' ').map(stemOf));
+  return stems.has(stem);
+}

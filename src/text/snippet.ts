@@ -1,3 +1,4 @@
+import { flatten } from './terminal.ts';
 import { tokenize, wordsOf } from './tokens.ts';
 
 /** What a search looked for: an exact string, or stored words. The forms of one word share a key. */
@@ -115,8 +116,6 @@ export function bestStretch(spots: Spot[], size: number): [number, number] {
   });
   return [best.start, best.end];
 }
-
-const flatten = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 /** A slice that splits no surrogate pair. */
 export const sliceWhole = (text: string, start: number, end: number): string =>

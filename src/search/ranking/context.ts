@@ -1,5 +1,6 @@
 // A turn is understood by the turns around it: "It is 5433." by its question, "no, drop that" by the reply before it.
 import type { Corpus } from '../../index/corpus.ts';
+import type { Traits } from '../../index/row.ts';
 import { ASKS, IS_CHORE } from '../../text/cues.ts';
 import { ROLES, type Role, WEIGHTS } from '../../tuning/weights.ts';
 
@@ -15,45 +16,40 @@ const REACH = 400;
 const NONE = -1;
 
 const roleOf = (corpus: Corpus, row: number): Role => corpus.traits(row).role;
-const isReply = (role: Role): boolean => role === 'reply' || role === 'narration';
+const isTalk = ({ role }: Traits): boolean => ROLES[role].isTalk === true;
+const isNoCommand = ({ role }: Traits): boolean => role !== 'command' && role !== 'look';
+const isWords = (traits: Traits): boolean => isTalk(traits) || traits.role === 'narration';
+const isAny = (): boolean => true;
 
-/** Walks from a row to the `open` rows of other entries on one side of it in its session, nearest first. */
-export class RowsBeside {
-  private readonly corpus: Corpus;
-  private readonly open: Uint8Array;
-  private readonly direction: number;
-  /** Places in the corpus's sequence: the last one given, and the first that is out of reach. */
-  private at: number;
-  private readonly limit: number;
-
-  constructor(corpus: Corpus, row: number, direction: 1 | -1, open: Uint8Array) {
-    this.corpus = corpus;
-    this.open = open;
-    this.direction = direction;
-    this.at = corpus.order[row] as number;
-    const unit = corpus.unit(row);
-    this.limit = direction > 0 ? Math.min(unit.end, this.at + REACH + 1) : Math.max(unit.first, this.at - REACH) - 1;
+/** The nearest `open` row of another entry on one side of a row in its session whose traits pass, or a number below 0. */
+export function findBeside(
+  corpus: Corpus,
+  row: number,
+  direction: 1 | -1,
+  open: Uint8Array,
+  test: (traits: Traits) => boolean = isAny,
+): number {
+  const { sequence, columns } = corpus;
+  const { traits, piece } = columns;
+  const passing = corpus.markTraits(test);
+  const { first, end } = corpus.unit(row);
+  let at = (corpus.order[row] as number) + direction;
+  const limit = direction > 0 ? Math.min(end, at + REACH) : Math.max(first - 1, at - REACH);
+  // A piece after the first belongs with the row before it.
+  while (at !== limit && (piece[sequence[direction > 0 ? at : at + 1] as number] as number) > 1) at += direction;
+  for (; at !== limit; at += direction) {
+    const other = sequence[at] as number;
+    if (passing[traits[other] as number] !== 0 && open[other] !== 0) return other;
   }
-
-  /** The next row, or a number below 0. */
-  next(): number {
-    const { sequence, columns } = this.corpus;
-    const entry = columns.idHash[sequence[this.at] as number];
-    for (let at = this.at + this.direction; at !== this.limit; at += this.direction) {
-      const other = sequence[at] as number;
-      if (this.open[other] === 0 || columns.idHash[other] === entry) continue;
-      this.at = at;
-      return other;
-    }
-    return NONE;
-  }
+  return NONE;
 }
 
 /** The prompt that opens a row's exchange, if that is another entry. */
 export function promptOf(corpus: Corpus, row: number, open: Uint8Array): number | undefined {
+  const { step, piece } = corpus.columns;
   const first = corpus.sequence[corpus.exchangeStart(row)] as number;
-  const { idHash } = corpus.columns;
-  return open[first] && idHash[first] !== idHash[row] && ROLES[roleOf(corpus, first)].isTalk ? first : undefined;
+  const isOther = (step[row] as number) >= Math.max(1, piece[row] as number);
+  return isOther && open[first] && isTalk(corpus.traits(first)) ? first : undefined;
 }
 
 /** The row that says how an exchange ended: its closing reply, or else its first row. A commit speaks for itself. */
@@ -66,23 +62,18 @@ export function outcomeOf(corpus: Corpus, first: number): number {
 /** The turns that lend their words to a turn: the two messages on either side, its prompt, and an error that it follows. */
 export function contextOf(corpus: Corpus, row: number, open: Uint8Array): Context {
   const context: Context = { rows: [], weights: [] };
-  let messages = 0;
-  let mayExplain = isReply(roleOf(corpus, row));
-  const before = new RowsBeside(corpus, row, -1, open);
-  for (let other = before.next(); other >= 0; other = before.next()) {
-    const role = roleOf(corpus, other);
-    if (role === 'error' && mayExplain) lend(context, other, WEIGHTS.errorBefore);
-    mayExplain &&= role === 'command' || role === 'look';
-    if (!ROLES[role].isTalk) continue;
-    lend(context, other, messages === 0 ? weighTurnBefore(corpus, other) : WEIGHTS.secondBefore);
-    if (++messages === 2) break;
+  const role = roleOf(corpus, row);
+  const cause = role === 'reply' || role === 'narration' ? findBeside(corpus, row, -1, open, isNoCommand) : NONE;
+  if (cause >= 0 && roleOf(corpus, cause) === 'error') lend(context, cause, WEIGHTS.errorBefore);
+  const before = findBeside(corpus, row, -1, open, isTalk);
+  if (before >= 0) {
+    lend(context, before, weighTurnBefore(corpus, before));
+    lend(context, findBeside(corpus, before, -1, open, isTalk), WEIGHTS.secondBefore);
   }
-  messages = 0;
-  const after = new RowsBeside(corpus, row, 1, open);
-  for (let other = after.next(); other >= 0; other = after.next()) {
-    if (!ROLES[roleOf(corpus, other)].isTalk) continue;
-    lend(context, other, WEIGHTS.turnAfter);
-    if (++messages === 2) break;
+  const after = findBeside(corpus, row, 1, open, isTalk);
+  if (after >= 0) {
+    lend(context, after, WEIGHTS.turnAfter);
+    lend(context, findBeside(corpus, after, 1, open, isTalk), WEIGHTS.turnAfter);
   }
   const prompt = promptOf(corpus, row, open);
   if (prompt !== undefined) lend(context, prompt, weighTurnBefore(corpus, prompt));
@@ -90,6 +81,7 @@ export function contextOf(corpus: Corpus, row: number, open: Uint8Array): Contex
 }
 
 function lend({ rows, weights }: Context, row: number, weight: number): void {
+  if (row < 0) return;
   const at = rows.indexOf(row);
   if (at >= 0) weights[at] = Math.max(weight, weights[at] as number);
   else weights[rows.push(row) - 1] = weight;
@@ -105,11 +97,8 @@ export function responsesTo(corpus: Corpus, row: number, open: Uint8Array): numb
   // The agent often says what it will do before it answers a prompt.
   const outcome = promptOf(corpus, row, open) === undefined && ROLES[role].isPersons ? outcomeOf(corpus, row) : row;
   const responses = outcome !== row && open[outcome] ? [outcome] : [];
-  const after = new RowsBeside(corpus, row, 1, open);
-  for (let other = after.next(); other >= 0; other = after.next()) {
-    const its = roleOf(corpus, other);
-    if (its === 'narration' && role === 'error' && !responses.length) responses.push(other);
-    if (ROLES[its].isTalk) return (corpus.columns.cues[other] as number) & IS_CHORE ? responses : [...responses, other];
-  }
-  return responses;
+  const next = role === 'error' ? findBeside(corpus, row, 1, open, isWords) : NONE;
+  if (next >= 0 && roleOf(corpus, next) === 'narration') responses.push(next);
+  const message = findBeside(corpus, row, 1, open, isTalk);
+  return message < 0 || (corpus.columns.cues[message] as number) & IS_CHORE ? responses : [...responses, message];
 }

@@ -1,7 +1,8 @@
 import type { Corpus } from '../../index/corpus.ts';
 import { ROLES, WEIGHTS } from '../../tuning/weights.ts';
 
-const WORD = /[\p{L}\p{N}]+/gu;
+// All but white space, punctuation and symbols. A pattern of Unicode's letters would take milliseconds to compile.
+const WORD = /[0-9a-z\u00c0-\u1fff\u2c00-\u2fff\u3040-\ufdff\uff21-\uffdc]+/g;
 
 /** A place in the list. `row` is shown; `scored` earned the place, and is a copy of it if that matched better. */
 export interface ListPlace {

@@ -8,16 +8,16 @@ const NOWHERE: Occurrences = new Int32Array(0);
 /** The occurrences in the rows that are not 0 in `rows`. */
 export function within(list: Occurrences, rows: Uint8Array): Occurrences {
   const kept = new Int32Array(list.length);
-  return kept.slice(0, copyWithin(list, rows, kept));
+  return kept.subarray(0, copyWithin(list, rows, kept));
 }
 
 function copyWithin(list: Occurrences, rows: Uint8Array, kept: Int32Array): number {
   let size = 0;
   for (let at = 0; at < list.length; at += 2) {
     const row = list[at] as number;
-    kept[size] = row;
-    kept[size + 1] = list[at + 1] as number;
-    size += rows[row] === 0 ? 0 : 2;
+    if (rows[row] === 0) continue;
+    kept[size++] = row;
+    kept[size++] = list[at + 1] as number;
   }
   return size;
 }
@@ -35,26 +35,19 @@ function mergeTwo(shorter: Occurrences, longer: Occurrences): Occurrences {
   for (let from = 0; from < shorter.length; from += 2) {
     const row = shorter[from] as number;
     const code = shorter[from + 1] as number;
-    for (const end = seek(longer, at, row, code); at < end; ) merged[size++] = longer[at++] as number;
-    if (longer[at] === row && longer[at + 1] === code) continue;
+    for (; at < longer.length; at += 2) {
+      const other = longer[at] as number;
+      const its = longer[at + 1] as number;
+      if (other > row || (other === row && its > code)) break;
+      if (other === row && its === code) continue;
+      merged[size++] = other;
+      merged[size++] = its;
+    }
     merged[size++] = row;
     merged[size++] = code;
   }
   merged.set(longer.subarray(at), size);
   return merged.subarray(0, size + longer.length - at);
-}
-
-// The first index from `start` whose occurrence is not before this row and code. It gallops over a long list.
-function seek(list: Occurrences, start: number, row: number, code: number): number {
-  let at = start;
-  let step = 2;
-  for (let isGrowing = true; step >= 2; step = isGrowing ? step * 2 : step >> 1) {
-    const probe = at + step - 2;
-    const other = probe < list.length ? (list[probe] as number) : row + 1;
-    if (other < row || (other === row && (list[probe + 1] as number) < code)) at += step;
-    else isGrowing = false;
-  }
-  return at;
 }
 
 /** How far after an occurrence another must stand, in positions, and whether it must continue an identifier. */
@@ -67,23 +60,38 @@ export interface Distance {
 /** The occurrences in `anchors` that have one of `others` at the given distance. */
 export function near(anchors: Occurrences, others: Occurrences, { least, most, joined }: Distance): Occurrences {
   const kept = new Int32Array(anchors.length);
+  const size = copyNear(anchors, others, least * POSITION_STEP, (most + 1) * POSITION_STEP, joined ? JOINED : 0, kept);
+  return kept.subarray(0, size);
+}
+
+// Another's code must lie from `start` up to `end` past the anchor's position, and have all of `flags`.
+function copyNear(
+  anchors: Occurrences,
+  others: Occurrences,
+  start: number,
+  end: number,
+  flags: number,
+  kept: Int32Array,
+): number {
+  const { length } = others;
   let size = 0;
-  let at = 0;
-  for (let from = 0; from < anchors.length && at < others.length; from += 2) {
+  for (let from = 0, at = 0; from < anchors.length; from += 2) {
     const row = anchors[from] as number;
-    if ((others[at] as number) > row) continue;
-    const code = anchors[from + 1] as number;
-    const place = code - (code % POSITION_STEP);
-    const end = place + (most + 1) * POSITION_STEP;
-    at = seek(others, at, row, place + least * POSITION_STEP);
-    for (let each = at; each < others.length && others[each] === row && (others[each + 1] as number) < end; each += 2) {
-      if (joined && !((others[each + 1] as number) & JOINED)) continue;
-      kept[size++] = row;
-      kept[size++] = code;
-      break;
+    while (at < length && (others[at] as number) < row) at += 2;
+    for (let each = at; each < length && others[each] === row; each += 2) {
+      const code = anchors[from + 1] as number;
+      const other = others[each + 1] as number;
+      const gap = other - (code & -POSITION_STEP);
+      if (gap >= end) break;
+      if (gap < start) at = each + 2;
+      else if ((other & flags) === flags) {
+        kept[size++] = row;
+        kept[size++] = code;
+        break;
+      }
     }
   }
-  return kept.subarray(0, size);
+  return size;
 }
 
 /** One word of a sequence. It is looked up only while the words before it in the list still occur together. */
