@@ -3,11 +3,13 @@ import { countRecordRows, type UnitRecord } from './cache/manifest.ts';
 import type { FoundUnit } from './discover.ts';
 import { KEY_END } from './keys.ts';
 import type { Facet, Provenance, Stored, Traits } from './row.ts';
-import { type Columns, createColumns, type Occurrences } from './segment/format.ts';
+import { type Columns, createWholeNumbers, type WholeNumbers } from './segment/columns.ts';
+import type { Occurrences } from './segment/format.ts';
 import { IntList } from './segment/int-list.ts';
 import { findLiteral } from './segment/literal.ts';
 import { decodeOccurrences, type Postings } from './segment/postings-reader.ts';
 import type { Segment } from './segment/reader.ts';
+import { type Part, readTable } from './table.ts';
 import { numberKind, sumRows, type Totals } from './totals.ts';
 
 /** A unit with its rows, which are `sequence[first]` up to `sequence[end - 1]`. */
@@ -17,13 +19,6 @@ export interface IndexedUnit extends FoundUnit {
   end: number;
   /** Whether all its rows are `VISIBLE`. */
   isAllVisible: boolean;
-}
-
-/** A segment, and the numbers that its first row and its first provenance have in the corpus. */
-interface Part {
-  segment: Segment;
-  base: number;
-  firstProvenance: number;
 }
 
 /** How a row takes part. A dead row is `HIDDEN`. */
@@ -49,7 +44,7 @@ export class Corpus {
   readonly sequence: Int32Array;
   /** Each live row's place in `sequence`, and its unit's place in `units`. */
   readonly order: Int32Array;
-  readonly unitIndex: Int32Array;
+  readonly unitIndex: WholeNumbers;
   /** Only `setVisibility` changes it. */
   readonly visibility: Uint8Array;
   /** New ids for rows whose own id is taken by another memory. */
@@ -64,24 +59,25 @@ export class Corpus {
 
   /** The rows of a record whose unit is not among `units` are dead. */
   constructor(units: FoundUnit[], records: Map<string, UnitRecord>, openSegment: (name: string) => Segment) {
-    let [size, provenanceCount] = [0, 0];
+    let [size, firstTraits, firstProvenance] = [0, 0, 0];
     records.forEach(({ spans }) => {
       for (const span of spans) {
         if (this.bases.has(span[0])) continue;
         const segment = openSegment(span[0]);
         this.bases.set(span[0], size);
-        this.parts.push({ segment, base: size, firstProvenance: provenanceCount });
+        this.parts.push({ segment, base: size, firstTraits, firstProvenance });
         size += segment.footer.count;
-        provenanceCount += segment.footer.provenances.length;
+        firstTraits += segment.footer.traits.length;
+        firstProvenance += segment.footer.provenances.length;
       }
     });
     this.size = size;
-    this.columns = readColumns(this.parts, size);
+    this.columns = readTable(this.parts, size);
     this.allTraits = this.parts.flatMap(({ segment }) => segment.footer.traits);
     this.provenances = this.parts.flatMap(({ segment }) => segment.footer.provenances);
     this.kindByTraits = new Uint8Array(this.allTraits.map(({ kind }) => numberKind(kind)));
     this.order = new Int32Array(size);
-    this.unitIndex = new Int32Array(size);
+    this.unitIndex = createWholeNumbers(size, units.length);
     this.live = new Uint8Array(size);
     this.sequence = new Int32Array(size);
     let end = 0;
@@ -276,21 +272,4 @@ export class Corpus {
       live[row] = 1;
     }
   }
-}
-
-function addToRun(column: Uint32Array, first: number, count: number, amount: number): void {
-  if (amount) for (let row = first; row < first + count; row++) (column[row] as number) += amount;
-}
-
-// Each segment numbers its traits and provenances from 0.
-function readColumns(parts: Part[], size: number): Columns {
-  const columns = createColumns(size);
-  let firstTraits = 0;
-  for (const { segment, base, firstProvenance } of parts) {
-    segment.readColumns(columns, base);
-    addToRun(columns.traits, base, segment.footer.count, firstTraits);
-    addToRun(columns.provenance, base, segment.footer.count, firstProvenance);
-    firstTraits += segment.footer.traits.length;
-  }
-  return columns;
 }

@@ -4,6 +4,7 @@ import type { CacheReader } from './cache/reader.ts';
 import { Corpus } from './corpus.ts';
 import type { FoundUnit } from './discover.ts';
 import { IdTable } from './id-table.ts';
+import type { WholeNumbers } from './segment/columns.ts';
 import type { Segment } from './segment/reader.ts';
 import { sumRows } from './totals.ts';
 
@@ -39,7 +40,7 @@ function summarize(corpus: Corpus, records: Iterable<UnitRecord>): void {
   });
 }
 
-function claimIds(rows: Int32Array, piece: Uint32Array, ids: IdTable, isShared: Uint8Array): void {
+function claimIds(rows: Int32Array, piece: WholeNumbers, ids: IdTable, isShared: Uint8Array): void {
   for (let at = 0; at < rows.length; at++) {
     const row = rows[at] as number;
     const owner = (piece[row] as number) > 1 ? row : ids.claim(row);

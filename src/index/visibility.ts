@@ -64,6 +64,7 @@ function hideCopiesOf(corpus: Corpus, sharing: IndexedUnit[], askingRows: number
 
 // Of the entries that share an id, the oldest unit's keeps it. The others are copies, or get an id of their own.
 function settleIds(corpus: Corpus, sharing: IndexedUnit[], context: Context): Warning[] {
+  if (!sharing.length) return [];
   const { sequence, visibility, columns } = corpus;
   const ids = new IdTable(
     columns.idHash,

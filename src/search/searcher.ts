@@ -1,6 +1,7 @@
 import { BY_SESSION, type Corpus, HIDDEN } from '../index/corpus.ts';
 import { type Index, type OpenOptions, withIndex } from '../index/open.ts';
 import { Successors } from './notices/succession.ts';
+import { createSums, type Sums } from './ranking/first-pass.ts';
 import { Lexicon } from './ranking/lexicon.ts';
 import { gatherStatistics, type Statistics } from './ranking/statistics.ts';
 import { Tally } from './ranking/tally.ts';
@@ -12,6 +13,7 @@ export interface Searcher extends Index {
   twins: Twins;
   successors: Successors;
   tally: Tally;
+  sums: Sums;
   /** 1 for each row that a search may see at all. A `session` filter brings back that session's hidden turns. */
   openRows(session?: string): Uint8Array;
   /** The stored words, as they occur in those rows. */
@@ -40,6 +42,7 @@ function createSearcher(index: Index): Searcher {
     twins,
     successors: new Successors(corpus, twins),
     tally: new Tally(corpus.size),
+    sums: createSums(corpus.size),
     openRows: (session) => lexicon(session).open,
     lexicon,
   };

@@ -5,6 +5,7 @@
 // Stored blocks are deflated JSON, which zlib checks. Every other part is raw, so that it is quick to read, and has a
 // checksum: a column's is in the footer, and the others end in theirs.
 import type { Provenance, Traits } from '../row.ts';
+import type { ColumnName } from './columns.ts';
 
 export const CHECKSUM_BYTES = 4;
 
@@ -21,7 +22,7 @@ export interface Footer {
   weight: number;
   traits: Traits[];
   provenances: Provenance[];
-  columns: Record<keyof Columns, [offset: number, checksum: number]>;
+  columns: Record<ColumnName, [offset: number, checksum: number, largest: number]>;
   /** By row number. */
   stored: Blocks<number>;
   /** By term. */
@@ -54,42 +55,6 @@ export function parseBlock(text: string): DictionaryBlock {
   const unquoted = text.includes('"') ? terms.map((term) => (term.startsWith('"') ? JSON.parse(term) : term)) : terms;
   return [numbers[0], unquoted, numbers[1]];
 }
-
-/** One value a row. */
-export interface Columns {
-  time: Float64Array;
-  idHash: Float64Array;
-  textHash: Float64Array;
-  position: Uint32Array;
-  /** Places in the lists of traits and of provenances. */
-  traits: Uint32Array;
-  provenance: Uint32Array;
-  /** The words of its content. */
-  length: Uint32Array;
-  piece: Uint32Array;
-  step: Uint32Array;
-  /** The bits of `text/cues.ts`. */
-  cues: Uint8Array;
-}
-
-export const createColumns = (count: number): Columns => ({
-  time: new Float64Array(count),
-  idHash: new Float64Array(count),
-  textHash: new Float64Array(count),
-  position: new Uint32Array(count),
-  traits: new Uint32Array(count),
-  provenance: new Uint32Array(count),
-  length: new Uint32Array(count),
-  piece: new Uint32Array(count),
-  step: new Uint32Array(count),
-  cues: new Uint8Array(count),
-});
-
-export const COLUMN_NAMES = Object.keys(createColumns(0)) as (keyof Columns)[];
-
-/** The bytes of `count` values of a column, in place. */
-export const viewBytes = (column: Columns[keyof Columns], first: number, count: number): Uint8Array =>
-  new Uint8Array(column.buffer, first * column.BYTES_PER_ELEMENT, count * column.BYTES_PER_ELEMENT);
 
 // An occurrence of a term has a code: the word's position times `POSITION_STEP`, plus the flags below.
 // A term's postings are varints. Each row that holds the term has the rows since the last one, and then either

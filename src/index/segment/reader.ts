@@ -2,17 +2,14 @@ import { inflateSync } from 'node:zlib';
 import { checksum } from '../../text/checksum.ts';
 import type { Row, Stored, Traits } from '../row.ts';
 import type { Bytes } from './bytes.ts';
+import { type Column, type ColumnName, createColumn, viewBytes } from './columns.ts';
 import {
   CHECKSUM_BYTES,
-  COLUMN_NAMES,
-  type Columns,
-  createColumns,
   DamagedSegment,
   type DictionaryBlock,
   type Footer,
   LONG_POSTINGS_BYTES,
   parseBlock,
-  viewBytes,
 } from './format.ts';
 
 const REMEMBERED_BLOCKS = 64;
@@ -23,7 +20,7 @@ export class Segment {
   readonly name: string;
   readonly footer: Footer;
   readonly bytes: Bytes;
-  private columns: Columns | undefined;
+  private readonly columns: Partial<Record<ColumnName, Column>> = {};
   private readonly dictionaryBlocks = new Map<number, DictionaryBlock>();
   private readonly storedBlocks = new Map<number, Buffer>();
 
@@ -34,15 +31,16 @@ export class Segment {
     this.footer = JSON.parse(this.readChecked(bytes.size - 4 - length, length).toString());
   }
 
-  /** Reads its columns straight into a table, from the row `base` on. */
-  readColumns(table: Columns, base: number): Columns {
-    for (const name of COLUMN_NAMES) {
-      const [offset, expected] = this.footer.columns[name];
-      const target = viewBytes(table[name], base, this.footer.count);
-      this.readInto(target, offset);
-      if (checksum(target) !== expected) throw new DamagedSegment(this.name);
-    }
-    return table;
+  /** Fills `target` with a column: straight from the file, unless its values take more bytes there. */
+  readColumn(name: ColumnName, target: Column): Column {
+    const [offset, expected, largest] = this.footer.columns[name];
+    const isAlike = createColumn(name, 0, largest).BYTES_PER_ELEMENT === target.BYTES_PER_ELEMENT;
+    const own = isAlike ? target : createColumn(name, target.length, largest);
+    const bytes = viewBytes(own);
+    this.readInto(bytes, offset);
+    if (checksum(bytes) !== expected) throw new DamagedSegment(this.name);
+    if (!isAlike) target.set(own);
+    return target;
   }
 
   /** The terms that start with `prefix`, in order. */
@@ -128,9 +126,11 @@ export class Segment {
 
   /** A row as it was added. */
   row(row: number): Row {
-    this.columns ??= this.readColumns(createColumns(this.footer.count), 0);
     const { columns, footer } = this;
-    const value = (name: keyof Columns): number => columns[name][row] as number;
+    const value = (name: ColumnName): number => {
+      columns[name] ??= this.readColumn(name, createColumn(name, footer.count, footer.columns[name][2]));
+      return columns[name][row] as number;
+    };
     return {
       facet: { ...(footer.traits[value('traits')] as Traits), ...footer.provenances[value('provenance')] },
       stored: this.stored(row),

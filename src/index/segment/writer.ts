@@ -4,17 +4,14 @@ import { cuesOf } from '../../text/cues.ts';
 import { ROLES } from '../../tuning/weights.ts';
 import { listKeys } from '../keys.ts';
 import type { Facet, Provenance, Row, Traits } from '../row.ts';
+import { COLUMN_NAMES, type ColumnName, createColumn, viewBytes } from './columns.ts';
 import {
   type Blocks,
   CHECKSUM_BYTES,
-  COLUMN_NAMES,
-  type Columns,
-  createColumns,
   type DictionaryBlock,
   type Footer,
   formatBlock,
   LONG_POSTINGS_BYTES,
-  viewBytes,
 } from './format.ts';
 import { PostingsWriter } from './postings-writer.ts';
 import type { Vocabulary } from './vocabulary.ts';
@@ -46,7 +43,7 @@ export class SegmentWriter {
   private count = 0;
   private weight = 0;
   private readonly postings: PostingsWriter;
-  private readonly values: Record<keyof Columns, number>[] = [];
+  private readonly values: Record<ColumnName, number>[] = [];
   private readonly traits = new Numbering<Traits>();
   private readonly provenances = new Numbering<Provenance>();
   private readonly facets = new Map<Facet, FacetNumbers>();
@@ -141,12 +138,14 @@ export class SegmentWriter {
   }
 
   private writeColumns(): Footer['columns'] {
-    const columns = createColumns(this.count);
     const places = COLUMN_NAMES.map((name) => {
-      columns[name].set(this.values.map((values) => values[name]));
-      const [offset, bytes] = [this.size, viewBytes(columns[name], 0, this.count)];
+      const values = this.values.map((row) => row[name]);
+      const largest = values.reduce((most, value) => Math.max(most, value >>> 0), 0);
+      const column = createColumn(name, this.count, largest);
+      column.set(values);
+      const [offset, bytes] = [this.size, viewBytes(column)];
       this.write(bytes);
-      return [name, [offset, checksum(bytes)]];
+      return [name, [offset, checksum(bytes), largest]];
     });
     return Object.fromEntries(places);
   }

@@ -32,9 +32,10 @@ export class Successors {
     }
     this.saved ??= buildGraph(corpus);
     const graph = this.saved;
+    if (!graph.size) return [];
     const { idHash, textHash } = corpus.columns;
     const own = graph.get(idHash[row] as number);
-    if (own || !graph.size || corpus.traits(row).kind !== 'memory') return own ?? [];
+    if (own || corpus.traits(row).kind !== 'memory') return own ?? [];
     const ofTwins = this.twins.find(row, () => true).flatMap((twin) => graph.get(idHash[twin] as number) ?? []);
     return ofTwins.filter((successor) => successor.row === undefined || textHash[successor.row] !== textHash[row]);
   }

@@ -1,5 +1,5 @@
 // The first of two passes: plain BM25 over each row's own words. It is the only one that sees every matching row.
-import type { Columns } from '../../index/segment/format.ts';
+import type { Columns } from '../../index/segment/columns.ts';
 import type { Sought } from '../../text/snippet.ts';
 import type { Searcher } from '../searcher.ts';
 import type { Concept } from './concepts.ts';
@@ -24,31 +24,35 @@ export interface FirstPass {
   words: Sought['words'];
 }
 
-/** The scores so far. `places` has each scored row's place in the other lists, plus 1. */
-interface Sums {
+/** The scores of a first pass. Fresh memory is slow to get, so all searches share these lists, each in its turn. */
+export interface Sums {
+  /** Each row's place in the other lists. It holds only if `rows` names that row there. */
   places: Int32Array;
   rows: Int32Array;
   scores: Float64Array;
   shares: Float64Array;
 }
 
-export function firstPass({ corpus, statistics, tally }: Searcher, concepts: Concept[]): FirstPass {
+export const createSums = (rowCount: number): Sums => ({
+  places: new Int32Array(rowCount),
+  rows: new Int32Array(rowCount),
+  scores: new Float64Array(rowCount),
+  shares: new Float64Array(rowCount),
+});
+
+/** Its scores and shares hold until the searcher's next first pass. */
+export function firstPass({ corpus, statistics, tally, sums }: Searcher, concepts: Concept[]): FirstPass {
   const terms = concepts.map((concept): Term => {
     const { rows, steps } = tally.count(concept.lists);
     return { concept, weight: concept.weight * rarity(rows.length, statistics.rowCount), rows, steps };
   });
   const total = terms.reduce((sum, { weight }) => sum + weight, 0);
-  const most = Math.min(
-    corpus.size,
-    terms.reduce((sum, { rows }) => sum + rows.length, 0),
-  );
-  const [places, rows] = [new Int32Array(corpus.size), new Int32Array(most)];
-  const sums = { places, rows, scores: new Float64Array(most), shares: new Float64Array(most) };
   let size = 0;
   for (const term of terms)
     size = addTerm(term, term.weight / total, corpus.columns, statistics.dampingByWord, sums, size);
-  const find = (row: number): number => (places[row] as number) - 1;
-  const scored = { rows: rows.subarray(0, size), scores: sums.scores.subarray(0, size), find };
+  const rows = sums.rows.subarray(0, size);
+  const find = (row: number): number => (rows[sums.places[row] as number] === row ? (sums.places[row] as number) : -1);
+  const scored = { rows, scores: sums.scores.subarray(0, size), find };
   return { scored, share: (row) => sums.shares[find(row)] ?? 0, terms, words: wordsToShow(terms) };
 }
 
@@ -65,14 +69,17 @@ function addTerm(
   for (let at = 0; at < holding.length; at++) {
     const row = holding[at] as number;
     const steps = counts[at] as number;
-    if (places[row] === 0) {
-      rows[size++] = row;
-      places[row] = size;
+    let place = places[row] as number;
+    if (place >= size || rows[place] !== row) {
+      place = size++;
+      places[row] = place;
+      rows[place] = row;
+      scores[place] = 0;
+      shares[place] = 0;
     }
-    const place = (places[row] as number) - 1;
     const damping = LEAST_DAMPING + (dampingByWord[traits[row] as number] as number) * (length[row] as number);
     (scores[place] as number) += weight * saturated(steps, damping);
-    (shares[place] as number) += share * (Math.min(steps, STEPS) / STEPS);
+    (shares[place] as number) += steps < STEPS ? share * (steps / STEPS) : share;
   }
   return size;
 }

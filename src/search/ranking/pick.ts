@@ -18,7 +18,7 @@ export function pick(
   passes: RowTest,
   { limit, perSession, literal }: Limits,
 ): ListPlace[] {
-  const { idHash, textHash, piece } = corpus.columns;
+  const { textHash, piece } = corpus.columns;
   const queue = new TinyQueue([...standing.rows], standing.compare);
   const front: ListPlace[] = [];
   const fillers: ListPlace[] = [];
@@ -33,7 +33,8 @@ export function pick(
   let spare = WEIGHTS.rowsPastList;
   for (let scored = queue.pop(); scored !== undefined && (front.length < limit || spare-- > 0); scored = queue.pop()) {
     const { kind, role } = corpus.facet(scored);
-    const [ofRole, ofEntry, ofText] = [`r${role}`, `e${idHash[scored]}`, `t${textHash[scored]} ${piece[scored]}`];
+    const entry = (corpus.order[scored] as number) - ((piece[scored] as number) || 1);
+    const [ofRole, ofEntry, ofText] = [`r${role}`, `e${entry}`, `t${textHash[scored]} ${piece[scored]}`];
     const tens = Math.ceil((front.length + 1) / QUOTA_PLACES);
     const ofVoice = ROLES[role].isPersons || role === 'saved' ? 'person' : 'agent';
     const isFiller =

@@ -1,6 +1,7 @@
 import { KINDS } from '../../contract/memory.ts';
 import type { Corpus } from '../../index/corpus.ts';
 import type { Traits } from '../../index/row.ts';
+import type { WholeNumbers } from '../../index/segment/columns.ts';
 import { ROLES, WEIGHTS } from '../../tuning/weights.ts';
 import { type RowTest, ratingOf } from '../filter.ts';
 import type { Matches } from '../matches.ts';
@@ -85,7 +86,7 @@ export function weigh(
 function multiplyScores(
   rows: Int32Array,
   scores: Float64Array,
-  traits: Uint32Array,
+  traits: WholeNumbers,
   worth: Float64Array,
   passing: Uint8Array,
   final: Float64Array,
@@ -102,7 +103,7 @@ function markPassing(rows: Int32Array, passes: RowTest, rowCount: number): Uint8
   return passing;
 }
 
-function findSaved(rows: Int32Array, traits: Uint32Array, isSaved: Uint8Array, final: Float64Array): number[] {
+function findSaved(rows: Int32Array, traits: WholeNumbers, isSaved: Uint8Array, final: Float64Array): number[] {
   const saved: number[] = [];
   for (let at = 0; at < rows.length; at++) {
     if (isSaved[traits[rows[at] as number] as number] !== 0 && final[at] !== 0) saved.push(at);
