@@ -35,7 +35,8 @@ export class CachedValues {
   find<T>(key: string, stamp: string): { value: T } | undefined {
     const shared = this.beside?.used.get(key);
     if (shared?.[0] === stamp) return shared[1] as { value: T };
-    const cached = this.used.get(key)?.[0] === stamp ? this.used.get(key) : this.earlier(key, stamp);
+    const used = this.used.get(key);
+    const cached = used?.[0] === stamp ? used : this.earlier(key, stamp);
     if (cached?.[0] !== stamp) return undefined;
     this.used.set(key, cached);
     return cached[1] as { value: T };

@@ -228,7 +228,7 @@ export class Corpus {
     return found;
   }
 
-  /** The occurrences in a term's postings, in the rows that are not 0 in `rows`, sorted. */
+  /** The occurrences in a term's postings, in the rows that are 1 in `rows`, sorted. */
   decode(postings: Postings[], rows: Uint8Array): Occurrences {
     const { decoded } = this;
     decoded.size = 0;

@@ -122,7 +122,7 @@ const listWholeSessions = (units: FoundUnit[]): Set<string | undefined> =>
 
 function distinctUnits(units: FoundUnit[]): FoundUnit[] {
   const keys = new Set<string>();
-  const whole = listWholeSessions(units);
+  const whole = listWholeSessions(units.some(({ unit }) => unit.hasOnlyPrompts) ? units : []);
   return units.filter(
     ({ key, unit }) => !(unit.hasOnlyPrompts && whole.has(unit.session)) && !keys.has(key) && keys.add(key),
   );

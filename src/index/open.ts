@@ -7,7 +7,6 @@ import { loadSettings, userSettingsPath } from '../project/load-settings.ts';
 import type { RecallOptions } from '../project/options.ts';
 import { openProject } from '../project/project.ts';
 import { type CacheFolder, cacheFolders } from './cache/folders.ts';
-import type { UnitRecord } from './cache/manifest.ts';
 import { CacheReader } from './cache/reader.ts';
 import { chooseVersion, removeCachesWithExcludedText } from './cache/version.ts';
 import type { Corpus } from './corpus.ts';
@@ -92,16 +91,16 @@ function useCacheIfCurrent(
   context: Context,
 ): Refreshed | undefined {
   if (values.hasNew || cache.isObsolete) return undefined;
-  const records = new Map<string, UnitRecord>();
+  const records = cache.ownRecords;
   for (const { key, unit } of units) {
-    const record = cache.recordsOf(key)[0];
-    if (record?.stamp !== unit.stamp || !record.totals) return undefined;
-    records.set(key, record);
+    const record = records.get(key);
+    if (record?.stamp !== unit.stamp || !record.totals || !cache.isWhole(record)) return undefined;
   }
-  const isTidy = cache.listKeysNotIn(records).every((key) => kept.has(key) || isOfOtherWorktree(key, context));
-  return isTidy
-    ? { corpus: buildCorpus(units, records, cache), errors: [], warnings: [], read: 0, unread: 0 }
-    : undefined;
+  const others = records.size > units.length ? cache.listKeysNotIn(new Set(units.map(({ key }) => key))) : [];
+  if (!others.every((key) => kept.has(key) || isOfOtherWorktree(key, context))) return undefined;
+  const found = others.length ? new Map(records) : records;
+  for (const key of others) found.delete(key);
+  return { corpus: buildCorpus(units, found, cache), errors: [], warnings: [], read: 0, unread: 0 };
 }
 
 async function reread(

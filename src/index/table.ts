@@ -18,10 +18,7 @@ export function readTable(parts: Part[], size: number): Columns {
     return rare[name] as Columns[Name];
   }
   function read<Name extends ColumnName>(name: Name, shiftOf = (_: Part): number => 0): Columns[Name] {
-    const largest = parts.reduce(
-      (most, part) => Math.max(most, part.segment.footer.columns[name][2] + shiftOf(part)),
-      0,
-    );
+    const largest = parts.reduce((most, part) => Math.max(most, part.segment.largestIn(name) + shiftOf(part)), 0);
     const column = createColumn(name, size, largest);
     for (const part of parts) {
       const { segment, base } = part;

@@ -104,6 +104,28 @@ test('counting gives the occurrences of each open row, however many and wherever
     }),
   ));
 
+test('a long list gives the same occurrences, whichever rows are asked for', () =>
+  check(
+    fc.property(
+      rows,
+      fc.array(fc.tuple(fc.oneof(fc.nat(2), fc.nat(200)), fc.nat(9)), { minLength: 100, maxLength: 200 }),
+      fc.nat(10),
+      fc.nat(50),
+      ([row], counts, asked, base) => {
+        const added = counts.map(([count]) => ({ ...row, stored: { id: '', content: 'zqx '.repeat(count) } }));
+        const bytes = new Segment('s', bytesInMemory(written(added))).postings(termOf('zqx'));
+        const marks = Uint8Array.from([...Array(base).fill(1), ...counts.map(([, lot]) => lot < asked), 1]);
+        const pairs = new IntList();
+        decodeOccurrences({ bytes, base }, marks, pairs);
+        const expected = counts.flatMap(([count, lot], at) =>
+          Array.from({ length: lot < asked ? count : 0 }, (_, position) => [base + at, position * 4]).flat(),
+        );
+        assert.deepEqual([...pairs.values.subarray(0, pairs.size)], expected);
+      },
+    ),
+    30,
+  ));
+
 const piece = fc.oneof(
   fc.constantFrom(
     'Retry',
@@ -122,6 +144,8 @@ const piece = fc.oneof(
     ' ',
     '_',
     '42',
+    '%9;',
+    '\t',
   ),
   fc.string({ unit: fc.constantFrom(...'abcXY0'), minLength: 70, maxLength: 120 }),
   fc.string({ unit: 'binary', maxLength: 3 }),
@@ -144,7 +168,10 @@ test('a key keeps any character', () =>
   check(
     fc.property(rows, fc.array(piece), ([row], files) => {
       const segment = new Segment('s', bytesInMemory(written([{ ...row, step: 0, stored: { ...row.stored, files } }])));
-      for (const file of files) assert.ok(segment.postings(termOf(fileKey(file))));
+      for (const term of files.map((file) => termOf(fileKey(file)))) {
+        assert.ok(segment.postings(term));
+        assert.ok(segment.terms(term.slice(0, -2)).includes(term));
+      }
     }),
   ));
 

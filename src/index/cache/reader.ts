@@ -9,6 +9,7 @@ import {
   type Manifest,
   readHeader,
   readManifest,
+  type Span,
   type UnitRecord,
 } from './manifest.ts';
 
@@ -34,6 +35,18 @@ export class CacheReader {
   /** Whether the user's own cache is damaged, or holds something of another version. */
   get isObsolete(): boolean {
     return this.folders.slice(0, 1).some((folder) => this.manifest(folder).isObsolete);
+  }
+
+  /** The records of the user's own cache, whether or not their segments can be opened. */
+  get ownRecords(): Map<string, UnitRecord> {
+    const [folder] = this.folders;
+    return folder ? this.manifest(folder).units : new Map();
+  }
+
+  /** Whether all of a record's segments can be opened. */
+  isWhole({ spans }: UnitRecord): boolean {
+    for (let at = 0; at < spans.length; at++) if (!this.segment((spans[at] as Span)[0])) return false;
+    return true;
   }
 
   /** The units that are cached but not among `keys`. */
@@ -68,8 +81,7 @@ export class CacheReader {
       const { units } = this.manifest(folder);
       const record = units.get(key);
       // A summary holds only among the records of one manifest.
-      if (record?.spans.every((span) => this.segment(span[0])))
-        records.push(isFirstManifest ? record : { ...record, totals: undefined });
+      if (record && this.isWhole(record)) records.push(isFirstManifest ? record : { ...record, totals: undefined });
       isFirstManifest &&= units.size === 0;
     }
     return records;

@@ -39,6 +39,10 @@ export const createWholeNumbers = (count: number, largest: number): WholeNumbers
 export const createColumn = <Name extends ColumnName>(name: Name, count: number, largest: number): Columns[Name] =>
   (FLOATS.includes(name) ? new Float64Array(count) : createWholeNumbers(count, largest)) as Columns[Name];
 
+/** The largest of a column's values, if they are whole numbers. */
+export const findLargest = (name: ColumnName, values: number[]): number =>
+  FLOATS.includes(name) ? 0 : values.reduce((most, value) => Math.max(most, value >>> 0), 0);
+
 /** The bytes of a column, in place. */
 export const viewBytes = ({ buffer, byteOffset, byteLength }: Column): Uint8Array =>
   new Uint8Array(buffer, byteOffset, byteLength);

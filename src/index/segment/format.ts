@@ -5,7 +5,6 @@
 // Stored blocks are deflated JSON, which zlib checks. Every other part is raw, so that it is quick to read, and has a
 // checksum: a column's is in the footer, and the others end in theirs.
 import type { Provenance, Traits } from '../row.ts';
-import type { ColumnName } from './columns.ts';
 
 export const CHECKSUM_BYTES = 4;
 
@@ -16,13 +15,16 @@ export interface Blocks<Key> {
   offsets: number[];
 }
 
+export type ColumnFacts = [offset: number, checksum: number, largest: number];
+
 export interface Footer {
   count: number;
   /** The characters of text that it holds. */
   weight: number;
   traits: Traits[];
   provenances: Provenance[];
-  columns: Record<ColumnName, [offset: number, checksum: number, largest: number]>;
+  /** In the order of `COLUMN_NAMES`. */
+  columns: ColumnFacts[];
   /** By row number. */
   stored: Blocks<number>;
   /** By term. */
@@ -31,38 +33,16 @@ export interface Footer {
   dictionaryChecksum: number;
 }
 
-/**
- * Sorted terms, and the bytes of their postings. From `offset` come the long postings, each with a checksum, and then
- * all the short ones, which share one.
- */
-export type DictionaryBlock = [offset: number, terms: string[], lengths: number[]];
-
-export const LONG_POSTINGS_BYTES = 256;
-
-// A block is a line of numbers and then a term a line, which is smaller and quicker to read than JSON. Only a term that
-// a line of UTF-8 could not hold is quoted.
-const NEEDS_QUOTES = /["\n\ud800-\udfff]/;
-const quoteIfNeeded = (term: string): string => (NEEDS_QUOTES.test(term) ? JSON.stringify(term) : term);
-
-export function formatBlock([offset, terms, lengths]: DictionaryBlock): string {
-  const lines = NEEDS_QUOTES.test(terms.join('')) ? terms.map(quoteIfNeeded) : terms;
-  return `${JSON.stringify([offset, lengths])}\n${lines.join('\n')}`;
-}
-
-export function parseBlock(text: string): DictionaryBlock {
-  const terms = text.split('\n');
-  const numbers = JSON.parse(terms.shift() as string);
-  const unquoted = text.includes('"') ? terms.map((term) => (term.startsWith('"') ? JSON.parse(term) : term)) : terms;
-  return [numbers[0], unquoted, numbers[1]];
-}
-
 // An occurrence of a term has a code: the word's position times `POSITION_STEP`, plus the flags below.
 // A term's postings are varints. Each row that holds the term has the rows since the last one, and then either
 //
 //   2 × its one code, or
 //   2 × the bytes that follow + 1, and the gaps between its codes.
 //
-// So a reader can pass over a row's occurrences without decoding them.
+// So a reader can pass over a row's occurrences without decoding them. The row before the first is -1.
+//
+// A list of many occurrences opens with a table of 32-bit numbers, by which a reader passes over whole groups of rows:
+// a 0, the table's bytes, and then each group's last row and the offset at which it ends.
 export const JOINED = 1;
 export const IN_LABEL = 2;
 export const POSITION_STEP = 4;

@@ -9,15 +9,41 @@ export interface Postings {
   base: number;
 }
 
-/** Adds a pair of row and code for each occurrence in the rows that are not 0 in `rows`. */
+/** Adds a pair of row and code for each occurrence in the rows that are 1 in `rows`. */
 export function decodeOccurrences({ bytes, base }: Postings, rows: Uint8Array, pairs: IntList): void {
   pairs.reserve(bytes.length * 2);
-  pairs.size = decodeRows(bytes, base, rows, pairs.values, pairs.size);
+  pairs.size =
+    bytes[0] === 0
+      ? decodeGroups(bytes, base, rows, pairs.values, pairs.size)
+      : decodeRows(bytes, 0, bytes.length, base - 1, rows, pairs.values, pairs.size);
 }
 
-function decodeRows(bytes: Uint8Array, base: number, rows: Uint8Array, pairs: Int32Array, first: number): number {
+function decodeGroups(bytes: Uint8Array, base: number, rows: Uint8Array, pairs: Int32Array, first: number): number {
+  const table = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
+  const groupsEnd = (table[1] as number) >> 2;
+  const own = rows.subarray(base, base + (table[groupsEnd - 2] as number) + 1);
   let size = first;
-  for (let at = 0, row = base; at < bytes.length; ) {
+  for (let group = 2, wanted = own.indexOf(1); wanted >= 0; group += 2) {
+    const last = table[group] as number;
+    if (last < wanted) continue;
+    const before = group === 2 ? -1 : (table[group - 2] as number);
+    size = decodeRows(bytes, table[group - 1] as number, table[group + 1] as number, base + before, rows, pairs, size);
+    wanted = own.indexOf(1, last + 1);
+  }
+  return size;
+}
+
+function decodeRows(
+  bytes: Uint8Array,
+  start: number,
+  stop: number,
+  rowBefore: number,
+  rows: Uint8Array,
+  pairs: Int32Array,
+  first: number,
+): number {
+  let size = first;
+  for (let at = start, row = rowBefore; at < stop; ) {
     let head = 0;
     for (let shift = 0, byte = 128; byte > 127; shift += 7) {
       byte = bytes[at++] as number;

@@ -6,6 +6,10 @@ import type { Vocabulary } from './vocabulary.ts';
 const FIELD_GAP = 8;
 const LAST_CODE = 2 ** 28;
 
+/** A group that a reader can pass over has about 64 occurrences. A list with fewer groups is quick to read whole. */
+const GROUP_VALUES = 128;
+const FEWEST_GROUPS = 16;
+
 /** The most bytes of a varint. */
 const VARINT_BYTES = 5;
 
@@ -93,8 +97,33 @@ export class PostingsWriter {
 
 // Writes one term's pairs as `format.ts` describes, and gives the number of bytes.
 function encode(pairs: Int32Array, start: number, end: number, bytes: Uint8Array): number {
-  let size = 0;
-  for (let at = start, lastRow = 0; at < end; ) {
+  if (end - start < GROUP_VALUES * FEWEST_GROUPS) return encodeRows(pairs, start, end, -1, bytes, 0);
+  const table = new Int32Array(bytes.buffer, 0, 2 + 2 * Math.ceil((end - start) / GROUP_VALUES));
+  table.set([0, table.byteLength]);
+  let size = table.byteLength;
+  // A group ends with a whole row, so the last groups may be empty.
+  for (let group = 2, at = start, lastRow = -1; group < table.length; group += 2) {
+    let next = Math.min(at + GROUP_VALUES, end);
+    while (next < end && pairs[next] === pairs[next - 2]) next += 2;
+    size = encodeRows(pairs, at, next, lastRow, bytes, size);
+    lastRow = pairs[next - 2] as number;
+    table[group] = lastRow;
+    table[group + 1] = size;
+    at = next;
+  }
+  return size;
+}
+
+function encodeRows(
+  pairs: Int32Array,
+  start: number,
+  end: number,
+  rowBefore: number,
+  bytes: Uint8Array,
+  offset: number,
+): number {
+  let size = offset;
+  for (let at = start, lastRow = rowBefore; at < end; ) {
     const row = pairs[at] as number;
     let next = at + 2;
     while (next < end && pairs[next] === row) next += 2;

@@ -2,15 +2,9 @@ import { inflateSync } from 'node:zlib';
 import { checksum } from '../../text/checksum.ts';
 import type { Row, Stored, Traits } from '../row.ts';
 import type { Bytes } from './bytes.ts';
-import { type Column, type ColumnName, createColumn, viewBytes } from './columns.ts';
-import {
-  CHECKSUM_BYTES,
-  DamagedSegment,
-  type DictionaryBlock,
-  type Footer,
-  LONG_POSTINGS_BYTES,
-  parseBlock,
-} from './format.ts';
+import { COLUMN_NAMES, type Column, type ColumnName, createColumn, viewBytes } from './columns.ts';
+import { listTerms, locate } from './dictionary.ts';
+import { CHECKSUM_BYTES, type ColumnFacts, DamagedSegment, type Footer } from './format.ts';
 
 const REMEMBERED_BLOCKS = 64;
 const NEWLINE = 10;
@@ -21,7 +15,7 @@ export class Segment {
   readonly footer: Footer;
   readonly bytes: Bytes;
   private readonly columns: Partial<Record<ColumnName, Column>> = {};
-  private readonly dictionaryBlocks = new Map<number, DictionaryBlock>();
+  private readonly dictionaryBlocks = new Map<number, string>();
   private readonly storedBlocks = new Map<number, Buffer>();
 
   constructor(name: string, bytes: Bytes) {
@@ -31,9 +25,13 @@ export class Segment {
     this.footer = JSON.parse(this.readChecked(bytes.size - 4 - length, length).toString());
   }
 
+  largestIn(name: ColumnName): number {
+    return this.describe(name)[2];
+  }
+
   /** Fills `target` with a column: straight from the file, unless its values take more bytes there. */
   readColumn(name: ColumnName, target: Column): Column {
-    const [offset, expected, largest] = this.footer.columns[name];
+    const [offset, expected, largest] = this.describe(name);
     const isAlike = createColumn(name, 0, largest).BYTES_PER_ELEMENT === target.BYTES_PER_ELEMENT;
     const own = isAlike ? target : createColumn(name, target.length, largest);
     const bytes = viewBytes(own);
@@ -53,10 +51,7 @@ export class Segment {
       block < firstKeys.length && (block === first || firstKeys[block]?.startsWith(prefix));
       block++
     ) {
-      const terms = this.dictionaryBlock(block)[1];
-      let at = lastAtOrBefore(terms, prefix);
-      if ((terms[at] as string) < prefix) at++;
-      while (terms[at]?.startsWith(prefix)) found.push(terms[at++] as string);
+      found.push(...listTerms(this.dictionaryBlock(block), prefix));
     }
     return found;
   }
@@ -64,22 +59,8 @@ export class Segment {
   postings(term: string): Uint8Array | undefined {
     const { firstKeys } = this.footer.dictionary;
     if (!firstKeys.length) return undefined;
-    const block = this.dictionaryBlock(lastAtOrBefore(firstKeys, term));
-    const at = lastAtOrBefore(block[1], term);
-    if (block[1][at] !== term) return undefined;
-    const lengths = block[2];
-    const length = lengths[at] as number;
-    const isLong = length >= LONG_POSTINGS_BYTES;
-    let offset = block[0];
-    let start = 0;
-    let shortBytes = 0;
-    for (let each = 0; each < (isLong ? at : lengths.length); each++) {
-      const other = lengths[each] as number;
-      if (each === at) start = shortBytes;
-      if (other >= LONG_POSTINGS_BYTES) offset += other + CHECKSUM_BYTES;
-      else shortBytes += other;
-    }
-    return this.readChecked(offset, (isLong ? length : shortBytes) + CHECKSUM_BYTES).subarray(start, start + length);
+    const found = locate(this.dictionaryBlock(lastAtOrBefore(firstKeys, term)), term);
+    return found && this.readChecked(found.offset, found.length + CHECKSUM_BYTES).subarray(found.start, found.end);
   }
 
   /** For each of some ASCII texts, the terms that hold it anywhere. It gives nothing for one that `most` blocks have. */
@@ -96,7 +77,9 @@ export class Segment {
         if (blocks.push(block) === most) return undefined;
         at = bytes.indexOf(text, (offsets[block + 1] as number) - first);
       }
-      return blocks.flatMap((block) => this.dictionaryBlock(block)[1].filter((term) => term.includes(text)));
+      return blocks.flatMap((block) =>
+        listTerms(this.dictionaryBlock(block), '').filter((term) => term.includes(text)),
+      );
     });
   }
 
@@ -128,7 +111,7 @@ export class Segment {
   row(row: number): Row {
     const { columns, footer } = this;
     const value = (name: ColumnName): number => {
-      columns[name] ??= this.readColumn(name, createColumn(name, footer.count, footer.columns[name][2]));
+      columns[name] ??= this.readColumn(name, createColumn(name, footer.count, this.largestIn(name)));
       return columns[name][row] as number;
     };
     return {
@@ -143,12 +126,16 @@ export class Segment {
     };
   }
 
-  private dictionaryBlock(at: number): DictionaryBlock {
+  private describe(name: ColumnName): ColumnFacts {
+    return this.footer.columns[COLUMN_NAMES.indexOf(name)] as ColumnFacts;
+  }
+
+  private dictionaryBlock(at: number): string {
     let block = this.dictionaryBlocks.get(at);
     if (!block) {
       const { offsets } = this.footer.dictionary;
       const offset = offsets[at] as number;
-      block = parseBlock(this.readChecked(offset, (offsets[at + 1] as number) - offset).toString());
+      block = this.readChecked(offset, (offsets[at + 1] as number) - offset).toString();
       this.dictionaryBlocks.set(at, block);
     }
     return block;

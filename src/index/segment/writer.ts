@@ -4,15 +4,9 @@ import { cuesOf } from '../../text/cues.ts';
 import { ROLES } from '../../tuning/weights.ts';
 import { listKeys } from '../keys.ts';
 import type { Facet, Provenance, Row, Traits } from '../row.ts';
-import { COLUMN_NAMES, type ColumnName, createColumn, viewBytes } from './columns.ts';
-import {
-  type Blocks,
-  CHECKSUM_BYTES,
-  type DictionaryBlock,
-  type Footer,
-  formatBlock,
-  LONG_POSTINGS_BYTES,
-} from './format.ts';
+import { COLUMN_NAMES, type ColumnName, createColumn, findLargest, viewBytes } from './columns.ts';
+import { formatBlock, formatLine, LONG_POSTINGS_BYTES } from './dictionary.ts';
+import { type Blocks, CHECKSUM_BYTES, type Footer } from './format.ts';
 import { PostingsWriter } from './postings-writer.ts';
 import type { Vocabulary } from './vocabulary.ts';
 
@@ -109,45 +103,47 @@ export class SegmentWriter {
   }
 
   private writeTerms(): Pick<Footer, 'dictionary' | 'dictionaryChecksum'> {
-    const blocks: DictionaryBlock[] = [];
+    const [firstKeys, blocks]: [string[], string[]] = [[], []];
     const short = new Uint8Array(DICTIONARY_BLOCK_TERMS * LONG_POSTINGS_BYTES);
-    let block: DictionaryBlock = [this.size, [], []];
-    let shortSize = 0;
+    let [lines, termCount, shortSize] = ['', 0, 0];
     const closeBlock = (): void => {
+      blocks.push(formatBlock(lines, this.size, shortSize));
       if (shortSize) this.writeChecked(short.subarray(0, shortSize));
-      blocks.push(block);
-      block = [this.size, [], []];
-      shortSize = 0;
+      [lines, termCount, shortSize] = ['', 0, 0];
     };
     this.postings.finish((term, bytes, length) => {
-      if (length >= LONG_POSTINGS_BYTES) this.writeChecked(bytes.subarray(0, length));
-      else for (let at = 0; at < length; at++) short[shortSize++] = bytes[at] as number;
-      block[1].push(term);
-      if (block[2].push(length) === DICTIONARY_BLOCK_TERMS) closeBlock();
+      if (termCount === 0) firstKeys.push(term);
+      if (length >= LONG_POSTINGS_BYTES) {
+        lines += formatLine(term, shortSize, [this.size, length]);
+        this.writeChecked(bytes.subarray(0, length));
+      } else {
+        for (let at = 0; at < length; at++) short[shortSize++] = bytes[at] as number;
+        lines += formatLine(term, shortSize);
+      }
+      if (++termCount === DICTIONARY_BLOCK_TERMS) closeBlock();
     });
-    if (block[1].length) closeBlock();
+    if (termCount) closeBlock();
     const offsets = [this.size];
     for (const each of blocks) {
-      this.writeChecked(Buffer.from(formatBlock(each)));
+      this.writeChecked(Buffer.from(each));
       offsets.push(this.size);
     }
     return {
-      dictionary: { firstKeys: blocks.map(([, [first]]) => first as string), offsets },
+      dictionary: { firstKeys, offsets },
       dictionaryChecksum: checksum(this.output.subarray(offsets[0], this.size)),
     };
   }
 
   private writeColumns(): Footer['columns'] {
-    const places = COLUMN_NAMES.map((name) => {
+    return COLUMN_NAMES.map((name) => {
       const values = this.values.map((row) => row[name]);
-      const largest = values.reduce((most, value) => Math.max(most, value >>> 0), 0);
+      const largest = findLargest(name, values);
       const column = createColumn(name, this.count, largest);
       column.set(values);
       const [offset, bytes] = [this.size, viewBytes(column)];
       this.write(bytes);
-      return [name, [offset, checksum(bytes), largest]];
+      return [offset, checksum(bytes), largest];
     });
-    return Object.fromEntries(places);
   }
 
   /** Gives the bytes that it wrote, the checksum included. */
