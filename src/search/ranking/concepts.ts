@@ -74,8 +74,8 @@ export function phraseOf(tokens: Token[], lexicon: Lexicon): Occurrences {
     position,
     joined: joined && !unspaced,
     find: (soFar?: Occurrences) => lexicon.exact(marked ?? word, narrowStopWord(word, soFar, lexicon)),
-    // Rare words come first, so that the long lists of stop words are seldom read.
-    cost: Number(isStopWord(word)),
+    // Rare words come first, so that long lists are seldom walked, and those of stop words seldom read.
+    cost: isStopWord(word) ? Number.MAX_VALUE : lexicon.exact(marked ?? word).length,
   }));
   return sequence(steps.sort((a, b) => a.cost - b.cost));
 }
