@@ -10,14 +10,20 @@ export type Request = PackedRow[] | 'finish' | 'version';
 /** So many batches may wait for the thread. Reading then goes on while the thread finishes a segment. */
 const MOST_WAITING = 48;
 
+const THREAD_OPTIONS = {
+  // Options that were meant for the main program, such as --input-type, could break this one.
+  execArgv: [],
+  // Node 24 would take 80 MB more, and be no quicker.
+  resourceLimits: { maxYoungGenerationSizeMb: 48 },
+};
+
 /** Gives nothing where a thread would not help or cannot start, as when Node forbids it or its program is missing. */
 export async function startThreadedBuilder(): Promise<SegmentBuilder | undefined> {
   if (availableParallelism() < 2) return undefined;
   let builder: ThreadedBuilder | undefined;
   try {
     const { Worker } = await import('node:worker_threads');
-    // Options that were meant for the main program, such as --input-type, could break this one.
-    builder = new ThreadedBuilder(new Worker(new URL('./segment-worker.mjs', import.meta.url), { execArgv: [] }));
+    builder = new ThreadedBuilder(new Worker(new URL('./segment-worker.mjs', import.meta.url), THREAD_OPTIONS));
     // An upgrade can replace the program under a server that is still running.
     if ((await builder.ask('version')) === INDEX_VERSION) return builder;
   } catch {
