@@ -1,4 +1,5 @@
 import type { Corpus } from '../index/corpus.ts';
+import type { Traits } from '../index/row.ts';
 import { idOfRow, memoryOf } from '../search/memory-of.ts';
 import { findBeside, promptOf } from '../search/ranking/context.ts';
 import type { Searcher } from '../search/searcher.ts';
@@ -65,6 +66,9 @@ function makeExcerptCutter(text: string, findSpots: SpotFinder, showsEnd = false
   return (size) => formatExcerpt(text, bestPassage(text, spots, Math.floor(size), sentences));
 }
 
+const isNoCommand = ({ type }: Traits): boolean => type !== 'command';
+const isRefusedOrNoCommand = (traits: Traits): boolean => traits.role === 'refused' || isNoCommand(traits);
+
 // What a short turn replies to: the agent's last words for the person's, and else the error before it or its prompt.
 function makeLeadCutter(
   corpus: Corpus,
@@ -74,12 +78,14 @@ function makeLeadCutter(
   const { isPersons } = ROLES[corpus.facet(row).role];
   const open = corpus.visibility;
   let lead = isPersons ? undefined : promptOf(corpus, row, open);
-  for (let other = findBeside(corpus, row, -1, open); other >= 0; other = findBeside(corpus, other, -1, open)) {
+  const test = corpus.facet(row).type === 'error' ? undefined : isPersons ? isRefusedOrNoCommand : isNoCommand;
+  const other = findBeside(corpus, row, -1, open, test);
+  if (other >= 0) {
     const { type, role } = corpus.facet(other);
-    const wasRefused = isPersons && role === 'refused';
-    if (type === 'command' && !wasRefused && corpus.facet(row).type !== 'error') continue;
-    if (wasRefused || (isPersons ? ['assistant', 'plan'] : ['error', 'command']).includes(type)) lead = other;
-    break;
+    const isLead = isPersons
+      ? role === 'refused' || ['assistant', 'plan'].includes(type)
+      : ['error', 'command'].includes(type);
+    if (isLead) lead = other;
   }
   if (lead === undefined) return undefined;
   const id = idOfRow(corpus, lead);

@@ -29,10 +29,13 @@ function dropSettled(batch: Batch, cursor: Cursor | undefined): Batch {
 export function skipSettledExchanges(unit: Unit): Unit {
   const readWhole = unit.read;
   return Object.assign(unit, {
-    canResume: () => true,
+    // With nothing settled there is nothing to save, and what was learned from an undone exchange must not stay.
+    canResume: (cursor: unknown) => (cursor as Cursor)[0] > 0,
     async *read(cursor: unknown): AsyncGenerator<Batch> {
-      for await (const batch of readWhole()) return yield dropSettled(batch, cursor as Cursor | undefined);
-      if (cursor) throw new CannotResume();
+      let whole: Batch | undefined;
+      for await (const batch of readWhole()) whole = batch;
+      if (whole) yield dropSettled(whole, cursor as Cursor | undefined);
+      else if (cursor) throw new CannotResume();
     },
   });
 }

@@ -25,6 +25,12 @@ test('a session that has grown gives only its last exchange and what is new', as
   assert.deepEqual(given(await read([session('A b C e')], second.cursor)), ['', '']);
 });
 
+test('a session of one exchange is read from its start', async () => {
+  const { canResume } = skipSettledExchanges({ path: '/db', stamp: '', read: () => [] });
+  assert.equal(canResume((await read([session('A b')])).cursor), false);
+  assert.equal(canResume((await read([session('A b C')])).cursor), true);
+});
+
 test('a session is read whole after a change to an earlier exchange, or to what it says of itself', async () => {
   const { cursor } = await read([session('A b C', { title: 'Old' })]);
   for (const batches of [

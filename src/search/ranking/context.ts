@@ -17,7 +17,7 @@ const NONE = -1;
 
 const roleOf = (corpus: Corpus, row: number): Role => corpus.traits(row).role;
 const isTalk = ({ role }: Traits): boolean => ROLES[role].isTalk === true;
-const isNoCommand = ({ role }: Traits): boolean => role !== 'command' && role !== 'look';
+const isNoRunCommand = ({ role }: Traits): boolean => role !== 'command' && role !== 'look';
 const isWords = (traits: Traits): boolean => isTalk(traits) || traits.role === 'narration';
 const isAny = (): boolean => true;
 
@@ -63,7 +63,7 @@ export function outcomeOf(corpus: Corpus, first: number): number {
 export function contextOf(corpus: Corpus, row: number, open: Uint8Array): Context {
   const context: Context = { rows: [], weights: [] };
   const role = roleOf(corpus, row);
-  const cause = role === 'reply' || role === 'narration' ? findBeside(corpus, row, -1, open, isNoCommand) : NONE;
+  const cause = role === 'reply' || role === 'narration' ? findBeside(corpus, row, -1, open, isNoRunCommand) : NONE;
   if (cause >= 0 && roleOf(corpus, cause) === 'error') lend(context, cause, WEIGHTS.errorBefore);
   const before = findBeside(corpus, row, -1, open, isTalk);
   if (before >= 0) {

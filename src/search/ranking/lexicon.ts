@@ -2,7 +2,7 @@ import type { Corpus } from '../../index/corpus.ts';
 import type { Postings } from '../../index/segment/postings-reader.ts';
 import { areForms, stemOf, termOf, wordOf } from '../../text/stem.ts';
 import { isStopWord } from '../../text/stop-words.ts';
-import { type Occurrences, union, within } from './occurrences.ts';
+import { type Occurrences, union } from './occurrences.ts';
 
 const SHORTEST_STEM = 4;
 const MOST_REMEMBERED = 8_000_000;
@@ -26,18 +26,16 @@ export class Lexicon {
     this.open = open;
   }
 
-  /** A word as it is spelled. With `rows`, which must be open, only where they are not 0. */
+  /** A word as it is spelled. With `rows`, which must be open, only where they are 1. */
   exact(word: string, rows?: Uint8Array): Occurrences {
-    if (rows)
-      return isStopWord(word) ? this.corpus.decode(this.readPostings(word), rows) : within(this.exact(word), rows);
+    if (rows) return this.corpus.decode(this.readPostings(word), rows);
     return this.remembered(word, () => this.corpus.decode(this.readPostings(word), this.open));
   }
 
   /** A word in all its forms. */
   forms(word: string, rows?: Uint8Array): Occurrences {
     const forms = this.formsOf(word);
-    if (rows)
-      return isStopWord(word) ? union(forms.map((form) => this.exact(form, rows))) : within(this.forms(word), rows);
+    if (rows) return union(forms.map((form) => this.exact(form, rows)));
     return this.remembered(`${forms.join()} `, () => this.anyOf(forms));
   }
 
