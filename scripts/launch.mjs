@@ -48,7 +48,18 @@ export function load(program) {
 /** Runs one program, or says how to build it. */
 export async function launch(program) {
   if (!existsSync(bundleOf(program))) return notBuilt();
-  await load(program).main(process.argv.slice(2));
+  const { main } = load(program);
+  if (program === 'recall') tuneForShortRun();
+  await main(process.argv.slice(2));
+}
+
+// Node 20 spends more on optimising than so short a process gets back. V8's flags differ between versions, and bytecode
+// loads only under those that it was saved with, so they are set for this version alone, and after loading.
+function tuneForShortRun() {
+  if (!process.versions.node.startsWith('20.')) return;
+  require('node:v8').setFlagsFromString(
+    '--interrupt-budget=200000 --no-turbo-loop-peeling --no-baseline-batch-compilation --no-regexp-tier-up',
+  );
 }
 
 function notBuilt() {

@@ -55,6 +55,8 @@ export class Corpus {
   private readonly bases = new Map<string, number>();
   private readonly facets = new Map<number, Facet>();
   private readonly marksByTest = new Map<unknown, Uint8Array>();
+  /** Where the terms that were listed stand. A rare one is then not looked for in every segment again. */
+  private readonly partsByTerm = new Map<string, Part[]>();
   private readonly decoded = new IntList();
 
   /** The rows of a record whose unit is not among `units` are dead. */
@@ -215,13 +217,22 @@ export class Corpus {
 
   /** The terms that start with `prefix`, sorted. Some may occur in dead rows only. */
   terms(prefix: string): string[] {
-    return [...new Set(this.parts.flatMap(({ segment }) => segment.terms(prefix)))].sort();
+    const found = new Map<string, Part[]>();
+    for (const part of this.parts) {
+      for (const term of part.segment.terms(prefix)) {
+        const holders = found.get(term);
+        if (holders) holders.push(part);
+        else found.set(term, [part]);
+      }
+    }
+    for (const [term, parts] of found) this.partsByTerm.set(term, parts);
+    return [...found.keys()].sort();
   }
 
   /** A term's postings in each segment that has it. */
   postings(term: string): Postings[] {
     const found: Postings[] = [];
-    for (const { segment, base } of this.parts) {
+    for (const { segment, base } of this.partsByTerm.get(term) ?? this.parts) {
       const bytes = segment.postings(term);
       if (bytes) found.push({ bytes, base });
     }

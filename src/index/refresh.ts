@@ -80,7 +80,8 @@ async function readUnits(
         records.set(key, record);
         writer.keepAlive();
         progress(done, stale.length);
-        if (Date.now() >= deadline && record.cursor !== undefined) break;
+        // Only a unit's last batch has provisional rows. To stop there would leave all of it to be read again.
+        if (Date.now() >= deadline && record.cursor !== undefined && !record.provisionalRows) break;
         if (appender.weight < checkpoint) continue;
         // Reading goes on while the segment is built, and later records name rows that are not in it.
         const soFar = { ...manifest, units: new Map(records) };

@@ -12,8 +12,10 @@ export interface Searcher extends Index {
   statistics: Statistics;
   twins: Twins;
   successors: Successors;
+  /** Room to count, score and number rows. Fresh memory is slow to get, so the searches use it one after another. */
   tally: Tally;
   sums: Sums;
+  slots: Int32Array;
   /** 1 for each row that a search may see at all. A `session` filter brings back that session's hidden turns. */
   openRows(session?: string): Uint8Array;
   /** The stored words, as they occur in those rows. */
@@ -43,6 +45,7 @@ function createSearcher(index: Index): Searcher {
     successors: new Successors(corpus, twins),
     tally: new Tally(corpus.size),
     sums: createSums(corpus.size),
+    slots: new Int32Array(corpus.size),
     openRows: (session) => lexicon(session).open,
     lexicon,
   };

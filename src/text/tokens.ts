@@ -23,11 +23,14 @@ const ENDING = String.raw`(?:(?:\+\+|(?<=\b[a-zA-Z])#)(?![a-zA-Z])|['’](?:[sdm
 const ASCII_WORDS = new RegExp(`[a-zA-Z0-9]+${ENDING}`, 'g');
 const UNSPACED_SCRIPTS = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer', 'Myanmar'];
 const UNSPACED = `${UNSPACED_SCRIPTS.map((name) => String.raw`\p{sc=${name}}`).join('')}ーｰﾞﾟ`;
+/** Common dashes, quotes, arrows, box lines and emoji. None of them is part of a word. */
+const SYMBOLS =
+  /[\xa0-\xa9\xb0\xb7\xd7\u2010-\u2027\u2190-\u245f\u2500-\u2775\u2794-\u2bff]\ufe0f?|\ud83d[\udc00-\udfff]/g;
 let unicodeWords: RegExp | undefined;
 
 // The Unicode pattern takes milliseconds to compile, and most text can do without it.
 function wordPattern(text: string): RegExp {
-  if (isAscii(text) || isAscii(text.replace(/[\u2010-\u2027\u2190-\u21ff]/g, ''))) return ASCII_WORDS;
+  if (isAscii(text) || isAscii(text.replace(SYMBOLS, ''))) return ASCII_WORDS;
   const spaced = String.raw`[[\p{L}\p{N}]--[${UNSPACED}]]`;
   unicodeWords ??= new RegExp(
     String.raw`([${UNSPACED}][${UNSPACED}\p{M}]{0,999})|${spaced}[${spaced}\p{M}]{0,999}${ENDING}`,

@@ -124,6 +124,16 @@ test('a call with little time or little to read starts no thread', () => {
   assert.deepEqual([JSON.parse(small.stdout).data.read, small.threads], [1, []]);
 });
 
+test('a limit on the address space leaves the work to the calling thread', {
+  skip: process.platform !== 'linux',
+}, () => {
+  const { box } = stock();
+  writeFileSync(box.env.THREAD_LOG, '');
+  const args = ['-c', 'ulimit -v 64000000 && exec "$@"', 'sh', process.execPath, ...WATCH, RECALL, 'index'];
+  const { status } = spawnSync('/bin/sh', args, { cwd: box.project, env: box.env });
+  assert.deepEqual([status, readThreadLog(box)], [0, []]);
+});
+
 test('a thread that dies fails the call, and the next call goes on from the last segment', () => {
   const files = 130;
   const { box } = stock(files);

@@ -6,8 +6,10 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { explore, get, reportText, search, select, show, stats } from '../../src/library.ts';
 import { withoutCache } from '../support/cache.ts';
 import { codexLine, codexRollout } from '../support/codex.ts';
+import { stockLargeOpencode } from '../support/opencode.ts';
 import { choose, request } from '../support/recall.ts';
 import { ROOT, scratch } from '../support/scratch.ts';
+import { NEEDS_SQLITE } from '../support/sqlite.ts';
 
 const SESSIONS = 40;
 const idOf = (day) => `00000000-0000-4000-8000-${String(day).padStart(12, '0')}`;
@@ -55,6 +57,19 @@ test('a call out of time answers from the newest sessions, says so, and the next
   assert.deepEqual(whole, await search({ query: 'queue' }, fresh));
   assert.deepEqual(whole, await search({ query: 'queue' }, timeFor(0)));
 });
+
+test(
+  'a session of a database that outlasts the time is kept, so the next call gets further',
+  NEEDS_SQLITE,
+  async (context) => {
+    const box = scratch();
+    stockLargeOpencode(box, (session, turn) => `Turn ${turn} of ${session}.`, { sessions: 3, turns: 4 });
+    const { unlimited } = withClock(context, box);
+    const hurried = { ...unlimited, maxIndexingMs: 1000, onProgress: () => context.mock.timers.tick(1000) };
+    const left = async () => (await stats(hurried)).warnings[0]?.count;
+    assert.deepEqual([await left(), await left(), await left()], [2, 1, undefined]);
+  },
+);
 
 test('no hit in a part of the memory never reads as nothing found', async (context) => {
   const { unlimited, timeFor } = withClock(context, stock());

@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import type { Worker } from 'node:worker_threads';
 import { INDEX_VERSION } from '../cache/code-versions.ts';
@@ -17,9 +18,15 @@ const THREAD_OPTIONS = {
   resourceLimits: { maxYoungGenerationSizeMb: 48 },
 };
 
+const LIMITS = '/proc/self/limits';
+
+// Under `ulimit -v`, V8 may find no room for a thread, and then ends the whole process.
+const isAddressSpaceLimited = (): boolean =>
+  existsSync(LIMITS) && /^Max address space +\d/m.test(readFileSync(LIMITS, 'utf8'));
+
 /** Gives nothing where a thread would not help or cannot start, as when Node forbids it or its program is missing. */
 export async function startThreadedBuilder(): Promise<SegmentBuilder | undefined> {
-  if (availableParallelism() < 2) return undefined;
+  if (availableParallelism() < 2 || isAddressSpaceLimited()) return undefined;
   let builder: ThreadedBuilder | undefined;
   try {
     const { Worker } = await import('node:worker_threads');

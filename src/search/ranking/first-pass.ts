@@ -24,7 +24,7 @@ export interface FirstPass {
   words: Sought['words'];
 }
 
-/** The scores of a first pass. Fresh memory is slow to get, so all searches share these lists, each in its turn. */
+/** The scores of a first pass, in lists side by side. */
 export interface Sums {
   /** Each row's place in the other lists. It holds only if `rows` names that row there. */
   places: Int32Array;

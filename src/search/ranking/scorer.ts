@@ -48,12 +48,12 @@ export class Scorer {
   private readCount = 0;
 
   /** `open` marks the rows that the search may see, whatever its filters. */
-  constructor({ corpus, statistics }: Searcher, shortlist: number[], open: Uint8Array) {
+  constructor({ corpus, statistics, slots }: Searcher, shortlist: number[], open: Uint8Array) {
     this.corpus = corpus;
     this.statistics = statistics;
     this.open = open;
     this.readRows = new Uint8Array(corpus.size);
-    this.slotByRow = new Int32Array(corpus.size);
+    this.slotByRow = slots.fill(0);
     this.dampings = new Float64Array(shortlist.length * WIDTHS);
     this.scores = new Float64Array(shortlist.length * WIDTHS);
     this.candidates = [];
