@@ -7,7 +7,7 @@ import { type Columns, createWholeNumbers, type WholeNumbers } from './segment/c
 import type { Occurrences } from './segment/format.ts';
 import { IntList } from './segment/int-list.ts';
 import { findLiteral } from './segment/literal.ts';
-import { decodeOccurrences, type Postings } from './segment/postings-reader.ts';
+import { decodeOccurrences } from './segment/postings-reader.ts';
 import type { Segment } from './segment/reader.ts';
 import { type Part, readTable } from './table.ts';
 import { numberKind, sumRows, type Totals } from './totals.ts';
@@ -205,7 +205,7 @@ export class Corpus {
 
   /** The live rows that have a key, hidden ones too, in reading order. */
   rowsWithKey(key: string): number[] {
-    const found = this.decode(this.postings(key + KEY_END), this.live);
+    const found = this.occurrences(key + KEY_END, this.live);
     const rows = Array.from({ length: found.length / 2 }, (_, at) => found[at * 2] as number);
     return rows.sort((a, b) => (this.order[a] as number) - (this.order[b] as number));
   }
@@ -229,21 +229,14 @@ export class Corpus {
     return [...found.keys()].sort();
   }
 
-  /** A term's postings in each segment that has it. */
-  postings(term: string): Postings[] {
-    const found: Postings[] = [];
-    for (const { segment, base } of this.partsByTerm.get(term) ?? this.parts) {
-      const bytes = segment.postings(term);
-      if (bytes) found.push({ bytes, base });
-    }
-    return found;
-  }
-
-  /** The occurrences in a term's postings, in the rows that are 1 in `rows`, sorted. */
-  decode(postings: Postings[], rows: Uint8Array): Occurrences {
+  /** Where a term occurs in the rows that are 1 in `rows`, sorted. */
+  occurrences(term: string, rows: Uint8Array): Occurrences {
     const { decoded } = this;
     decoded.size = 0;
-    for (const each of postings) decodeOccurrences(each, rows, decoded);
+    for (const { segment, base } of this.partsByTerm.get(term) ?? this.parts) {
+      const bytes = segment.postings(term);
+      if (bytes) decodeOccurrences({ bytes, base }, rows, decoded);
+    }
     return decoded.values.slice(0, decoded.size);
   }
 

@@ -4,7 +4,7 @@
 import type { IntList } from './int-list.ts';
 
 /** One segment's postings of a term, and the number that its first row has among all segments. */
-export interface Postings {
+interface Postings {
   bytes: Uint8Array;
   base: number;
 }

@@ -9,6 +9,9 @@ import { CHECKSUM_BYTES, type ColumnFacts, DamagedSegment, type Footer } from '.
 const REMEMBERED_BLOCKS = 64;
 const NEWLINE = 10;
 
+// Postings are decoded at once, and are quicker to read again than fresh memory is to get.
+let postingsRoom = Buffer.allocUnsafeSlow(0);
+
 /** Reads only the parts of a segment that are asked for, and checks each. Throws `DamagedSegment`. */
 export class Segment {
   readonly name: string;
@@ -56,11 +59,15 @@ export class Segment {
     return found;
   }
 
+  /** The bytes hold only until the next call, of any segment. */
   postings(term: string): Uint8Array | undefined {
     const { firstKeys } = this.footer.dictionary;
     if (!firstKeys.length) return undefined;
     const found = locate(this.dictionaryBlock(lastAtOrBefore(firstKeys, term)), term);
-    return found && this.readChecked(found.offset, found.length + CHECKSUM_BYTES).subarray(found.start, found.end);
+    if (!found) return undefined;
+    const size = found.length + CHECKSUM_BYTES;
+    if (postingsRoom.length < size) postingsRoom = Buffer.allocUnsafeSlow(size * 2);
+    return this.readChecked(found.offset, size, postingsRoom).subarray(found.start, found.end);
   }
 
   /** For each of some ASCII texts, the terms that hold it anywhere. It gives nothing for one that `most` blocks have. */
@@ -159,17 +166,17 @@ export class Segment {
   }
 
   /** A part without the checksum in which it ends. */
-  private readChecked(offset: number, size: number): Buffer {
-    const part = this.read(offset, size);
+  private readChecked(offset: number, size: number, room?: Buffer): Buffer {
+    const part = this.read(offset, size, room);
     const length = part.length - CHECKSUM_BYTES;
     const body = part.subarray(0, length);
     if (length <= 0 || checksum(body) !== part.readUInt32LE(length)) throw new DamagedSegment(this.name);
     return body;
   }
 
-  private read(offset: number, length: number): Buffer {
+  private read(offset: number, length: number, room?: Buffer): Buffer {
     if (offset < 0 || offset + length > this.bytes.size) throw new DamagedSegment(this.name);
-    const target = Buffer.allocUnsafe(length);
+    const target = room?.subarray(0, length) ?? Buffer.allocUnsafe(length);
     this.readInto(target, offset);
     return target;
   }

@@ -1,5 +1,4 @@
 import type { Corpus } from '../../index/corpus.ts';
-import type { Postings } from '../../index/segment/postings-reader.ts';
 import { areForms, stemOf, termOf, wordOf } from '../../text/stem.ts';
 import { isStopWord } from '../../text/stop-words.ts';
 import { type Occurrences, union } from './occurrences.ts';
@@ -19,7 +18,6 @@ export class Lexicon {
   private size = 0;
   private readonly known = new Map<string, Occurrences>();
   private readonly formsByWord = new Map<string, string[]>();
-  private readonly stopPostings = new Map<string, Postings[]>();
 
   constructor(corpus: Corpus, open: Uint8Array) {
     this.corpus = corpus;
@@ -28,8 +26,8 @@ export class Lexicon {
 
   /** A word as it is spelled. With `rows`, which must be open, only where they are 1. */
   exact(word: string, rows?: Uint8Array): Occurrences {
-    if (rows) return this.corpus.decode(this.readPostings(word), rows);
-    return this.remembered(word, () => this.corpus.decode(this.readPostings(word), this.open));
+    if (rows) return this.corpus.occurrences(termOf(word), rows);
+    return this.remembered(word, () => this.corpus.occurrences(termOf(word), this.open));
   }
 
   /** A word in all its forms. */
@@ -84,12 +82,6 @@ export class Lexicon {
   /** Whether a word occurs, and is one that may stand in for another. */
   isStored(word: string): boolean {
     return !/\d/.test(word) && !isStopWord(word) && this.exact(word).length > 0;
-  }
-
-  private readPostings(word: string): Postings[] {
-    const postings = this.stopPostings.get(word) ?? this.corpus.postings(termOf(word));
-    if (isStopWord(word)) this.stopPostings.set(word, postings);
-    return postings;
   }
 
   private remembered(key: string, find: () => Occurrences): Occurrences {
