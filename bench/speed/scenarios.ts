@@ -26,6 +26,7 @@ const exploring = (objective: string, searches: string[]): string[] => [
   JSON.stringify({ objective, explore: searches.map((query) => ({ query })) }),
 ];
 export const EXPLORE = exploring('Choose a retry policy', QUESTIONS);
+const EXPLORE_NOTHING = exploring('Find nothing', ['987650001', '987650002', '987650003']);
 const INDEX = [RECALL, 'index'];
 const LITERAL = [RECALL, 'search', '--literal', 'retry policy'];
 
@@ -46,6 +47,15 @@ function warmLine(what: string, box: Box, target = '', calls = [EXPLORE]): Line 
     throw new Error(`The timed call did not answer:\n${stdout}`);
   const args = (round: number): string[] => calls[round % calls.length] as string[];
   return ratioLine(`Warm explore, ${what}`, medians({ box, args }, bare(box)), 'node', target, peakMb);
+}
+
+// What a warm call is made of: what it pays before it scores anything, and what it takes once V8 has optimised it.
+function* partLines(box: Box, calls = [EXPLORE]): Generator<Line> {
+  const [fixed = 0, node = 0] = medians({ box, args: EXPLORE_NOTHING }, bare(box));
+  yield ratioLine('An explore there that matches nothing', [fixed, node], 'node');
+  const requests = `[${calls.map((call) => call.at(-1)).join()}]`;
+  const { stdout } = once(box, [join(ROOT, 'bench', 'speed', 'repeat.mjs')], requests);
+  yield ratioLine('The warm explore, repeated in one process', [Number(stdout), node], 'node');
 }
 
 // Each prompt opens a session, so that none is a follow-up. The asking log, if there is one, has grown since the last.
@@ -83,6 +93,7 @@ function* history(turns: number, targets: Targets): Generator<Line> {
   const [file = ''] = files;
   yield firstLine(what, box, dirname(file), targets.first);
   yield warmLine(what, box, targets.warm);
+  yield* partLines(box);
   yield cacheLine(what, box, dirname(file));
   yield ratioLine(
     `After one appended turn, ${what}`,
@@ -104,6 +115,7 @@ function* realHistory({ name, box: outer, options, objectives }: RealSet): Gener
   const what = `the real set ${name}`;
   const calls = objectives.map(({ objective, searches }) => exploring(objective, searches));
   yield warmLine(what, box, '≤ 4.5 ×', calls);
+  yield* partLines(box, calls);
   const folder = join(box.env.HOME, '.claude', 'projects', guessFullFolderName(box.project));
   const transcript = claudeTranscript(box, [claudeLine.user(turnText())], { folder });
   yield nudgeLine(
@@ -121,6 +133,7 @@ export const SCENARIOS: Record<string, () => Generator<Line>> = {
     const box = withNotes(1000);
     yield ratioLine('Start-up alone', medians({ box, args: [RECALL, '--version'] }, bare(box)), 'node');
     yield warmLine('1,000 notes', box, '≤ 4.5 ×');
+    yield* partLines(box);
     yield nudgeLine('1,000 notes', box, '≤ 5 ×');
   },
   *real() {
