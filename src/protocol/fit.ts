@@ -18,7 +18,7 @@ interface Attempt {
  * every excerpt anew, so their size is found only to within a word or two.
  */
 const CUTS = [
-  { name: 'excerpt', least: 0, slack: 0.02 },
+  { name: 'excerpt', least: 0, slack: 0.01 },
   { name: 'title', least: 0, slack: 0 },
   { name: 'items', least: 1, slack: 0 },
 ] as const;

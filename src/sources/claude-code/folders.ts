@@ -1,5 +1,6 @@
 import { sep } from 'node:path';
 import { quietList, quietStat } from '../../project/quiet.ts';
+import { cachedByFile } from '../../readers/cached-by-file.ts';
 import { cacheKey, namesIn, stampOf, statFile } from '../../readers/files.ts';
 import type { Scan } from '../../readers/source.ts';
 import { foldersToOpen } from '../../sessions/project-folders.ts';
@@ -66,6 +67,7 @@ function openFolder(store: SessionStore, folder: Pick<ProjectFolder, 'name' | 'p
   const { scan } = store;
   const names = namesIn(scan, folder.path);
   const transcripts: Transcript[] = [];
+  const marks: string[] = [];
   for (const name of names.filter(isTranscript)) {
     if (isOfSubagent(name)) {
       store.omit('subagent');
@@ -75,11 +77,17 @@ function openFolder(store: SessionStore, folder: Pick<ProjectFolder, 'name' | 'p
     const stats = statFile(scan, path);
     if (!stats) continue;
     const stamp = stampOf(stats);
-    const directory = scan.cached(cacheKey(path, stats), stamp, () => readWorkingDirectory(path, folder.name));
+    marks.push(`${cacheKey(name, stats)} ${stamp}`);
     const created = Math.floor(stats.birthtimeMs || stats.mtimeMs);
     const id = name.slice(0, -EXTENSION.length);
-    transcripts.push({ path, id, stamp, created, directory, wanted: directory !== '' && store.wants(directory) });
+    transcripts.push({ path, id, stamp, created, directory: '', wanted: false });
   }
+  const read = (at: number): string => readWorkingDirectory((transcripts[at] as Transcript).path, folder.name);
+  cachedByFile(scan, folder.path + sep, marks, read).forEach((directory, at) => {
+    const transcript = transcripts[at] as Transcript;
+    transcript.directory = directory;
+    transcript.wanted = directory !== '' && store.wants(directory);
+  });
   return { ...folder, transcripts, hasMemory: names.includes('memory') };
 }
 
