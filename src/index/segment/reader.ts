@@ -32,7 +32,7 @@ export class Segment {
     return this.describe(name)[2];
   }
 
-  /** Fills `target` with a column: straight from the file, unless its values take more bytes there. */
+  /** Fills `target` with a column: straight from the file, unless `target` is wider than the stored values. */
   readColumn(name: ColumnName, target: Column): Column {
     const [offset, expected, largest] = this.describe(name);
     const isAlike = createColumn(name, 0, largest).BYTES_PER_ELEMENT === target.BYTES_PER_ELEMENT;

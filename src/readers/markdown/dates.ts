@@ -1,3 +1,4 @@
+import { flatten } from '../../text/terminal.ts';
 import type { Warn } from './warn.ts';
 
 const ISO =
@@ -7,7 +8,7 @@ const LONGEST_DATE = 100;
 
 /** The time of a date as people spell it, in UTC unless it names a zone. One that is unclear gives a warning. */
 export async function readDate(written: string, warn: Warn): Promise<number | undefined> {
-  const text = written.slice(0, LONGEST_DATE).trim().replace(/\s+/g, ' ');
+  const text = flatten(written.slice(0, LONGEST_DATE));
   const ordered = putYearFirst(text);
   const time = ordered === undefined ? undefined : (parseExactTime(ordered) ?? (await parseTimeInWords(ordered)));
   if (time === undefined) {

@@ -1,7 +1,8 @@
 // What a database's write-ahead log says has been written. The layout is in https://sqlite.org/fileformat2.html and
 // https://sqlite.org/walformat.html. A log lasts while its owner runs, and starts over after about 1,000 pages.
-import { fstatSync, readSync, statSync } from 'node:fs';
+import { fstatSync, statSync } from 'node:fs';
 import { endianness } from 'node:os';
+import { readAt } from '../jsonl/chunks.ts';
 import { withFile } from '../jsonl/cursor.ts';
 import { leafRowIds } from './page.ts';
 
@@ -29,10 +30,8 @@ const SMALLEST_PAGE = 4096;
 /** More than this is an import or a migration, which is quicker to read from the database. */
 const MOST_FRAMES = 4000;
 
-function readBytes(descriptor: number, position: number, length: number): Buffer {
-  const bytes = Buffer.allocUnsafe(length);
-  return bytes.subarray(0, readSync(descriptor, bytes, 0, length, position));
-}
+const readBytes = (descriptor: number, position: number, length: number): Buffer =>
+  readAt(descriptor, Buffer.allocUnsafe(length), position);
 
 // Each round of the log has its own salt, which all its frames repeat.
 const readSalt = (header: Buffer, { saltAt }: { saltAt: number }): Buffer =>

@@ -26,7 +26,7 @@ export class Focus {
 
   /** A word as it is spelled. */
   exact(word: string): Occurrences {
-    return this.lexicon.exact(word, this.rows);
+    return this.cut(this.lexicon.exact(word));
   }
 
   private remembered(key: Occurrences | string, find: () => Occurrences): Occurrences {

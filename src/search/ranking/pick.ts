@@ -1,4 +1,5 @@
 import TinyQueue from 'tinyqueue';
+import { piecesFrom } from '../../index/visibility.ts';
 import { ROLES, WEIGHTS } from '../../tuning/weights.ts';
 import type { RowTest } from '../filter.ts';
 import type { Search } from '../request.ts';
@@ -33,7 +34,7 @@ export function pick(
   let spare = WEIGHTS.rowsPastList;
   for (let scored = queue.pop(); scored !== undefined && (front.length < limit || spare-- > 0); scored = queue.pop()) {
     const { kind, role } = corpus.facet(scored);
-    const entry = (corpus.order[scored] as number) - ((piece[scored] as number) || 1);
+    const [entry] = piecesFrom(corpus, scored);
     const [ofRole, ofEntry, ofText] = [`r${role}`, `e${entry}`, `t${textHash[scored]} ${piece[scored]}`];
     const tens = Math.ceil((front.length + 1) / QUOTA_PLACES);
     const ofVoice = ROLES[role].isPersons || role === 'saved' ? 'person' : 'agent';

@@ -67,18 +67,18 @@ export function computeFinalScores(corpus: Corpus, matches: Matches, passes: Row
   return scores;
 }
 
-export function weigh(
-  { allTraits, columns: { traits } }: Corpus,
-  { rows, scores }: RowScores,
-  passes: RowTest,
-): FinalScores {
+const hasSavedRole = ({ role }: Traits): boolean => role === 'saved';
+
+export function weigh(corpus: Corpus, { rows, scores }: RowScores, passes: RowTest): FinalScores {
+  const { allTraits } = corpus;
+  const { traits } = corpus.columns;
   const { open, byTraits } = passes.simple ?? {};
   const worth = new Float64Array(
     allTraits.map((each, at) => (byTraits?.[at] === false ? 0 : ratingFactor(each) * ROLES[each.role].weight)),
   );
   const final = new Float64Array(rows.length);
   multiplyScores(rows, scores, traits, worth, open ?? markPassing(rows, passes, traits.length), final);
-  const isSaved = new Uint8Array(allTraits.map(({ role }) => Number(role === 'saved')));
+  const isSaved = corpus.markTraits(hasSavedRole);
   return { final, saved: isSaved.includes(1) ? findSaved(rows, traits, isSaved, final) : [] };
 }
 
