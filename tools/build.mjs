@@ -6,7 +6,6 @@ import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { noticesFor } from './notices.mjs';
-import { computeVersions } from './versions.mjs';
 
 const PROGRAMS = { recall: 'src/cli/main.ts', remember: 'src/remember/main.ts', install: 'src/install/main.ts' };
 // The program of the thread that builds segments. It is looked for beside the bundle that starts it.
@@ -31,9 +30,18 @@ const WORD_LISTS = {
 const ESM_PRELUDE = "import{createRequire}from'node:module';const require=createRequire(import.meta.url);";
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
-const VERSIONS = await computeVersions(process.cwd());
+const VERSIONS = { index: hashBuild(), parts: {} };
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : [...Object.keys(PROGRAMS), 'library'];
 await Promise.all(wanted.map((name) => (name === 'library' ? buildLibrary() : buildProgram(name))));
+
+// The version of the cache. Nobody has to judge whether a change outdates it: any change to the code or a library does.
+function hashBuild() {
+  const sources = readdirSync('src', { recursive: true }).filter((name) => name.endsWith('.ts'));
+  const hash = createHash('sha256');
+  for (const path of ['package.json', ...sources.sort().map((name) => join('src', name))])
+    hash.update(readFileSync(path));
+  return hash.digest('hex').slice(0, 12);
+}
 
 function bundle({ define, ...options }) {
   const defined = { CODE_VERSIONS: JSON.stringify(VERSIONS), ...define };

@@ -11,7 +11,7 @@ import { build } from 'esbuild';
 // Two folders below the root, which is where `import.meta.url` must point in the sources and the helpers.
 const OUTPUT = join('.test-build', 'groups');
 // These start first, so that none of them is left to run alone at the end.
-const SLOW_FOLDERS = ['trust', 'sources', 'index'];
+const SLOW_FOLDERS = ['trust', 'agents', 'sources', 'index'];
 // More processes than cores, so that the cores stay busy while a test waits.
 const CONCURRENCY = availableParallelism() + 1;
 const REQUIRE = "import{createRequire as makeRequire}from'node:module';const require=makeRequire(import.meta.url);";

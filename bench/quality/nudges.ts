@@ -1,7 +1,7 @@
 // How often the prompt hook speaks on real history. It runs in this process, as a start for each prompt would take long.
 import { readFileSync } from 'node:fs';
 import { nudge } from '../../src/hooks/nudge.ts';
-import { withIndex } from '../../src/index/open.ts';
+import { withIndex } from '../../src/memory/open.ts';
 import { printTable } from '../table.ts';
 import { cell, type Figures, percent } from './figures.ts';
 import type { RealSet } from './real-sets.ts';

@@ -1,6 +1,7 @@
 // Recall on real coding history, through the built CLI. docs/ranking.md has the method.
-import { withIndex } from '../../src/index/open.ts';
+
 import type { BatchData } from '../../src/library.ts';
+import { withIndex } from '../../src/memory/open.ts';
 import { plainBm25 } from './plain-bm25.ts';
 import { isRight, type Objective, type RealSet } from './real-sets.ts';
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { guessFullFolderName } from '../../src/sources/claude-code/slug.ts';
+import { guessFullFolderName } from '../../src/agents/claude-code/slug.ts';
 import { claudeLine, claudeTranscript } from '../../test/support/claude-code.ts';
 import { appendTurn } from '../../test/support/opencode.ts';
 import { ROOT, SHARED } from '../../test/support/scratch.ts';

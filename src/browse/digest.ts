@@ -1,6 +1,6 @@
 import type { Health, Memory } from '../contract/memory.ts';
 import { HIDDEN } from '../index/corpus.ts';
-import { piecesFrom } from '../index/visibility.ts';
+import { piecesFrom } from '../memory/visibility.ts';
 import { createFilter, type RowTest } from '../search/filter.ts';
 import { newestFirst, withoutTwins } from '../search/listing.ts';
 import { findMatches, type Matches } from '../search/matches.ts';

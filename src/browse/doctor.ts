@@ -1,15 +1,15 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { claudeCodeAdvice } from '../agents/claude-code/retention.ts';
 import { type Health, SOURCE_NAMES, type SourceName } from '../contract/memory.ts';
 import { VERSION } from '../contract/version.ts';
 import { BY_SESSION, HIDDEN } from '../index/corpus.ts';
-import type { Place } from '../index/discover.ts';
-import type { Index } from '../index/open.ts';
+import type { Place } from '../memory/discover.ts';
+import type { Index } from '../memory/open.ts';
+import { linesToKeepAdopted, type VanishedFolder, vanishedFolders } from '../moves/vanished.ts';
 import { userSettingsPath } from '../project/load-settings.ts';
-import { claudeCodeAdvice } from '../sources/claude-code/retention.ts';
 import { plural } from '../text/plural.ts';
 import { normalizeType } from '../text/type-name.ts';
-import { linesToKeepAdopted, type VanishedFolder, vanishedFolders } from './vanished.ts';
 
 export interface StoreReport {
   source: SourceName;

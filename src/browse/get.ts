@@ -1,6 +1,6 @@
 import { RecallError } from '../contract/errors.ts';
 import { HIDDEN, VISIBLE } from '../index/corpus.ts';
-import { piecesFrom } from '../index/visibility.ts';
+import { piecesFrom } from '../memory/visibility.ts';
 import { findErrorHiding, findRow } from '../search/lookup.ts';
 import { joinPieces, memoryOf } from '../search/memory-of.ts';
 import { withRepositoryNotices } from '../search/notices/repository-notices.ts';

@@ -1,5 +1,5 @@
 import { VISIBLE } from '../index/corpus.ts';
-import type { Index } from '../index/open.ts';
+import type { Index } from '../memory/open.ts';
 import { fold } from '../text/fold.ts';
 import { normalizeTag } from '../text/tags.ts';
 import type { Tag } from './types.ts';

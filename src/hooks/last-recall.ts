@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
-import { REPORT_OPENING } from '../contract/report-marks.ts';
+import { REPORT_OPENING } from '../contract/marks.ts';
 
 /** A report that lies further back than this is no longer recent. */
 const TAIL_BYTES = 512 * 1024;

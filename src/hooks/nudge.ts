@@ -1,4 +1,4 @@
-import { REMINDER_OPENING } from '../contract/report-marks.ts';
+import { REMINDER_OPENING } from '../contract/marks.ts';
 import type { RecallOptions } from '../project/options.ts';
 import { type Bearing, bearingOf } from '../search/bearing.ts';
 import { withSearcher } from '../search/searcher.ts';

@@ -1,7 +1,7 @@
-import { REPORT_OPENING } from '../contract/report-marks.ts';
+import { extractTypedInput } from '../agents/claude-code/prompt.ts';
+import { isInjected, isMarkup, stripEditorContext } from '../agents/codex/speech.ts';
+import { REPORT_OPENING } from '../contract/marks.ts';
 import { withoutElement } from '../readers/jsonl/elements.ts';
-import { extractTypedInput } from '../sources/claude-code/prompt.ts';
-import { isInjected, isMarkup, stripEditorContext } from '../sources/codex/speech.ts';
 import type { HookInput } from './input.ts';
 
 /** A long prompt says what it wants at its start. The rest is mostly pasted. */

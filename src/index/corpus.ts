@@ -1,6 +1,6 @@
 import type { Kind } from '../contract/memory.ts';
+import type { FoundUnit } from '../memory/discover.ts';
 import { countRecordRows, type UnitRecord } from './cache/manifest.ts';
-import type { FoundUnit } from './discover.ts';
 import { KEY_END } from './keys.ts';
 import type { Facet, Provenance, Stored, Traits } from './row.ts';
 import { type Columns, createWholeNumbers, type WholeNumbers } from './segment/columns.ts';

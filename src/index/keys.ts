@@ -1,5 +1,5 @@
 // Beside its words, a row is indexed under keys: exact values by which other rows and filters find it.
-import type { MadeCommit } from '../readers/source.ts';
+import type { MadeCommit } from '../sources/source.ts';
 import { shortHash } from '../text/hash.ts';
 import type { Stored } from './row.ts';
 

@@ -1,10 +1,10 @@
 import { PIECE_CHARACTERS } from '../contract/limits.ts';
-import type { Entry } from '../readers/source.ts';
+import { ROLES, USUAL_ROLES } from '../search/weights.ts';
+import type { Entry } from '../sources/source.ts';
 import type { Piece } from '../text/cut.ts';
 import { hashText } from '../text/hash.ts';
 import { mask } from '../text/mask.ts';
 import { openingHeading } from '../text/snippet.ts';
-import { ROLES, USUAL_ROLES } from '../tuning/weights.ts';
 import type { Links, Row, Stored } from './row.ts';
 
 const LATEST_TIME = 8.64e15;

@@ -1,5 +1,5 @@
 import type { Settings } from '../project/settings.ts';
-import { type Batch, CannotResume, type Entry, type Unit } from '../readers/source.ts';
+import { type Batch, CannotResume, type Entry, type Unit } from '../sources/source.ts';
 import { mask } from '../text/mask.ts';
 import type { Appender } from './appender.ts';
 import { countRecordRows, type Span, type UnitRecord } from './cache/manifest.ts';

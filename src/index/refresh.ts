@@ -1,14 +1,14 @@
 import type { StoreError, Warning } from '../contract/memory.ts';
+import { type Context, type Discovery, type FoundUnit, storeError } from '../memory/discover.ts';
+import { isOfOtherWorktree } from '../memory/worktrees.ts';
 import { Appender, BuildError, LARGEST_SEGMENT } from './appender.ts';
 import { countRecordRows, type Manifest, type UnitRecord } from './cache/manifest.ts';
 import type { CacheReader } from './cache/reader.ts';
 import { CacheWriter } from './cache/writer.ts';
 import type { Corpus } from './corpus.ts';
-import { type Context, type Discovery, type FoundUnit, storeError } from './discover.ts';
 import { merge } from './merge.ts';
 import { readUnit } from './read-unit.ts';
 import { buildCorpus } from './summaries.ts';
-import { isOfOtherWorktree } from './worktrees.ts';
 
 /** How long a refresh may take, and whom it tells how far it is. */
 export interface Pace {

@@ -1,6 +1,6 @@
 import type { Kind, Scope } from '../contract/memory.ts';
-import type { Entry, Succession } from '../readers/source.ts';
-import type { Role } from '../tuning/weights.ts';
+import type { Role } from '../search/weights.ts';
+import type { Entry, Succession } from '../sources/source.ts';
 
 /** What filters look at. Many rows have the same traits, so a filter is tried once for all of them. */
 export interface Traits {

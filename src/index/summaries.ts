@@ -1,8 +1,9 @@
 // What a call would otherwise find out by visiting every row is worked out once for each unit, and kept in its record.
+
+import type { FoundUnit } from '../memory/discover.ts';
 import type { UnitRecord } from './cache/manifest.ts';
 import type { CacheReader } from './cache/reader.ts';
 import { Corpus } from './corpus.ts';
-import type { FoundUnit } from './discover.ts';
 import { IdTable } from './id-table.ts';
 import type { WholeNumbers } from './segment/columns.ts';
 import type { Segment } from './segment/reader.ts';

@@ -43,4 +43,4 @@ export type Trace = z.infer<typeof traceSchema>;
 export type TraceOf<Kind extends Trace['kind']> = Extract<Trace, { kind: Kind }>;
 export type Addition = z.infer<typeof addition>;
 
-export { INSTALLER_MARK as MARK } from '../contract/installer-mark.ts';
+export { INSTALLER_MARK as MARK } from '../contract/marks.ts';

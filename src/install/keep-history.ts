@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { RETENTION_SETTING, retentionWarning } from '../agents/claude-code/retention.ts';
 import type { Environment } from '../project/environment.ts';
-import { RETENTION_SETTING, retentionWarning } from '../sources/claude-code/retention.ts';
 import { claudeCode } from './agents/claude-code.ts';
 import type { Change } from './change.ts';
 import type { Draft } from './draft.ts';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { findExtensionFolders } from '../agents/cline/source.ts';
 import { type Environment, expandHome } from '../project/environment.ts';
 import { editorUserFolder, vscodeUserFolders } from '../readers/vscode.ts';
-import { findExtensionFolders } from '../sources/cline/source.ts';
 import type { Agent } from './agents/agent.ts';
 import { AGENTS, isOnPath } from './agents/all.ts';
 

@@ -1,6 +1,6 @@
 import { RecallError } from '../contract/errors.ts';
 import type { Health } from '../contract/memory.ts';
-import { findUnfinished, limitProblems, notIndexedError, requireReadable } from '../index/health.ts';
+import { findUnfinished, limitProblems, notIndexedError, requireReadable } from '../memory/health.ts';
 import type { RecallOptions } from '../project/options.ts';
 import { type Searcher, withSearcher } from '../search/searcher.ts';
 

@@ -1,5 +1,5 @@
 import { wholeNumber } from '../contract/validation.ts';
-import { requireReadable } from '../index/health.ts';
+import { requireReadable } from '../memory/health.ts';
 import type { RecallOptions } from '../project/options.ts';
 import { DEFAULT_MAX_BYTES, runRound } from '../protocol/candidates.ts';
 import { parseRequest } from '../protocol/request.ts';

@@ -1,5 +1,5 @@
 import type { SourceName } from '../contract/memory.ts';
-import type { Move } from './moves.ts';
+import type { Move } from '../moves/moves.ts';
 
 export interface Settings {
   /** Sources that are turned off. */

@@ -1,7 +1,7 @@
-import { limitProblems } from '../index/health.ts';
+import { limitProblems } from '../memory/health.ts';
 import type { Searcher } from '../search/searcher.ts';
+import { EXCERPTS } from '../search/weights.ts';
 import { createSpotFinder } from '../text/snippet.ts';
-import { EXCERPTS } from '../tuning/weights.ts';
 import { draftCandidate, LONGEST_TITLE, type Sizes } from './draft.ts';
 import { noteRound } from './early-candidates.ts';
 import { type Budget, fit } from './fit.ts';

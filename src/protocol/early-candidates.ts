@@ -2,7 +2,7 @@
 // searches give other lists. So such a round notes what it showed: those ids stay valid, and the report stays partial.
 import type { Warning } from '../contract/memory.ts';
 import { RecentNotes } from '../index/cache/recent.ts';
-import { UNFINISHED } from '../index/health.ts';
+import { UNFINISHED } from '../memory/health.ts';
 import { findRow } from '../search/lookup.ts';
 import { idOfRow } from '../search/memory-of.ts';
 import type { Searcher } from '../search/searcher.ts';

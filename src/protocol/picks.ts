@@ -1,7 +1,7 @@
 // Which memories a worker may select: the candidates, and what it could see from one.
 import type { StoreError } from '../contract/memory.ts';
 import { type Corpus, VISIBLE } from '../index/corpus.ts';
-import { findUnfinished, notIndexedError } from '../index/health.ts';
+import { findUnfinished, notIndexedError } from '../memory/health.ts';
 import { landedCommits } from '../search/links.ts';
 import { findErrorHiding, findRow } from '../search/lookup.ts';
 import { idOfRow } from '../search/memory-of.ts';

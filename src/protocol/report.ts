@@ -1,5 +1,5 @@
 import type { StoreError } from '../contract/memory.ts';
-import { limitProblems } from '../index/health.ts';
+import { limitProblems } from '../memory/health.ts';
 import { memoryOf } from '../search/memory-of.ts';
 import { withRepositoryNotices } from '../search/notices/repository-notices.ts';
 import { type Hit, rank } from '../search/search.ts';

@@ -1,5 +1,5 @@
+import type { Scan } from '../sources/source.ts';
 import { shortHash } from '../text/hash.ts';
-import type { Scan } from './source.ts';
 
 interface Cached {
   /** The files' marks, joined. */

@@ -1,8 +1,8 @@
 import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
 import { isAbsent } from '../contract/errors.ts';
 import type { SourceName } from '../contract/memory.ts';
+import type { Scan } from '../sources/source.ts';
 import { shortHash } from '../text/hash.ts';
-import type { Scan } from './source.ts';
 
 const CLOCK_TICK_MS = 20;
 const COARSE_CLOCK_TICK_MS = 2000;

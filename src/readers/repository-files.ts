@@ -5,10 +5,10 @@ import { Git } from '../project/git.ts';
 import { isVendored } from '../project/nearby-files.ts';
 import { quietStat } from '../project/quiet.ts';
 import { type Repository, readGitFile } from '../project/repository.ts';
+import type { Scan } from '../sources/source.ts';
 import { shortHash } from '../text/hash.ts';
 import { requireGitFolder } from './broken-worktree.ts';
 import { stampOf } from './files.ts';
-import type { Scan } from './source.ts';
 
 /** A test on a file's path from the top of the repository, with forward slashes. */
 export type PathTest = (path: string) => boolean;

@@ -1,6 +1,6 @@
-import { FolderMap } from '../project/folder-map.ts';
+import { FolderMap } from '../moves/folder-map.ts';
 import { DEFAULT_SETTINGS } from '../project/settings.ts';
-import type { Entry, Scan, Source, Unit } from '../readers/source.ts';
+import type { Entry, Scan, Source, Unit } from '../sources/source.ts';
 import type { Surroundings } from './surroundings.ts';
 
 /** An entry and the file that holds it. */

@@ -1,4 +1,4 @@
-import { REPORT_CLOSING, REPORT_OPENING } from '../contract/report-marks.ts';
+import { REPORT_CLOSING, REPORT_OPENING } from '../contract/marks.ts';
 import type { Report } from '../protocol/types.ts';
 import { oneLine } from '../text/terminal.ts';
 import { EVIDENCE_LINE, memoryLines, paragraphs, problemLines, sourcesLine } from './memory.ts';

@@ -1,8 +1,8 @@
 import type { Candidate, RoundData, SearchMatch, SearchSummary } from '../protocol/types.ts';
 import type { Advice } from '../search/types.ts';
+import { EXCERPTS } from '../search/weights.ts';
 import { plural } from '../text/plural.ts';
 import { oneLine } from '../text/terminal.ts';
-import { EXCERPTS } from '../tuning/weights.ts';
 import { formatFacts, noticeLines, paragraphs, problemLines, sourcesLine } from './memory.ts';
 
 const MOST_COMMITS = 2;

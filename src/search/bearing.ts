@@ -2,11 +2,11 @@ import { isRoutineStem } from '../text/routine-words.ts';
 import { stemOf } from '../text/stem.ts';
 import { isStopWord } from '../text/stop-words.ts';
 import { tokenize } from '../text/tokens.ts';
-import { NUDGE } from '../tuning/weights.ts';
 import { listBestFirst } from './ranking/best-first.ts';
 import { firstPass } from './ranking/first-pass.ts';
 import { breakTie, weigh } from './ranking/standing.ts';
 import type { Searcher } from './searcher.ts';
+import { NUDGE } from './weights.ts';
 
 /** How much memory bears on a prompt. */
 export interface Bearing {

@@ -2,7 +2,7 @@
 import { type Corpus, HIDDEN } from '../index/corpus.ts';
 import { asCommit, hashKey, subjectKey } from '../index/keys.ts';
 import type { Links } from '../index/row.ts';
-import type { MadeCommit } from '../readers/source.ts';
+import type { MadeCommit } from '../sources/source.ts';
 import { DAY_MS } from './moment.ts';
 
 /** A commit that was rebased or squashed this long after the talk is still taken to be the same work. */

@@ -1,7 +1,6 @@
 import type { Sought } from '../text/snippet.ts';
 import { isStopWord } from '../text/stop-words.ts';
 import { tokenize } from '../text/tokens.ts';
-import { WEIGHTS } from '../tuning/weights.ts';
 import { rowsAbout, wantedPath } from './paths.ts';
 import { readQuery } from './ranking/concepts.ts';
 import { type FirstPass, firstPass } from './ranking/first-pass.ts';
@@ -13,6 +12,7 @@ import { secondPass } from './ranking/second-pass.ts';
 import type { Search } from './request.ts';
 import type { Searcher } from './searcher.ts';
 import type { Advice, Match } from './types.ts';
+import { WEIGHTS } from './weights.ts';
 
 /** The rows that match a query, before any filter. */
 export interface Matches extends Pick<FirstPass, 'scored' | 'share'> {

@@ -2,7 +2,7 @@ import type { Memory, Notice, Origin } from '../contract/memory.ts';
 import type { Corpus } from '../index/corpus.ts';
 import { planKey } from '../index/keys.ts';
 import type { Stored } from '../index/row.ts';
-import { piecesFrom } from '../index/visibility.ts';
+import { piecesFrom } from '../memory/visibility.ts';
 import { projectRootOf } from '../project/project.ts';
 import { openingWords } from '../text/snippet.ts';
 import { landedCommits, linksOf } from './links.ts';

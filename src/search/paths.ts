@@ -2,12 +2,12 @@ import { isAbsolute, posix } from 'node:path';
 import { realPath, relativePath } from '../project/paths.ts';
 import { type Project, rootAround } from '../project/project.ts';
 import { tokenize } from '../text/tokens.ts';
-import { PATH_SCORES, ROLES } from '../tuning/weights.ts';
 import { findChanges } from './changed-files.ts';
 import { phraseOf } from './ranking/concepts.ts';
 import { outcomeOf } from './ranking/context.ts';
 import { rowsIn } from './ranking/occurrences.ts';
 import type { Searcher } from './searcher.ts';
+import { PATH_SCORES, ROLES } from './weights.ts';
 
 /** The last words of a path choose the rows that are then read for the whole of it. */
 const TELLING_WORDS = 6;

@@ -5,9 +5,9 @@ import { KINDS, SCOPES, SOURCE_NAMES } from '../contract/memory.ts';
 import { invalid, mapping, optionalNumber, quote, text, wholeNumber } from '../contract/validation.ts';
 import { normalizeTag } from '../text/tags.ts';
 import { normalizeType } from '../text/type-name.ts';
-import { WEIGHTS } from '../tuning/weights.ts';
 import { parseMoment } from './moment.ts';
 import type { SearchInput } from './types.ts';
+import { WEIGHTS } from './weights.ts';
 
 export const DEFAULT_LIMIT = 10;
 export const LARGEST_LIMIT = 100;

@@ -1,6 +1,5 @@
 import { type ErrorBody, errorBody, RecallError } from '../contract/errors.ts';
 import { createSpotFinder, type Sought, snippetOf } from '../text/snippet.ts';
-import { RANKING_VERSION } from '../tuning/weights.ts';
 import { createFilter, type RowTest } from './filter.ts';
 import { suggestNextStep } from './hint.ts';
 import type { LineOrigin } from './line-origin.ts';
@@ -15,6 +14,7 @@ import type { Search } from './request.ts';
 import type { Searcher } from './searcher.ts';
 import { resolveSession } from './sessions.ts';
 import type { Advice, Answer, Match, Score } from './types.ts';
+import { RANKING_VERSION } from './weights.ts';
 
 const SNIPPET_CHARACTERS = 240;
 

@@ -1,5 +1,5 @@
 import { BY_SESSION, type Corpus, HIDDEN } from '../index/corpus.ts';
-import { type Index, type OpenOptions, withIndex } from '../index/open.ts';
+import { type Index, type OpenOptions, withIndex } from '../memory/open.ts';
 import { Successors } from './notices/succession.ts';
 import { createSums, type Sums } from './ranking/first-pass.ts';
 import { Lexicon } from './ranking/lexicon.ts';

@@ -1,6 +1,6 @@
 import type { Corpus, IndexedUnit } from '../index/corpus.ts';
 import { countRows, type Totals, TURN } from '../index/totals.ts';
-import { piecesFrom } from '../index/visibility.ts';
+import { piecesFrom } from '../memory/visibility.ts';
 import type { RowTest } from './filter.ts';
 
 /** Finds the same text in other stores. A turn's twins are turns, and no other memory's are. */

@@ -1,4 +1,4 @@
-import { CannotResume } from '../readers/source.ts';
+import { CannotResume } from '../sources/source.ts';
 import type { SessionEvent, Step } from './events.ts';
 
 type Range = [from: number, to: number];

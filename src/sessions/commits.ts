@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { MadeCommit } from '../readers/source.ts';
+import type { MadeCommit } from '../sources/source.ts';
 
 const MAKES_COMMIT = /\bgit\b[^\n|;&]{0,200}? (?:commit|cherry-pick|revert|rebase|merge)\b/;
 const PRINTED = /^\[[^\]\n]{1,200} ([\da-f]{7,40})\] (.+)/gm;

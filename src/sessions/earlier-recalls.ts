@@ -1,5 +1,5 @@
 // A recall leaves commands and a report in the session that asked for it. They must not come back as memory.
-import { REMINDER_OPENING, REPORT_CLOSING, REPORT_OPENING } from '../contract/report-marks.ts';
+import { REMINDER_OPENING, REPORT_CLOSING, REPORT_OPENING } from '../contract/marks.ts';
 import type { Fields } from '../readers/jsonl/fields.ts';
 
 const SUBCOMMANDS =

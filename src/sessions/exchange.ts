@@ -1,6 +1,6 @@
-import type { Entry, MadeCommit } from '../readers/source.ts';
+import { ROLE_LENGTHS, type Role } from '../search/weights.ts';
+import type { Entry, MadeCommit } from '../sources/source.ts';
 import { shortHash } from '../text/hash.ts';
-import { ROLE_LENGTHS, type Role } from '../tuning/weights.ts';
 import { describeAnswer } from './answers.ts';
 import { commitsMadeBy, placeOfCommit } from './commits.ts';
 import { isRecallCommand, isRecallOutcome, withoutReminder, withoutReport } from './earlier-recalls.ts';

@@ -1,7 +1,7 @@
 // Tells a session whose format has changed from one in which nothing has been said yet.
 import type { Warning } from '../contract/memory.ts';
 import { asArray, asFields, asString, extractTexts } from '../readers/jsonl/fields.ts';
-import type { Batch } from '../readers/source.ts';
+import type { Batch } from '../sources/source.ts';
 import { BARE_PROMPT, type Step } from './events.ts';
 import { readSession, type SessionFacts } from './session.ts';
 

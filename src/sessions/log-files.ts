@@ -5,7 +5,7 @@ import { cacheKey, namesIn, stampOf, statFile } from '../readers/files.ts';
 import { plainChunks } from '../readers/jsonl/chunks.ts';
 import type { Fields } from '../readers/jsonl/fields.ts';
 import { pickFromHead } from '../readers/jsonl/head.ts';
-import type { Scan } from '../readers/source.ts';
+import type { Scan } from '../sources/source.ts';
 import type { FoundSession } from './store.ts';
 
 /** What the start of a log says of its session. It is cached as it is, so it holds no title or other stored text. */

@@ -1,6 +1,6 @@
 import type { Fields } from '../readers/jsonl/fields.ts';
 import type { Format, RecordReader } from '../readers/jsonl/format.ts';
-import type { Batch } from '../readers/source.ts';
+import type { Batch } from '../sources/source.ts';
 import type { Step } from './events.ts';
 import { FormatCheck } from './format-check.ts';
 import { Session, type SessionFacts, type SessionState } from './session.ts';

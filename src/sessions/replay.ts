@@ -3,7 +3,7 @@ import { readJsonFile } from '../readers/json-file.ts';
 import { asFields, type Fields } from '../readers/jsonl/fields.ts';
 import type { Format } from '../readers/jsonl/format.ts';
 import { readJsonl } from '../readers/jsonl/read.ts';
-import type { Batch } from '../readers/source.ts';
+import type { Batch } from '../sources/source.ts';
 import type { Step } from './events.ts';
 import { FormatCheck, readCheckedSession } from './format-check.ts';
 import type { SessionFacts } from './session.ts';

@@ -1,4 +1,4 @@
-import type { Batch, Entry } from '../readers/source.ts';
+import type { Batch, Entry } from '../sources/source.ts';
 import { Branches, type BranchState } from './branches.ts';
 import { type Anchor, pathInRepository } from './edited-paths.ts';
 import type { Prompt, SessionEvent, Step, ToolCall } from './events.ts';

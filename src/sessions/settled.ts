@@ -1,5 +1,5 @@
 // A session that can only be read whole need not be indexed whole: its earlier exchanges seldom change.
-import { type Batch, CannotResume, type Unit } from '../readers/source.ts';
+import { type Batch, CannotResume, type Unit } from '../sources/source.ts';
 import { checksum } from '../text/checksum.ts';
 
 /** How many entries came before the last exchange, and their checksum. */

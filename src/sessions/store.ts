@@ -1,11 +1,11 @@
-import { isExcludedSession } from '../project/exclusions.ts';
+import { isExcludedSession } from '../exclusions/exclusions.ts';
 import { realPath, relativePath } from '../project/paths.ts';
 import { rootAround } from '../project/project.ts';
 import { quietStat } from '../project/quiet.ts';
 import { isOtherProject, ownRemotes } from '../project/remotes.ts';
 import { findRepository } from '../project/repository.ts';
 import { jsonlUnit } from '../readers/jsonl/unit.ts';
-import type { RepositorySigns, Scan, Unit } from '../readers/source.ts';
+import type { RepositorySigns, Scan, Unit } from '../sources/source.ts';
 import { plural } from '../text/plural.ts';
 import { type Adapter, sessionLog } from './log.ts';
 import type { SessionFacts } from './session.ts';

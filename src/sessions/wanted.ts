@@ -1,4 +1,4 @@
-import type { Scan } from '../readers/source.ts';
+import type { Scan } from '../sources/source.ts';
 
 export type Wanted = (directory: string) => boolean;
 

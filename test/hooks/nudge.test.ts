@@ -3,7 +3,7 @@ import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { nudge } from '../../src/hooks/nudge.ts';
-import { withIndex } from '../../src/index/open.ts';
+import { withIndex } from '../../src/memory/open.ts';
 import { claudeLine, claudeTranscript } from '../support/claude-code.ts';
 import { choose, notes, request, SETTINGS, textOf, within } from '../support/recall.ts';
 import { jsonl, scratch } from '../support/scratch.ts';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { REMINDER_OPENING } from '../../src/contract/report-marks.ts';
+import { REMINDER_OPENING } from '../../src/contract/marks.ts';
 import { copilotCli } from './support/copilot.ts';
 import { geminiCli, qwenCode } from './support/gemini-family.ts';
 import { claudeCode, codexV1, codexV2, opencode, opencode2 } from './support/hosts.ts';

@@ -4,7 +4,7 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { execaSync } from 'execa';
-import { REMINDER_OPENING } from '../../src/contract/report-marks.ts';
+import { REMINDER_OPENING } from '../../src/contract/marks.ts';
 import { ROOT, scratch } from '../support/scratch.ts';
 import { claudeCode } from './support/hosts.ts';
 import { recallIn } from './support/recall.ts';

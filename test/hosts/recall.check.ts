@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { describe, test } from 'node:test';
-import { REPORT_OPENING } from '../../src/contract/report-marks.ts';
+import { REPORT_OPENING } from '../../src/contract/marks.ts';
 import { geminiCli, qwenCode } from './support/gemini-family.ts';
 import { claudeCode, codexV1, HOSTS, opencode, opencode2 } from './support/hosts.ts';
 import { exampleCommands, recallIn } from './support/recall.ts';

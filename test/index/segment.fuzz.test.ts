@@ -11,10 +11,10 @@ import { Segment } from '../../src/index/segment/reader.ts';
 import { Vocabulary } from '../../src/index/segment/vocabulary.ts';
 import { SegmentWriter } from '../../src/index/segment/writer.ts';
 import { STEPS, Tally } from '../../src/search/ranking/tally.ts';
+import { ROLES, WEIGHTS } from '../../src/search/weights.ts';
 import { checksum, checksumByGzip } from '../../src/text/checksum.ts';
 import { termOf } from '../../src/text/stem.ts';
 import { tokenize, wordsOf } from '../../src/text/tokens.ts';
-import { ROLES, WEIGHTS } from '../../src/tuning/weights.ts';
 import { check } from '../support/property.ts';
 
 const content = fc

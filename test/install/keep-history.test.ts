@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { claudeCodeAdvice } from '../../src/agents/claude-code/retention.ts';
 import { environmentOf } from '../../src/project/environment.ts';
-import { claudeCodeAdvice } from '../../src/sources/claude-code/retention.ts';
 import { claudeLine, claudeTranscript } from '../support/claude-code.ts';
 import { textOf } from '../support/recall.ts';
 import { installerBox } from './box.ts';

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { copilot } from '../../src/sources/copilot/source.ts';
-import { geminiCli } from '../../src/sources/gemini-cli/source.ts';
-import { pi } from '../../src/sources/pi/source.ts';
-import { qwenCode } from '../../src/sources/qwen-code/source.ts';
+import { copilot } from '../../src/agents/copilot/source.ts';
+import { geminiCli } from '../../src/agents/gemini-cli/source.ts';
+import { pi } from '../../src/agents/pi/source.ts';
+import { qwenCode } from '../../src/agents/qwen-code/source.ts';
 import { placeRun, sampleText } from '../support/agent-samples.ts';
 import { vscodeChat } from '../support/copilot.ts';
 import { geminiChat } from '../support/gemini-cli.ts';

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { claudeCode } from '../../src/agents/claude-code/source.ts';
+import { codex } from '../../src/agents/codex/source.ts';
+import { dsh } from '../../src/agents/dsh/source.ts';
+import { opencode } from '../../src/agents/opencode/source.ts';
 import { list } from '../../src/library.ts';
-import { claudeCode } from '../../src/sources/claude-code/source.ts';
-import { codex } from '../../src/sources/codex/source.ts';
-import { dsh } from '../../src/sources/dsh/source.ts';
-import { opencode } from '../../src/sources/opencode/source.ts';
 import { claudeLine, claudeRefusal, claudeTranscript } from '../support/claude-code.ts';
 import { codexLine, codexRollout } from '../support/codex.ts';
 import { dshEvent, dshSession } from '../support/dsh.ts';

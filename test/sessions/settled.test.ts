@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { CannotResume } from '../../src/readers/source.ts';
 import { skipSettledExchanges } from '../../src/sessions/settled.ts';
+import { CannotResume } from '../../src/sources/source.ts';
 
 // A word in lower case continues the exchange before it.
 const session = (words, marks = {}) => ({

@@ -3,7 +3,7 @@ import { rmSync, symlinkSync } from 'node:fs';
 import { relative } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as pause } from 'node:timers/promises';
-import { INSTALLER_MARK } from '../../src/contract/installer-mark.ts';
+import { INSTALLER_MARK } from '../../src/contract/marks.ts';
 import { list, search } from '../../src/library.ts';
 import { DEFAULT_SETTINGS } from '../../src/project/settings.ts';
 import { docs } from '../../src/sources/docs/source.ts';

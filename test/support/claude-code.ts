@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { guessFullFolderName } from '../../src/sources/claude-code/slug.ts';
+import { guessFullFolderName } from '../../src/agents/claude-code/slug.ts';
 import { jsonl } from './scratch.ts';
 
 const said = (type, content, extra) => ({

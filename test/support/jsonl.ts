@@ -1,5 +1,5 @@
 import { readJsonl } from '../../src/readers/jsonl/read.ts';
-import { CannotResume } from '../../src/readers/source.ts';
+import { CannotResume } from '../../src/sources/source.ts';
 
 /** A format in which each record's `text` is a turn, and its `title` the session's title. */
 export function echoFormat() {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { toFolderName } from '../../src/sources/pi/source.ts';
+import { toFolderName } from '../../src/agents/pi/source.ts';
 import { jsonl } from './scratch.ts';
 
 let clock = Date.parse('2026-03-04T10:00:00Z');

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { toFolderName } from '../../src/sources/qwen-code/source.ts';
+import { toFolderName } from '../../src/agents/qwen-code/source.ts';
 import { jsonl } from './scratch.ts';
 
 const line = (type, fields) => ({ uuid: randomUUID(), timestamp: '2026-03-04T10:00:00.000Z', type, ...fields });

@@ -1,5 +1,5 @@
 import { errorBody } from '../../src/contract/errors.ts';
-import { StrayNotes } from '../../src/index/stray-notes.ts';
+import { StrayNotes } from '../../src/moves/stray-notes.ts';
 import { environmentOf } from '../../src/project/environment.ts';
 import { openProject } from '../../src/project/project.ts';
 import { DEFAULT_SETTINGS } from '../../src/project/settings.ts';

@@ -1,7 +1,7 @@
 import { readFileSync, readSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withFile } from '../../readers/jsonl/cursor.ts';
-import type { Batch } from '../../readers/source.ts';
+import type { Batch } from '../../sources/source.ts';
 import { checksum } from '../../text/checksum.ts';
 import type { Totals } from '../totals.ts';
 import { PART_VERSIONS, type PartVersions } from './code-versions.ts';

@@ -1,7 +1,7 @@
 import { deflateSync } from 'node:zlib';
+import { ROLES } from '../../search/weights.ts';
 import { checksum } from '../../text/checksum.ts';
 import { cuesOf } from '../../text/cues.ts';
-import { ROLES } from '../../tuning/weights.ts';
 import { listKeys } from '../keys.ts';
 import type { Facet, Provenance, Row, Traits } from '../row.ts';
 import { COLUMN_NAMES, type ColumnName, createColumn, findLargest, viewBytes } from './columns.ts';

@@ -1,4 +1,4 @@
-import type { Batch } from '../source.ts';
+import type { Batch } from '../../sources/source.ts';
 import type { Fields } from './fields.ts';
 
 /** Makes entries of the records of one file, in order. */

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync } from 'node:fs';
 import { isAbsent, messageOf, RecallError } from '../../contract/errors.ts';
-import { type Batch, CannotResume } from '../source.ts';
+import { type Batch, CannotResume } from '../../sources/source.ts';
 import { chooseChunker } from './chunker.ts';
 import type { Chunker, Stop } from './chunks.ts';
 import { type Checkpoint, type Cursor, type FileVersion, fileVersion } from './cursor.ts';

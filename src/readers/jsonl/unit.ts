@@ -1,4 +1,4 @@
-import type { Batch, Unit } from '../source.ts';
+import type { Batch, Unit } from '../../sources/source.ts';
 import { type Cursor, canResume } from './cursor.ts';
 import type { Format } from './format.ts';
 import { readJsonl } from './read.ts';

@@ -1,5 +1,5 @@
 import { basename, extname } from 'node:path';
-import type { Entry } from '../source.ts';
+import type { Entry } from '../../sources/source.ts';
 import { readDate } from './dates.ts';
 import type { Document } from './document.ts';
 import type { Warn } from './warn.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import type { Scan } from '../../sources/source.ts';
 import { findRepositoryFiles } from '../repository-files.ts';
-import type { Scan } from '../source.ts';
 
 /** Given a file's path from the top of the repository, the path of the place that it reveals, if any. */
 type Reveal = (path: string) => string | undefined;

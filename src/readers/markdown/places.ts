@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { quietList } from '../../project/quiet.ts';
+import type { Scan } from '../../sources/source.ts';
 import { plural } from '../../text/plural.ts';
-import type { Scan } from '../source.ts';
 import { findMarkdown, type MarkdownFile, type WalkOptions } from './walk.ts';
 
 /** The paths under `root` that have these names in any letter case. One that is not there keeps its spelling. */

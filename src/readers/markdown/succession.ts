@@ -1,4 +1,4 @@
-import type { Reference, Succession } from '../source.ts';
+import type { Reference, Succession } from '../../sources/source.ts';
 import type { Document } from './document.ts';
 import { normalizeKeys, readListField, readTextField } from './fields.ts';
 

@@ -1,8 +1,8 @@
 import type { Stats } from 'node:fs';
 import type { Warning } from '../../contract/memory.ts';
+import type { Batch, Entry, Unit } from '../../sources/source.ts';
 import { decodeText, isUnicode, NOT_UNICODE } from '../../text/decode.ts';
 import { stampOf } from '../files.ts';
-import type { Batch, Entry, Unit } from '../source.ts';
 import type { Document } from './document.ts';
 import { readBytes } from './read.ts';
 import type { Warn } from './warn.ts';

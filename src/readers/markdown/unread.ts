@@ -1,6 +1,6 @@
 import { extname, parse } from 'node:path';
 import { relativePath } from '../../project/paths.ts';
-import type { Scan } from '../source.ts';
+import type { Scan } from '../../sources/source.ts';
 
 // Files in which people write prose. Nobody expects an image or a script to be recalled.
 const DOCUMENT =

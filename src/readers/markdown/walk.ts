@@ -3,8 +3,8 @@ import { basename, dirname, extname, sep } from 'node:path';
 import { isAbsent, systemCodeOf } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import { isInside, realPath, relativePath } from '../../project/paths.ts';
+import type { Scan } from '../../sources/source.ts';
 import { listFolder, statFile } from '../files.ts';
-import type { Scan } from '../source.ts';
 
 export interface MarkdownFile {
   path: string;

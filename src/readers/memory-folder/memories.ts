@@ -1,6 +1,7 @@
 // A folder in which an agent keeps one Markdown file for each memory, and perhaps an index named MEMORY.md.
 import { basename, extname, sep } from 'node:path';
 import type { SourceName } from '../../contract/memory.ts';
+import type { Entry, Scan } from '../../sources/source.ts';
 import { shortHash } from '../../text/hash.ts';
 import { plural } from '../../text/plural.ts';
 import { makeId, stampOf } from '../files.ts';
@@ -8,7 +9,6 @@ import type { Document } from '../markdown/document.ts';
 import { readText } from '../markdown/read.ts';
 import { markdownUnit } from '../markdown/unit.ts';
 import { findMarkdown, type MarkdownFile } from '../markdown/walk.ts';
-import type { Entry, Scan } from '../source.ts';
 import { type Betrays, findLinkedNames, findSpansToKeep, normalizeLinkedName } from './index-spans.ts';
 import { PERSONAL_TYPE, readTopicFile, type TopicFile, typeInName } from './topic.ts';
 

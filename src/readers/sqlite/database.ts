@@ -1,7 +1,7 @@
 import { type Stats, statSync } from 'node:fs';
 import { realPath } from '../../project/paths.ts';
+import type { Scan } from '../../sources/source.ts';
 import { stampOf, statFile } from '../files.ts';
-import type { Scan } from '../source.ts';
 import type { SqlRow } from './sql.ts';
 
 /** An SQLite file that another program owns. Nothing is opened until `query`, and nothing stays open after it. */

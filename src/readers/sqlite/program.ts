@@ -2,7 +2,7 @@ import type { ExecFileException } from 'node:child_process';
 import { devNull } from 'node:os';
 import { dirname } from 'node:path';
 import { findProgram } from '../../project/programs.ts';
-import type { Scan } from '../source.ts';
+import type { Scan } from '../../sources/source.ts';
 import type { Backend, SqlRow } from './sql.ts';
 
 const TIMEOUT_MS = 120_000;

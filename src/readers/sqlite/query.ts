@@ -1,5 +1,5 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import type { Scan } from '../source.ts';
+import type { Scan } from '../../sources/source.ts';
 import { type Access, chooseAccess, lacksIndex } from './access.ts';
 import { builtinBackend } from './builtin.ts';
 import { busyError, type DatabaseFile, databaseError, mayPass, noBackendError } from './failure.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { RecallError } from '../../contract/errors.ts';
-import type { Context } from '../../index/discover.ts';
+import type { Context } from '../../memory/discover.ts';
 import { Git } from '../../project/git.ts';
 import { quietStat } from '../../project/quiet.ts';
 import { describeClone } from '../../sources/git/clone.ts';

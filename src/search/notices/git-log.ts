@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { RecallError } from '../../contract/errors.ts';
-import type { Context } from '../../index/discover.ts';
+import type { Context } from '../../memory/discover.ts';
 import { Git, type GitArguments } from '../../project/git.ts';
 import { readPointer } from '../../project/repository.ts';
 

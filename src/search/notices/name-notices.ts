@@ -1,5 +1,5 @@
 import type { Memory, Notice } from '../../contract/memory.ts';
-import type { Context } from '../../index/discover.ts';
+import type { Context } from '../../memory/discover.ts';
 import { commitId } from '../../sources/git/id.ts';
 import { latestMoment } from '../moment.ts';
 import { CodeSearch } from './code-search.ts';

@@ -2,7 +2,7 @@ import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isAbsent } from '../../contract/errors.ts';
 import type { Memory, Notice } from '../../contract/memory.ts';
-import type { Context } from '../../index/discover.ts';
+import type { Context } from '../../memory/discover.ts';
 import { isInside, relativePath } from '../../project/paths.ts';
 import { localDay } from '../../text/day.ts';
 import { latestMoment } from '../moment.ts';

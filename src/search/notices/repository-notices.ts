@@ -1,5 +1,5 @@
 import type { Memory } from '../../contract/memory.ts';
-import type { Context } from '../../index/discover.ts';
+import type { Context } from '../../memory/discover.ts';
 import { findNameNotices } from './name-notices.ts';
 import { findPathNotices } from './path-notices.ts';
 

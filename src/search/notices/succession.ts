@@ -1,6 +1,6 @@
 import type { Notice } from '../../contract/memory.ts';
 import { type Corpus, VISIBLE } from '../../index/corpus.ts';
-import type { Reference } from '../../readers/source.ts';
+import type { Reference } from '../../sources/source.ts';
 import type { Twins } from '../twins.ts';
 import { createResolver } from './references.ts';
 import { Reverts } from './reverts.ts';

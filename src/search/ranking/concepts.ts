@@ -1,7 +1,7 @@
 import { stemOf } from '../../text/stem.ts';
 import { isStopWord } from '../../text/stop-words.ts';
 import { type Token, tokenize } from '../../text/tokens.ts';
-import { WEIGHTS } from '../../tuning/weights.ts';
+import { WEIGHTS } from '../weights.ts';
 import type { Lexicon } from './lexicon.ts';
 import { type Occurrences, type Step, sequence, union } from './occurrences.ts';
 import { compoundsEndingIn, otherEndings, respellings } from './stand-ins.ts';

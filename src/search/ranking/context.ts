@@ -2,7 +2,7 @@
 import type { Corpus } from '../../index/corpus.ts';
 import type { Traits } from '../../index/row.ts';
 import { ASKS, IS_CHORE } from '../../text/cues.ts';
-import { ROLES, type Role, WEIGHTS } from '../../tuning/weights.ts';
+import { ROLES, type Role, WEIGHTS } from '../weights.ts';
 
 /** Other rows, and what a word in each counts for. */
 export interface Context {

@@ -1,5 +1,5 @@
 import { isStopWord } from '../../text/stop-words.ts';
-import { WEIGHTS } from '../../tuning/weights.ts';
+import { WEIGHTS } from '../weights.ts';
 import type { Reading } from './concepts.ts';
 import type { Focus } from './focus.ts';
 import { near, type Occurrences } from './occurrences.ts';

@@ -1,6 +1,6 @@
 // Where in a row the query's words stand. A long reply may hold them all without bringing any two together.
 import { type Occurrences, POSITION_STEP } from '../../index/segment/format.ts';
-import { WEIGHTS } from '../../tuning/weights.ts';
+import { WEIGHTS } from '../weights.ts';
 import type { Term } from './first-pass.ts';
 import type { Focus } from './focus.ts';
 

@@ -1,5 +1,5 @@
-import { WEIGHTS } from '../../tuning/weights.ts';
 import { DAY_MS } from '../moment.ts';
+import { WEIGHTS } from '../weights.ts';
 
 /** A stretch of time that a query names. */
 export interface Period {

@@ -1,9 +1,9 @@
 import TinyQueue from 'tinyqueue';
-import { piecesFrom } from '../../index/visibility.ts';
-import { ROLES, WEIGHTS } from '../../tuning/weights.ts';
+import { piecesFrom } from '../../memory/visibility.ts';
 import type { RowTest } from '../filter.ts';
 import type { Search } from '../request.ts';
 import type { Searcher } from '../searcher.ts';
+import { ROLES, WEIGHTS } from '../weights.ts';
 import { type ListPlace, NearCopies } from './near-copies.ts';
 import type { Standing } from './standing.ts';
 

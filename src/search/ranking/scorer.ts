@@ -1,7 +1,7 @@
 import type { Corpus } from '../../index/corpus.ts';
 import { TURN } from '../../index/totals.ts';
-import { WEIGHTS } from '../../tuning/weights.ts';
 import type { Searcher } from '../searcher.ts';
+import { WEIGHTS } from '../weights.ts';
 import { contextOf } from './context.ts';
 import { dampingOf, LEAST_DAMPING, rarity, type Statistics, saturated } from './statistics.ts';
 import { type Counts, STEPS, toSteps } from './tally.ts';

@@ -1,9 +1,9 @@
 import type { Corpus } from '../../index/corpus.ts';
-import { WEIGHTS } from '../../tuning/weights.ts';
 import { createFilter, type RowTest } from '../filter.ts';
 import type { Matches } from '../matches.ts';
 import type { Search } from '../request.ts';
 import type { Searcher } from '../searcher.ts';
+import { WEIGHTS } from '../weights.ts';
 import { listBestFirst } from './best-first.ts';
 import { responsesTo } from './context.ts';
 import { breakTie, computeFinalScores } from './standing.ts';

@@ -1,7 +1,7 @@
 import { KINDS } from '../../contract/memory.ts';
 import type { Corpus } from '../../index/corpus.ts';
 import { countRows, createTotals, EXCHANGES, TURN, WORDS } from '../../index/totals.ts';
-import { WEIGHTS } from '../../tuning/weights.ts';
+import { WEIGHTS } from '../weights.ts';
 import { STEPS } from './tally.ts';
 
 /** What scoring needs to know of all visible rows. Lengths are in words. */

@@ -1,4 +1,4 @@
-import { piecesFrom } from '../../index/visibility.ts';
+import { piecesFrom } from '../../memory/visibility.ts';
 import type { RowTest } from '../filter.ts';
 import type { Searcher } from '../searcher.ts';
 import type { ListPlace } from './near-copies.ts';

@@ -1,5 +1,5 @@
 import { IN_LABEL, type Occurrences } from '../../index/segment/format.ts';
-import { WEIGHTS } from '../../tuning/weights.ts';
+import { WEIGHTS } from '../weights.ts';
 
 /** One occurrence is this many steps. Counts are whole steps, so a sum is the same in whatever order rows are cached. */
 export const STEPS = 100;

@@ -2,7 +2,7 @@ import { basename, join, sep } from 'node:path';
 import { detectFormat } from '../../readers/markdown/formats.ts';
 import { findPackagePlaces } from '../../readers/markdown/packages.ts';
 import { findInAnyCase } from '../../readers/markdown/places.ts';
-import type { Scan } from '../../readers/source.ts';
+import type { Scan } from '../source.ts';
 import { readNamedFolders, TOOL_FILES } from './named-folders.ts';
 
 const USUAL_FOLDERS = [

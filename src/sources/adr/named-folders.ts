@@ -6,8 +6,8 @@ import { isInside, realPath } from '../../project/paths.ts';
 import { stampOf } from '../../readers/files.ts';
 import { readText } from '../../readers/markdown/read.ts';
 import { findFile, type MarkdownFile, skip } from '../../readers/markdown/walk.ts';
-import type { Scan } from '../../readers/source.ts';
 import { parseData } from '../../text/parse-data.ts';
+import type { Scan } from '../source.ts';
 
 interface ToolSettings {
   path?: unknown;

@@ -4,7 +4,7 @@ import { stampOf } from '../../readers/files.ts';
 import { detectFormat, isFolderPage } from '../../readers/markdown/formats.ts';
 import { readText } from '../../readers/markdown/read.ts';
 import type { MarkdownFile } from '../../readers/markdown/walk.ts';
-import type { Scan } from '../../readers/source.ts';
+import type { Scan } from '../source.ts';
 
 const INDEX_PAGE = /^_?(?:readme|index|toc|summary|contributing)(?:\.[a-z-]{2,5})?$/i;
 // `adr-template` and `0000-template`, but not `0012-email-template`, which is a decision.

@@ -5,7 +5,7 @@ import type { Document } from '../../readers/markdown/document.ts';
 import { commonFields, storedId, storedTime } from '../../readers/markdown/fields.ts';
 import { detectMarkup, isFolderPage } from '../../readers/markdown/formats.ts';
 import type { Warn } from '../../readers/markdown/warn.ts';
-import type { Entry } from '../../readers/source.ts';
+import type { Entry } from '../source.ts';
 import { findDate, findDateInStatus } from './date.ts';
 import { readProse } from './prose.ts';
 import { readSuccession } from './succession.ts';

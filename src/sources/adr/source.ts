@@ -4,7 +4,7 @@ import { searchPlace } from '../../readers/markdown/places.ts';
 import { markdownUnit } from '../../readers/markdown/unit.ts';
 import { reportOtherFormats } from '../../readers/markdown/unread.ts';
 import { isMarkdown, type MarkdownFile } from '../../readers/markdown/walk.ts';
-import type { Scan, Source, Unit } from '../../readers/source.ts';
+import type { Scan, Source, Unit } from '../source.ts';
 import { findRecordFolders } from './folders.ts';
 import { whyNotRecord } from './recognize.ts';
 

@@ -9,7 +9,7 @@ import {
   storedSuccession,
   tidySuccession,
 } from '../../readers/markdown/succession.ts';
-import type { Reference, Succession } from '../../readers/source.ts';
+import type { Reference, Succession } from '../source.ts';
 import { findLabelledValues } from './labels.ts';
 
 /** One statement that a record supersedes others, or is superseded by them. */

@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
-import { INSTALLER_MARK } from '../../contract/installer-mark.ts';
+import { INSTALLER_MARK } from '../../contract/marks.ts';
 import { makeId } from '../../readers/files.ts';
 import { dateInName } from '../../readers/markdown/dates.ts';
 import type { Document } from '../../readers/markdown/document.ts';
 import { commonFields, storedTime } from '../../readers/markdown/fields.ts';
 import { detectMarkup } from '../../readers/markdown/formats.ts';
 import { countLines } from '../../readers/markdown/lines.ts';
-import type { Entry } from '../../readers/source.ts';
+import type { Entry } from '../source.ts';
 import type { DocumentType } from './types.ts';
 
 /** A line that only makes an agent load another file, such as `@AGENTS.md`. */

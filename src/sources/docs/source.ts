@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { markdownUnit } from '../../readers/markdown/unit.ts';
 import { findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
 import { findRepositoryFiles } from '../../readers/repository-files.ts';
-import type { Scan, Source, Unit } from '../../readers/source.ts';
 import { shortHash } from '../../text/hash.ts';
 import { plural } from '../../text/plural.ts';
+import type { Scan, Source, Unit } from '../source.ts';
 import { classifyDocument, type DocumentType } from './types.ts';
 
 /** Each is looked at on every call. */

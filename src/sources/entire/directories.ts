@@ -1,9 +1,9 @@
 // A stored session's paths are those of the machine on which it ran. This ties them to the repository here.
 import { join, posix } from 'node:path';
-import { findExclusion } from '../../project/exclusions.ts';
+import { findExclusion } from '../../exclusions/exclusions.ts';
 import { asArray, asFields, asString, type Fields } from '../../readers/jsonl/fields.ts';
-import type { Scan } from '../../readers/source.ts';
 import { type Anchor, pathInRepository } from '../../sessions/edited-paths.ts';
+import type { Scan } from '../source.ts';
 import { pickFromRecords } from './records.ts';
 
 const [MOST_FILES, MOST_LEVELS] = [3, 8];

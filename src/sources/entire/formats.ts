@@ -1,17 +1,18 @@
 // The name of the agent in a checkpoint's metadata can be wrong, so a transcript's format is told from its records.
+
+import { transcriptAdapter as claudeAdapter } from '../../agents/claude-code/transcript.ts';
+import { rolloutAdapter } from '../../agents/codex/rollout.ts';
+import { eventsAdapter } from '../../agents/copilot/cli-events.ts';
+import { transcriptAdapter as cursorAdapter } from '../../agents/cursor/transcript.ts';
+import { ChatReplay } from '../../agents/gemini-cli/chat.ts';
+import { exportedSession } from '../../agents/opencode/exported.ts';
+import { logAdapter as piAdapter } from '../../agents/pi/log.ts';
 import type { SourceName } from '../../contract/memory.ts';
 import { asFields, asString, type Fields, isFields } from '../../readers/jsonl/fields.ts';
 import type { Format } from '../../readers/jsonl/format.ts';
 import { sessionLog } from '../../sessions/log.ts';
 import { replayedLog } from '../../sessions/replay.ts';
 import type { SessionFacts } from '../../sessions/session.ts';
-import { transcriptAdapter as claudeAdapter } from '../claude-code/transcript.ts';
-import { rolloutAdapter } from '../codex/rollout.ts';
-import { eventsAdapter } from '../copilot/cli-events.ts';
-import { transcriptAdapter as cursorAdapter } from '../cursor/transcript.ts';
-import { ChatReplay } from '../gemini-cli/chat.ts';
-import { exportedSession } from '../opencode/exported.ts';
-import { logAdapter as piAdapter } from '../pi/log.ts';
 import { uniformAdapter } from './uniform.ts';
 
 export interface TranscriptFormat {

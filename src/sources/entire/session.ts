@@ -1,12 +1,12 @@
+import { isSubagentHeader } from '../../agents/codex/header.ts';
 import { RecallError } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import type { Git } from '../../project/git.ts';
 import { parseFields } from '../../readers/jsonl/fields.ts';
 import { type LineCounts, listWarnings } from '../../readers/jsonl/tally.ts';
-import type { Batch, Entry, Scan } from '../../readers/source.ts';
 import type { Anchor } from '../../sessions/edited-paths.ts';
 import { unknownFormatWarning } from '../../sessions/format-check.ts';
-import { isSubagentHeader } from '../codex/header.ts';
+import type { Batch, Entry, Scan } from '../source.ts';
 import type { StoredSession } from './catalog.ts';
 import { findAnchor, translateDirectory } from './directories.ts';
 import { FORMATS, type TranscriptFormat } from './formats.ts';

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { isExcludedSession } from '../../project/exclusions.ts';
+import { isExcludedSession } from '../../exclusions/exclusions.ts';
 import { Git } from '../../project/git.ts';
 import type { Repository } from '../../project/repository.ts';
 import { requireRefs } from '../../readers/broken-worktree.ts';
-import type { Batch, Scan, Source } from '../../readers/source.ts';
 import { SessionStore } from '../../sessions/store.ts';
 import { shortHash } from '../../text/hash.ts';
 import { plural } from '../../text/plural.ts';
+import type { Batch, Scan, Source } from '../source.ts';
 import type { Catalog, StoredSession } from './catalog.ts';
 import { BRANCH, surveyRefs } from './refs.ts';
 

@@ -1,5 +1,5 @@
 import type { Git } from '../../project/git.ts';
-import type { Batch, Entry } from '../../readers/source.ts';
+import type { Batch, Entry } from '../source.ts';
 import type { Clone } from './clone.ts';
 import { type Commit, readCommits } from './commits.ts';
 import { commitId } from './id.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Git } from '../../project/git.ts';
 import { type Repository, readGitFile, readPointer } from '../../project/repository.ts';
-import type { Scan } from '../../readers/source.ts';
+import type { Scan } from '../source.ts';
 
 const HASH = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/;
 /** What a repository that keeps its refs in a reftable writes in place of its branch. */

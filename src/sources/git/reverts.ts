@@ -1,6 +1,6 @@
 import type { RecallError } from '../../contract/errors.ts';
 import type { Git } from '../../project/git.ts';
-import type { Reference } from '../../readers/source.ts';
+import type { Reference } from '../source.ts';
 import type { Commit } from './commits.ts';
 import { commitId, subjectReference } from './id.ts';
 

@@ -1,7 +1,7 @@
-import type { Batch, Entry } from '../../readers/source.ts';
 import type { Database } from '../../readers/sqlite/database.ts';
 import { readSchema, requireTables } from '../../readers/sqlite/schema.ts';
 import { asList, asNumber, asText, literal, type SqlRow } from '../../readers/sqlite/sql.ts';
+import type { Batch, Entry } from '../source.ts';
 
 const TABLES = ['memories', 'memory_tags', 'tags'];
 

@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
 import { isInside, realPath } from '../../project/paths.ts';
 import { stampOf, statFile } from '../../readers/files.ts';
-import type { Scan, Source } from '../../readers/source.ts';
 import { type Database, findDatabase } from '../../readers/sqlite/database.ts';
+import type { Scan, Source } from '../source.ts';
 import { readProjectId } from './project-id.ts';
 
 function readCachedProjectId(scan: Scan, config: string): string | null {

@@ -5,8 +5,8 @@ import type { Document } from '../../readers/markdown/document.ts';
 import { commonFields, readTextField, storedId, storedTime } from '../../readers/markdown/fields.ts';
 import { storedSuccession, tidySuccession } from '../../readers/markdown/succession.ts';
 import type { Warn } from '../../readers/markdown/warn.ts';
-import type { Entry } from '../../readers/source.ts';
 import { normalizeType } from '../../text/type-name.ts';
+import type { Entry } from '../source.ts';
 
 interface NoteFile {
   /** Its path from the repository or the global folder, with forward slashes. */

@@ -8,7 +8,7 @@ import { findInAnyCase, searchPlace } from '../../readers/markdown/places.ts';
 import { markdownUnit } from '../../readers/markdown/unit.ts';
 import { reportOtherFormats } from '../../readers/markdown/unread.ts';
 import type { MarkdownFile } from '../../readers/markdown/walk.ts';
-import type { Scan, Source, Unit } from '../../readers/source.ts';
+import type { Scan, Source, Unit } from '../source.ts';
 
 /** The product's own store in a repository. */
 export const NOTES_FOLDER = '.memory';

@@ -1,0 +1,47 @@
+import { join, sep } from 'node:path';
+import { namesIn, stampOf, statFile } from '../../readers/files.ts';
+import { addMemories } from '../../readers/memory-folder/memories.ts';
+import { findWorkspaces } from '../../readers/vscode.ts';
+import { liveJsonFiles } from '../../sessions/log-files.ts';
+import { readReplayed } from '../../sessions/replay.ts';
+import { SessionStore } from '../../sessions/store.ts';
+import type { Scan } from '../../sources/source.ts';
+
+const MEMORIES = join('memory-tool', 'memories');
+
+/** Offers the chats and the memory files under one of VS Code's `User` folders. */
+export async function addVscodeChats(scan: Scan, userFolder: string): Promise<void> {
+  const store = new SessionStore(scan, join(userFolder, 'workspaceStorage'), 'VS Code chat');
+  for (const { path, directories } of await findWorkspaces(scan, userFolder)) {
+    const directory = directories.find((each) => !store.omissionOf({ directory: each })) ?? directories[0];
+    if (store.omissionOf({ directory })) {
+      store.omit('otherFolder');
+      continue;
+    }
+    addChats(store, join(path, 'chatSessions'), directory);
+    addMemories(scan, 'copilot', {
+      path: join(path, 'GitHub.copilot-chat', MEMORIES, 'repo'),
+      directory: directory ?? path,
+    });
+  }
+  const global = join(userFolder, 'globalStorage');
+  addChats(store, join(global, 'emptyWindowChatSessions'), undefined);
+  store.finish();
+  addMemories(scan, 'copilot', { path: join(global, 'github.copilot-chat', MEMORIES) });
+}
+
+// Saving a folder as a workspace copies its chats. Their turns share ids, so the index gives them once.
+function addChats(store: SessionStore, folder: string, directory: string | undefined): void {
+  for (const name of liveJsonFiles(namesIn(store.scan, folder))) {
+    const path = folder + sep + name;
+    const omission = store.omissionOf({ directory });
+    if (omission) store.omit(omission);
+    const stats = !omission && statFile(store.scan, path);
+    if (!stats) continue;
+    const chat = { id: name.replace(/\.jsonl?$/, ''), path, stamp: stampOf(stats), directory };
+    store.addWhole(chat, async function* read(facts) {
+      const { VscodeChatReplay } = await import('./vscode-chat.ts');
+      yield* readReplayed(path, facts, () => new VscodeChatReplay());
+    });
+  }
+}

@@ -1,6 +1,0 @@
-/** The first words and the last line of a report's text form. History readers cut out what lies between. */
-export const REPORT_OPENING = 'MEMORY RECALL REPORT:';
-export const REPORT_CLOSING = 'END OF MEMORY RECALL REPORT';
-
-/** The first words of the prompt hook's reminder, which is one line. History readers cut that line out. */
-export const REMINDER_OPENING = 'MEMORY RECALL REMINDER:';

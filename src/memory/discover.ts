@@ -1,0 +1,206 @@
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { messageOf, RecallError } from '../contract/errors.ts';
+import type { SourceName, StoreError, Warning } from '../contract/memory.ts';
+import { findExclusion, isFiledUnder } from '../exclusions/exclusions.ts';
+import { dropTurnedOff, TurnedOff } from '../exclusions/turned-off.ts';
+import { filterExcluded } from '../exclusions/units.ts';
+import type { CacheReader } from '../index/cache/reader.ts';
+import type { CachedValues } from '../index/cached-values.ts';
+import type { StrayNotes } from '../moves/stray-notes.ts';
+import type { Environment } from '../project/environment.ts';
+import { userSettingsPath } from '../project/load-settings.ts';
+import { openProject, type Project, projectRootOf } from '../project/project.ts';
+import type { Settings } from '../project/settings.ts';
+import { SOURCES } from '../sources/all.ts';
+import type { PlaceStatus, Scan, Source, Unit } from '../sources/source.ts';
+
+/** Whose memory is asked for. */
+export interface Context {
+  environment: Environment;
+  project: Project;
+  settings: Settings;
+  allProjects: boolean;
+}
+
+export interface FoundUnit {
+  /** Unique among all sources. */
+  key: string;
+  source: SourceName;
+  unit: Unit;
+}
+
+export interface Place {
+  source: SourceName;
+  path: string;
+  status: PlaceStatus;
+  detail?: string | undefined;
+}
+
+/** What the sources found, before anything is read. */
+export interface Discovery {
+  /** In the order of the sources. */
+  units: FoundUnit[];
+  asking: Set<string>;
+  places: Place[];
+  errors: StoreError[];
+  warnings: Warning[];
+  values: CachedValues;
+  /** The keys of units that stay in the cache although they were not found. */
+  kept: Set<string>;
+  /** The units of excluded sessions. */
+  excluded: FoundUnit[];
+  turnedOff: TurnedOff;
+}
+
+/** What the sources of one run share. */
+interface Run {
+  cache: CacheReader;
+  values: CachedValues;
+  notes: StrayNotes;
+}
+
+/** Asks each source that is turned on for its units. */
+export async function discover(context: Context, run: Run): Promise<Discovery> {
+  const sources = SOURCES.filter(({ name }) => !context.settings.off.includes(name));
+  const found = await runSources(
+    sources.map(({ name }) => name),
+    context,
+    run,
+  );
+  if (context.allProjects) {
+    const perProject = sources.flatMap(({ name, perProject }) => (perProject ? name : []));
+    const settings = { ...context.settings, paths: [], includeDocs: [] };
+    for (const project of otherProjects(found, context)) {
+      const off = await found.turnedOff.at(project.root);
+      await runSources(
+        perProject.filter((name) => !off.includes(name)),
+        { ...context, project, settings: { ...settings, off: [...settings.off, ...off] } },
+        run,
+        found,
+      );
+    }
+    await dropTurnedOff(found, context.project);
+  }
+  found.units = distinctUnits(found.units);
+  filterExcluded(found, context);
+  return found;
+}
+
+/** Runs these sources, and adds to `found`. A source that throws costs only itself. */
+export async function runSources(
+  names: SourceName[],
+  context: Context,
+  run: Run,
+  found = nothingFound(context, run),
+): Promise<Discovery> {
+  for (const source of SOURCES.filter(({ name }) => names.includes(name))) {
+    const scan = scanFor(source, context, found, run);
+    try {
+      await source.discover(scan);
+    } catch (error) {
+      scan.fail((error as NodeJS.ErrnoException).path ?? context.project.root, error);
+    }
+  }
+  return found;
+}
+
+const nothingFound = ({ environment }: Context, { values }: Run): Discovery => ({
+  units: [],
+  asking: new Set(),
+  places: [],
+  errors: [],
+  warnings: [],
+  values,
+  kept: new Set(),
+  excluded: [],
+  turnedOff: new TurnedOff(environment.home),
+});
+
+const listWholeSessions = (units: FoundUnit[]): Set<string | undefined> =>
+  new Set(units.flatMap(({ unit }) => (unit.session && !unit.hasOnlyPrompts ? unit.session : [])));
+
+function distinctUnits(units: FoundUnit[]): FoundUnit[] {
+  const keys = new Set<string>();
+  const whole = listWholeSessions(units.some(({ unit }) => unit.hasOnlyPrompts) ? units : []);
+  return units.filter(
+    ({ key, unit }) => !(unit.hasOnlyPrompts && whole.has(unit.session)) && !keys.has(key) && keys.add(key),
+  );
+}
+
+// The projects that some agent's store has named and that still exist.
+function otherProjects({ units }: Discovery, { project, environment }: Context): Project[] {
+  const directories = new Set(units.flatMap(({ unit }) => unit.directory ?? []));
+  const roots = new Set([...directories].map(projectRootOf));
+  return [...roots]
+    .filter((root) => project.locate(root) !== 'inside' && existsSync(`${root}/.`))
+    .sort()
+    .map((root) => openProject(root, environment));
+}
+
+function scanFor(
+  { name: source, perProject }: Source,
+  context: Context,
+  found: Discovery,
+  { cache, values, notes }: Run,
+): Scan {
+  const { project, settings, allProjects } = context;
+  const exclusions = new Map<string, boolean>();
+  function isExcluded(path: string): boolean {
+    if (settings.excludeProjects.length === 0) return false;
+    if (!exclusions.has(path))
+      exclusions.set(
+        path,
+        [path, project.today(path)].some((each) => findExclusion(settings, each)),
+      );
+    return exclusions.get(path) === true;
+  }
+  const keyed = (unit: Unit): FoundUnit => ({ key: `${source} ${unit.key ?? unit.path}`, source, unit });
+  let taken: Set<string> | undefined;
+  let sessions: Set<string | undefined> | undefined;
+  return {
+    ...context,
+    strays: notes.forSource(source),
+    wants: (directory) => (allProjects || project.locate(directory) === 'inside') && !isExcluded(directory),
+    cached: (key, stamp, read) => values.get(`${source} ${key}`, stamp, read),
+    cachedAsync: (key, stamp, read) => values.getAsync(`${source} ${key}`, stamp, read),
+    keep<T>(key: string): T | undefined {
+      found.kept.add(`${source} ${key}`);
+      const last = values.used.get(`${source} ${key}`) ?? cache.findLastValue(`${source} ${key}`);
+      if (last) values.used.set(`${source} ${key}`, last);
+      return (last?.[1] as { value: T } | undefined)?.value;
+    },
+    add(unit) {
+      const { directory, path } = unit;
+      if (!directory && settings.excludeProjects.some((folder) => isFiledUnder(path, folder))) return;
+      // An excluded folder may lie inside the project, or among its `paths`.
+      if ((directory && isExcluded(directory)) || (perProject && isExcluded(dirname(path)))) return;
+      // The sessions that moved have their new directory by now. The memory beside them stays behind.
+      if (directory && !allProjects && project.hasMovedInPart(directory)) return;
+      const today = directory && project.today(directory);
+      found.units.push(keyed(today === directory ? unit : { ...unit, directory: today }));
+    },
+    withhold: (unit) => void found.excluded.push(keyed(unit)),
+    isTaken(path) {
+      taken ??= new Set(found.units.filter((each) => each.source !== source).map(({ unit }) => unit.path));
+      return taken.has(path);
+    },
+    hasSession(session) {
+      sessions ??= listWholeSessions(found.units);
+      return sessions.has(session);
+    },
+    asking: (session) => void found.asking.add(session),
+    looked: (path, status, detail) => void found.places.push({ source, path, status, detail }),
+    warn: (warning) => void found.warnings.push({ ...warning, source }),
+    fail: (path, error) => void found.errors.push(storeError(source, path, error, context.environment)),
+  };
+}
+
+/** A failure to read, with the way to silence it if it lasts. */
+export function storeError(source: SourceName, path: string, error: unknown, environment: Environment): StoreError {
+  const known = error instanceof RecallError;
+  const code = known ? error.code : 'STORE_ERROR';
+  const cause = known ? error.message : `Cannot read ${path}: ${messageOf(error)}. Check the file and its permissions.`;
+  const off = ` To turn this source off, put "sources: {${source}: false}" in ${userSettingsPath(environment)}.`;
+  return { code, message: code === 'STORE_ERROR' ? cause + off : cause, source, path };
+}

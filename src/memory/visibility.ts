@@ -1,0 +1,122 @@
+import type { Warning } from '../contract/memory.ts';
+import { BY_SESSION, type Corpus, HIDDEN, type IndexedUnit, VISIBLE } from '../index/corpus.ts';
+import { IdTable } from '../index/id-table.ts';
+import type { Provenance } from '../index/row.ts';
+import { numberKind } from '../index/totals.ts';
+import { hashText, shortHash } from '../text/hash.ts';
+import { normalizeType } from '../text/type-name.ts';
+import type { Context } from './discover.ts';
+
+const MEMORY = numberKind('memory');
+
+/** Decides which rows this call may see. It depends on who asks and when, so it is never cached. */
+export function applyVisibility(corpus: Corpus, asking: Set<string>, context: Context): Warning[] {
+  hideUnwanted(corpus, context);
+  const askingRows = setAsideAsking(corpus, asking);
+  // The new id that a memory gets may be one that a person gave another, so every saved memory takes part.
+  const sharing = corpus.units.filter(({ record }) => record.sharesIds || record.totals?.[MEMORY]);
+  const warnings = settleIds(corpus, sharing, context);
+  hideCopiesOf(corpus, sharing, askingRows);
+  return warnings;
+}
+
+// Excluded types, turns that were made in another repository, and turns that the person took back.
+function hideUnwanted(corpus: Corpus, { settings, project, allProjects }: Context): void {
+  const { columns } = corpus;
+  const hide = (row: number): void => corpus.setVisibility(row, HIDDEN);
+  const isExcluded = corpus.allTraits.map(({ type }) => settings.excludeTypes.includes(normalizeType(type)));
+  if (isExcluded.includes(true))
+    corpus.sequence.filter((row) => isExcluded[columns.traits[row] as number]).forEach(hide);
+  const isElsewhere = ({ directory, session }: Provenance): boolean =>
+    !!directory && project.locate(project.today(directory, session)) === 'repository';
+  if (!allProjects) corpus.rowsFrom(isElsewhere).forEach(hide);
+  for (const unit of corpus.units.filter(({ record }) => record.withdrawn)) {
+    const { withdrawn = [] } = unit.record;
+    for (const row of corpus.rowsOf(unit)) if (isWithin(withdrawn, columns.position[row] as number)) hide(row);
+  }
+}
+
+const isWithin = (ranges: [number, number][], position: number): boolean =>
+  ranges.some(([from, to]) => position >= from && position <= to);
+
+// Gives the asking session's turns since its last compaction.
+function setAsideAsking(corpus: Corpus, asking: Set<string>): number[] {
+  if (!asking.size) return [];
+  const rows = corpus
+    .rowsFrom(({ session }) => session !== undefined && asking.has(session))
+    .filter((row) => corpus.visibility[row] === VISIBLE && corpus.traits(row).kind === 'turn')
+    .filter((row) => (corpus.columns.position[row] as number) >= (corpus.unit(row).record.compactedAt ?? -1));
+  for (const row of rows) corpus.setVisibility(row, BY_SESSION);
+  return rows;
+}
+
+// A fork of the asking session holds the very question that is being asked.
+function hideCopiesOf(corpus: Corpus, sharing: IndexedUnit[], askingRows: number[]): void {
+  if (!askingRows.length) return;
+  const ids = new IdTable(corpus.columns.idHash, askingRows.length);
+  for (const row of askingRows) ids.claim(row);
+  for (const unit of sharing) {
+    for (const row of corpus.rowsOf(unit)) {
+      if (corpus.visibility[row] === VISIBLE && ids.find(row) >= 0) corpus.setVisibility(row, BY_SESSION);
+    }
+  }
+}
+
+// Of the entries that share an id, the oldest unit's keeps it. The others are copies, or get an id of their own.
+function settleIds(corpus: Corpus, sharing: IndexedUnit[], context: Context): Warning[] {
+  if (!sharing.length) return [];
+  const { sequence, visibility, columns } = corpus;
+  const ids = new IdTable(
+    columns.idHash,
+    sharing.reduce((sum, { first, end }) => sum + end - first, 0),
+  );
+  const warnings: Warning[] = [];
+  for (const unit of sharing.toSorted((a, b) => (a.unit.created ?? 0) - (b.unit.created ?? 0))) {
+    for (let at = unit.first; at < unit.end; at++) {
+      const row = sequence[at] as number;
+      if (visibility[row] === HIDDEN || (columns.piece[row] as number) > 1) continue;
+      for (let owner = ids.claim(row); owner !== row; owner = ids.claim(row)) {
+        const isCopy = columns.textHash[owner] === columns.textHash[row];
+        if (isCopy && corpus.traits(row).kind !== 'memory') {
+          const state = corpus.provenance(owner).session === corpus.provenance(row).session ? HIDDEN : BY_SESSION;
+          for (const piece of piecesFrom(corpus, row)) corpus.setVisibility(piece, state);
+          break;
+        }
+        const id = rename(corpus, row, unit);
+        if (!isCopy && isClash(corpus, row, owner, context)) warnings.push(clash(corpus, row, owner, id));
+      }
+    }
+  }
+  return warnings;
+}
+
+/** All the pieces of the entry to which a row belongs, in order. */
+export function piecesFrom({ sequence, order, columns: { piece } }: Corpus, row: number): number[] {
+  if (piece[row] === 0) return [row];
+  const first = (order[row] as number) - (piece[row] as number) + 1;
+  let end = first + 1;
+  while (end < sequence.length && piece[sequence[end] as number] === end - first + 1) end++;
+  return [...sequence.subarray(first, end)];
+}
+
+function rename(corpus: Corpus, row: number, { key }: IndexedUnit): string {
+  const taken = corpus.entryId(row);
+  const id = `${corpus.stored(row).id}~${shortHash(key, taken).slice(-4)}`;
+  for (const piece of piecesFrom(corpus, row)) {
+    corpus.renamed.set(piece, id);
+    corpus.columns.idHash[piece] = hashText(id);
+  }
+  return id;
+}
+
+// Only people give two memories one id. That two projects use the same is no fault.
+const isClash = (corpus: Corpus, row: number, owner: number, { allProjects }: Context): boolean =>
+  corpus.facet(row).kind === 'memory' &&
+  (!allProjects || corpus.unit(row).unit.directory === corpus.unit(owner).unit.directory);
+
+function clash(corpus: Corpus, row: number, owner: number, id: string): Warning {
+  const { source, unit } = corpus.unit(row);
+  const other = corpus.unit(owner).unit.path;
+  const message = `${unit.path} has the same id as a memory in ${other}, so it goes by ${id}. Give it an id of its own.`;
+  return { code: 'duplicate_id', message, source, path: unit.path };
+}

@@ -1,0 +1,90 @@
+// Weighs what one stray shows against one repository.
+import { posix } from 'node:path';
+import { isSameRemote } from '../project/remotes.ts';
+import { INNER_WORKTREE } from '../sessions/edited-paths.ts';
+import type { RepositorySigns } from '../sources/source.ts';
+import { type Identity, type OwnCommit, SHORTEST_HASH } from './identity.ts';
+import type { Work } from './traces.ts';
+
+export type Verdict =
+  /** It names this repository, or made one of its commits. */
+  | 'ours'
+  /** It began at one of this repository's commits, as a session in a fork may too. */
+  | 'started here'
+  /** It edited this repository's files, or like-named ones. That alone is no evidence. */
+  | 'familiar'
+  | 'silent'
+  /** Its work is not known here, as that of an abandoned branch is not. */
+  | 'doubtful'
+  /** It names another repository, or committed files that have no place in this one. */
+  | 'foreign';
+
+/** A header's commit has no subject to confirm it, so a shorter hash could match by chance. */
+const SHORTEST_LONE_HASH = 12;
+/** Fewer files may all be new ones, or have names that every project uses. */
+const FEWEST_TELLING_FILES = 3;
+
+export class Evidence {
+  private readonly identity: Identity;
+  private readonly commits = new Map<string, OwnCommit[]>();
+
+  constructor(identity: Identity, commits: OwnCommit[]) {
+    this.identity = identity;
+    for (const commit of commits) {
+      const start = commit.hash.slice(0, SHORTEST_HASH);
+      this.commits.set(start, [...(this.commits.get(start) ?? []), commit]);
+    }
+  }
+
+  /** Whether a session is worth reading whole: its header fits, or its log holds the hash of one of these commits. */
+  mayBeOurs(signs: RepositorySigns, hashes: string[]): boolean {
+    return this.isNamed(signs) || this.startedHere(signs) || hashes.some((hash) => this.find(hash));
+  }
+
+  /** `tree` lists the repository's files and folders, and `fromRoot` leads to the session's directory. */
+  verdictOn(signs: RepositorySigns, { commits, files }: Work, tree: Set<string>, fromRoot: string): Verdict {
+    if (this.isNamed(signs)) return 'ours';
+    const made = commits
+      .filter(({ way }) => staysInRepository(way, tree))
+      .flatMap(({ hash, subjectHash }) => (this.find(hash)?.subjectHash === subjectHash && this.find(hash)) || []);
+    // Under another remote, only a commit made in this very clone shows a renamed repository and not a fork.
+    if (signs.remote && this.identity.remotes.length > 0)
+      return made.some(({ isMadeHere }) => isMadeHere) ? 'ours' : 'foreign';
+    if (made.length > 0) return 'ours';
+    if (this.startedHere(signs)) return 'started here';
+    const known = countKnown(files, tree, fromRoot);
+    if (known * 2 > files.length) return known >= FEWEST_TELLING_FILES ? 'familiar' : 'silent';
+    const hasPlace = (file: string): boolean => tree.has(`${posix.dirname(posix.join(fromRoot, file))}/`);
+    if (commits.length > 0 && files.length > 0 && known === 0 && !files.some(hasPlace)) return 'foreign';
+    const hasSigns = signs.remote || signs.commit || signs.projectId || commits.length > 0;
+    return hasSigns || files.length >= FEWEST_TELLING_FILES ? 'doubtful' : 'silent';
+  }
+
+  private isNamed({ remote, projectId = '' }: RepositorySigns): boolean {
+    const { remotes, projectIds } = this.identity;
+    return projectIds.includes(projectId) || (!!remote && remotes.some((own) => isSameRemote(own, remote)));
+  }
+
+  private startedHere({ remote, commit = '', projectId = '' }: RepositorySigns): boolean {
+    const hash = this.identity.sharedIds.includes(projectId) ? projectId : commit;
+    return !remote && hash.length >= SHORTEST_LONE_HASH && this.find(hash) !== undefined;
+  }
+
+  private find(hash: string): OwnCommit | undefined {
+    return this.commits.get(hash.slice(0, SHORTEST_HASH))?.find((commit) => commit.hash.startsWith(hash));
+  }
+}
+
+/** How many of a session's files the repository has, if the session ran in its folder `fromRoot`. */
+export const countKnown = (files: string[], tree: Set<string>, fromRoot: string): number =>
+  files.filter((file) => tree.has(posix.join(fromRoot, file))).length;
+
+/** Whether a way from the top leads to a folder of the repository, or of a worktree inside it. */
+export function isOwnFolder(way: string, tree: Set<string>): boolean {
+  const folder = way && `${way}/`.replace(INNER_WORKTREE, '');
+  return !folder || tree.has(folder);
+}
+
+// A session may have cloned the repository into a subfolder, or gone to it from another project, and committed there.
+const staysInRepository = (way: string, tree: Set<string>): boolean =>
+  isOwnFolder(way, tree) || way.split('/').every((name) => name === '..');

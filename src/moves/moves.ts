@@ -1,0 +1,66 @@
+import { join } from 'node:path';
+import { isInside, realPath, relativePath } from '../project/paths.ts';
+import type { Project } from '../project/project.ts';
+
+/** History that was recorded in or under one folder, and belongs to another now. */
+export interface Move {
+  from: string;
+  to: string;
+  /** All that was recorded there moves, the agents' memory included. Otherwise only the exceptions do. */
+  isWhole: boolean;
+  /** The ids of the sessions that stay behind in a whole move, or that go along in any other. */
+  exceptions: string[];
+}
+
+/** The same project, which now also holds what these moves bring to it. */
+export function followMoves(project: Project, moves: Move[]): Project {
+  if (moves.length === 0) return project;
+  const innermostFirst = moves.toSorted((a, b) => b.from.length - a.from.length);
+  const known = new Map<string, Move[]>();
+
+  // The innermost folder decides, and the project's own folders have not moved.
+  function movesAround(directory: string): Move[] {
+    let found = known.get(directory);
+    if (!found) {
+      const around = innermostFirst.filter(({ from }) => isUnder(from, directory));
+      const from = around[0]?.from ?? '';
+      const isOwn = project.roots.some((root) => root.length >= from.length && isUnder(root, directory));
+      found = isOwn ? [] : around.filter((move) => move.from === from);
+      known.set(directory, found);
+    }
+    return found;
+  }
+
+  // A folder may have moved several times. Moves that lead in a circle end when each has had its turn.
+  function today(recorded: string, session = ''): string {
+    let directory = recorded;
+    for (let step = 0; step < moves.length; step++) {
+      const move = movesAround(directory).find(({ isWhole, exceptions }) => isWhole !== exceptions.includes(session));
+      if (!move) break;
+      directory = join(move.to, directory.slice(move.from.length).replaceAll('\\', '/'), '.');
+    }
+    return directory;
+  }
+
+  const locate: Project['locate'] = (directory) => project.locate(today(directory));
+  const candidates = moves.flatMap(({ from, to }) => [
+    from,
+    // A folder of projects may have moved as one.
+    ...project.roots
+      .filter((root) => isInside(realPath(to), root))
+      .map((root) => join(from, relativePath(realPath(to), root))),
+  ]);
+  const formerRoots = [...new Set(candidates)].filter((root) => today(root) !== root && locate(root) === 'inside');
+  return {
+    ...project,
+    roots: [...project.roots, ...formerRoots],
+    formerRoots,
+    today,
+    locate,
+    hasMovedInPart: (directory) => movesAround(directory).some((move) => !move.isWhole && move.exceptions.length > 0),
+  };
+}
+
+/** Whether a recorded path is `folder` or lies under it. Both may be spelled for another system. */
+export const isUnder = (folder: string, path: string): boolean =>
+  path.startsWith(folder) && /^(?:[/\\]|$)/.test(path.slice(folder.length, folder.length + 1));

@@ -1,0 +1,144 @@
+// The costly part of placing strays. It runs only when they, or a repository that could adopt them, have changed.
+import { dirname } from 'node:path';
+import { deflateSync, inflateSync } from 'node:zlib';
+import { PART_VERSIONS, type PartVersions } from '../index/cache/code-versions.ts';
+import type { CachedValue } from '../index/cache/manifest.ts';
+import { CachedValues } from '../index/cached-values.ts';
+import type { Environment } from '../project/environment.ts';
+import { Git } from '../project/git.ts';
+import type { Project } from '../project/project.ts';
+import { quietStat } from '../project/quiet.ts';
+import type { Stray } from '../sources/source.ts';
+import { shortHash } from '../text/hash.ts';
+import { adoptStrays } from './adopt.ts';
+import { Evidence } from './evidence.ts';
+import { isLeftover } from './folder-map.ts';
+import { findOwnCommits, listTree, readIdentity, SHORTEST_HASH } from './identity.ts';
+import { followMoves, type Move } from './moves.ts';
+import { repositoryStamp } from './repository-stamp.ts';
+import { findHashes, readWork } from './traces.ts';
+
+/** What is known of the strays. */
+export interface Survey {
+  moves: Move[];
+  /** The folders whose sessions no repository adopted, with the number of those sessions. */
+  left: [directory: string, sessions: number][];
+  /** The logs that were written last, and their folders. They may still grow, as one in a container does. */
+  watched: string[];
+  /** All that was read to find this out, packed so that a call which needs no survey does not parse it. */
+  notes: string;
+  /** The versions of the sources that read it. */
+  readers: PartVersions;
+  /** It stopped at its deadline or at this fault, and found no moves. */
+  isUnfinished?: boolean;
+  fault?: unknown;
+}
+
+export interface SurveyRequest {
+  /** The projects that may adopt strays. */
+  projects: Project[];
+  environment: Environment;
+  earlier: Survey | undefined;
+  readers: PartVersions;
+  /** What this call has looked into already. */
+  values: CachedValues;
+  deadline: number;
+  /** Runs the sources, and gives their strays. */
+  collect(values: CachedValues): Promise<Stray[]>;
+}
+
+const MOST_WATCHED = 64;
+
+class OutOfTime extends Error {}
+
+export async function surveyStrays(request: SurveyRequest): Promise<Survey> {
+  const { projects, earlier, readers, collect } = request;
+  const isStillValid = earlier && Object.entries(earlier.readers).every(([name, old]) => old === PART_VERSIONS[name]);
+  const known = new Map<string, CachedValue>(
+    isStillValid ? JSON.parse(inflateSync(Buffer.from(earlier.notes, 'base64')).toString()) : [],
+  );
+  const values = new CachedValues((key) => known.get(key), request.values);
+  const pack = (all: Iterable<[string, CachedValue]>): string =>
+    deflateSync(JSON.stringify([...all]), { level: 1 }).toString('base64');
+  const strays = await collect(values);
+  try {
+    const moves: Move[] = [];
+    for (const project of projects) moves.push(...(await findMoves(project, strays, values, request)));
+    return {
+      moves,
+      left: countLeft(strays, moves, projects),
+      watched: pathsToWatch(strays),
+      readers,
+      notes: pack(values.used),
+    };
+  } catch (error) {
+    const notes = pack(new Map([...known, ...values.used]));
+    return {
+      moves: [],
+      left: [],
+      watched: [],
+      readers: { ...(isStillValid && earlier.readers), ...readers },
+      notes,
+      isUnfinished: true,
+      fault: error instanceof OutOfTime ? undefined : error,
+    };
+  }
+}
+
+async function findMoves(
+  project: Project,
+  strays: Stray[],
+  values: CachedValues,
+  request: SurveyRequest,
+): Promise<Move[]> {
+  const { repository, mainRoot: root } = project;
+  if (!repository) return [];
+  const readCached = <T>(stray: Stray, what: string, read: (stray: Stray) => Promise<T>): Promise<T> =>
+    values.getAsync(`${what} ${stray.unit.key ?? stray.unit.path}`, stray.unit.stamp, () => {
+      if (Date.now() > request.deadline) throw new OutOfTime();
+      return read(stray);
+    });
+  const printed = new Map<Stray, string[]>();
+  for (const stray of strays) printed.set(stray, await readCached(stray, 'hashes', findHashes));
+
+  const git = Git.find(request.environment, project);
+  const identity = readIdentity(repository);
+  const named = [...identity.sharedIds, ...strays.flatMap(({ remote, commit }) => (!remote && commit) || [])];
+  const hashes = [...new Set([...named, ...[...printed.values()].flat()])].filter(isHash);
+  const stamp = repositoryStamp(project, request.environment) + shortHash(hashes.join());
+  const commits = git
+    ? await values.getAsync(`commits ${root}`, stamp, () => findOwnCommits(git, repository, hashes))
+    : [];
+  const evidence = new Evidence(identity, commits);
+  const leads = strays.filter((stray) => evidence.mayBeOurs(stray, printed.get(stray) ?? []));
+  if (leads.length === 0) return [];
+  const tree = git ? await listTree(git) : new Set<string>();
+  return adoptStrays(strays, leads, {
+    root,
+    evidence,
+    tree,
+    isGone: (path) => isLeftover(path, request.environment.home),
+    readWork: (stray) => readCached(stray, 'work', readWork),
+  });
+}
+
+// Anything else could be an option or a revision to git.
+const isHash = (text: string): boolean => text.length >= SHORTEST_HASH && /^[\da-f]{1,64}$/.test(text);
+
+function countLeft(strays: Stray[], moves: Move[], [project]: Project[]): Survey['left'] {
+  const { today } = followMoves(project as Project, moves);
+  const counts = new Map<string, number>();
+  for (const { directory, id } of strays) {
+    if (today(directory, id) === directory) counts.set(directory, (counts.get(directory) ?? 0) + 1);
+  }
+  return [...counts];
+}
+
+// A database changes with every session in it, so only sessions with a file of their own are watched.
+function pathsToWatch(strays: Stray[]): string[] {
+  const logs = strays
+    .flatMap(({ unit: { key, path } }) => (key ? [] : { path, changed: quietStat(path)?.mtimeMs ?? 0 }))
+    .sort((a, b) => b.changed - a.changed)
+    .map(({ path }) => path);
+  return [logs, [...new Set(logs.map((path) => dirname(path)))]].flatMap((paths) => paths.slice(0, MOST_WATCHED));
+}
