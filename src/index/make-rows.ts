@@ -1,5 +1,5 @@
 import { PIECE_CHARACTERS } from '../contract/limits.ts';
-import { ROLES, USUAL_ROLES } from '../search/weights.ts';
+import { ROLES, USUAL_ROLES } from '../contract/roles.ts';
 import type { Entry } from '../sources/source.ts';
 import type { Piece } from '../text/cut.ts';
 import { hashText } from '../text/hash.ts';

@@ -1,5 +1,5 @@
 import type { Kind, Scope } from '../contract/memory.ts';
-import type { Role } from '../search/weights.ts';
+import type { Role } from '../contract/roles.ts';
 import type { Entry, Succession } from '../sources/source.ts';
 
 /** What filters look at. Many rows have the same traits, so a filter is tried once for all of them. */

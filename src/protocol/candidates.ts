@@ -1,9 +1,9 @@
 import { limitProblems } from '../memory/health.ts';
 import type { Searcher } from '../search/searcher.ts';
-import { EXCERPTS } from '../search/weights.ts';
 import { createSpotFinder } from '../text/snippet.ts';
 import { draftCandidate, LONGEST_TITLE, type Sizes } from './draft.ts';
 import { noteRound } from './early-candidates.ts';
+import { EXCERPTS } from './excerpts.ts';
 import { type Budget, fit } from './fit.ts';
 import { listHits, listSought, mergeHits, replay } from './rounds.ts';
 import type { RecallRequest, RoundData, SearchMatch } from './types.ts';

@@ -1,11 +1,12 @@
+import { ROLES } from '../contract/roles.ts';
 import type { Corpus } from '../index/corpus.ts';
 import type { Traits } from '../index/row.ts';
 import { idOfRow, memoryOf } from '../search/memory-of.ts';
 import { findBeside, promptOf } from '../search/ranking/context.ts';
 import type { Searcher } from '../search/searcher.ts';
-import { EXCERPTS, ROLES } from '../search/weights.ts';
 import { bestPassage, formatExcerpt, splitSentences } from '../text/passage.ts';
 import { clip, type SpotFinder } from '../text/snippet.ts';
+import { EXCERPTS } from './excerpts.ts';
 import type { Candidate, SearchMatch } from './types.ts';
 
 export const LONGEST_TITLE = 120;

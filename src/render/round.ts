@@ -1,6 +1,6 @@
+import { EXCERPTS } from '../protocol/excerpts.ts';
 import type { Candidate, RoundData, SearchMatch, SearchSummary } from '../protocol/types.ts';
 import type { Advice } from '../search/types.ts';
-import { EXCERPTS } from '../search/weights.ts';
 import { plural } from '../text/plural.ts';
 import { oneLine } from '../text/terminal.ts';
 import { formatFacts, noticeLines, paragraphs, problemLines, sourcesLine } from './memory.ts';

@@ -1,4 +1,5 @@
 import { isAbsolute, posix } from 'node:path';
+import { ROLES } from '../contract/roles.ts';
 import { realPath, relativePath } from '../project/paths.ts';
 import { type Project, rootAround } from '../project/project.ts';
 import { tokenize } from '../text/tokens.ts';
@@ -7,7 +8,7 @@ import { phraseOf } from './ranking/concepts.ts';
 import { outcomeOf } from './ranking/context.ts';
 import { rowsIn } from './ranking/occurrences.ts';
 import type { Searcher } from './searcher.ts';
-import { PATH_SCORES, ROLES } from './weights.ts';
+import { PATH_SCORES } from './weights.ts';
 
 /** The last words of a path choose the rows that are then read for the whole of it. */
 const TELLING_WORDS = 6;

@@ -1,4 +1,4 @@
-import { ROLE_LENGTHS, type Role } from '../search/weights.ts';
+import { ROLE_LENGTHS, type Role } from '../contract/roles.ts';
 import type { Entry, MadeCommit } from '../sources/source.ts';
 import { shortHash } from '../text/hash.ts';
 import { describeAnswer } from './answers.ts';

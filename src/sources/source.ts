@@ -1,9 +1,9 @@
 import type { Kind, Scope, SourceName, Warning } from '../contract/memory.ts';
+import type { Role } from '../contract/roles.ts';
 import type { FolderMap } from '../moves/folder-map.ts';
 import type { Environment } from '../project/environment.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings.ts';
-import type { Role } from '../search/weights.ts';
 import type { Markup } from '../text/markup/line.ts';
 
 /** One store. It says which units hold a project's memory, and knows nothing of ranking or caching. */

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import { ROLES } from '../../src/contract/roles.ts';
 import { compoundKey, fileKey, mayBeCompound } from '../../src/index/keys.ts';
 import { bytesInMemory } from '../../src/index/segment/bytes.ts';
 import { DamagedSegment } from '../../src/index/segment/format.ts';
@@ -11,7 +12,7 @@ import { Segment } from '../../src/index/segment/reader.ts';
 import { Vocabulary } from '../../src/index/segment/vocabulary.ts';
 import { SegmentWriter } from '../../src/index/segment/writer.ts';
 import { STEPS, Tally } from '../../src/search/ranking/tally.ts';
-import { ROLES, WEIGHTS } from '../../src/search/weights.ts';
+import { WEIGHTS } from '../../src/search/weights.ts';
 import { checksum, checksumByGzip } from '../../src/text/checksum.ts';
 import { termOf } from '../../src/text/stem.ts';
 import { tokenize, wordsOf } from '../../src/text/tokens.ts';

@@ -1,5 +1,5 @@
 import { deflateSync } from 'node:zlib';
-import { ROLES } from '../../search/weights.ts';
+import { ROLES } from '../../contract/roles.ts';
 import { checksum } from '../../text/checksum.ts';
 import { cuesOf } from '../../text/cues.ts';
 import { listKeys } from '../keys.ts';

@@ -1,8 +1,10 @@
 // A turn is understood by the turns around it: "It is 5433." by its question, "no, drop that" by the reply before it.
+
+import { ROLES, type Role } from '../../contract/roles.ts';
 import type { Corpus } from '../../index/corpus.ts';
 import type { Traits } from '../../index/row.ts';
 import { ASKS, IS_CHORE } from '../../text/cues.ts';
-import { ROLES, type Role, WEIGHTS } from '../weights.ts';
+import { WEIGHTS } from '../weights.ts';
 
 /** Other rows, and what a word in each counts for. */
 export interface Context {

@@ -1,5 +1,6 @@
+import { ROLES } from '../../contract/roles.ts';
 import type { Corpus } from '../../index/corpus.ts';
-import { ROLES, WEIGHTS } from '../weights.ts';
+import { WEIGHTS } from '../weights.ts';
 
 // All but white space, punctuation and symbols. A pattern of Unicode's letters would take milliseconds to compile.
 const WORD = /[0-9a-z\u00c0-\u1fff\u2c00-\u2fff\u3040-\ufdff\uff21-\uffdc]+/g;

@@ -1,9 +1,10 @@
 import TinyQueue from 'tinyqueue';
+import { ROLES } from '../../contract/roles.ts';
 import { piecesFrom } from '../../memory/visibility.ts';
 import type { RowTest } from '../filter.ts';
 import type { Search } from '../request.ts';
 import type { Searcher } from '../searcher.ts';
-import { ROLES, WEIGHTS } from '../weights.ts';
+import { WEIGHTS } from '../weights.ts';
 import { type ListPlace, NearCopies } from './near-copies.ts';
 import type { Standing } from './standing.ts';
 

@@ -1,8 +1,10 @@
 // The second pass scores a shortlist again, by signals that would cost too much on every matching row.
+
+import { ROLES } from '../../contract/roles.ts';
 import type { Corpus } from '../../index/corpus.ts';
 import { ASKS, asksAboutWishes, DIRECTS, EXPLAINS } from '../../text/cues.ts';
 import type { Searcher } from '../searcher.ts';
-import { ROLES, WEIGHTS } from '../weights.ts';
+import { WEIGHTS } from '../weights.ts';
 import type { Reading } from './concepts.ts';
 import { extrasOf } from './extras.ts';
 import type { Term } from './first-pass.ts';

@@ -1,11 +1,12 @@
 import { KINDS } from '../../contract/memory.ts';
+import { ROLES } from '../../contract/roles.ts';
 import type { Corpus } from '../../index/corpus.ts';
 import type { Traits } from '../../index/row.ts';
 import type { WholeNumbers } from '../../index/segment/columns.ts';
 import { type RowTest, ratingOf } from '../filter.ts';
 import type { Matches } from '../matches.ts';
 import type { Score } from '../types.ts';
-import { ROLES, WEIGHTS } from '../weights.ts';
+import { WEIGHTS } from '../weights.ts';
 import type { RowScores } from './row-scores.ts';
 
 /** The margin by which a rule puts one row above another. */

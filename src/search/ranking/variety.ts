@@ -1,5 +1,6 @@
+import { ROLES } from '../../contract/roles.ts';
 import type { Corpus } from '../../index/corpus.ts';
-import { ROLES, WEIGHTS } from '../weights.ts';
+import { WEIGHTS } from '../weights.ts';
 
 /** Lowers each turn's score for every better turn of its exchange. They share most of their score, and say much the same. */
 export function withVariety(corpus: Corpus, rows: number[], scores: number[]): Map<number, number> {
