@@ -24,9 +24,7 @@ export async function measureNudges(sets: RealSet[]): Promise<Figures> {
     }
     const own = await withIndex(within, ({ corpus }) =>
       [...corpus.sequence]
-        .filter(
-          (row) => corpus.facet(row).type === 'user' && corpus.visibility[row] === 1 && corpus.columns.step[row] === 0,
-        )
+        .filter((row) => corpus.facet(row).type === 'user' && corpus.visibility[row] === 1 && corpus.step(row) === 0)
         .slice(0, OWN_PROMPTS)
         .map((row) => ({ session: corpus.facet(row).session, prompt: corpus.stored(row).content })),
     );

@@ -73,7 +73,7 @@ function listSamples(searcher: Searcher): string[] {
     corpus.facet(row).type !== 'index' &&
     corpus.unit(row).source !== 'docs' &&
     corpus.visibility[row] === VISIBLE &&
-    (corpus.columns.piece[row] as number) <= 1 &&
+    corpus.piece(row) <= 1 &&
     !searcher.successors.find(row).length;
   const rows = [...corpus.sequence.filter(isCurrent)]
     .sort(newestFirst(corpus))

@@ -65,7 +65,7 @@ function testNames(corpus: Corpus, text: string): RowTest {
   const mayBeOfId = part.length >= SHORTEST_PART_OF_ID;
   const bySession = corpus.provenances.map(({ session }) => mayBeOfId && holdsPart(session));
   return (row) => {
-    if (bySession[corpus.columns.provenance[row] as number]) return true;
+    if (bySession[corpus.provenanceNumber(row)]) return true;
     if (corpus.facet(row).kind !== 'memory') return false;
     const { id, title } = corpus.stored(row);
     return holdsPart(title) || (mayBeOfId && !id.startsWith(`${corpus.unit(row).source}-`) && holdsPart(id));

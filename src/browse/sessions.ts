@@ -36,13 +36,13 @@ export function describeSession(searcher: Searcher, session: SessionRows): Sessi
   const { id, rows, time } = session;
   const leading = findLeadingRow(searcher, session);
   const { source, title, project } = memoryOf(searcher, leading);
-  const exchanges = rows.filter((row) => corpus.columns.step[row] === 0);
+  const exchanges = rows.filter((row) => corpus.step(row) === 0);
   const commits = new Set(exchanges.flatMap((row) => landedCommits(corpus, row)));
   return {
     id,
     source,
     title,
-    started_at: toDate(corpus.columns.time[leading] as number),
+    started_at: toDate(corpus.time(leading)),
     updated_at: toDate(time),
     prompts: outlineSession(corpus, rows).prompts.length,
     files: [...new Set(exchanges.flatMap((row) => linksOf(corpus, row).files ?? []))],

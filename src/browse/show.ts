@@ -25,7 +25,7 @@ export function showSession(
   const { corpus } = searcher;
   const session = requireSession(searcher, filters.session as string);
   const passes = createFilter(searcher, { ...filters, session: session.id });
-  const rows = session.rows.filter((row) => (corpus.columns.piece[row] as number) <= 1 && passes(row));
+  const rows = session.rows.filter((row) => corpus.piece(row) <= 1 && passes(row));
   const end = offset + limit;
   return {
     session: describeSession(searcher, session),

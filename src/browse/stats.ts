@@ -30,7 +30,7 @@ export function countMemories(searcher: Searcher): Omit<StatsData, 'coverage' | 
       if (id === undefined || kind === 'memory') continue;
       const session = sessions.get(id) ?? { id, firstRow: row, turns: 0, time: 0 };
       if (kind === 'turn' && session.turns++ === 0) session.firstRow = row;
-      session.time = Math.max(session.time, corpus.columns.time[row] || 0);
+      session.time = Math.max(session.time, corpus.time(row) || 0);
       sessions.set(id, session);
     }
   }

@@ -9,7 +9,7 @@ export function listTags({ corpus }: Index): Tag[] {
   const tags = new Map<string, Tag>();
   for (const row of corpus.sequence) {
     const names = corpus.facet(row).tags;
-    if (!names || corpus.visibility[row] !== VISIBLE || (corpus.columns.piece[row] as number) > 1) continue;
+    if (!names || corpus.visibility[row] !== VISIBLE || corpus.piece(row) > 1) continue;
     for (const [normalized, name] of new Map(names.toReversed().map((each) => [normalizeTag(each), each]))) {
       const tag = tags.get(normalized) ?? { name, normalized_name: normalized, active_memory_count: 0 };
       tag.active_memory_count++;

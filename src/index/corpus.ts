@@ -43,7 +43,7 @@ export class Corpus {
   /** The live rows, unit by unit, in reading order. */
   readonly sequence: Int32Array;
   /** Each live row's place in `sequence`, and its unit's place in `units`. */
-  readonly order: Int32Array;
+  private readonly places: Int32Array;
   readonly unitIndex: WholeNumbers;
   /** Only `setVisibility` changes it. */
   readonly visibility: Uint8Array;
@@ -78,7 +78,7 @@ export class Corpus {
     this.allTraits = this.parts.flatMap(({ segment }) => segment.footer.traits);
     this.provenances = this.parts.flatMap(({ segment }) => segment.footer.provenances);
     this.kindByTraits = new Uint8Array(this.allTraits.map(({ kind }) => numberKind(kind)));
-    this.order = new Int32Array(size);
+    this.places = new Int32Array(size);
     this.unitIndex = createWholeNumbers(size, units.length);
     this.live = new Uint8Array(size);
     this.sequence = new Int32Array(size);
@@ -89,6 +89,73 @@ export class Corpus {
     }
     this.sequence = this.sequence.subarray(0, end);
     this.visibility = this.live.slice();
+  }
+
+  /** Epoch milliseconds, or `NaN`. */
+  time(row: number): number {
+    return this.columns.time[row] as number;
+  }
+
+  /** 0 for a whole entry; pieces count from 1. */
+  piece(row: number): number {
+    return this.columns.piece[row] as number;
+  }
+
+  /** A row's place in its exchange, from 0. */
+  step(row: number): number {
+    return this.columns.step[row] as number;
+  }
+
+  wordCount(row: number): number {
+    return this.columns.length[row] as number;
+  }
+
+  /** The bits of `text/cues.ts`. */
+  cues(row: number): number {
+    return this.columns.cues[row] as number;
+  }
+
+  /** Where a row's entry stands in its unit. */
+  position(row: number): number {
+    return this.columns.position[row] as number;
+  }
+
+  idHash(row: number): number {
+    return this.columns.idHash[row] as number;
+  }
+
+  textHash(row: number): number {
+    return this.columns.textHash[row] as number;
+  }
+
+  /** A row's place in `allTraits`. */
+  traitsNumber(row: number): number {
+    return this.columns.traits[row] as number;
+  }
+
+  /** A row's place in `provenances`. */
+  provenanceNumber(row: number): number {
+    return this.columns.provenance[row] as number;
+  }
+
+  /** The place of a row's kind in `KINDS`. */
+  kindNumber(row: number): number {
+    return this.kindByTraits[this.traitsNumber(row)] as number;
+  }
+
+  /** The place of a live row's unit in `units`. */
+  unitNumber(row: number): number {
+    return this.unitIndex[row] as number;
+  }
+
+  /** A live row's place in `sequence`. */
+  order(row: number): number {
+    return this.places[row] as number;
+  }
+
+  /** The row at a place in `sequence`. */
+  rowAt(place: number): number {
+    return this.sequence[place] as number;
   }
 
   /** Quicker than `facet`, where the session does not matter. */
@@ -193,21 +260,21 @@ export class Corpus {
   /** The rows of the exchange to which a row belongs, in order. Outside a session, the pieces of its entry. */
   exchangeRows(row: number): Int32Array {
     const { sequence, columns } = this;
-    let end = (this.order[row] as number) + 1;
+    let end = this.order(row) + 1;
     while (end < sequence.length && columns.step[sequence[end] as number] !== 0) end++;
     return sequence.subarray(this.exchangeStart(row), end);
   }
 
   /** The place in `sequence` at which a row's exchange starts. */
   exchangeStart(row: number): number {
-    return (this.order[row] as number) - (this.columns.step[row] as number);
+    return this.order(row) - (this.columns.step[row] as number);
   }
 
   /** The live rows that have a key, hidden ones too, in reading order. */
   rowsWithKey(key: string): number[] {
     const found = this.occurrences(key + KEY_END, this.live);
     const rows = Array.from({ length: found.length / 2 }, (_, at) => found[at * 2] as number);
-    return rows.sort((a, b) => (this.order[a] as number) - (this.order[b] as number));
+    return rows.sort((a, b) => this.order(a) - this.order(b));
   }
 
   /** The keys that start with `prefix`, sorted. Some may occur in dead rows only. */
@@ -252,7 +319,7 @@ export class Corpus {
     for (let row = hashes.indexOf(hash); row >= 0; row = hashes.indexOf(hash, row + 1)) {
       if (this.visibility[row] !== HIDDEN) rows.push(row);
     }
-    return rows.sort((a, b) => (this.order[a] as number) - (this.order[b] as number));
+    return rows.sort((a, b) => this.order(a) - this.order(b));
   }
 
   private addUnit({ key, source, unit }: FoundUnit, record: UnitRecord, first: number): number {
@@ -267,11 +334,11 @@ export class Corpus {
 
   // Each loop over all rows is a small function of its own, which V8 optimises soonest.
   private numberRun(firstRow: number, firstPlace: number, count: number): void {
-    const { sequence, order, live, unitIndex } = this;
+    const { sequence, places, live, unitIndex } = this;
     const unit = this.units.length;
     for (let row = firstRow, place = firstPlace; row < firstRow + count; row++, place++) {
       sequence[place] = row;
-      order[row] = place;
+      places[row] = place;
       unitIndex[row] = unit;
       live[row] = 1;
     }

@@ -22,17 +22,15 @@ export function applyVisibility(corpus: Corpus, asking: Set<string>, context: Co
 
 // Excluded types, turns that were made in another repository, and turns that the person took back.
 function hideUnwanted(corpus: Corpus, { settings, project, allProjects }: Context): void {
-  const { columns } = corpus;
   const hide = (row: number): void => corpus.setVisibility(row, HIDDEN);
   const isExcluded = corpus.allTraits.map(({ type }) => settings.excludeTypes.includes(normalizeType(type)));
-  if (isExcluded.includes(true))
-    corpus.sequence.filter((row) => isExcluded[columns.traits[row] as number]).forEach(hide);
+  if (isExcluded.includes(true)) corpus.sequence.filter((row) => isExcluded[corpus.traitsNumber(row)]).forEach(hide);
   const isElsewhere = ({ directory, session }: Provenance): boolean =>
     !!directory && project.locate(project.today(directory, session)) === 'repository';
   if (!allProjects) corpus.rowsFrom(isElsewhere).forEach(hide);
   for (const unit of corpus.units.filter(({ record }) => record.withdrawn)) {
     const { withdrawn = [] } = unit.record;
-    for (const row of corpus.rowsOf(unit)) if (isWithin(withdrawn, columns.position[row] as number)) hide(row);
+    for (const row of corpus.rowsOf(unit)) if (isWithin(withdrawn, corpus.position(row))) hide(row);
   }
 }
 
@@ -45,7 +43,7 @@ function setAsideAsking(corpus: Corpus, asking: Set<string>): number[] {
   const rows = corpus
     .rowsFrom(({ session }) => session !== undefined && asking.has(session))
     .filter((row) => corpus.visibility[row] === VISIBLE && corpus.traits(row).kind === 'turn')
-    .filter((row) => (corpus.columns.position[row] as number) >= (corpus.unit(row).record.compactedAt ?? -1));
+    .filter((row) => corpus.position(row) >= (corpus.unit(row).record.compactedAt ?? -1));
   for (const row of rows) corpus.setVisibility(row, BY_SESSION);
   return rows;
 }
@@ -74,9 +72,9 @@ function settleIds(corpus: Corpus, sharing: IndexedUnit[], context: Context): Wa
   for (const unit of sharing.toSorted((a, b) => (a.unit.created ?? 0) - (b.unit.created ?? 0))) {
     for (let at = unit.first; at < unit.end; at++) {
       const row = sequence[at] as number;
-      if (visibility[row] === HIDDEN || (columns.piece[row] as number) > 1) continue;
+      if (visibility[row] === HIDDEN || corpus.piece(row) > 1) continue;
       for (let owner = ids.claim(row); owner !== row; owner = ids.claim(row)) {
-        const isCopy = columns.textHash[owner] === columns.textHash[row];
+        const isCopy = corpus.textHash(owner) === corpus.textHash(row);
         if (isCopy && corpus.traits(row).kind !== 'memory') {
           const state = corpus.provenance(owner).session === corpus.provenance(row).session ? HIDDEN : BY_SESSION;
           for (const piece of piecesFrom(corpus, row)) corpus.setVisibility(piece, state);
@@ -91,11 +89,12 @@ function settleIds(corpus: Corpus, sharing: IndexedUnit[], context: Context): Wa
 }
 
 /** All the pieces of the entry to which a row belongs, in order. */
-export function piecesFrom({ sequence, order, columns: { piece } }: Corpus, row: number): number[] {
-  if (piece[row] === 0) return [row];
-  const first = (order[row] as number) - (piece[row] as number) + 1;
+export function piecesFrom(corpus: Corpus, row: number): number[] {
+  const { sequence } = corpus;
+  if (corpus.piece(row) === 0) return [row];
+  const first = corpus.order(row) - corpus.piece(row) + 1;
   let end = first + 1;
-  while (end < sequence.length && piece[sequence[end] as number] === end - first + 1) end++;
+  while (end < sequence.length && corpus.piece(sequence[end] as number) === end - first + 1) end++;
   return [...sequence.subarray(first, end)];
 }
 

@@ -34,14 +34,12 @@ export function findCandidate(searcher: Searcher, id: string, candidates: Candid
 export function findRelated({ corpus, successors }: Searcher, id: string, candidates: Candidates): Picked | undefined {
   const row = findRow(corpus, id)?.row;
   if (row === undefined) return undefined;
-  const { idHash } = corpus.columns;
   const names = (candidate: number): boolean =>
     [...landedCommits(corpus, candidate), ...successors.find(candidate).flatMap((each) => each.row ?? [])].some(
-      (named) => idHash[named] === idHash[row],
+      (named) => corpus.idHash(named) === corpus.idHash(row),
     );
   const isWholeId = idOfRow(corpus, row) !== id;
-  const distance = (candidate: number): number =>
-    Math.abs((corpus.order[candidate] as number) - (corpus.order[row] as number));
+  const distance = (candidate: number): number => Math.abs(corpus.order(candidate) - corpus.order(row));
   const beside = [...candidates.keys()].filter((each) => !isWholeId && isBeside(corpus, row, each));
   const lead = beside.sort((a, b) => distance(a) - distance(b))[0] ?? [...candidates.keys()].find(names);
   const matches = lead === undefined ? undefined : candidates.get(lead);
@@ -53,14 +51,9 @@ function isBeside(corpus: Corpus, row: number, candidate: number): boolean {
     corpus.facet(each).session !== undefined && corpus.facet(each).kind !== 'memory';
   const maySee = [VISIBLE, corpus.visibility[candidate]].includes(corpus.visibility[row]);
   if (!maySee || corpus.unit(row) !== corpus.unit(candidate) || !isHistory(row) || !isHistory(candidate)) return false;
-  const [earlier, later] = [row, candidate].sort(
-    (a, b) => (corpus.order[a] as number) - (corpus.order[b] as number),
-  ) as [number, number];
+  const [earlier, later] = [row, candidate].sort((a, b) => corpus.order(a) - corpus.order(b)) as [number, number];
   const nextExchange = corpus.exchangeStart(earlier) + corpus.exchangeRows(earlier).length;
-  return (
-    corpus.exchangeStart(later) <= nextExchange ||
-    (corpus.order[later] as number) - (corpus.order[earlier] as number) <= NEAR_TURNS
-  );
+  return corpus.exchangeStart(later) <= nextExchange || corpus.order(later) - corpus.order(earlier) <= NEAR_TURNS;
 }
 
 /** The error for a pick whose store now fails. Any other id that cannot be selected is a breach, which this throws. */

@@ -42,13 +42,12 @@ function findRenames(corpus: Corpus, to: string): Rename[] {
 const isOlderCommit = (corpus: Corpus, row: number, other: number): boolean =>
   corpus.traits(row).kind === 'commit' &&
   corpus.unit(row).unit.path === corpus.unit(other).unit.path &&
-  (corpus.order[row] as number) > (corpus.order[other] as number);
+  corpus.order(row) > corpus.order(other);
 
 // An exchange is placed by its time, unless all the commits that it made are later.
 function cameBefore(corpus: Corpus, row: number, commit: number): boolean {
   if (corpus.traits(row).kind === 'commit') return isOlderCommit(corpus, row, commit);
-  const { time } = corpus.columns;
-  if ((time[row] as number) > (time[commit] as number)) return false;
+  if (corpus.time(row) > corpus.time(commit)) return false;
   const made = landedCommits(corpus, row);
   return made.length === 0 || !made.every((own) => isOlderCommit(corpus, commit, own));
 }

@@ -26,13 +26,12 @@ export function createFilter(searcher: Searcher, filters: Filters): RowTest {
   const byTraits = corpus.allTraits.map(traitsTest(filters));
   const about = paths.length ? rowsAbout(searcher, paths, session) : undefined;
   const isTimed = filters.since !== undefined || filters.until !== undefined;
-  const { traits, time } = corpus.columns;
   const passes: RowTest = (row) =>
     open[row] === 1 &&
-    byTraits[traits[row] as number] === true &&
+    byTraits[corpus.traitsNumber(row)] === true &&
     (session === undefined || corpus.provenance(row).session === session) &&
     (!source.length || allows(source, corpus.unit(row).source)) &&
-    (!isTimed || ((time[row] as number) >= since && (time[row] as number) <= until)) &&
+    (!isTimed || (corpus.time(row) >= since && corpus.time(row) <= until)) &&
     (!about || about.has(row));
   if (session === undefined && !source.length && !isTimed && !about) passes.simple = { open, byTraits };
   return passes;

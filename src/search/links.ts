@@ -17,9 +17,7 @@ export const linksOf = (corpus: Corpus, row: number): Links =>
 /** The rows of the commits that a row's exchange made and that are in this history. */
 export function landedCommits(corpus: Corpus, row: number): number[] {
   const { madeCommits = [] } = linksOf(corpus, row);
-  return [
-    ...new Set(madeCommits.flatMap((made) => findCommit(corpus, made, corpus.columns.time[row] as number) ?? [])),
-  ];
+  return [...new Set(madeCommits.flatMap((made) => findCommit(corpus, made, corpus.time(row)) ?? []))];
 }
 
 // By its hash or, since a rebase or a squash changes that, by its subject and the nearest date.
@@ -32,7 +30,7 @@ function findCommit(corpus: Corpus, { hash, subject }: MadeCommit, time: number)
   };
   const same = hash ? commitsWith(hashKey(hash)).find(isSame) : undefined;
   if (same !== undefined) return same;
-  const delay = (row: number): number => (corpus.columns.time[row] as number) - time;
+  const delay = (row: number): number => corpus.time(row) - time;
   return commitsWith(subjectKey(subject))
     .filter((row) => delay(row) >= EARLIEST_LANDING_MS && delay(row) <= LATEST_LANDING_MS)
     .sort((a, b) => Math.abs(delay(a)) - Math.abs(delay(b)))[0];

@@ -3,19 +3,18 @@ import type { Corpus } from '../index/corpus.ts';
 import { storeOf } from './twins.ts';
 
 /** Undated rows come last, and rows of one moment in reading order. */
-export function newestFirst({ columns: { time }, order }: Corpus): (a: number, b: number) => number {
-  const timeOf = (row: number): number => (Number.isNaN(time[row]) ? -Number.MAX_VALUE : (time[row] as number));
-  return (a, b) => timeOf(b) - timeOf(a) || (order[a] as number) - (order[b] as number);
+export function newestFirst(corpus: Corpus): (a: number, b: number) => number {
+  const timeOf = (row: number): number => (Number.isNaN(corpus.time(row)) ? -Number.MAX_VALUE : corpus.time(row));
+  return (a, b) => timeOf(b) - timeOf(a) || corpus.order(a) - corpus.order(b);
 }
 
 /** The rows, without those whose text an earlier store has too. */
 export function withoutTwins(corpus: Corpus, rows: number[]): number[] {
-  const { textHash } = corpus.columns;
   const firstStores = new Map<number, string>();
-  const inOrder = rows.toSorted((a, b) => (corpus.order[a] as number) - (corpus.order[b] as number));
+  const inOrder = rows.toSorted((a, b) => corpus.order(a) - corpus.order(b));
   return inOrder.filter((row) => {
     const store = storeOf(corpus, row);
-    const key = (textHash[row] as number) * (corpus.facet(row).kind === 'turn' ? -1 : 1);
+    const key = corpus.textHash(row) * (corpus.facet(row).kind === 'turn' ? -1 : 1);
     if (!firstStores.has(key)) firstStores.set(key, store);
     return firstStores.get(key) === store;
   });

@@ -1,3 +1,4 @@
+import type { Corpus } from '../index/corpus.ts';
 import type { Sought } from '../text/snippet.ts';
 import { isStopWord } from '../text/stop-words.ts';
 import { tokenize } from '../text/tokens.ts';
@@ -39,7 +40,6 @@ async function matchWords(searcher: Searcher, query: string, lexicon: Lexicon): 
   const reading = await readQuery(query, lexicon, period?.span);
   const { missing, respelled } = reading;
   const { words, terms, ...first } = firstPass(searcher, reading.concepts);
-  const { time } = corpus.columns;
   const matches: Matches = {
     ...first,
     // What a date lifts must not push the rest under the floor: a date is no filter.
@@ -51,34 +51,34 @@ async function matchWords(searcher: Searcher, query: string, lexicon: Lexicon): 
     advice: { missing_terms: missing, ...(Object.keys(respelled).length ? { respelled } : {}) },
   };
   if (period && isOnlyDate(query, period))
-    return liftPeriod(withWholePeriod(matches, period, time, lexicon.open), period, time);
+    return liftPeriod(withWholePeriod(matches, period, corpus, lexicon.open), period, corpus);
 
   function rescore(shortlist: number[]): Matches {
     const scores = secondPass(searcher, { query, reading, terms, lexicon, shortlist });
-    return liftPeriod({ ...matches, scored: toRowScores(scores) }, period, time);
+    return liftPeriod({ ...matches, scored: toRowScores(scores) }, period, corpus);
   }
-  return { ...liftPeriod(matches, period, time), rescore };
+  return { ...liftPeriod(matches, period, corpus), rescore };
 }
 
 const isOnlyDate = (query: string, { span }: Period): boolean =>
   tokenize(query).every(({ word, start }) => (start >= span[0] && start < span[1]) || isStopWord(word));
 
 // For a query that names nothing but a time ("what did we do last week"), every `open` row of that time matches.
-function withWholePeriod(matches: Matches, period: Period, time: Float64Array, open: Uint8Array): Matches {
+function withWholePeriod(matches: Matches, period: Period, corpus: Corpus, open: Uint8Array): Matches {
   const { rows, scores } = matches.scored;
   const byRow = new Map(Array.from(rows, (row, at) => [row, scores[at] as number]));
   const best = scores.reduce((most, score) => Math.max(most, score), 0) || 1;
   open.forEach((isOpen, row) => {
-    if (isOpen && nearness(period, time[row] as number) >= 1) byRow.set(row, best);
+    if (isOpen && nearness(period, corpus.time(row)) >= 1) byRow.set(row, best);
   });
   return { ...matches, scored: toRowScores(byRow) };
 }
 
-function liftPeriod(matches: Matches, period: Period | undefined, time: Float64Array): Matches {
+function liftPeriod(matches: Matches, period: Period | undefined, corpus: Corpus): Matches {
   if (!period) return matches;
   const { rows, scores } = matches.scored;
   rows.forEach((row, at) => {
-    (scores[at] as number) *= 1 + WEIGHTS.date * nearness(period, time[row] as number);
+    (scores[at] as number) *= 1 + WEIGHTS.date * nearness(period, corpus.time(row));
   });
   return matches;
 }

@@ -30,7 +30,7 @@ export function memoryOf(searcher: Searcher, row: number, stored: Stored = searc
   const { corpus, allProjects } = searcher;
   const { kind, type, role, scope, session, tags = [], importance, confidence, paths } = corpus.facet(row);
   const { source, unit } = corpus.unit(row);
-  const time = corpus.columns.time[row] as number;
+  const time = corpus.time(row);
   const open = searcher.openRows();
   const twins = searcher.twins.find(row, (twin) => open[twin] === 1);
   const alsoIn = twins.map((twin) => ({

@@ -13,17 +13,16 @@ export interface Outline {
 
 /** Picks the outline from rows of one session, which come in order. */
 export function outlineSession(corpus: Corpus, rows: number[]): Outline {
-  const { piece, step, length } = corpus.columns;
   const prompts: number[] = [];
   const digests: number[] = [];
   const replies = new Map<number, number>();
   for (const row of rows) {
-    if ((piece[row] as number) > 1) continue;
+    if (corpus.piece(row) > 1) continue;
     const { kind, type, role } = corpus.facet(row);
     if (kind === 'digest') digests.push(row);
-    else if (type === 'user' || (type === 'plan' && step[row] === 0)) prompts.push(row);
+    else if (type === 'user' || (type === 'plan' && corpus.step(row) === 0)) prompts.push(row);
     else if (role === 'reply') replies.set(corpus.exchangeStart(row), row);
   }
-  const telling = prompts.slice(0, PROMPTS_TO_TRY).find((row) => (length[row] as number) >= FEWEST_WORDS);
+  const telling = prompts.slice(0, PROMPTS_TO_TRY).find((row) => corpus.wordCount(row) >= FEWEST_WORDS);
   return { opening: telling ?? prompts[0], prompts, replies: [...replies.values()], digests };
 }

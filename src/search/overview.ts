@@ -80,9 +80,7 @@ function findOthers(searcher: Searcher, { filters, perSession }: Search, storyRo
     return count < perSession;
   };
   storyRows.forEach(hasRoom);
-  const rows = [
-    ...corpus.sequence.filter((row) => (corpus.columns.piece[row] as number) <= 1 && passes(row) && !taken.has(row)),
-  ];
+  const rows = [...corpus.sequence.filter((row) => corpus.piece(row) <= 1 && passes(row) && !taken.has(row))];
   return withoutTwins(corpus, rows).sort(newestFirst(corpus)).filter(hasRoom);
 }
 

@@ -63,8 +63,7 @@ export function rowsAbout(searcher: Searcher, paths: string[], session: string |
     own.some((each) => wanted.some((path) => overlaps(projectPath(each, project), path))),
   );
   if (declares.includes(true)) {
-    for (const row of corpus.sequence)
-      if (declares[corpus.columns.traits[row] as number]) raise(row, PATH_SCORES.declares);
+    for (const row of corpus.sequence) if (declares[corpus.traitsNumber(row)]) raise(row, PATH_SCORES.declares);
   }
   return rows;
 }

@@ -36,10 +36,11 @@ export function groupBySession(corpus: Corpus, passes: RowTest): SessionRows[] {
 
 // A session can lie in several files, such as a log and a summary. The file that starts earlier comes first.
 function orderUnits(corpus: Corpus, rows: number[]): number[] {
-  const { unitIndex, columns } = corpus;
-  if (unitIndex[rows[0] as number] === unitIndex[rows.at(-1) as number]) return rows;
-  const starts = new Map(rows.toReversed().map((row) => [unitIndex[row], columns.time[row] || 0]));
-  return rows.toSorted((a, b) => (starts.get(unitIndex[a]) as number) - (starts.get(unitIndex[b]) as number));
+  if (corpus.unitNumber(rows[0] as number) === corpus.unitNumber(rows.at(-1) as number)) return rows;
+  const starts = new Map(rows.toReversed().map((row) => [corpus.unitNumber(row), corpus.time(row) || 0]));
+  return rows.toSorted(
+    (a, b) => (starts.get(corpus.unitNumber(a)) as number) - (starts.get(corpus.unitNumber(b)) as number),
+  );
 }
 
 // Some agents write a summary days after the session, so a digest's date counts only where no turn has one.
@@ -47,7 +48,7 @@ function findEnd(corpus: Corpus, rows: number[]): number {
   const ends = { turn: 0, digest: 0 };
   for (const row of rows) {
     const kind = corpus.facet(row).kind === 'turn' ? 'turn' : 'digest';
-    ends[kind] = Math.max(ends[kind], corpus.columns.time[row] || 0);
+    ends[kind] = Math.max(ends[kind], corpus.time(row) || 0);
   }
   return ends.turn || ends.digest;
 }

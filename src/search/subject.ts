@@ -17,12 +17,12 @@ export function sessionSubject({ corpus, settings }: Searcher, row: number): str
   let first: number | undefined;
   let tried = 0;
   for (const other of corpus.rowsOf(found)) {
-    const isOpening = corpus.columns.step[other] === 0 && ['user', 'plan'].includes(corpus.facet(other).type);
+    const isOpening = corpus.step(other) === 0 && ['user', 'plan'].includes(corpus.facet(other).type);
     // One file may hold many sessions, as Aider's does.
     if (!isOpening || !corpus.visibility[other] || corpus.facet(other).session !== session) continue;
     first ??= other;
-    if ((corpus.columns.length[other] as number) >= FEWEST_WORDS) first = other;
-    if ((corpus.columns.length[other] as number) >= FEWEST_WORDS || ++tried === PROMPTS_TO_TRY) break;
+    if (corpus.wordCount(other) >= FEWEST_WORDS) first = other;
+    if (corpus.wordCount(other) >= FEWEST_WORDS || ++tried === PROMPTS_TO_TRY) break;
   }
   if (first === undefined) return undefined;
   const { content } = corpus.stored(first);

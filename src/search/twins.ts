@@ -19,7 +19,7 @@ export class Twins {
     const { corpus } = this;
     const isTurn = corpus.traits(row).kind === 'turn';
     if (!this.isInSeveralStores(isTurn)) return [];
-    const hash = corpus.columns.textHash[row] as number;
+    const hash = corpus.textHash(row);
     const alike = this.rowsByText.get(hash) ?? corpus.rowsWith('textHash', hash);
     this.rowsByText.set(hash, alike);
     const stores = new Set([storeOf(corpus, row)]);
@@ -27,7 +27,7 @@ export class Twins {
     for (const other of alike) {
       const store = storeOf(corpus, other);
       if (stores.has(store) || (corpus.traits(other).kind === 'turn') !== isTurn) continue;
-      const twin = piecesFrom(corpus, other)[Math.max(0, (corpus.columns.piece[row] as number) - 1)] ?? other;
+      const twin = piecesFrom(corpus, other)[Math.max(0, corpus.piece(row) - 1)] ?? other;
       if (!passes(twin)) continue;
       stores.add(store);
       twins.push(twin);
@@ -37,9 +37,8 @@ export class Twins {
 
   /** The row that is shown for this one and its twins. It is the same for every query, so that ids stay put. */
   chooseShown(row: number, passes: RowTest): number {
-    const { order } = this.corpus;
     const [first] = this.find(row, passes);
-    return first !== undefined && (order[first] as number) < (order[row] as number) ? first : row;
+    return first !== undefined && this.corpus.order(first) < this.corpus.order(row) ? first : row;
   }
 
   private isInSeveralStores(isTurn: boolean): boolean {

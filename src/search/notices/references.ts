@@ -21,7 +21,7 @@ export function createResolver(corpus: Corpus, entries: number[]): (to: string, 
   const byName = new Map<string, number[]>();
   for (const row of entries) {
     const { source, unit } = corpus.unit(row);
-    const names = [`id ${corpus.renamed.has(row) ? hashText(corpus.stored(row).id) : corpus.columns.idHash[row]}`];
+    const names = [`id ${corpus.renamed.has(row) ? hashText(corpus.stored(row).id) : corpus.idHash(row)}`];
     if (source === 'notes' || source === 'adr')
       names.push(`path ${fileKey(unit.path)}`, `name ${basename(fileKey(unit.path))}`);
     const number = source === 'adr' && numberIn(basename(fileKey(unit.path)), /^(?:adr[-_ ]?)?0*(\d+)/i);

@@ -55,11 +55,7 @@ export class Reverts {
 
   private startsCommit(row: number): boolean {
     const { corpus } = this;
-    return (
-      corpus.visibility[row] === VISIBLE &&
-      corpus.traits(row).kind === 'commit' &&
-      (corpus.columns.piece[row] as number) <= 1
-    );
+    return corpus.visibility[row] === VISIBLE && corpus.traits(row).kind === 'commit' && corpus.piece(row) <= 1;
   }
 
   // A hash that is too short to look up may well be known.
@@ -71,7 +67,7 @@ export class Reverts {
   /** The id of the last commit with this subject before a revert, in the same repository. Commits stand newest first. */
   private lastTitled(title: string, revert: number): string | undefined {
     const { corpus } = this;
-    const start = (corpus.order[revert] as number) + 1;
+    const start = corpus.order(revert) + 1;
     const last = corpus.sequence
       .subarray(start, start + FARTHEST_SUBJECT)
       .filter((row) => this.startsCommit(row) && corpus.unit(row).unit.path === corpus.unit(revert).unit.path)

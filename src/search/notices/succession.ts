@@ -33,11 +33,12 @@ export class Successors {
     this.saved ??= buildGraph(corpus);
     const graph = this.saved;
     if (!graph.size) return [];
-    const { idHash, textHash } = corpus.columns;
-    const own = graph.get(idHash[row] as number);
+    const own = graph.get(corpus.idHash(row));
     if (own || corpus.traits(row).kind !== 'memory') return own ?? [];
-    const ofTwins = this.twins.find(row, () => true).flatMap((twin) => graph.get(idHash[twin] as number) ?? []);
-    return ofTwins.filter((successor) => successor.row === undefined || textHash[successor.row] !== textHash[row]);
+    const ofTwins = this.twins.find(row, () => true).flatMap((twin) => graph.get(corpus.idHash(twin)) ?? []);
+    return ofTwins.filter(
+      (successor) => successor.row === undefined || corpus.textHash(successor.row) !== corpus.textHash(row),
+    );
   }
 }
 
@@ -57,22 +58,20 @@ export function supersededNotices(corpus: Corpus, row: number, successors: Succe
 function buildGraph(corpus: Corpus): Map<number, Successor[]> {
   const graph = new Map<number, Successor[]>();
   if (!corpus.allTraits.some(({ kind, succession }) => succession && kind === 'memory')) return graph;
-  const { idHash, piece } = corpus.columns;
   const entries = corpus
     .unitsWithKind('memory')
     .flatMap((unit) => [...corpus.rowsOf(unit)])
     .filter(
-      (row) =>
-        corpus.traits(row).kind === 'memory' && (piece[row] as number) <= 1 && corpus.visibility[row] === VISIBLE,
+      (row) => corpus.traits(row).kind === 'memory' && corpus.piece(row) <= 1 && corpus.visibility[row] === VISIBLE,
     );
   const find = createResolver(corpus, entries);
   function link(old: number | undefined, row: number | undefined, { partly = false }: Partial<Reference>): void {
     if (old === undefined || old === row) return;
-    const known = graph.get(idHash[old] as number) ?? [];
+    const known = graph.get(corpus.idHash(old)) ?? [];
     const same = known.find((successor) => successor.row === row);
     const isPartly = partly || corpus.traits(old).succession?.status === 'partly superseded';
     if (same) same.partly ||= isPartly;
-    else graph.set(idHash[old] as number, [...known, { row, partly: isPartly }]);
+    else graph.set(corpus.idHash(old), [...known, { row, partly: isPartly }]);
   }
   for (const row of entries) {
     const { supersedes = [], supersededBy = [] } = corpus.traits(row).succession ?? {};
@@ -85,7 +84,7 @@ function buildGraph(corpus: Corpus): Map<number, Successor[]> {
   for (const row of entries) {
     const { status, supersededBy = [] } = corpus.traits(row).succession ?? {};
     const lost = supersededBy.find(({ to }) => find(to, row) === undefined);
-    if ((status || lost) && !graph.has(idHash[row] as number)) link(row, undefined, lost ?? {});
+    if ((status || lost) && !graph.has(corpus.idHash(row))) link(row, undefined, lost ?? {});
   }
   return graph;
 }

@@ -31,33 +31,30 @@ export function findBeside(
   open: Uint8Array,
   test: (traits: Traits) => boolean = isAny,
 ): number {
-  const { sequence, columns } = corpus;
-  const { traits, piece } = columns;
+  const { sequence } = corpus;
   const passing = corpus.markTraits(test);
   const { first, end } = corpus.unit(row);
-  let at = (corpus.order[row] as number) + direction;
+  let at = corpus.order(row) + direction;
   const limit = direction > 0 ? Math.min(end, at + REACH) : Math.max(first - 1, at - REACH);
   // A piece after the first belongs with the row before it.
-  while (at !== limit && (piece[sequence[direction > 0 ? at : at + 1] as number] as number) > 1) at += direction;
+  while (at !== limit && corpus.piece(sequence[direction > 0 ? at : at + 1] as number) > 1) at += direction;
   for (; at !== limit; at += direction) {
     const other = sequence[at] as number;
-    if (passing[traits[other] as number] !== 0 && open[other] !== 0) return other;
+    if (passing[corpus.traitsNumber(other)] !== 0 && open[other] !== 0) return other;
   }
   return NONE;
 }
 
 /** The prompt that opens a row's exchange, if that is another entry. */
 export function promptOf(corpus: Corpus, row: number, open: Uint8Array): number | undefined {
-  const { step, piece } = corpus.columns;
   const first = corpus.sequence[corpus.exchangeStart(row)] as number;
-  const isOther = (step[row] as number) >= Math.max(1, piece[row] as number);
+  const isOther = corpus.step(row) >= Math.max(1, corpus.piece(row));
   return isOther && open[first] && isTalk(corpus.traits(first)) ? first : undefined;
 }
 
 /** The row that says how an exchange ended: its closing reply, or else its first row. A commit speaks for itself. */
 export function outcomeOf(corpus: Corpus, first: number): number {
-  const isClosing = (row: number): boolean =>
-    roleOf(corpus, row) === 'reply' && (corpus.columns.piece[row] as number) <= 1;
+  const isClosing = (row: number): boolean => roleOf(corpus, row) === 'reply' && corpus.piece(row) <= 1;
   return corpus.exchangeRows(first).findLast(isClosing) ?? first;
 }
 
@@ -90,7 +87,7 @@ function lend({ rows, weights }: Context, row: number, weight: number): void {
 }
 
 const weighTurnBefore = (corpus: Corpus, row: number): number =>
-  (corpus.columns.cues[row] as number) & ASKS ? WEIGHTS.questionBefore : WEIGHTS.turnBefore;
+  corpus.cues(row) & ASKS ? WEIGHTS.questionBefore : WEIGHTS.turnBefore;
 
 /** The turns that respond to a turn, and so may answer a query without holding a word of it. */
 export function responsesTo(corpus: Corpus, row: number, open: Uint8Array): number[] {
@@ -102,5 +99,5 @@ export function responsesTo(corpus: Corpus, row: number, open: Uint8Array): numb
   const next = role === 'error' ? findBeside(corpus, row, 1, open, isWords) : NONE;
   if (next >= 0 && roleOf(corpus, next) === 'narration') responses.push(next);
   const message = findBeside(corpus, row, 1, open, isTalk);
-  return message < 0 || (corpus.columns.cues[message] as number) & IS_CHORE ? responses : [...responses, message];
+  return message < 0 || corpus.cues(message) & IS_CHORE ? responses : [...responses, message];
 }

@@ -48,8 +48,7 @@ export class NearCopies {
   }
 
   private areAlike(text: Text, other: Text): boolean {
-    const { length } = this.corpus.columns;
-    const lengths = [length[text.row] as number, length[other.row] as number];
+    const lengths = [this.corpus.wordCount(text.row), this.corpus.wordCount(other.row)];
     if (text.share !== other.share || Math.min(...lengths) < Math.max(...lengths) * WEIGHTS.lengthOfCopy) return false;
     const [words, others] = [this.readWords(text), this.readWords(other)];
     // In a short text, one other word or number is another fact.
@@ -65,11 +64,8 @@ export class NearCopies {
 
   // A text of a lesser role only passes the other on, as the command that posts a reply does.
   private revises(row: number, other: number): boolean {
-    const { columns, order } = this.corpus;
-    if (columns.textHash[row] === columns.textHash[other]) return false;
-    const later =
-      (columns.time[row] as number) - (columns.time[other] as number) ||
-      (order[row] as number) - (order[other] as number);
+    if (this.corpus.textHash(row) === this.corpus.textHash(other)) return false;
+    const later = this.corpus.time(row) - this.corpus.time(other) || this.corpus.order(row) - this.corpus.order(other);
     return later > 0 && ROLES[this.corpus.traits(row).role].weight >= ROLES[this.corpus.traits(other).role].weight;
   }
 }

@@ -20,7 +20,6 @@ export function pick(
   passes: RowTest,
   { limit, perSession, literal }: Limits,
 ): ListPlace[] {
-  const { textHash, piece } = corpus.columns;
   const queue = new TinyQueue([...standing.rows], standing.compare);
   const front: ListPlace[] = [];
   const fillers: ListPlace[] = [];
@@ -36,7 +35,7 @@ export function pick(
   for (let scored = queue.pop(); scored !== undefined && (front.length < limit || spare-- > 0); scored = queue.pop()) {
     const { kind, role } = corpus.facet(scored);
     const [entry] = piecesFrom(corpus, scored);
-    const [ofRole, ofEntry, ofText] = [`r${role}`, `e${entry}`, `t${textHash[scored]} ${piece[scored]}`];
+    const [ofRole, ofEntry, ofText] = [`r${role}`, `e${entry}`, `t${corpus.textHash(scored)} ${corpus.piece(scored)}`];
     const tens = Math.ceil((front.length + 1) / QUOTA_PLACES);
     const ofVoice = ROLES[role].isPersons || role === 'saved' ? 'person' : 'agent';
     const isFiller =

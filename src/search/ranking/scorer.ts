@@ -99,7 +99,7 @@ export class Scorer {
     const { length, traits } = corpus.columns;
     const isTurn = corpus.kindByTraits[traits[row] as number] === TURN;
     const slot = this.assignSlot(row);
-    const unit = corpus.unitIndex[row] as number;
+    const unit = corpus.unitNumber(row);
     const context: number[] = [];
     let words = length[row] as number;
     this.markRead(row);

@@ -49,7 +49,7 @@ export function secondPass(searcher: Searcher, input: SecondPassInput): Map<numb
 
 // A query that asks what is wanted or allowed is about wishes, which only the person can have spoken.
 function cueFactor(corpus: Corpus, row: number, isAboutWishes: boolean): number {
-  const cues = corpus.columns.cues[row] as number;
+  const cues = corpus.cues(row);
   const { role, kind } = corpus.traits(row);
   // A saved memory is there because it says something, whatever its grammar.
   if (kind === 'memory') return 1;

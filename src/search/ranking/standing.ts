@@ -2,7 +2,6 @@ import { KINDS } from '../../contract/memory.ts';
 import { ROLES } from '../../contract/roles.ts';
 import type { Corpus } from '../../index/corpus.ts';
 import type { Traits } from '../../index/row.ts';
-import type { WholeNumbers } from '../../index/segment/columns.ts';
 import { type RowTest, ratingOf } from '../filter.ts';
 import type { Matches } from '../matches.ts';
 import type { Score } from '../types.ts';
@@ -37,9 +36,7 @@ export function standingOf(corpus: Corpus, matches: Matches, passes: RowTest): S
   const { scored, phrases } = matches;
   const { final } = computeFinalScores(corpus, matches, passes);
   const unrated = corpus.allTraits.map((traits) => 1 / ratingFactor(traits));
-  const text = final.map(
-    (score, at) => score * (unrated[corpus.columns.traits[scored.rows[at] as number] as number] as number),
-  );
+  const text = final.map((score, at) => score * (unrated[corpus.traitsNumber(scored.rows[at] as number)] as number));
   const bestText = text.reduce((best, score) => Math.max(best, score), 0);
   const least = bestText * matches.floor;
   const finalOf = (row: number): number => final[scored.find(row)] ?? 0;
@@ -57,8 +54,8 @@ export function standingOf(corpus: Corpus, matches: Matches, passes: RowTest): S
 }
 
 /** Orders two rows of equal score: the newer first, and then in reading order. */
-export const breakTie = ({ columns: { time }, order }: Corpus, a: number, b: number): number =>
-  ((time[b] as number) || 0) - ((time[a] as number) || 0) || (order[a] as number) - (order[b] as number);
+export const breakTie = (corpus: Corpus, a: number, b: number): number =>
+  (corpus.time(b) || 0) - (corpus.time(a) || 0) || corpus.order(a) - corpus.order(b);
 
 /** Weighs each match by its role and rating, and applies the rules that put one row above another. */
 export function computeFinalScores(corpus: Corpus, matches: Matches, passes: RowTest): FinalScores {
@@ -72,29 +69,28 @@ const hasSavedRole = ({ role }: Traits): boolean => role === 'saved';
 
 export function weigh(corpus: Corpus, { rows, scores }: RowScores, passes: RowTest): FinalScores {
   const { allTraits } = corpus;
-  const { traits } = corpus.columns;
   const { open, byTraits } = passes.simple ?? {};
   const worth = new Float64Array(
     allTraits.map((each, at) => (byTraits?.[at] === false ? 0 : ratingFactor(each) * ROLES[each.role].weight)),
   );
   const final = new Float64Array(rows.length);
-  multiplyScores(rows, scores, traits, worth, open ?? markPassing(rows, passes, traits.length), final);
+  multiplyScores(rows, scores, corpus, worth, open ?? markPassing(rows, passes, corpus.size), final);
   const isSaved = corpus.markTraits(hasSavedRole);
-  return { final, saved: isSaved.includes(1) ? findSaved(rows, traits, isSaved, final) : [] };
+  return { final, saved: isSaved.includes(1) ? findSaved(rows, corpus, isSaved, final) : [] };
 }
 
 // Each pass over the rows is a function of its own, which V8 optimises once and keeps for the next search.
 function multiplyScores(
   rows: Int32Array,
   scores: Float64Array,
-  traits: WholeNumbers,
+  corpus: Corpus,
   worth: Float64Array,
   passing: Uint8Array,
   final: Float64Array,
 ): void {
   for (let at = 0; at < rows.length; at++) {
     const row = rows[at] as number;
-    if (passing[row] !== 0) final[at] = (scores[at] as number) * (worth[traits[row] as number] as number);
+    if (passing[row] !== 0) final[at] = (scores[at] as number) * (worth[corpus.traitsNumber(row)] as number);
   }
 }
 
@@ -104,29 +100,24 @@ function markPassing(rows: Int32Array, passes: RowTest, rowCount: number): Uint8
   return passing;
 }
 
-function findSaved(rows: Int32Array, traits: WholeNumbers, isSaved: Uint8Array, final: Float64Array): number[] {
+function findSaved(rows: Int32Array, corpus: Corpus, isSaved: Uint8Array, final: Float64Array): number[] {
   const saved: number[] = [];
   for (let at = 0; at < rows.length; at++) {
-    if (isSaved[traits[rows[at] as number] as number] !== 0 && final[at] !== 0) saved.push(at);
+    if (isSaved[corpus.traitsNumber(rows[at] as number)] !== 0 && final[at] !== 0) saved.push(at);
   }
   return saved;
 }
 
 // Within a kind, each row that holds the query as a phrase goes just above the best row that does not.
-function liftPhrases(
-  { kindByTraits, columns: { traits } }: Corpus,
-  { scored, phrases }: Matches,
-  final: Float64Array,
-): void {
+function liftPhrases(corpus: Corpus, { scored, phrases }: Matches, final: Float64Array): void {
   const { rows } = scored;
   const bestOther = new Float64Array(KINDS.length);
   for (let at = 0; at < rows.length; at++) {
-    const kind = kindByTraits[traits[rows[at] as number] as number] as number;
+    const kind = corpus.kindNumber(rows[at] as number);
     if ((final[at] as number) > (bestOther[kind] as number) && !phrases.has(rows[at] as number))
       bestOther[kind] = final[at] as number;
   }
-  for (const row of phrases)
-    liftOver(final, scored.find(row), bestOther[kindByTraits[traits[row] as number] as number] as number);
+  for (const row of phrases) liftOver(final, scored.find(row), bestOther[corpus.kindNumber(row)] as number);
 }
 
 // Rows that are lifted over the same mark keep their order among themselves.

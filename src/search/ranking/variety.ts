@@ -7,7 +7,7 @@ export function withVariety(corpus: Corpus, rows: number[], scores: number[]): M
   const ranked = rows
     .map((row, at) => {
       const score = scores[at] as number;
-      return { row, score, worth: score * ROLES[corpus.traits(row).role].weight, place: corpus.order[row] as number };
+      return { row, score, worth: score * ROLES[corpus.traits(row).role].weight, place: corpus.order(row) };
     })
     .sort((a, b) => b.worth - a.worth || a.place - b.place);
   const factors = new Map<number, number>();
