@@ -30,7 +30,7 @@ export { digest, get, list, stats, tags } from './operations/browse.ts';
 export { explore, type RoundOptions, select, validate } from './operations/rounds.ts';
 export { search, searchBatch } from './operations/search.ts';
 export { sessions, show } from './operations/sessions.ts';
-export type { RecallOptions } from './project/options.ts';
+export type { RecallOptions } from './project/environment.ts';
 export type {
   Candidate,
   Classification,
@@ -42,7 +42,7 @@ export type {
   SelectedMemory,
   Selection,
 } from './protocol/types.ts';
-export { remember } from './remember/library.ts';
-export type { Remembered, RememberInput } from './remember/types.ts';
+export type { Remembered, RememberInput } from './remember/input.ts';
+export { remember } from './remember/remember.ts';
 export { reportText } from './render/report.ts';
 export type { Answer, BatchData, Match, Result, Score, SearchData, SearchInput } from './search/types.ts';

@@ -7,9 +7,9 @@ import { BY_SESSION, HIDDEN } from '../index/corpus.ts';
 import type { Place } from '../memory/discover.ts';
 import type { Index } from '../memory/open.ts';
 import { linesToKeepAdopted, type VanishedFolder, vanishedFolders } from '../moves/vanished.ts';
-import { userSettingsPath } from '../project/load-settings.ts';
-import { plural } from '../text/plural.ts';
-import { normalizeType } from '../text/type-name.ts';
+import { userSettingsPath } from '../project/settings.ts';
+import { plural } from '../text/display.ts';
+import { normalizeType } from '../text/spelling.ts';
 
 export interface StoreReport {
   source: SourceName;

@@ -1,7 +1,7 @@
 import { VISIBLE } from '../index/corpus.ts';
 import type { Index } from '../memory/open.ts';
 import { fold } from '../text/fold.ts';
-import { normalizeTag } from '../text/tags.ts';
+import { normalizeTag } from '../text/spelling.ts';
 import type { Tag } from './types.ts';
 
 /** Every tag in use, by name, under the first spelling found. The pieces of one file count once. */

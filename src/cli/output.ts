@@ -1,5 +1,5 @@
 import { errorBody } from '../contract/errors.ts';
-import { inert, oneLine } from '../text/terminal.ts';
+import { inert, oneLine } from '../text/display.ts';
 import { isTerminal, print } from './streams.ts';
 
 export interface FormatFlags {

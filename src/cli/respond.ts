@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { COMMAND_INDEXING_MS, type RecallOptions } from '../project/options.ts';
+import { COMMAND_INDEXING_MS, type RecallOptions } from '../project/environment.ts';
 import { COLOURED, PLAIN, type Style } from '../render/style.ts';
 import { type FormatFlags, printSuccess } from './output.ts';
 import { progressLine } from './progress.ts';

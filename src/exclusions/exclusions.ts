@@ -1,9 +1,8 @@
 import { basename, isAbsolute, join, sep } from 'node:path';
 import { RecallError } from '../contract/errors.ts';
 import { isUnder } from '../moves/moves.ts';
-import { isInside, realPath } from '../project/paths.ts';
+import { isInside, quietList, realPath } from '../project/paths.ts';
 import { type Project, projectRootOf } from '../project/project.ts';
-import { quietList } from '../project/quiet.ts';
 import type { Settings } from '../project/settings.ts';
 
 const DEEPEST_PROJECT = 3;

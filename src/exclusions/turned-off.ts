@@ -4,10 +4,10 @@ import type { SourceName, Warning } from '../contract/memory.ts';
 import { type Corpus, HIDDEN } from '../index/corpus.ts';
 import type { Provenance } from '../index/row.ts';
 import type { Context, Discovery } from '../memory/discover.ts';
-import { loadRepositorySettings } from '../project/load-settings.ts';
 import { existingPart, realPath } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
 import { findRepository, mainRootOf } from '../project/repository.ts';
+import { loadRepositorySettings } from '../project/settings.ts';
 import type { Unit } from '../sources/source.ts';
 import { isFiledUnder, mayStandFor } from './exclusions.ts';
 

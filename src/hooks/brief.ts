@@ -1,5 +1,5 @@
 import { composeBrief } from '../browse/brief.ts';
-import type { RecallOptions } from '../project/options.ts';
+import type { RecallOptions } from '../project/environment.ts';
 import { withSearcher } from '../search/searcher.ts';
 import type { HookInput } from './input.ts';
 

@@ -1,8 +1,8 @@
 import { REMINDER_OPENING } from '../contract/marks.ts';
-import type { RecallOptions } from '../project/options.ts';
+import type { RecallOptions } from '../project/environment.ts';
 import { type Bearing, bearingOf } from '../search/bearing.ts';
 import { withSearcher } from '../search/searcher.ts';
-import { plural } from '../text/plural.ts';
+import { plural } from '../text/display.ts';
 import { addWords, isFollowUp, NO_TOPIC, updateTopic } from './follow-up.ts';
 import type { HookInput } from './input.ts';
 import { lastRecalledObjective } from './last-recall.ts';

@@ -1,5 +1,5 @@
 import { sep } from 'node:path';
-import { inert, oneLine } from '../text/terminal.ts';
+import { inert, oneLine } from '../text/display.ts';
 import { recallScriptPath, shellWord } from './agents/commands.ts';
 import type { PlanStep } from './plan.ts';
 import type { InstallPlan } from './plan-install.ts';

@@ -2,7 +2,7 @@ import { errorBody } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { invalid, requestTooLarge } from '../contract/validation.ts';
 import { VERSION } from '../contract/version.ts';
-import type { RecallOptions } from '../project/options.ts';
+import type { RecallOptions } from '../project/environment.ts';
 import {
   CallToolRequestSchema,
   type CallToolResult,

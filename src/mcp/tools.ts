@@ -5,7 +5,7 @@ import { get, tags } from '../operations/browse.ts';
 import { explore, select, validate } from '../operations/rounds.ts';
 import { search } from '../operations/search.ts';
 import { sessions, show } from '../operations/sessions.ts';
-import type { RecallOptions } from '../project/options.ts';
+import type { RecallOptions } from '../project/environment.ts';
 import { requestSchema } from '../protocol/request.ts';
 import type { RecallRequest } from '../protocol/types.ts';
 import { memoriesText, tagsText } from '../render/browse.ts';

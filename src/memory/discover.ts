@@ -9,9 +9,9 @@ import type { CacheReader } from '../index/cache/reader.ts';
 import type { CachedValues } from '../index/cached-values.ts';
 import type { StrayNotes } from '../moves/stray-notes.ts';
 import type { Environment } from '../project/environment.ts';
-import { userSettingsPath } from '../project/load-settings.ts';
 import { openProject, type Project, projectRootOf } from '../project/project.ts';
 import type { Settings } from '../project/settings.ts';
+import { userSettingsPath } from '../project/settings.ts';
 import { SOURCES } from '../sources/all.ts';
 import type { PlaceStatus, Scan, Source, Unit } from '../sources/source.ts';
 

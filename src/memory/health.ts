@@ -10,7 +10,7 @@ import {
 import type { Corpus } from '../index/corpus.ts';
 import { countRows } from '../index/totals.ts';
 import type { Environment } from '../project/environment.ts';
-import { userSettingsPath } from '../project/load-settings.ts';
+import { userSettingsPath } from '../project/settings.ts';
 
 /** The code of the warning that indexing ran out of time. */
 export const UNFINISHED = 'indexing_unfinished';

@@ -4,7 +4,7 @@ import { IdTable } from '../index/id-table.ts';
 import type { Provenance } from '../index/row.ts';
 import { numberKind } from '../index/totals.ts';
 import { hashText, shortHash } from '../text/hash.ts';
-import { normalizeType } from '../text/type-name.ts';
+import { normalizeType } from '../text/spelling.ts';
 import type { Context } from './discover.ts';
 
 const MEMORY = numberKind('memory');

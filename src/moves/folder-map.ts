@@ -1,8 +1,7 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import { dirname, isAbsolute, join, sep } from 'node:path';
 import { isAbsent } from '../contract/errors.ts';
-import { realPath } from '../project/paths.ts';
-import { quietStat } from '../project/quiet.ts';
+import { quietStat, realPath } from '../project/paths.ts';
 
 /** What stands at a path that a store recorded. */
 export interface Folder {

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { Environment } from '../project/environment.ts';
-import { findProgram } from '../project/programs.ts';
+import { quietList, quietStat } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
-import { quietList, quietStat } from '../project/quiet.ts';
+import { findProgram } from '../project/project.ts';
 import { stampOf } from '../readers/files.ts';
 import { shortHash } from '../text/hash.ts';
 

@@ -1,7 +1,7 @@
 import { RecallError } from '../contract/errors.ts';
 import type { Health } from '../contract/memory.ts';
 import { findUnfinished, limitProblems, notIndexedError, requireReadable } from '../memory/health.ts';
-import type { RecallOptions } from '../project/options.ts';
+import type { RecallOptions } from '../project/environment.ts';
 import { type Searcher, withSearcher } from '../search/searcher.ts';
 
 const MOST_PROBLEMS = 50;

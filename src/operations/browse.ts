@@ -6,7 +6,7 @@ import { countMemories } from '../browse/stats.ts';
 import { listTags, searchTags } from '../browse/tags.ts';
 import type { DigestData, GetData, ListData, StatsData, TagsData } from '../browse/types.ts';
 import { invalid, parseShape, wholeNumber } from '../contract/validation.ts';
-import type { RecallOptions } from '../project/options.ts';
+import type { RecallOptions } from '../project/environment.ts';
 import { checkListing, listingSchema, searchSchema } from '../search/request.ts';
 import type { SearchInput } from '../search/types.ts';
 import { withHealth } from './answer.ts';

@@ -1,6 +1,6 @@
 import { wholeNumber } from '../contract/validation.ts';
 import { requireReadable } from '../memory/health.ts';
-import type { RecallOptions } from '../project/options.ts';
+import type { RecallOptions } from '../project/environment.ts';
 import { DEFAULT_MAX_BYTES, runRound } from '../protocol/candidates.ts';
 import { parseRequest } from '../protocol/request.ts';
 import type { RecallRequest, Report, RoundData } from '../protocol/types.ts';

@@ -1,5 +1,5 @@
 import { invalid, parseShape } from '../contract/validation.ts';
-import type { RecallOptions } from '../project/options.ts';
+import type { RecallOptions } from '../project/environment.ts';
 import { batchSchema, checkSearch, searchSchema } from '../search/request.ts';
 import { answer, catchRecallError } from '../search/search.ts';
 import type { BatchData, SearchData, SearchInput } from '../search/types.ts';

@@ -3,7 +3,7 @@ import { listSessions } from '../browse/sessions.ts';
 import { showSession } from '../browse/show.ts';
 import type { SessionsData, SessionsInput, ShowData, ShowInput } from '../browse/types.ts';
 import { parseShape, wholeNumber } from '../contract/validation.ts';
-import type { RecallOptions } from '../project/options.ts';
+import type { RecallOptions } from '../project/environment.ts';
 import { checkListing } from '../search/request.ts';
 import { withHealth } from './answer.ts';
 

@@ -2,7 +2,7 @@ import { composeBrief } from '../browse/brief.ts';
 import { type CacheReport, cacheReport, type DoctorData, diagnose } from '../browse/doctor.ts';
 import type { Health } from '../contract/memory.ts';
 import { withIndex } from '../memory/open.ts';
-import type { RecallOptions } from '../project/options.ts';
+import type { RecallOptions } from '../project/environment.ts';
 import { withSearcher } from '../search/searcher.ts';
 import { withHealth } from './answer.ts';
 

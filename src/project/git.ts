@@ -3,8 +3,8 @@ import type { Result, ResultPromise } from 'execa';
 import { RecallError } from '../contract/errors.ts';
 import { clip } from '../text/snippet.ts';
 import type { Environment } from './environment.ts';
-import { findProgram } from './programs.ts';
 import type { Project } from './project.ts';
+import { findProgram } from './project.ts';
 
 // A repository's own configuration can name programs. Each way to start one is turned off.
 const SAFE_OPTIONS = ['--no-pager', '-c', 'core.fsmonitor=false', '-c', 'protocol.allow=never'];

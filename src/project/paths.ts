@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
 
 /** `path` with its symlinks resolved as far as it exists, so that a deleted folder still has a place. */
@@ -36,3 +36,23 @@ export function isInside(folder: string, path: string): boolean {
 
 /** The way from `folder` to `path`, with forward slashes on every system. */
 export const relativePath = (folder: string, path: string): string => relative(folder, path).split(sep).join('/');
+
+// Looks at the file system where trouble is not this caller's to report: what cannot be read counts as absent.
+
+/** The stats of whatever is at `path`. */
+export function quietStat(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** The sorted names in a folder. */
+export function quietList(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch {
+    return [];
+  }
+}

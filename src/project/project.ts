@@ -1,8 +1,7 @@
-import { statSync } from 'node:fs';
-import { dirname, isAbsolute, join } from 'node:path';
+import { accessSync, constants, type Dirent, readdirSync, statSync } from 'node:fs';
+import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { messageOf, RecallError } from '../contract/errors.ts';
 import type { Environment } from './environment.ts';
-import { listNearbyFiles } from './nearby-files.ts';
 import { isInside, realPath } from './paths.ts';
 import { findRepository, linkedWorktrees, mainRootOf, type Repository } from './repository.ts';
 
@@ -87,5 +86,71 @@ function requireFolder(path: string): void {
   } catch (error) {
     const message = `The project ${path} is not a folder that can be opened (${messageOf(error)}). Check --project.`;
     throw new RecallError('VALIDATION_ERROR', message, { path });
+  }
+}
+
+/** Other people's code, and what tools keep for themselves. */
+const VENDORED =
+  /(?:^|\/)(?:\.git|node_modules|bower_components|jspm_packages|_?vendor(?:ed|s)?|(?:third|3rd)[-_]?party|\.?venv|site-packages|Pods|Carthage|\.yarn|__pycache__)\//i;
+
+const MOST_FOLDERS = 100;
+const MOST_NAMES = 3000;
+/** A folder with more subfolders, such as a monorepo's list of packages, is entered after all others. */
+const CROWD = 30;
+
+/** Whether a path, written with forward slashes, leads through a vendored folder. */
+export const isVendored = (path: string): boolean => VENDORED.test(path);
+
+/**
+ * The files in the folders nearest to `root`, by their paths from it. The walk is bounded, so that every call can afford
+ * it. It enters no symlink, no vendored folder and no other repository.
+ */
+export function listNearbyFiles(root: string, mostFolders = MOST_FOLDERS): string[] {
+  const files: string[] = [];
+  const [first, later] = [[''], [] as string[]];
+  for (let listed = 0; listed < mostFolders && files.length < MOST_NAMES; listed++) {
+    const folder = first.shift() ?? later.shift();
+    if (folder === undefined) break;
+    const entries = listEntries(`${root}/${folder}`);
+    if (folder && entries.some(({ name }) => name === '.git')) continue;
+    const subfolders: string[] = [];
+    for (const entry of entries) {
+      if (!entry.isDirectory()) files.push(folder + entry.name);
+      else if (!isVendored(`${entry.name}/`)) subfolders.push(`${folder}${entry.name}/`);
+    }
+    const queue = subfolders.length > CROWD ? later : first;
+    for (const subfolder of subfolders.sort()) queue.push(subfolder);
+  }
+  return files;
+}
+
+// The walk passes many folders that hold no memory, so one that cannot be listed is no fault.
+function listEntries(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+/** The first program of this name on the PATH that the project cannot have supplied. */
+export function findProgram(name: string, environment: Environment, { roots }: Project): string | undefined {
+  const { PATH, Path } = environment.variables;
+  // The home folder or a drive, when it is the project, also holds the user's own programs.
+  const untrusted = roots.filter((root) => root !== realPath(environment.home) && root !== dirname(root));
+  const isTrusted = (path: string): boolean => !untrusted.some((root) => isInside(root, realPath(path)));
+  return (PATH ?? Path ?? '')
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder))
+    .map((folder) => join(folder, process.platform === 'win32' ? `${name}.exe` : name))
+    .find((path) => isProgram(path) && isTrusted(dirname(path)) && isTrusted(path));
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
   }
 }

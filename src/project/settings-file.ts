@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { SOURCE_NAMES, type SourceName } from '../contract/memory.ts';
 import { clip } from '../text/snippet.ts';
-import { normalizeType } from '../text/type-name.ts';
+import { normalizeType } from '../text/spelling.ts';
 
 /** One settings file, as far as it says anything. */
 export interface SettingsFile {

@@ -1,7 +1,7 @@
 // A linked worktree and its repository name each other by path, so moving either by hand breaks the link.
 import { join } from 'node:path';
 import { RecallError } from '../contract/errors.ts';
-import { quietStat } from '../project/quiet.ts';
+import { quietStat } from '../project/paths.ts';
 import type { Repository } from '../project/repository.ts';
 
 function brokenLinkError(root: string, cause: string): RecallError {

@@ -2,12 +2,12 @@
 import { dirname, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { configHome, type Environment } from '../project/environment.ts';
-import { quietStat } from '../project/quiet.ts';
+import { quietStat } from '../project/paths.ts';
 import type { Scan } from '../sources/source.ts';
 import { namesIn, stampOf } from './files.ts';
 import { quietJsonFile } from './json-file.ts';
 import { asArray, asFields, asString } from './jsonl/fields.ts';
-import { readText } from './markdown/read.ts';
+import { readText } from './markdown/unit.ts';
 
 const EDITIONS = ['Code', 'Code - Insiders', 'Code - OSS', 'VSCodium'];
 const SERVERS = ['.vscode-server', '.vscode-server-insiders'];

@@ -1,8 +1,7 @@
 import * as z from 'zod/mini';
 import { RecallError } from '../contract/errors.ts';
-import { NOTE_TYPES } from '../contract/memory.ts';
+import { type Memory, NOTE_TYPES, type Warning } from '../contract/memory.ts';
 import { mask } from '../text/mask.ts';
-import type { RememberInput } from './types.ts';
 
 const LONGEST_VALUE = 300;
 const MOST_VALUES = 30;
@@ -67,4 +66,33 @@ function inputError(issue: z.core.$ZodIssue | undefined): RecallError {
   }
   const cause = issue?.code === 'unrecognized_keys' ? `Unknown key ${issue.keys.join(', ')}` : 'Expected an object';
   return new RecallError('VALIDATION_ERROR', `${cause}. The keys are ${Object.keys(schema.shape).join(', ')}.`);
+}
+
+/** One note to save. */
+export interface RememberInput {
+  text: string;
+  /** One line. Default: the opening words. */
+  title?: string;
+  /** `fact` (the default), `decision`, `constraint`, `preference`, `procedure` or `lesson`. */
+  type?: string;
+  tags?: string[];
+  /** A whole number from 1 to 5, as is `confidence`. */
+  importance?: number;
+  confidence?: number;
+  /** The files and folders that it is about, from the top of the repository. */
+  paths?: string[];
+  /** The ids of the memories that it replaces. */
+  supersedes?: string[];
+  /** Saves it for every project, in the user's own folder. */
+  global?: boolean;
+  /** Saves it even if it looks like a credential. */
+  force?: boolean;
+}
+
+export interface Remembered {
+  memory: Memory;
+  /** The text was there already, as `memory`, and nothing was written. */
+  duplicate: boolean;
+  /** Present only if there are any. */
+  warnings?: Warning[];
 }

@@ -6,10 +6,9 @@ import { RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { NOTE_TYPES } from '../contract/memory.ts';
 import { decodeText, isUnicode, NOT_UNICODE } from '../text/decode.ts';
-import { oneLine } from '../text/terminal.ts';
-import { remember } from './library.ts';
-import { noteTooLargeError } from './remember.ts';
-import type { Remembered, RememberInput } from './types.ts';
+import { oneLine } from '../text/display.ts';
+import type { Remembered, RememberInput } from './input.ts';
+import { noteTooLargeError, remember } from './remember.ts';
 
 interface Flags extends FormatFlags, Omit<RememberInput, 'text' | 'tags' | 'paths'> {
   tag?: string[];

@@ -1,30 +1,35 @@
-import { basename, extname, isAbsolute, join } from 'node:path';
+import { basename, extname, isAbsolute, join, resolve } from 'node:path';
 import { RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
-import type { Warning } from '../contract/memory.ts';
-import { globalNotesFolder } from '../project/environment.ts';
+import type { Memory, Warning } from '../contract/memory.ts';
+import { type Environment, environmentOf, globalNotesFolder, type RecallOptions } from '../project/environment.ts';
 import { isInside, realPath, relativePath } from '../project/paths.ts';
-import type { Project } from '../project/project.ts';
+import { openProject, type Project } from '../project/project.ts';
 import { parseDocument } from '../readers/markdown/document.ts';
 import { findInAnyCase } from '../readers/markdown/places.ts';
 import { isWithin } from '../readers/markdown/walk.ts';
 import { adr } from '../sources/adr/source.ts';
-import { readNote } from '../sources/notes/note.ts';
-import { NOTES_FOLDER, notes } from '../sources/notes/source.ts';
+import { NOTES_FOLDER, notes, readNote } from '../sources/notes/source.ts';
 import { shortHash } from '../text/hash.ts';
-import { slugify } from '../text/slug.ts';
-import { formatNote } from './format.ts';
-import { parseInput } from './input.ts';
-import { toMemory } from './memory.ts';
+import { countLines } from '../text/lines.ts';
+import { openingHeading, openingWords } from '../text/snippet.ts';
+import { slugify } from '../text/spelling.ts';
+import { parseInput, type Remembered, type RememberInput } from './input.ts';
+import { createFile, formatNote } from './note-file.ts';
 import { readStoredNotes, type StoredNote } from './stored.ts';
-import type { Surroundings } from './surroundings.ts';
-import type { Remembered, RememberInput } from './types.ts';
-import { createFile } from './write.ts';
 
 const LONGEST_SLUG = 36;
 
-/** Saves one note in the project's `.memory/` or the global folder, unless that text is a note there already. */
-export async function remember(input: RememberInput, surroundings: Surroundings): Promise<Remembered> {
+/**
+ * Saves one note in the project's `.memory/` or the global folder, unless that text is a note there already.
+ * It is the only function that writes memory.
+ */
+export async function remember(
+  input: RememberInput,
+  options: Pick<RecallOptions, 'project' | 'env'> = {},
+): Promise<Remembered> {
+  const environment = environmentOf(options.env ?? process.env);
+  const surroundings = { environment, project: openProject(resolve(options.project ?? '.'), environment) };
   const note = parseInput(input);
   const scope = note.global ? 'global' : 'project';
   const folder = note.global ? globalNotesFolder(surroundings.environment) : projectFolder(surroundings.project);
@@ -116,4 +121,32 @@ async function warnOfUnknownPredecessors(
       code: 'unknown_id',
       message: `The note is saved, but no note or decision record has the id ${id}. Check it with: recall get ${id}`,
     }));
+}
+
+/** The project and the user for whom a note is saved. */
+interface Surroundings {
+  project: Project;
+  environment: Environment;
+}
+
+/** A stored note as `recall get` gives it, but for the notices, which take the whole index. */
+export function toMemory({ entry, path }: StoredNote): Memory {
+  const { id, kind, type, content, scope, time, line = 1, paths } = entry;
+  return {
+    id,
+    kind,
+    type,
+    title: entry.title ?? openingHeading(content) ?? openingWords(content),
+    content,
+    tags: entry.tags ?? [],
+    importance: entry.importance ?? null,
+    confidence: entry.confidence ?? null,
+    source: 'notes',
+    scope,
+    session: null,
+    updated_at: time === undefined ? null : new Date(time).toISOString(),
+    origin: { path, line, end_line: line + countLines(content, 0, content.length - 1) },
+    notices: [],
+    ...(paths?.length ? { paths } : {}),
+  };
 }

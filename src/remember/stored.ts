@@ -1,7 +1,6 @@
 import { FolderMap } from '../moves/folder-map.ts';
 import { DEFAULT_SETTINGS } from '../project/settings.ts';
 import type { Entry, Scan, Source, Unit } from '../sources/source.ts';
-import type { Surroundings } from './surroundings.ts';
 
 /** An entry and the file that holds it. */
 export interface StoredNote {
@@ -10,7 +9,10 @@ export interface StoredNote {
 }
 
 /** What a source holds now, read without the cache. A file that cannot be read is passed over. */
-export async function readStoredNotes(source: Source, { project, environment }: Surroundings): Promise<StoredNote[]> {
+export async function readStoredNotes(
+  source: Source,
+  { project, environment }: Pick<Scan, 'project' | 'environment'>,
+): Promise<StoredNote[]> {
   const units: Unit[] = [];
   const ignore = (): void => {};
   const scan: Scan = {

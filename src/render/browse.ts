@@ -1,8 +1,6 @@
 import type { DigestData, GetData, ListData, SessionOutline, StatsData, TagsData } from '../browse/types.ts';
 import { KINDS, type Kind } from '../contract/memory.ts';
-import { localDay } from '../text/day.ts';
-import { plural } from '../text/plural.ts';
-import { oneLine } from '../text/terminal.ts';
+import { localDay, oneLine, plural } from '../text/display.ts';
 import {
   EVIDENCE_LINE,
   fenced,

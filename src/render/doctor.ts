@@ -2,8 +2,7 @@ import type { CacheReport, DoctorData, StoreReport } from '../browse/doctor.ts';
 import type { SourceName } from '../contract/memory.ts';
 import type { IndexData } from '../operations/upkeep.ts';
 import { isInside, relativePath } from '../project/paths.ts';
-import { plural } from '../text/plural.ts';
-import { oneLine } from '../text/terminal.ts';
+import { oneLine, plural } from '../text/display.ts';
 import { allProblemLines, paragraphs, problemLines, sourcesLine } from './memory.ts';
 import type { Style } from './style.ts';
 

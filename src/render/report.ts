@@ -1,6 +1,6 @@
 import { REPORT_CLOSING, REPORT_OPENING } from '../contract/marks.ts';
 import type { Report } from '../protocol/types.ts';
-import { oneLine } from '../text/terminal.ts';
+import { oneLine } from '../text/display.ts';
 import { EVIDENCE_LINE, memoryLines, paragraphs, problemLines, sourcesLine } from './memory.ts';
 import { formatRanks, searchLine } from './round.ts';
 

@@ -1,8 +1,8 @@
 import type { Answer, BatchData, Result, SearchData, SearchInput } from '../search/types.ts';
+import { oneLine } from '../text/display.ts';
 import { createSpotFinder, type Sought, type SpotFinder } from '../text/snippet.ts';
 import { stemOf } from '../text/stem.ts';
 import { isStopWord } from '../text/stop-words.ts';
-import { oneLine } from '../text/terminal.ts';
 import { tokenize, wordsOf } from '../text/tokens.ts';
 import { formatFacts, formatOrigin, noticeLines, paragraphs, problemLines } from './memory.ts';
 import { adviceLines } from './round.ts';

@@ -1,8 +1,7 @@
 import { EXCERPTS } from '../protocol/excerpts.ts';
 import type { Candidate, RoundData, SearchMatch, SearchSummary } from '../protocol/types.ts';
 import type { Advice } from '../search/types.ts';
-import { plural } from '../text/plural.ts';
-import { oneLine } from '../text/terminal.ts';
+import { oneLine, plural } from '../text/display.ts';
 import { formatFacts, noticeLines, paragraphs, problemLines, sourcesLine } from './memory.ts';
 
 const MOST_COMMITS = 2;

@@ -1,9 +1,7 @@
 import type { Session, SessionsData, ShowData } from '../browse/types.ts';
 import type { Memory } from '../contract/memory.ts';
-import { localDay, localMinute } from '../text/day.ts';
-import { plural } from '../text/plural.ts';
+import { inert, localDay, localMinute, oneLine, plural } from '../text/display.ts';
 import { clip } from '../text/snippet.ts';
-import { inert, oneLine } from '../text/terminal.ts';
 import { formatFirstFew, noticeLines, pageLine, paragraphs, problemLines } from './memory.ts';
 import type { Style } from './style.ts';
 

@@ -1,7 +1,6 @@
 import type { Traits } from '../index/row.ts';
-import { normalizeTag } from '../text/tags.ts';
+import { normalizeTag, normalizeType } from '../text/spelling.ts';
 import { tokenize } from '../text/tokens.ts';
-import { normalizeType } from '../text/type-name.ts';
 import { rowsAbout } from './paths.ts';
 import { CLAUDE_MEMORY_SCOPE, type Filters } from './request.ts';
 import type { Searcher } from './searcher.ts';

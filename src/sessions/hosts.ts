@@ -1,6 +1,5 @@
 import type { Variables } from '../project/environment.ts';
-import { singleQuoted } from '../text/shell.ts';
-import { oneLine } from '../text/terminal.ts';
+import { oneLine, singleQuoted } from '../text/display.ts';
 
 /** What a coding agent tells the commands that it runs, and how a person gets back into one of its sessions. */
 interface Host {

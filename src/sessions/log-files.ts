@@ -1,6 +1,6 @@
 // Finding the logs whose first records say whose they are.
 import { sep } from 'node:path';
-import { quietList, quietStat } from '../project/quiet.ts';
+import { quietList, quietStat } from '../project/paths.ts';
 import { cacheKey, namesIn, stampOf, statFile } from '../readers/files.ts';
 import { plainChunks } from '../readers/jsonl/chunks.ts';
 import type { Fields } from '../readers/jsonl/fields.ts';

@@ -1,6 +1,6 @@
 // Many hosts keep one folder of logs for each working directory, named after its path.
 import { sep } from 'node:path';
-import { quietStat } from '../project/quiet.ts';
+import { quietStat } from '../project/paths.ts';
 import { cacheKey, namesIn, stampOf } from '../readers/files.ts';
 import type { FoundSession, SessionStore } from './store.ts';
 

@@ -1,12 +1,10 @@
 import { isExcludedSession } from '../exclusions/exclusions.ts';
-import { realPath, relativePath } from '../project/paths.ts';
+import { quietStat, realPath, relativePath } from '../project/paths.ts';
 import { rootAround } from '../project/project.ts';
-import { quietStat } from '../project/quiet.ts';
-import { isOtherProject, ownRemotes } from '../project/remotes.ts';
-import { findRepository } from '../project/repository.ts';
+import { findRepository, isOtherProject, ownRemotes } from '../project/repository.ts';
 import { jsonlUnit } from '../readers/jsonl/unit.ts';
 import type { RepositorySigns, Scan, Unit } from '../sources/source.ts';
-import { plural } from '../text/plural.ts';
+import { plural } from '../text/display.ts';
 import { type Adapter, sessionLog } from './log.ts';
 import type { SessionFacts } from './session.ts';
 import { makeWantedTest, type Wanted } from './wanted.ts';

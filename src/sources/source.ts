@@ -4,7 +4,7 @@ import type { FolderMap } from '../moves/folder-map.ts';
 import type { Environment } from '../project/environment.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings.ts';
-import type { Markup } from '../text/markup/line.ts';
+import type { Markup } from '../text/markup.ts';
 
 /** One store. It says which units hold a project's memory, and knows nothing of ranking or caching. */
 export interface Source {

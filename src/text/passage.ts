@@ -1,7 +1,8 @@
 // Cuts whole sentences out of a text: those that best match a search, or those that a reader points to.
+
+import { flatten } from './display.ts';
 import type { Span } from './fill.ts';
 import { bestStretch, type Spot, sliceWhole } from './snippet.ts';
-import { flatten } from './terminal.ts';
 
 // A sentence ends at its mark or at a blank line. A list item, a heading or a table row starts a new one.
 const BOUNDARY = /(?<=[^\d\s][.!?]["')*`]{0,2})\s+|(?<=[。！？])|\n\s*\n\s*|\n(?=\s*(?:[-*+#|>]|\d+[.)] ))\s*/g;

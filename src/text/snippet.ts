@@ -1,4 +1,4 @@
-import { flatten } from './terminal.ts';
+import { flatten } from './display.ts';
 import { tokenize, wordsOf } from './tokens.ts';
 
 /** What a search looked for: an exact string, or stored words. The forms of one word share a key. */

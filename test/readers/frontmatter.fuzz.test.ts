@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { parseDocument } from '../../src/readers/markdown/document.ts';
 import { readRecord } from '../../src/sources/adr/record.ts';
-import { readNote } from '../../src/sources/notes/note.ts';
+import { readNote } from '../../src/sources/notes/source.ts';
 import { check } from '../support/property.ts';
 
 const ignore = () => {};

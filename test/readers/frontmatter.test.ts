@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { readDate } from '../../src/readers/markdown/dates.ts';
 import { parseDocument } from '../../src/readers/markdown/document.ts';
-import { splitIntoBlocks } from '../../src/readers/markdown/items.ts';
+import { splitIntoBlocks } from '../../src/text/outline.ts';
 
 function parse(text) {
   const warnings = [];

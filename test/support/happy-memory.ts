@@ -1,4 +1,4 @@
-import { normalizeTag } from '../../src/text/tags.ts';
+import { normalizeTag } from '../../src/text/spelling.ts';
 import { insert, runSql } from './sqlite.ts';
 
 export const HAPPY_PROJECT = '0b9f6c1e-52a4-4d07-9a3b-7c1d2e3f4a5b';

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { PIECE_CHARACTERS } from '../../src/contract/limits.ts';
-import { splitIntoBlocks } from '../../src/readers/markdown/items.ts';
 import { cut } from '../../src/text/cut.ts';
+import { splitIntoBlocks } from '../../src/text/outline.ts';
 import { check } from '../support/property.ts';
 
 const MARKS = [

@@ -2,7 +2,7 @@ import { dirname, isAbsolute, join } from 'node:path';
 import { realPath } from '../../project/paths.ts';
 import { rootAround } from '../../project/project.ts';
 import { stampOf } from '../../readers/files.ts';
-import { readText } from '../../readers/markdown/read.ts';
+import { readText } from '../../readers/markdown/unit.ts';
 import { findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
 import { SessionStore } from '../../sessions/store.ts';
 import type { Scan, Source } from '../../sources/source.ts';

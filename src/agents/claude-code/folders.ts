@@ -1,5 +1,5 @@
 import { sep } from 'node:path';
-import { quietList, quietStat } from '../../project/quiet.ts';
+import { quietList, quietStat } from '../../project/paths.ts';
 import { cachedByFile } from '../../readers/cached-by-file.ts';
 import { cacheKey, namesIn, stampOf, statFile } from '../../readers/files.ts';
 import { foldersToOpen } from '../../sessions/project-folders.ts';

@@ -1,9 +1,8 @@
 import { isAbsolute, join } from 'node:path';
 import { expandHome } from '../../project/environment.ts';
-import { realPath } from '../../project/paths.ts';
-import { quietStat } from '../../project/quiet.ts';
+import { quietStat, realPath } from '../../project/paths.ts';
 import { asString, parseFields } from '../../readers/jsonl/fields.ts';
-import { readText } from '../../readers/markdown/read.ts';
+import { readText } from '../../readers/markdown/unit.ts';
 import { isWithin } from '../../readers/markdown/walk.ts';
 import type { Scan } from '../../sources/source.ts';
 

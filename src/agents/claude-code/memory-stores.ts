@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
+import { quietList } from '../../project/paths.ts';
 import { projectRootOf } from '../../project/project.ts';
-import { quietList } from '../../project/quiet.ts';
-import type { MemoryFolder } from '../../readers/memory-folder/memories.ts';
+import type { MemoryFolder } from '../../readers/memory-folder.ts';
 import type { Scan } from '../../sources/source.ts';
 import { findOwningDirectory, type ProjectFolder } from './folders.ts';
 import { namedMemoryFolder } from './memory-setting.ts';

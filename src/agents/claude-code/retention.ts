@@ -2,9 +2,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { type Environment, expandHome } from '../../project/environment.ts';
-import { realPath } from '../../project/paths.ts';
-import { quietList, quietStat } from '../../project/quiet.ts';
-import { plural } from '../../text/plural.ts';
+import { quietList, quietStat, realPath } from '../../project/paths.ts';
+import { plural } from '../../text/display.ts';
 
 export const RETENTION_SETTING = 'cleanupPeriodDays';
 const DEFAULT_DAYS = 30;

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { expandHome } from '../../project/environment.ts';
-import { addMemories } from '../../readers/memory-folder/memories.ts';
+import { addMemories } from '../../readers/memory-folder.ts';
 import { runningSessions } from '../../sessions/hosts.ts';
 import { withFolderDirectory } from '../../sessions/project-folders.ts';
 import { SessionStore } from '../../sessions/store.ts';

@@ -1,5 +1,5 @@
 import { join, sep } from 'node:path';
-import { quietStat } from '../../project/quiet.ts';
+import { quietStat } from '../../project/paths.ts';
 import { namesIn, stampOf, statFile } from '../../readers/files.ts';
 import { quietJsonFile, readJsonFile } from '../../readers/json-file.ts';
 import { asArray, asFields, asString, asTime, extractProse } from '../../readers/jsonl/fields.ts';

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import type { Environment } from '../../project/environment.ts';
-import { quietStat } from '../../project/quiet.ts';
+import { quietStat } from '../../project/paths.ts';
 import { isPresent } from '../../readers/files.ts';
 import { editorUserFolder, vscodeUserFolders } from '../../readers/vscode.ts';
 import type { Scan, Source } from '../../sources/source.ts';

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { expandHome } from '../../project/environment.ts';
-import { quietStat } from '../../project/quiet.ts';
+import { quietStat } from '../../project/paths.ts';
 import type { Wanted } from '../../sessions/wanted.ts';
 import type { Scan } from '../../sources/source.ts';
 

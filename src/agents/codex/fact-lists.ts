@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { cacheKey, stampOf } from '../../readers/files.ts';
-import { readText } from '../../readers/markdown/read.ts';
-import { markdownUnit } from '../../readers/markdown/unit.ts';
+import { markdownUnit, readText } from '../../readers/markdown/unit.ts';
 import { findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
 import type { Wanted } from '../../sessions/wanted.ts';
 import type { Entry, Scan } from '../../sources/source.ts';

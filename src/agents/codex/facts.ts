@@ -1,6 +1,6 @@
 import { makeId } from '../../readers/files.ts';
-import { splitIntoBlocks, type TextBlock } from '../../readers/markdown/items.ts';
 import type { Entry } from '../../sources/source.ts';
+import { splitIntoBlocks, type TextBlock } from '../../text/outline.ts';
 import type { TaskGroup } from './task-groups.ts';
 
 type Shared = Pick<Entry, 'scope' | 'time'>;

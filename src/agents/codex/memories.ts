@@ -1,12 +1,12 @@
 import { basename, dirname, join } from 'node:path';
-import { quietStat } from '../../project/quiet.ts';
+import { quietStat } from '../../project/paths.ts';
 import { makeId } from '../../readers/files.ts';
 import { asString } from '../../readers/jsonl/fields.ts';
 import { markdownUnit } from '../../readers/markdown/unit.ts';
 import { findFile, findMarkdown, type MarkdownFile } from '../../readers/markdown/walk.ts';
 import type { Wanted } from '../../sessions/wanted.ts';
 import type { Entry, Scan } from '../../sources/source.ts';
-import { plural } from '../../text/plural.ts';
+import { plural } from '../../text/display.ts';
 import { EVERYWHERE } from './applies-to.ts';
 import { addHandbook, addSummary, type FactList, type Handbook, openHandbook } from './fact-lists.ts';
 import { addThreadSummary } from './thread-summaries.ts';

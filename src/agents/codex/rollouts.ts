@@ -1,5 +1,5 @@
 import { sep } from 'node:path';
-import { quietStat } from '../../project/quiet.ts';
+import { quietStat } from '../../project/paths.ts';
 import { cacheKey, namesIn, stampOf, statFile } from '../../readers/files.ts';
 import type { FoundSession, SessionStore } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';

@@ -1,4 +1,4 @@
-import { countLines } from '../../readers/markdown/lines.ts';
+import { countLines } from '../../text/lines.ts';
 
 /** A `# Task Group` block of `MEMORY.md`, or whatever stands before the first. */
 export interface TaskGroup {

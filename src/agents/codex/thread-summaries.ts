@@ -1,13 +1,12 @@
 import { basename } from 'node:path';
 import { cacheKey, makeId, stampOf } from '../../readers/files.ts';
 import { asTime } from '../../readers/jsonl/fields.ts';
-import { countLines } from '../../readers/markdown/lines.ts';
-import { readText } from '../../readers/markdown/read.ts';
-import { markdownUnit } from '../../readers/markdown/unit.ts';
+import { markdownUnit, readText } from '../../readers/markdown/unit.ts';
 import type { MarkdownFile } from '../../readers/markdown/walk.ts';
 import { withoutReport } from '../../sessions/earlier-recalls.ts';
 import type { Wanted } from '../../sessions/wanted.ts';
 import type { Entry, Scan } from '../../sources/source.ts';
+import { countLines } from '../../text/lines.ts';
 
 const HEADER = /^\s*(?:[a-z_]{1,40}:.*(?:\n|$)){0,20}\s*/;
 

@@ -1,8 +1,8 @@
 import { basename, sep } from 'node:path';
-import { quietStat } from '../../project/quiet.ts';
+import { quietStat } from '../../project/paths.ts';
 import { makeId, namesIn, stampOf, statFile } from '../../readers/files.ts';
 import { asFields, asString, asTime, type Fields } from '../../readers/jsonl/fields.ts';
-import { readText } from '../../readers/markdown/read.ts';
+import { readText } from '../../readers/markdown/unit.ts';
 import { runningSessions } from '../../sessions/hosts.ts';
 import { type PickHeader, readHeader } from '../../sessions/log-files.ts';
 import { readSession } from '../../sessions/session.ts';

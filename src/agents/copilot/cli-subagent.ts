@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { quietList } from '../../project/quiet.ts';
+import { quietList } from '../../project/paths.ts';
 import type { FoundSession } from '../../sessions/store.ts';
 
 export interface CliSession extends FoundSession {

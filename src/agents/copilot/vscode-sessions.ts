@@ -1,6 +1,6 @@
 import { join, sep } from 'node:path';
 import { namesIn, stampOf, statFile } from '../../readers/files.ts';
-import { addMemories } from '../../readers/memory-folder/memories.ts';
+import { addMemories } from '../../readers/memory-folder.ts';
 import { findWorkspaces } from '../../readers/vscode.ts';
 import { liveJsonFiles } from '../../sessions/log-files.ts';
 import { readReplayed } from '../../sessions/replay.ts';

@@ -1,5 +1,5 @@
 import { join, sep } from 'node:path';
-import { quietList, quietStat } from '../../project/quiet.ts';
+import { quietList, quietStat } from '../../project/paths.ts';
 import { cacheKey, namesIn, stampOf, statFile } from '../../readers/files.ts';
 import { asArray, asFields, asString, type Fields } from '../../readers/jsonl/fields.ts';
 import { type Header, readHeader } from '../../sessions/log-files.ts';

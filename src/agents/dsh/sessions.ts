@@ -1,5 +1,5 @@
 import { sep } from 'node:path';
-import { quietList, quietStat } from '../../project/quiet.ts';
+import { quietList, quietStat } from '../../project/paths.ts';
 import { cacheKey, namesIn, stampOf, statFile } from '../../readers/files.ts';
 import { foldersToOpen, withFolderDirectory } from '../../sessions/project-folders.ts';
 import type { FoundSession, SessionStore } from '../../sessions/store.ts';

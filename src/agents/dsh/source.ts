@@ -1,7 +1,6 @@
 import { basename, isAbsolute, join, resolve } from 'node:path';
 import { expandHome } from '../../project/environment.ts';
-import { realPath } from '../../project/paths.ts';
-import { quietStat } from '../../project/quiet.ts';
+import { quietStat, realPath } from '../../project/paths.ts';
 import { stampOf, statFile } from '../../readers/files.ts';
 import { jsonlUnit } from '../../readers/jsonl/unit.ts';
 import { runningSessions } from '../../sessions/hosts.ts';

@@ -1,5 +1,5 @@
 import { join, sep } from 'node:path';
-import { quietList, quietStat } from '../../project/quiet.ts';
+import { quietList, quietStat } from '../../project/paths.ts';
 import { cacheKey, namesIn, stampOf, statFile } from '../../readers/files.ts';
 import { quietJsonFile } from '../../readers/json-file.ts';
 import { asFields, asString, asTime } from '../../readers/jsonl/fields.ts';

@@ -16,7 +16,7 @@ export function addGlobalMemory(scan: Scan, source: SourceName, path: string): v
 }
 
 async function readEntries(source: SourceName, { body, line }: Document, modified: number): Promise<Entry[]> {
-  const { splitIntoBlocks } = await import('../../readers/markdown/items.ts');
+  const { splitIntoBlocks } = await import('../../text/outline.ts');
   const blocks = new Map(splitIntoBlocks(body).map((block) => [block.content, block]));
   return [...blocks.values()].map((block) => ({
     id: makeId(source, 'global', block.content),

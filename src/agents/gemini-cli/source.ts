@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { isPresent } from '../../readers/files.ts';
-import { addMemories } from '../../readers/memory-folder/memories.ts';
+import { addMemories } from '../../readers/memory-folder.ts';
 import { runningSessions } from '../../sessions/hosts.ts';
 import { readReplayed } from '../../sessions/replay.ts';
 import { SessionStore } from '../../sessions/store.ts';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { quietStat } from '../../project/quiet.ts';
+import { quietStat } from '../../project/paths.ts';
 import { listFolder, stampOf } from '../../readers/files.ts';
-import { readText } from '../../readers/markdown/read.ts';
+import { readText } from '../../readers/markdown/unit.ts';
 import type { Scan } from '../../sources/source.ts';
-import { plural } from '../../text/plural.ts';
+import { plural } from '../../text/display.ts';
 
 /** One project's memory. Its name ends in a hash of the project's path. */
 export interface KiloFolder {

@@ -3,7 +3,7 @@ import { listFolder } from '../../readers/files.ts';
 import { markdownUnit } from '../../readers/markdown/unit.ts';
 import { findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
 import type { Scan } from '../../sources/source.ts';
-import { plural } from '../../text/plural.ts';
+import { plural } from '../../text/display.ts';
 import { readDigest } from './digest.ts';
 import { type KiloFolder, readCachedField } from './folders.ts';
 import { typedEntries } from './typed.ts';

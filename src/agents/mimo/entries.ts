@@ -1,8 +1,8 @@
 import type { Scope } from '../../contract/memory.ts';
 import type { Document } from '../../readers/markdown/document.ts';
-import { splitIntoBlocks } from '../../readers/markdown/items.ts';
 import { idMaker } from '../../readers/repeats.ts';
 import type { Entry } from '../../sources/source.ts';
+import { splitIntoBlocks } from '../../text/outline.ts';
 import { type HeadedText, isPlaceholder, splitAtHeadings } from './sections.ts';
 
 /** Where a file lies in MiMo's memory. */

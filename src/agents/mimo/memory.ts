@@ -5,7 +5,7 @@ import { listFolder } from '../../readers/files.ts';
 import { markdownUnit } from '../../readers/markdown/unit.ts';
 import { findMarkdown, type MarkdownFile } from '../../readers/markdown/walk.ts';
 import type { Scan } from '../../sources/source.ts';
-import { plural } from '../../text/plural.ts';
+import { plural } from '../../text/display.ts';
 import type { Catalog } from '../opencode/catalog.ts';
 import { projectDirectories } from './projects.ts';
 

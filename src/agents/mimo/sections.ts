@@ -1,5 +1,5 @@
 import type { Document } from '../../readers/markdown/document.ts';
-import { countLines } from '../../readers/markdown/lines.ts';
+import { countLines } from '../../text/lines.ts';
 import { outline } from '../../text/outline.ts';
 
 /** What stands under one heading, less the template's filler. */

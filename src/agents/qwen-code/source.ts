@@ -1,10 +1,9 @@
 import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { expandHome } from '../../project/environment.ts';
-import { realPath } from '../../project/paths.ts';
-import { quietStat } from '../../project/quiet.ts';
+import { quietStat, realPath } from '../../project/paths.ts';
 import { isPresent } from '../../readers/files.ts';
 import { asString, asTime } from '../../readers/jsonl/fields.ts';
-import { addMemories } from '../../readers/memory-folder/memories.ts';
+import { addMemories } from '../../readers/memory-folder.ts';
 import { runningSessions } from '../../sessions/hosts.ts';
 import { directoriesOfLogs, findLogs, type PickHeader } from '../../sessions/log-files.ts';
 import { foldersToOpen, withFolderDirectory } from '../../sessions/project-folders.ts';

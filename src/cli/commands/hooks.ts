@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { HookInput } from '../../hooks/input.ts';
 import { HOOK_REPLIES, type ReplyForm } from '../../hooks/replies.ts';
-import type { RecallOptions } from '../../project/options.ts';
+import type { RecallOptions } from '../../project/environment.ts';
 import { type GlobalFlags, respond } from '../respond.ts';
 import { exitIfWritten, print } from '../streams.ts';
 

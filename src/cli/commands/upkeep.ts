@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { COMMAND_INDEXING_MS } from '../../project/options.ts';
+import { COMMAND_INDEXING_MS } from '../../project/environment.ts';
 import { type GlobalFlags, respond } from '../respond.ts';
 
 type Upkeep = typeof import('../../operations/upkeep.ts') & typeof import('../../render/doctor.ts');

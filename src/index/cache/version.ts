@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Warning } from '../../contract/memory.ts';
 import { type Environment, usualCacheFolder } from '../../project/environment.ts';
-import { quietList } from '../../project/quiet.ts';
+import { quietList } from '../../project/paths.ts';
 import type { Settings } from '../../project/settings.ts';
 import { shortHash } from '../../text/hash.ts';
 import { INDEX_VERSION } from './code-versions.ts';

@@ -1,6 +1,6 @@
 import { join, sep } from 'node:path';
 import { realPath } from '../../project/paths.ts';
-import { isBare, singleQuoted } from '../../text/shell.ts';
+import { isBare, singleQuoted } from '../../text/display.ts';
 
 const withForwardSlashes = (path: string): string => path.split(sep).join('/');
 

@@ -1,7 +1,7 @@
 import { RecallError } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import type { Warning } from '../../contract/memory.ts';
-import { plural } from '../../text/plural.ts';
+import { plural } from '../../text/display.ts';
 import type { Stop } from './chunks.ts';
 
 /** How a file's lines fared. Blank ones are not counted. */

@@ -1,5 +1,5 @@
-import { flatten } from '../../text/terminal.ts';
-import type { Warn } from './warn.ts';
+import { flatten } from '../../text/display.ts';
+import type { Warn } from './unit.ts';
 
 const ISO =
   /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ](\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)? ?(?:Z|UTC|GMT|([+-]\d\d):?(\d\d)?)?)?$/i;

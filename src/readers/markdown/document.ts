@@ -1,9 +1,7 @@
 import { PIECE_CHARACTERS } from '../../contract/limits.ts';
-import { LONGEST_FRONTMATTER, readFrontmatter } from './frontmatter.ts';
-import { countLines } from './lines.ts';
-import { withLineFeeds } from './read.ts';
-import { readTomlFrontmatter } from './toml-frontmatter.ts';
-import type { Warn } from './warn.ts';
+import { countLines, withLineFeeds } from '../../text/lines.ts';
+import { LONGEST_FRONTMATTER, readFrontmatter, readTomlFrontmatter } from './frontmatter.ts';
+import type { Warn } from './unit.ts';
 
 /** A Markdown file, taken apart. */
 export interface Document {

@@ -2,8 +2,8 @@ import { basename, extname } from 'node:path';
 import type { Entry } from '../../sources/source.ts';
 import { readDate } from './dates.ts';
 import type { Document } from './document.ts';
-import type { Warn } from './warn.ts';
-import type { FrontmatterFields } from './yaml-fields.ts';
+import type { FrontmatterFields } from './frontmatter.ts';
+import type { Warn } from './unit.ts';
 
 const DATE_KEYS = [
   'updated',

@@ -1,11 +1,12 @@
-import type { Stats } from 'node:fs';
+import { closeSync, constants, fstatSync, openSync, readFileSync, type Stats } from 'node:fs';
+import { RecallError } from '../../contract/errors.ts';
+import { LIMITS } from '../../contract/limits.ts';
 import type { Warning } from '../../contract/memory.ts';
 import type { Batch, Entry, Unit } from '../../sources/source.ts';
 import { decodeText, isUnicode, NOT_UNICODE } from '../../text/decode.ts';
+import { withLineFeeds } from '../../text/lines.ts';
 import { stampOf } from '../files.ts';
 import type { Document } from './document.ts';
-import { readBytes } from './read.ts';
-import type { Warn } from './warn.ts';
 
 type ToEntries = (document: Document, warn: Warn) => Entry[] | Promise<Entry[]>;
 
@@ -39,4 +40,30 @@ async function* readFile(path: string, toEntries: ToEntries): AsyncIterable<Batc
 function isBinary(text: string): boolean {
   const controls = [...text.slice(0, 4096).matchAll(/\p{Cc}/gu)].map(([char]) => char).filter((char) => char < '\t');
   return controls.length > 1 && controls.includes('\0') && !/^---\r?\n\w+:/.test(text);
+}
+
+/** Reports a fault in the file that is being read. The caller adds the file's name. */
+export type Warn = (code: string, message: string) => void;
+
+/** A text file in any common encoding, with LF line ends. */
+export const readText = (path: string): string => withLineFeeds(decodeText(readBytes(path)));
+
+/** The bytes of a regular file within the size limit. It never waits for a pipe. */
+export function readBytes(path: string): Buffer {
+  const descriptor = openSync(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
+  try {
+    const stats = fstatSync(descriptor);
+    if (!stats.isFile()) {
+      throw new RecallError('STORE_ERROR', `${path} is not a regular file. Replace it with one, or remove it.`, {
+        path,
+      });
+    }
+    if (stats.size > LIMITS.markdownBytes) {
+      const message = `${path} is larger than ${LIMITS.markdownBytes / 2 ** 20} MB, so it was not read. Split it into smaller files.`;
+      throw new RecallError('LIMIT_EXCEEDED', message, { path, bytes: stats.size, limit: LIMITS.markdownBytes });
+    }
+    return readFileSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
 }

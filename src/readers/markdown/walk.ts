@@ -4,6 +4,7 @@ import { isAbsent, systemCodeOf } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import { isInside, realPath, relativePath } from '../../project/paths.ts';
 import type { Scan } from '../../sources/source.ts';
+import type { Markup } from '../../text/markup.ts';
 import { listFolder, statFile } from '../files.ts';
 
 export interface MarkdownFile {
@@ -147,3 +148,33 @@ export function skip(scan: Scan, path: string, why: string): false {
   scan.warn({ code: 'file_skipped', message: `Skipped ${path}: ${why}.`, path });
   return false;
 }
+
+type Format = Markup | 'markdown' | 'mdx';
+
+const FORMATS: Record<string, Format> = {
+  '.md': 'markdown',
+  '.markdown': 'markdown',
+  '.mdx': 'mdx',
+  '.rst': 'rst',
+  '.rest': 'rst',
+  '.adoc': 'asciidoc',
+  '.asciidoc': 'asciidoc',
+  '.txt': 'text',
+  '.text': 'text',
+};
+
+/** The format of a document by its extension, if it is one that can be read. */
+export const detectFormat = (path: string): Format | undefined => FORMATS[extname(path).toLowerCase()];
+
+/** The format of a document, unless it is Markdown or MDX, which is read as Markdown is. */
+export function detectMarkup(path: string): Markup | undefined {
+  const format = detectFormat(path);
+  return format === 'markdown' || format === 'mdx' ? undefined : format;
+}
+
+/** A path without the extension of a document. */
+export const withoutExtension = (path: string): string =>
+  detectFormat(path) ? path.slice(0, -extname(path).length) : path;
+
+/** Whether a document is the page that stands for its folder. */
+export const isFolderPage = (path: string): boolean => /^_?(?:readme|index)$/i.test(withoutExtension(basename(path)));

@@ -1,6 +1,6 @@
 import { messageOf, RecallError } from '../../contract/errors.ts';
 import type { Warning } from '../../contract/memory.ts';
-import { plural } from '../../text/plural.ts';
+import { plural } from '../../text/display.ts';
 
 /** A database file, and the name of the program that writes it. */
 export interface DatabaseFile {

@@ -1,7 +1,7 @@
 import type { ExecFileException } from 'node:child_process';
 import { devNull } from 'node:os';
 import { dirname } from 'node:path';
-import { findProgram } from '../../project/programs.ts';
+import { findProgram } from '../../project/project.ts';
 import type { Scan } from '../../sources/source.ts';
 import type { Backend, SqlRow } from './sql.ts';
 

@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import type { RecallError } from '../../contract/errors.ts';
 import type { Context } from '../../memory/discover.ts';
 import { Git } from '../../project/git.ts';
-import { quietStat } from '../../project/quiet.ts';
-import { describeClone } from '../../sources/git/clone.ts';
+import { quietStat } from '../../project/paths.ts';
+import { describeClone } from '../../sources/git/commits.ts';
 import { DAY_MS } from '../moment.ts';
 
 /** Notices are a courtesy: what git has not found by then stays unsaid. */

@@ -4,7 +4,7 @@ import { isAbsent } from '../../contract/errors.ts';
 import type { Memory, Notice } from '../../contract/memory.ts';
 import type { Context } from '../../memory/discover.ts';
 import { isInside, relativePath } from '../../project/paths.ts';
-import { localDay } from '../../text/day.ts';
+import { localDay } from '../../text/display.ts';
 import { latestMoment } from '../moment.ts';
 import { type Citation, findCitations } from './cited-paths.ts';
 import { GitLog } from './git-log.ts';

@@ -2,7 +2,7 @@ import { basename, dirname, resolve } from 'node:path';
 import type { Corpus } from '../../index/corpus.ts';
 import { isInside } from '../../project/paths.ts';
 import { projectRootOf } from '../../project/project.ts';
-import { isFolderPage, withoutExtension } from '../../readers/markdown/formats.ts';
+import { isFolderPage, withoutExtension } from '../../readers/markdown/walk.ts';
 import { hashText } from '../../text/hash.ts';
 
 // A link may leave out the extension or name the published page. `0007-solr/README.md` goes by its folder.

@@ -1,9 +1,14 @@
-import { basename, join, sep } from 'node:path';
-import { detectFormat } from '../../readers/markdown/formats.ts';
-import { findPackagePlaces } from '../../readers/markdown/packages.ts';
-import { findInAnyCase } from '../../readers/markdown/places.ts';
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import { messageOf } from '../../contract/errors.ts';
+import { LIMITS } from '../../contract/limits.ts';
+import { isInside, realPath } from '../../project/paths.ts';
+import { stampOf } from '../../readers/files.ts';
+import { findInAnyCase, findPackagePlaces } from '../../readers/markdown/places.ts';
+import { readText } from '../../readers/markdown/unit.ts';
+import { detectFormat, findFile, type MarkdownFile, skip } from '../../readers/markdown/walk.ts';
+import { parseData } from '../../text/parse-data.ts';
 import type { Scan } from '../source.ts';
-import { readNamedFolders, TOOL_FILES } from './named-folders.ts';
 
 const USUAL_FOLDERS = [
   'docs/adr',
@@ -43,3 +48,67 @@ function revealPlace(path: string): string | undefined {
   const isNumbered = NUMBERED_RECORD.test(inside) && detectFormat(path) !== undefined && detectFormat(path) !== 'text';
   return isNumbered || IN_DOCUMENTATION.test(folder) ? folder : undefined;
 }
+
+interface ToolSettings {
+  path?: unknown;
+  project?: { adrFolder?: unknown; packages?: ({ adrFolder?: unknown } | null)[] };
+}
+
+type ReadNames = (text: string) => Promise<unknown[]>;
+
+const parseSettings = async (text: string): Promise<ToolSettings> => (await parseData(text)) ?? {};
+
+const readLog4brains: ReadNames = async (text) => {
+  const { project } = await parseSettings(text);
+  return [project, ...[project?.packages].flat()].map((part) => part?.adrFolder);
+};
+
+// The settings files of the tools that keep records, and where each names its folders.
+const READERS: Record<string, ReadNames> = {
+  '.adr-dir': async (text) => [text.trim().split('\n')[0]],
+  '.adr.json': async (text) => [(await parseSettings(text)).path],
+  '.log4brains.yml': readLog4brains,
+  '.log4brains.yaml': readLog4brains,
+};
+const LONGEST_PATH = 4096;
+const MOST_FOLDERS = 500;
+
+export const TOOL_FILES = Object.keys(READERS);
+
+/** The folders of records that one of the `TOOL_FILES` names. A cloned repository wrote it, so none may be outside. */
+export async function readNamedFolders(scan: Scan, path: string): Promise<string[]> {
+  const { root } = scan.project;
+  const file = findFile(scan, path, { confinedTo: root });
+  if (!file) return [];
+  try {
+    const { names, fault } = await scan.cachedAsync(path, stampOf(file.stats), () => readNames(file));
+    const folders = names.map((name) => resolve(dirname(path), name.trim().replaceAll('\\', '/')));
+    const inside = folders.filter((folder) => isInside(root, folder) && isInside(root, realPath(folder)));
+    const missing = inside.find((folder) => !existsSync(folder));
+    if (fault) skip(scan, path, `${fault}. Correct it`);
+    else if (inside.length < folders.length) skip(scan, path, 'it names a folder outside the repository. Correct it');
+    else if (missing) skip(scan, path, `it names ${missing}, which does not exist. Correct it`);
+    return inside;
+  } catch (error) {
+    scan.fail(path, error);
+    return [];
+  }
+}
+
+async function readNames({ path, stats }: MarkdownFile): Promise<{ names: string[]; fault?: string }> {
+  if (stats.size > LIMITS.requestBytes) return { names: [], fault: 'it is larger than 1 MB' };
+  const text = readText(path);
+  try {
+    const given = (await READERS[basename(path)]?.(text))?.filter((name) => name !== undefined && name !== null) ?? [];
+    const names = given.filter(isPath).slice(0, MOST_FOLDERS);
+    if (given.length > MOST_FOLDERS) return { names, fault: `it names more than ${MOST_FOLDERS} folders` };
+    return names.length < given.length
+      ? { names, fault: 'it does not name a folder inside the repository' }
+      : { names };
+  } catch (error) {
+    return { names: [], fault: `it is not valid JSON or YAML: ${messageOf(error).slice(0, 200)}` };
+  }
+}
+
+const isPath = (name: unknown): name is string =>
+  typeof name === 'string' && name.length <= LONGEST_PATH && /^[^\0]+$/.test(name);

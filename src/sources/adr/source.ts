@@ -1,12 +1,11 @@
+import { basename, dirname, extname, sep } from 'node:path';
 import { relativePath } from '../../project/paths.ts';
-import { detectFormat, isFolderPage } from '../../readers/markdown/formats.ts';
-import { searchPlace } from '../../readers/markdown/places.ts';
-import { markdownUnit } from '../../readers/markdown/unit.ts';
-import { reportOtherFormats } from '../../readers/markdown/unread.ts';
-import { isMarkdown, type MarkdownFile } from '../../readers/markdown/walk.ts';
+import { stampOf } from '../../readers/files.ts';
+import { reportOtherFormats, searchPlace } from '../../readers/markdown/places.ts';
+import { markdownUnit, readText } from '../../readers/markdown/unit.ts';
+import { detectFormat, isFolderPage, isMarkdown, type MarkdownFile } from '../../readers/markdown/walk.ts';
 import type { Scan, Source, Unit } from '../source.ts';
 import { findRecordFolders } from './folders.ts';
-import { whyNotRecord } from './recognize.ts';
 
 const FORMATS = 'Markdown, MDX, reStructuredText, AsciiDoc or plain text';
 
@@ -52,4 +51,48 @@ function makeRecordUnit(scan: Scan, store: string, file: MarkdownFile): Unit {
     const { readRecord } = await import('./record.ts');
     return readRecord(document, relativePath(root, file.path), warn);
   });
+}
+
+const INDEX_PAGE = /^_?(?:readme|index|toc|summary|contributing)(?:\.[a-z-]{2,5})?$/i;
+// `adr-template` and `0000-template`, but not `0012-email-template`, which is a decision.
+const TEMPLATE =
+  /^(?:(?:\d+|[nx]{3,4}|yyyy\w*|m?adr|decision|record)?[-_ .])*template(?:[-_ .](?:m?adr|bare|minimal|short|long|full))*$/i;
+const TEMPLATE_FOLDER = /^[_.]?templates?$/i;
+const NUMBERED = /^(?:[a-z]{2,8}[-_ ]?)?\d/i;
+const RECORD_FOLDER = /(?:^|\/)(?:adrs?|decisions)\//i;
+const TOOL_TEXT = /^(?:requirements.*|CMakeLists|robots|LICENSE|llms)$/i;
+const STATUS_LABEL = /^[^a-z\n]{0,10}status\b/im;
+
+/** Why a document in a folder of records is not a record, or nothing if it is one. `all` are that folder's documents. */
+export function whyNotRecord(scan: Scan, file: MarkdownFile, folder: string, all: MarkdownFile[]): string | undefined {
+  const name = basename(file.path, extname(file.path));
+  const parent = dirname(file.path);
+  const standsForFolder = isFolderPage(file.path) && parent !== folder;
+  if (TEMPLATE.test(standsForFolder ? basename(parent) : name) || TEMPLATE_FOLDER.test(basename(parent))) {
+    return 'it is a template';
+  }
+  if (INDEX_PAGE.test(name) && !(standsForFolder && isFolderOneRecord(scan, file, all))) return 'it is an index page';
+  if (detectFormat(file.path) !== 'text') return undefined;
+  if (TOOL_TEXT.test(name)) return 'it is a file for a tool';
+  // A cloned repository can point at any of its folders, and text files there may be private, as `passwords.txt` is.
+  const isNumbered = NUMBERED.test(standsForFolder ? basename(parent) : name);
+  if (isNumbered || RECORD_FOLDER.test(relativePath(scan.project.root, file.real))) return undefined;
+  return 'in this folder, a plain text file needs a number at the start of its name';
+}
+
+// `0007-solr/README.md` is a record, and `2024/README.md` above numbered records is an index. Two signs of three decide.
+function isFolderOneRecord(scan: Scan, page: MarkdownFile, all: MarkdownFile[]): boolean {
+  const prefix = dirname(page.path) + sep;
+  const isNumbered = NUMBERED.test(basename(prefix));
+  const holdsNoRecords = !all.some(({ path }) => path.startsWith(prefix) && NUMBERED.test(path.slice(prefix.length)));
+  return isNumbered === holdsNoRecords ? isNumbered : hasStatus(scan, page);
+}
+
+function hasStatus(scan: Scan, { path, stats }: MarkdownFile): boolean {
+  try {
+    return scan.cached(`status ${path}`, stampOf(stats), () => STATUS_LABEL.test(readText(path)));
+  } catch {
+    // Reading it as a record reports the fault.
+    return true;
+  }
 }

@@ -10,7 +10,7 @@ import {
   tidySuccession,
 } from '../../readers/markdown/succession.ts';
 import type { Reference, Succession } from '../source.ts';
-import { findLabelledValues } from './labels.ts';
+import { findLabelledValues } from './prose.ts';
 
 /** One statement that a record supersedes others, or is superseded by them. */
 interface Claim {

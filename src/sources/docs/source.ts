@@ -1,11 +1,17 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { INSTALLER_MARK } from '../../contract/marks.ts';
+import { makeId } from '../../readers/files.ts';
+import { dateInName } from '../../readers/markdown/dates.ts';
+import type { Document } from '../../readers/markdown/document.ts';
+import { commonFields, storedTime } from '../../readers/markdown/fields.ts';
 import { markdownUnit } from '../../readers/markdown/unit.ts';
-import { findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
+import { detectMarkup, findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
 import { findRepositoryFiles } from '../../readers/repository-files.ts';
+import { plural } from '../../text/display.ts';
 import { shortHash } from '../../text/hash.ts';
-import { plural } from '../../text/plural.ts';
-import type { Scan, Source, Unit } from '../source.ts';
-import { classifyDocument, type DocumentType } from './types.ts';
+import { countLines } from '../../text/lines.ts';
+import type { Entry, Scan, Source, Unit } from '../source.ts';
+import { classifyDocument, type DocumentType } from './classify.ts';
 
 /** Each is looked at on every call. */
 const MOST_DOCUMENTS = 2000;
@@ -56,7 +62,7 @@ function keepNearest(scan: Scan, names: string[]): string[] {
 // Each file is a store of its own, so that a `GEMINI.md` which is a copy of `CLAUDE.md` comes back once.
 function documentUnit({ project }: Scan, { name, type, file }: FoundDocument): Unit {
   return markdownUnit(file, { store: name, directory: project.root }, async (document) => {
-    const { documentEntries } = await import('./entries.ts');
+    const { documentEntries } = await import('./source.ts');
     return documentEntries(document, name, type);
   });
 }
@@ -76,4 +82,41 @@ function reportPlaces(scan: Scan, documents: FoundDocument[]): void {
     scan.looked(join(root, top), 'found', counts.join(', '));
   }
   scan.looked(root, 'skipped', `all but instruction files, design documents and the changelog; ${HOW_TO_CHOOSE}`);
+}
+
+/** A line that only makes an agent load another file, such as `@AGENTS.md`. */
+const IMPORT_LINE = /^@\S+$/gm;
+
+const ignoreWarning = (): void => {};
+
+/** The entries of one document: one, unless the installer's line stands in the middle of it. */
+export async function documentEntries(document: Document, name: string, type: DocumentType): Promise<Entry[]> {
+  const { title, keywords } = commonFields(document, name, ignoreWarning);
+  const time = (await storedTime(document, ignoreWarning)) ?? dateInName(basename(name));
+  return spansAroundInstallerLine(document)
+    .filter(({ content }) => content.replace(IMPORT_LINE, '').trim())
+    .map((span, at) => ({
+      ...span,
+      id: at === 0 ? makeId('docs', name) : makeId('docs', name, at),
+      kind: 'memory',
+      role: 'document',
+      type,
+      scope: 'project',
+      spansLines: true,
+      markup: detectMarkup(name),
+      title,
+      keywords,
+      time,
+    }));
+}
+
+function spansAroundInstallerLine({ body, line }: Document): { content: string; line: number }[] {
+  const mark = body.indexOf(`<!-- ${INSTALLER_MARK} -->`);
+  if (mark < 0) return [{ content: body, line }];
+  const before = body.slice(0, body.lastIndexOf('\n', mark) + 1).trimEnd();
+  const after = body.slice(mark).replace(/.*\s*/, '');
+  return [
+    { content: before, line },
+    { content: after, line: line + countLines(body, 0, body.length - after.length) },
+  ];
 }

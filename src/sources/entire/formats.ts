@@ -8,12 +8,14 @@ import { ChatReplay } from '../../agents/gemini-cli/chat.ts';
 import { exportedSession } from '../../agents/opencode/exported.ts';
 import { logAdapter as piAdapter } from '../../agents/pi/log.ts';
 import type { SourceName } from '../../contract/memory.ts';
-import { asFields, asString, type Fields, isFields } from '../../readers/jsonl/fields.ts';
+import { makeId } from '../../readers/files.ts';
+import { asArray, asFields, asString, asTime, type Fields, isFields } from '../../readers/jsonl/fields.ts';
 import type { Format } from '../../readers/jsonl/format.ts';
-import { sessionLog } from '../../sessions/log.ts';
+import type { SessionEvent, Step } from '../../sessions/events.ts';
+import { type Adapter, sessionLog } from '../../sessions/log.ts';
 import { replayedLog } from '../../sessions/replay.ts';
 import type { SessionFacts } from '../../sessions/session.ts';
-import { uniformAdapter } from './uniform.ts';
+import { describeTool } from '../../sessions/tools.ts';
 
 export interface TranscriptFormat {
   /** The source that reads this format from the agent's own store. */
@@ -67,3 +69,25 @@ export const FORMATS: TranscriptFormat[] = [
     start: (facts) => sessionLog(facts, uniformAdapter(facts.id)),
   },
 ];
+
+/** The adapter for Entire's own form of a transcript. It has no summaries, titles or exit codes. */
+export function uniformAdapter(session: string): Adapter {
+  function read({ type, ts, content }: Fields, line: number): Step | undefined {
+    if ((type !== 'user' && type !== 'assistant') || content === undefined) return undefined;
+    const blocks = asArray(content).map(asFields);
+    const text = asString(content) ?? blocks.flatMap((block) => asString(block.text) ?? []).join('\n\n');
+    const id = (part: number): string => makeId('entire', session, line, part);
+    const said: SessionEvent[] = text ? [{ type: type === 'user' ? 'prompt' : 'reply', id: id(0), text }] : [];
+    return { events: [...said, ...blocks.flatMap((block, at) => toolEvents(block, id(at + 1)))], time: asTime(ts) };
+  }
+  return { start: () => ({}), read };
+}
+
+function toolEvents({ type, name, input, result }: Fields, id: string): SessionEvent[] {
+  const tool = type === 'tool_use' && describeTool(name, input);
+  if (!tool) return [];
+  const call: SessionEvent = { type: 'call', id, call: id, tool };
+  if (!isFields(result)) return [call];
+  const outcome = result.status === 'error' ? 'failed' : undefined;
+  return [call, { type: 'result', call: id, text: asString(result.output) ?? '', outcome }];
+}

@@ -1,17 +1,18 @@
+import { join, posix } from 'node:path';
 import { isSubagentHeader } from '../../agents/codex/header.ts';
 import { RecallError } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
+import { findExclusion } from '../../exclusions/exclusions.ts';
 import type { Git } from '../../project/git.ts';
-import { parseFields } from '../../readers/jsonl/fields.ts';
-import { type LineCounts, listWarnings } from '../../readers/jsonl/tally.ts';
-import type { Anchor } from '../../sessions/edited-paths.ts';
+import { asArray, asFields, asString, type Fields, parseFields } from '../../readers/jsonl/fields.ts';
+import { splitLines } from '../../readers/jsonl/lines.ts';
+import { type LineCounts, listWarnings, skipLine } from '../../readers/jsonl/tally.ts';
+import { type Anchor, pathInRepository } from '../../sessions/edited-paths.ts';
 import { unknownFormatWarning } from '../../sessions/format-check.ts';
 import type { Batch, Entry, Scan } from '../source.ts';
 import type { StoredSession } from './catalog.ts';
-import { findAnchor, translateDirectory } from './directories.ts';
 import { FORMATS, type TranscriptFormat } from './formats.ts';
 import { readBlobs } from './objects.ts';
-import { pickFromRecords, readRecords } from './records.ts';
 
 /** The turns of a stored session: from the agent's own transcript or, if its format is unknown, from Entire's form of it. */
 export async function readStoredSession(git: Git, session: StoredSession, path: string, scan: Scan): Promise<Batch> {
@@ -56,4 +57,62 @@ function toLocalEntries(entries: Entry[], session: string, anchor: Anchor | unde
   const written = new Set(entries.map(({ directory }) => directory));
   const here = new Map([...written].map((each) => [each, each && anchor && translateDirectory(each, anchor, scan)]));
   return entries.map(({ line: _, ...entry }) => ({ ...entry, session, directory: here.get(entry.directory) }));
+}
+
+/** The records of a transcript, each with its line. Whatever its name says, a blob can be one JSON document. */
+export function* readRecords(blobs: Buffer[], tally?: LineCounts): Generator<[record: Fields, line: number]> {
+  let line = 0;
+  for (const bytes of blobs) {
+    const document = /^\s*\{\r?\n/.test(bytes.toString('latin1', 0, 100)) && parseFields(bytes.toString());
+    if (document) yield [document, ++line];
+    for (const [text] of document ? [] : splitLines([{ bytes }])) {
+      const record = parseFields(text ?? '');
+      line++;
+      if (record) yield [record, line];
+      else if (tally) skipLine(tally, text, line);
+    }
+  }
+}
+
+/** The first answer that `pick` gives for a record. */
+export function pickFromRecords<T>(blobs: Buffer[], pick: (record: Fields) => T | undefined): T | undefined {
+  for (const [record] of readRecords(blobs)) {
+    const picked = pick(record);
+    if (picked !== undefined) return picked;
+  }
+  return undefined;
+}
+
+// A stored session's paths are those of the machine on which it ran. This ties them to the repository here.
+
+const [MOST_FILES, MOST_LEVELS] = [3, 8];
+
+const pickDirectory = ({ cwd, payload, data, info }: Fields): string | undefined =>
+  asString(cwd ?? asFields(payload).cwd ?? asFields(asFields(data).context).cwd ?? asFields(info).directory);
+
+/**
+ * Where a session began, and the way there from the top of the repository. The checkpoint lists the changed files from
+ * the top, so the top is the folder under which the transcript names one of them. If none is named, it began at the top.
+ */
+export function findAnchor(transcript: Buffer[], metadata: Fields): Anchor | undefined {
+  const directory = pickFromRecords(transcript, pickDirectory);
+  if (!directory) return undefined;
+  const files = asArray(metadata.files_touched)
+    .flatMap((file) => asString(file) ?? [])
+    .slice(0, MOST_FILES);
+  const names = directory.split(/[/\\]/);
+  const spell = (path: string): string => (directory.includes('\\') ? path.replaceAll('/', '\\\\') : path);
+  for (let depth = names.length; depth > Math.max(1, names.length - MOST_LEVELS); depth--) {
+    const paths = files.map((file) => spell([...names.slice(0, depth), file].join('/')));
+    if (paths.some((path) => transcript.some((bytes) => bytes.includes(path))))
+      return { directory, fromRoot: names.slice(depth).join('/') };
+  }
+  return { directory, fromRoot: '' };
+}
+
+/** The folder here that stands for a turn's working directory. One outside the repository, or excluded, stays as it is. */
+export function translateDirectory(directory: string, anchor: Anchor, { project, settings }: Scan): string {
+  const inside = pathInRepository('file', directory, anchor);
+  if (inside === undefined || findExclusion(settings, directory)) return directory;
+  return join(project.mainRoot, posix.dirname(inside));
 }

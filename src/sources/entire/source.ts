@@ -4,11 +4,11 @@ import { Git } from '../../project/git.ts';
 import type { Repository } from '../../project/repository.ts';
 import { requireRefs } from '../../readers/broken-worktree.ts';
 import { SessionStore } from '../../sessions/store.ts';
+import { plural } from '../../text/display.ts';
 import { shortHash } from '../../text/hash.ts';
-import { plural } from '../../text/plural.ts';
 import type { Batch, Scan, Source } from '../source.ts';
 import type { Catalog, StoredSession } from './catalog.ts';
-import { BRANCH, surveyRefs } from './refs.ts';
+import { BRANCH, surveyRefs } from './catalog.ts';
 
 /** The sessions that Entire has stored in the repository, whoever ran them and wherever. */
 export const entire: Source = {

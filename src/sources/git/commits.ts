@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import type { Git, GitArguments } from '../../project/git.ts';
-import type { Clone } from './clone.ts';
+import { type Repository, readGitFile } from '../../project/repository.ts';
+import { shortHash } from '../../text/hash.ts';
 import { MOST_COMMITS, type Stretch, toRevisionRange } from './stretches.ts';
 
 export interface Commit {
@@ -75,4 +77,23 @@ function addPath({ files, renames }: Commit, path: string, isNewName: boolean): 
   if (files.length >= MOST_FILES) return;
   if (isNewName) renames.push([files.at(-1) as string, path]);
   files.push(path);
+}
+
+/** How much of its history a clone holds. Git is never asked for more, since it would have to fetch it. */
+export interface Clone {
+  /** What a partial clone may lack: the contents of files (`blobs`), or their names too (`trees`). */
+  lacks: 'nothing' | 'blobs' | 'trees';
+  /** The commits at which a shallow clone is cut off. */
+  cutOff: string[];
+  /** Differs whenever the same commit would be read differently. */
+  stamp: string;
+}
+
+export function describeClone({ commonDir }: Repository): Clone {
+  const config = readGitFile(join(commonDir, 'config'));
+  const isPartial = /^[ \t]*(?:partialclone|promisor[ \t]*=[ \t]*true)/im.test(config);
+  const isTreeless = /^[ \t]*partialclonefilter[ \t]*=.*(?:tree|object):/im.test(config);
+  const lacks = isTreeless ? 'trees' : isPartial ? 'blobs' : 'nothing';
+  const shallow = readGitFile(join(commonDir, 'shallow'));
+  return { lacks, cutOff: shallow.split('\n').filter(Boolean), stamp: shortHash(lacks, shallow) };
 }

@@ -1,9 +1,12 @@
+import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { RecallError } from '../../contract/errors.ts';
 import { isInside, realPath } from '../../project/paths.ts';
 import { stampOf, statFile } from '../../readers/files.ts';
 import { type Database, findDatabase } from '../../readers/sqlite/database.ts';
-import type { Scan, Source } from '../source.ts';
-import { readProjectId } from './project-id.ts';
+import { readSchema, requireTables } from '../../readers/sqlite/schema.ts';
+import { asList, asNumber, asText, literal, type SqlRow } from '../../readers/sqlite/sql.ts';
+import type { Batch, Entry, Scan, Source } from '../source.ts';
 
 function readCachedProjectId(scan: Scan, config: string): string | null {
   const stats = statFile(scan, config);
@@ -24,7 +27,7 @@ function addProject(scan: Scan, database: Database, config: string): void {
     stamp: database.stamp,
     directory: scan.project.mainRoot,
     async *read() {
-      yield (await import('./memories.ts')).readMemories(database, id);
+      yield (await import('./source.ts')).readMemories(database, id);
     },
   });
 }
@@ -51,3 +54,74 @@ function discover(scan: Scan): void {
 
 /** happy-memory's SQLite store, beside the git folder that all worktrees share. */
 export const happyMemory: Source = { name: 'happy-memory', perProject: true, discover };
+
+const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+const SECTION = /^\[([^\]]*)\]/;
+const PROJECT_ID = /^project-id\s*=([^#;]*)/i;
+
+// git ignores the case of sections and keys, and allows quotes, comments and a key on its section's line.
+function parseConfigValues(config: string): string[] {
+  const values: string[] = [];
+  let section = '';
+  for (const line of config.split('\n').map((text) => text.trim())) {
+    section = SECTION.exec(line)?.[1]?.toLowerCase() ?? section;
+    const value = section === 'happy-memory' ? PROJECT_ID.exec(line.replace(SECTION, '').trim())?.[1] : undefined;
+    if (value !== undefined) values.push(value.trim().replaceAll('"', ''));
+  }
+  return values;
+}
+
+/** The id that happy-memory wrote into a repository's git configuration, if it did. Includes are not followed. */
+export function readProjectId(configPath: string): string | undefined {
+  const [id, ...others] = parseConfigValues(readFileSync(configPath, 'utf8'));
+  if (id === undefined || (UUID.test(id) && others.length === 0)) return id;
+  const fault = others.length > 0 ? 'is given more than once' : 'is not a lower-case UUID';
+  const message =
+    `happy-memory.project-id ${fault} in ${configPath}. Set it to this project's id from the projects table, ` +
+    'with `git config --replace-all happy-memory.project-id ID`.';
+  throw new RecallError('STORE_ERROR', message, { path: configPath });
+}
+
+const TABLES = ['memories', 'memory_tags', 'tags'];
+
+const liveMemoriesQuery = (projectId: string): string => `
+  SELECT json_array(m.id, m.type, CAST(m.title AS TEXT), CAST(m.content AS TEXT), m.importance, m.confidence,
+    m.updated_at, json((SELECT json_group_array(json_array(t.normalized_name, t.name))
+      FROM memory_tags j JOIN tags t ON t.id = j.tag_id WHERE j.memory_id = m.id)))
+  FROM memories m WHERE m.project_id = ${literal(projectId)} AND m.deleted_at IS NULL`;
+
+const asGrade = (value: unknown): number | undefined => [1, 2, 3, 4, 5].find((grade) => grade === asNumber(value));
+
+// As happy-memory shows them: the first spelling used, in the order of the normalised names.
+const orderTags = (pairs: unknown): string[] =>
+  asList(pairs)
+    .map((pair) => asList(pair).map(asText))
+    .sort(([a = ''], [b = '']) => (a < b ? -1 : 1))
+    .flatMap(([, name]) => name || []);
+
+function toEntry([id, type, title, content, importance, confidence, updated, tags]: SqlRow): Entry {
+  return {
+    id: asText(id),
+    kind: 'memory',
+    type: asText(type),
+    scope: 'project',
+    title: asText(title),
+    content: asText(content),
+    tags: orderTags(tags),
+    importance: asGrade(importance),
+    confidence: asGrade(confidence),
+    time: Date.parse(asText(updated)) || undefined,
+    uncut: true,
+  };
+}
+
+/** One project's memories that are not deleted. */
+export async function readMemories(database: Database, projectId: string): Promise<Batch> {
+  const { tables, blank } = await readSchema(database, ['projects', ...TABLES]);
+  // The first version of the schema has projects only.
+  if (blank || (tables.projects && !TABLES.some((name) => tables[name]))) return { entries: [] };
+  requireTables(database, tables, TABLES);
+  const [rows = []] = await database.query(liveMemoriesQuery(projectId));
+  const entries = rows.map(toEntry).filter(({ id, content }) => id && content);
+  return { entries: entries.sort((a, b) => (a.id < b.id ? -1 : 1)) };
+}

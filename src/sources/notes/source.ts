@@ -2,13 +2,16 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, sep } from 'node:path';
 import { globalNotesFolder } from '../../project/environment.ts';
 import { isInside, realPath, relativePath } from '../../project/paths.ts';
-import { stampOf } from '../../readers/files.ts';
-import { findPackagePlaces } from '../../readers/markdown/packages.ts';
-import { findInAnyCase, searchPlace } from '../../readers/markdown/places.ts';
-import { markdownUnit } from '../../readers/markdown/unit.ts';
-import { reportOtherFormats } from '../../readers/markdown/unread.ts';
+import { makeId, stampOf } from '../../readers/files.ts';
+import { dateInName } from '../../readers/markdown/dates.ts';
+import type { Document } from '../../readers/markdown/document.ts';
+import { commonFields, readTextField, storedId, storedTime } from '../../readers/markdown/fields.ts';
+import { findInAnyCase, findPackagePlaces, reportOtherFormats, searchPlace } from '../../readers/markdown/places.ts';
+import { storedSuccession, tidySuccession } from '../../readers/markdown/succession.ts';
+import { markdownUnit, type Warn } from '../../readers/markdown/unit.ts';
 import type { MarkdownFile } from '../../readers/markdown/walk.ts';
-import type { Scan, Source, Unit } from '../source.ts';
+import { normalizeType } from '../../text/spelling.ts';
+import type { Entry, Scan, Source, Unit } from '../source.ts';
 
 /** The product's own store in a repository. */
 export const NOTES_FOLDER = '.memory';
@@ -99,9 +102,36 @@ function makeNoteUnit({ path: store, root, base }: NoteLocation, file: MarkdownF
   // Seen from another project, the same file has another id and scope.
   const stamp = `${stampOf(stats)}:${base?.length ?? ''}`;
   return markdownUnit(file, { store, stamp, directory: root }, async (document, warn) => {
-    const { readNote } = await import('./note.ts');
+    const { readNote } = await import('./source.ts');
     const name = (base ? path.slice(base.length) : path).split(sep).filter(Boolean).join('/');
     const where = root ? ({ scope: 'project' } as const) : ({ scope: 'global', fileTime: stats.mtimeMs } as const);
     return readNote(document, { name, ...where }, warn);
   });
+}
+
+interface NoteFile {
+  /** Its path from the repository or the global folder, with forward slashes. */
+  name: string;
+  scope: 'project' | 'global';
+  /** Given only outside the repository, since a clone makes every file new. */
+  fileTime?: number;
+}
+
+/** The entry of one note, or none if it is blank. */
+export async function readNote(document: Document, { name, scope, fileTime }: NoteFile, warn: Warn): Promise<Entry[]> {
+  const common = commonFields(document, name, warn);
+  if (!common.content) return [];
+  const { type, metadata } = document.fields;
+  const stored = (await storedTime(document, warn)) ?? dateInName(basename(name));
+  return [
+    {
+      ...common,
+      id: storedId(document, warn) ?? (scope === 'global' ? makeId('notes', scope, name) : makeId('notes', name)),
+      kind: 'memory',
+      type: normalizeType(readTextField(type ?? (metadata as { type?: unknown } | undefined)?.type) ?? 'fact'),
+      scope,
+      time: stored ?? (fileTime === undefined ? undefined : Math.floor(fileTime)),
+      succession: tidySuccession(storedSuccession(document)),
+    },
+  ];
 }

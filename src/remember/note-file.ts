@@ -1,7 +1,26 @@
 import { randomUUID } from 'node:crypto';
 import { constants, copyFileSync, linkSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { Document, visit } from 'yaml';
 import { messageOf, RecallError, systemCodeOf } from '../contract/errors.ts';
+import type { RememberInput } from './input.ts';
+
+/** The file for a note, from which the reader gives back exactly its text. */
+export function formatNote(id: string, input: RememberInput, time: Date): string {
+  const { text, title, type = 'fact', importance, confidence } = input;
+  const [tags, paths, supersedes] = [input.tags, input.paths, input.supersedes].map((list) =>
+    list?.length ? [...new Set(list)] : undefined,
+  );
+  const verbatim = text !== text.trim() || text.includes('\r') ? true : undefined;
+  const updated = time.toISOString();
+  const fields = new Document({ id, type, title, tags, importance, confidence, paths, supersedes, updated, verbatim });
+  visit(fields, {
+    Seq(_key, list) {
+      list.flow = true;
+    },
+  });
+  return `---\n${fields.toString({ lineWidth: 0, flowCollectionPadding: false })}---\n${text}\n`;
+}
 
 /** Creates a file whole or not at all. It gives `false`, and changes nothing, if the name is taken. */
 export function createFile(path: string, content: string, { isPrivate }: { isPrivate: boolean }): boolean {

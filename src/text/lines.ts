@@ -4,3 +4,6 @@ export function countLines(text: string, from: number, to: number): number {
   for (let at = from; at < to; at++) if (text.charCodeAt(at) === 10) count++;
   return count;
 }
+
+/** A text with LF in place of CRLF and CR. */
+export const withLineFeeds = (text: string): string => (text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text);

@@ -1,3 +1,17 @@
+/** The spelling under which tags are compared: plain lower-case letters, with one hyphen for each run of spaces or hyphens. */
+export const normalizeTag = (tag: string): string =>
+  tag
+    .normalize('NFKC')
+    .trim()
+    .toLowerCase()
+    .replace(/[\s-]+/g, '-');
+
+/** The spelling under which a memory's type is kept and compared: `Decision.` and `ｄｅｃｉｓｉｏｎ` are `decision`. */
+export function normalizeType(type: string): string {
+  const name = type.normalize('NFKC').trim().toLowerCase();
+  return name.endsWith('.') ? name.replace(/(?<=\p{L})\.$/u, '') : name;
+}
+
 /** A text's first words in lower case, joined by hyphens: safe in a shell, in YAML and as a file name. May be empty. */
 export function slugify(text: string, longest: number): string {
   const opening = text.trimStart().slice(0, longest * 8);
