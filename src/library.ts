@@ -1,19 +1,15 @@
 // The public entry of the library. Each function gives the `data` of the command of its name, or throws a RecallError.
-export type {
-  DigestData,
-  GetData,
-  ListData,
-  Session,
-  SessionOutline,
-  SessionSummary,
-  SessionsData,
-  SessionsInput,
-  ShowData,
-  ShowInput,
-  StatsData,
-  Tag,
-  TagsData,
-} from './browse/types.ts';
+
+export { type DigestData, digest, type SessionOutline } from './commands/digest.ts';
+export { explore, type RoundOptions, validate } from './commands/explore.ts';
+export { type GetData, get } from './commands/get.ts';
+export { type ListData, list } from './commands/list.ts';
+export { search, searchBatch } from './commands/search.ts';
+export { reportText, select } from './commands/select.ts';
+export { type Session, type SessionsData, type SessionsInput, sessions } from './commands/sessions.ts';
+export { type ShowData, type ShowInput, show } from './commands/show.ts';
+export { type SessionSummary, type StatsData, stats } from './commands/stats.ts';
+export { type Tag, type TagsData, tags } from './commands/tags.ts';
 export { type ErrorBody, type ErrorCode, RecallError } from './contract/errors.ts';
 export type {
   Health,
@@ -26,10 +22,6 @@ export type {
   StoreError,
   Warning,
 } from './contract/memory.ts';
-export { digest, get, list, stats, tags } from './operations/browse.ts';
-export { explore, type RoundOptions, select, validate } from './operations/rounds.ts';
-export { search, searchBatch } from './operations/search.ts';
-export { sessions, show } from './operations/sessions.ts';
 export type { RecallOptions } from './project/environment.ts';
 export type {
   Candidate,
@@ -44,5 +36,4 @@ export type {
 } from './protocol/types.ts';
 export type { Remembered, RememberInput } from './remember/input.ts';
 export { remember } from './remember/remember.ts';
-export { reportText } from './render/report.ts';
 export type { Answer, BatchData, Match, Result, Score, SearchData, SearchInput } from './search/types.ts';

@@ -1,27 +1,12 @@
-import { addDigest, addGet, addList, addStats, addTags } from './commands/browse.ts';
-import { addBrief, addNudge } from './commands/hooks.ts';
-import { addRounds } from './commands/rounds.ts';
-import { addSearch } from './commands/search.ts';
-import { addSessions, addShow } from './commands/sessions.ts';
-import { addDoctor, addIndex, addMcp } from './commands/upkeep.ts';
-import { createProgram, runProgram } from './program.ts';
-
-const COMMANDS = [
-  addSearch,
-  addRounds,
-  addGet,
-  addSessions,
-  addShow,
-  addList,
-  addTags,
-  addDigest,
-  addStats,
-  addBrief,
-  addNudge,
-  addDoctor,
-  addIndex,
-  addMcp,
-];
+import type { Command as Program } from 'commander';
+import { COMMANDS } from '../commands/all.ts';
+import { briefCommand } from '../commands/brief.ts';
+import type { Command, CommandLine } from '../commands/command.ts';
+import { COLOURED, PLAIN, type Style } from '../commands/format.ts';
+import { COMMAND_INDEXING_MS, type RecallOptions } from '../project/environment.ts';
+import { hookOption, runBrief, runNudge } from './hooks.ts';
+import { type FormatFlags, print, progressLine, successText } from './output.ts';
+import { collectCommaSeparated, collectRepeated, createProgram, runProgram, toNumber } from './program.ts';
 
 const EXAMPLES = `
 Examples:
@@ -35,6 +20,9 @@ Examples:
 
 "recall COMMAND --help" has each command's flags. Nothing is written but a disposable cache.`;
 
+type GlobalFlags = FormatFlags & Pick<RecallOptions, 'project' | 'allProjects'>;
+
+/** The `recall` program. */
 export async function main(argv: string[]): Promise<void> {
   const program = createProgram(
     'recall',
@@ -43,6 +31,61 @@ export async function main(argv: string[]): Promise<void> {
     .option('--project <dir>', 'a folder of the project (default: the working directory)')
     .option('--all-projects', "read every project's memory")
     .addHelpText('after', EXAMPLES);
-  for (const add of COMMANDS) add(program);
+  for (const command of COMMANDS) addCommand(program, command);
+  program
+    .command('nudge')
+    .description("a prompt hook: read the host's JSON on stdin, and print a reminder if memory bears on the prompt")
+    .addOption(hookOption('the form of the JSON that is printed').default('standard'))
+    .action((_, line: Program) => runNudge(line.optsWithGlobals()));
+  program
+    .command('mcp')
+    .description('serve the read-only tools over MCP on stdio')
+    .action(async () => (await import('../mcp/server.ts')).serve(readOptions(program.opts())));
   await runProgram(program, argv.length ? argv : ['--help']);
 }
+
+function addCommand(program: Program, command: Command): void {
+  const line = program.command(command.name).description(command.summary);
+  if (command.argument) line.argument(...command.argument);
+  for (const [usage, help, value] of command.flags ?? []) {
+    if (value === 'number') line.option(usage, help, toNumber);
+    else if (value) line.option(usage, help, value === 'list' ? collectCommaSeparated : collectRepeated);
+    else line.option(usage, help);
+  }
+  if (command.help) line.addHelpText('after', command.help);
+  if (command === briefCommand) {
+    line.addOption(hookOption("run as a session-start hook: read the host's JSON, and print the JSON that it needs"));
+  }
+  line.action(() => (line.opts().hook ? runBrief(line.optsWithGlobals()) : respond(command, line)));
+}
+
+async function respond(command: Command, line: Program): Promise<void> {
+  const flags = line.optsWithGlobals<GlobalFlags>();
+  const typed = readCommandLine(line);
+  const input = command.readInput ? await command.readInput(typed) : typed.flags;
+  const format = (data: object, style: Style): string =>
+    successText(data, flags, () => command.text(data, style, input));
+  const progress = progressLine();
+  const options = { ...readOptions(flags), onProgress: progress.update };
+  const data = await command.run(input, options, (data) => `${format(data, PLAIN)}\n`).finally(progress.clear);
+  print(format(data, terminalStyle()));
+}
+
+function readCommandLine(line: Program): CommandLine {
+  const toKey = (flag: string): string => flag.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  return {
+    words: line.args,
+    flags: Object.fromEntries(Object.entries(line.opts()).map(([flag, value]) => [toKey(flag), value])),
+    namesProject: line.optsWithGlobals().project !== undefined,
+  };
+}
+
+const readOptions = ({ project, allProjects }: GlobalFlags): RecallOptions => ({
+  project,
+  allProjects,
+  maxIndexingMs: COMMAND_INDEXING_MS,
+});
+
+/** Colour on a terminal, unless NO_COLOR is set. A pipe never gets any: a model may be reading it. */
+const terminalStyle = (): Style =>
+  process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb' ? COLOURED : PLAIN;

@@ -1,6 +1,5 @@
-import { errorBody } from '../contract/errors.ts';
+import { errorBody, systemCodeOf } from '../contract/errors.ts';
 import { inert, oneLine } from '../text/display.ts';
-import { isTerminal, print } from './streams.ts';
 
 export interface FormatFlags {
   json?: boolean;
@@ -8,7 +7,17 @@ export interface FormatFlags {
 }
 
 /** Readable text on a terminal and JSON in a pipe, unless a flag says which. */
-export const wantsText = ({ json, text }: FormatFlags): boolean => !json && (text || isTerminal('stdout'));
+export const wantsText = ({ json, text }: FormatFlags): boolean => !json && (text || process.stdout.isTTY === true);
+
+/** Writes a line. */
+export function print(line: string, name: 'stdout' | 'stderr' = 'stdout'): void {
+  process[name].off('error', noteFailure).on('error', noteFailure).write(`${line}\n`);
+}
+
+// A reader that has gone away, as `head` does, is no failure.
+function noteFailure(error: unknown): void {
+  if (!['EPIPE', 'EOF', 'ECONNRESET'].includes(systemCodeOf(error) ?? '')) process.exitCode = 1;
+}
 
 /** The format flags of a command line that may not parse. */
 export function findFormatFlags(argv: string[]): FormatFlags {
@@ -33,4 +42,32 @@ export function printFailure(error: unknown, flags: FormatFlags): void {
   const body = errorBody(error);
   print(wantsText(flags) ? `${body.code}: ${oneLine(body.message)}` : toJson({ ok: false, error: body }), 'stderr');
   process.exitCode = 1;
+}
+
+const QUIET_MS = 1000;
+const REDRAW_MS = 100;
+
+interface ProgressLine {
+  update(done: number, total: number): void;
+  clear(): void;
+}
+
+/** One line on stderr that shows indexing once it has taken a second. Nothing unless stderr is a terminal. */
+export function progressLine(terminal: Pick<NodeJS.WriteStream, 'isTTY' | 'write'> = process.stderr): ProgressLine {
+  let next = Date.now() + QUIET_MS;
+  let isShown = false;
+  return {
+    update(done, total) {
+      if (Date.now() < next || !terminal.isTTY) return;
+      next = Date.now() + REDRAW_MS;
+      isShown = true;
+      const state = total
+        ? `Indexing ${done + 1} of ${total} files and sessions`
+        : 'Waiting for another call to finish indexing';
+      terminal.write(`\r${state}...\x1b[K`);
+    },
+    clear() {
+      if (isShown) terminal.write('\r\x1b[K');
+    },
+  };
 }

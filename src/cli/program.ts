@@ -1,8 +1,7 @@
-import { Command, CommanderError, Option } from 'commander';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { RecallError } from '../contract/errors.ts';
 import { VERSION } from '../contract/version.ts';
-import { findFormatFlags, printFailure } from './output.ts';
-import { print } from './streams.ts';
+import { findFormatFlags, print, printFailure } from './output.ts';
 
 /** A command with what all three programs share: `--version`, `--json`, `--text`, and errors that are thrown. */
 export const createProgram = (name: string, description: string): Command =>
@@ -30,3 +29,18 @@ function usageError(program: Command, { code, message }: CommanderError): Recall
   const dashes = code === 'commander.unknownOption' ? ' Put -- before text that starts with a hyphen.' : '';
   return new RecallError('VALIDATION_ERROR', `${cause.replace('\n', ' ')}.${dashes} See ${program.name()} --help.`);
 }
+
+/** A flag's value as a number. Its range is checked with the rest of the request. */
+export function toNumber(value: string): number {
+  if (!/^-?\d+(?:\.\d+)?$/.test(value.trim())) throw new InvalidArgumentError('It must be a number');
+  return Number(value);
+}
+
+/** Gathers a flag that is given many times. */
+export const collectRepeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+/** The same, where commas separate values too. */
+export const collectCommaSeparated = (value: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...value.split(','),
+];

@@ -1,3 +1,5 @@
+import type { CacheFolder } from '../index/cache/folders.ts';
+import { RecentNotes } from '../index/cache/recent.ts';
 import { wordsByStem } from '../search/bearing.ts';
 import { hashText } from '../text/hash.ts';
 
@@ -44,3 +46,15 @@ export function updateTopic(topic: Topic, prompt: string, isReminded: boolean): 
     promptsSinceReminder: isReminded ? 0 : topic.promptsSinceReminder + 1,
   };
 }
+
+// Each session's topic is kept in the cache between prompts. Losing it costs one reminder too many.
+
+/** After a break this long, the same subject is worth a reminder again. */
+const KEPT_MS = 4 * 3_600_000;
+
+const TOPICS = new RecentNotes<Topic>('topics', KEPT_MS, ({ words }) => Array.isArray(words));
+
+export const savedTopic = (folders: CacheFolder[], session: string): Topic => TOPICS.find(folders, session) ?? NO_TOPIC;
+
+export const saveTopic = (folders: CacheFolder[], session: string, topic: Topic): void =>
+  TOPICS.save(folders, session, topic);

@@ -1,13 +1,14 @@
-import { REMINDER_OPENING } from '../contract/marks.ts';
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { extractTypedInput } from '../agents/claude-code/prompt.ts';
+import { isInjected, isMarkup, stripEditorContext } from '../agents/codex/speech.ts';
+import { REMINDER_OPENING, REPORT_OPENING } from '../contract/marks.ts';
 import type { RecallOptions } from '../project/environment.ts';
+import { withoutElement } from '../readers/jsonl/elements.ts';
 import { type Bearing, bearingOf } from '../search/bearing.ts';
 import { withSearcher } from '../search/searcher.ts';
 import { plural } from '../text/display.ts';
-import { addWords, isFollowUp, NO_TOPIC, updateTopic } from './follow-up.ts';
+import { addWords, isFollowUp, NO_TOPIC, savedTopic, saveTopic, updateTopic } from './follow-up.ts';
 import type { HookInput } from './input.ts';
-import { lastRecalledObjective } from './last-recall.ts';
-import { savedTopic, saveTopic } from './saved-topics.ts';
-import { typedPrompt } from './typed-prompt.ts';
 
 /** How long a prompt may be held up by indexing. What is read is kept, and later calls go on from there. */
 const READING_MS = 250;
@@ -34,4 +35,47 @@ function reminderText({ saved, sessions, commits }: Bearing): string {
     .filter(([, count]) => count)
     .map(([noun, count]) => plural(count, noun));
   return `${REMINDER_OPENING} this project's memory bears on this request (${counts.join(', ')}). Use the memory-recall skill before you search the code.`;
+}
+
+/** A long prompt says what it wants at its start. The rest is mostly pasted. */
+const LONGEST_PROMPT = 2000;
+// The message that starts the worker, a call of the skill by name, and a report that is passed on.
+const PART_OF_A_RECALL = new RegExp(
+  String.raw`\brecall worker\b|(?:^|\s)[/$][\w:-]{0,40}memory-recall\b|${REPORT_OPENING}`,
+);
+
+/** What a person asked of the primary agent. It is empty for a subagent's task, a host's notification or a shell command. */
+function typedPrompt({ prompt, subagent }: HookInput): string {
+  if (subagent || isInjected(prompt)) return '';
+  // Gemini CLI puts the brief in front of a session's first prompt.
+  const { type, text } = extractTypedInput(stripEditorContext(withoutElement(prompt, 'hook_context')));
+  if (type !== 'user' || isMarkup(text) || PART_OF_A_RECALL.test(text)) return '';
+  return text.slice(0, LONGEST_PROMPT);
+}
+
+/** A report that lies further back than this is no longer recent. */
+const TAIL_BYTES = 512 * 1024;
+// Every host logs the report inside a JSON string, so the line ends at an escaped line feed.
+const OBJECTIVE = new RegExp(String.raw`${REPORT_OPENING}.{0,100}?Objective: (.{1,1000}?)\\n`, 'g');
+
+/** The objective of the latest report in a session's log, or '' if the log shows no recent one. */
+function lastRecalledObjective(transcript: string | undefined): string {
+  try {
+    return transcript ? ([...readTail(transcript).matchAll(OBJECTIVE)].at(-1)?.[1] ?? '') : '';
+  } catch {
+    // A host creates the log only after the first prompt.
+    return '';
+  }
+}
+
+function readTail(path: string): string {
+  const stats = statSync(path);
+  if (!stats.isFile()) return '';
+  const tail = Buffer.allocUnsafe(Math.min(stats.size, TAIL_BYTES));
+  const file = openSync(path, 'r');
+  try {
+    return tail.toString('utf8', 0, readSync(file, tail, 0, tail.length, stats.size - tail.length));
+  } finally {
+    closeSync(file);
+  }
 }

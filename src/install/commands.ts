@@ -1,6 +1,5 @@
 import { rmSync } from 'node:fs';
-import { type FormatFlags, printSuccess, wantsText } from '../cli/output.ts';
-import { print } from '../cli/streams.ts';
+import { type FormatFlags, print, printSuccess, wantsText } from '../cli/output.ts';
 import type { Environment } from '../project/environment.ts';
 import { openProject } from '../project/project.ts';
 import { commit, removeEmptyFolders } from './commit.ts';

@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import { print } from '../cli/streams.ts';
+import { print } from '../cli/output.ts';
 import { RecallError } from '../contract/errors.ts';
 
 /** Shows a plan and asks. It speaks on stderr, so that stdout holds only the result. */

@@ -1,4 +1,4 @@
-import type { Sizes } from './draft.ts';
+import type { Sizes } from './candidates.ts';
 import type { RoundData } from './types.ts';
 
 /** The most that a reply may take, and how its size is found: as JSON or as text. */

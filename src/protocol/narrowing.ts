@@ -7,7 +7,7 @@ import { protocolError } from './request.ts';
 import type { Report, SelectedMemory } from './types.ts';
 
 /** Every host passes a command's output of this many bytes on whole. */
-export const REPORT_BYTES = 9000;
+const REPORT_BYTES = 9000;
 /** History is never narrowed below this many characters to make room for notes. */
 const SHORTEST_PASSAGE = 400;
 const STEP = 0.85;

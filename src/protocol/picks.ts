@@ -11,7 +11,7 @@ import type { SearchMatch } from './types.ts';
 
 export type Candidates = Map<number, SearchMatch[]>;
 
-export interface Picked {
+interface Picked {
   row: number;
   matches: SearchMatch[];
 }

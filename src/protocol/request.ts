@@ -4,9 +4,9 @@ import { invalid, mapping, parseShape, text } from '../contract/validation.ts';
 import { searchSchema } from '../search/request.ts';
 import type { RecallRequest } from './types.ts';
 
-export type ProtocolStep = 'explore' | 'validate' | 'select';
+type ProtocolStep = 'explore' | 'validate' | 'select';
 
-export const ROUND_LIMIT = 10;
+const ROUND_LIMIT = 10;
 const MOST_SELECTED = 5;
 
 const oneOf = <const Choice extends string>(...choices: Choice[]): z.ZodMiniEnum<{ [Key in Choice]: Key }> =>

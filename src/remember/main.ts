@@ -1,7 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import { collectCommaSeparated, collectRepeated } from '../cli/flag-values.ts';
 import { type FormatFlags, printSuccess } from '../cli/output.ts';
-import { createProgram, runProgram } from '../cli/program.ts';
+import { collectCommaSeparated, collectRepeated, createProgram, runProgram } from '../cli/program.ts';
 import { RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { NOTE_TYPES } from '../contract/memory.ts';

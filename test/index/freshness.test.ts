@@ -12,8 +12,9 @@ import {
 } from 'node:fs';
 import { test } from 'node:test';
 import { setTimeout as pause } from 'node:timers/promises';
+import { doctor } from '../../src/commands/doctor.ts';
+import { warm } from '../../src/commands/warm.ts';
 import { search } from '../../src/library.ts';
-import { doctor, warm } from '../../src/operations/upkeep.ts';
 import { cacheFolder, segmentsIn, stockHistory } from '../support/cache.ts';
 import { cacheText } from '../support/cache-text.ts';
 import { claudeLine, claudeTranscript } from '../support/claude-code.ts';

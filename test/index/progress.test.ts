@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setTimeout as pause } from 'node:timers/promises';
-import { progressLine } from '../../src/cli/progress.ts';
+import { progressLine } from '../../src/cli/output.ts';
 import { stats } from '../../src/library.ts';
 import { stockHistory } from '../support/cache.ts';
 import { scratch } from '../support/scratch.ts';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { doctor } from '../../src/commands/doctor.ts';
 import { list } from '../../src/library.ts';
-import { doctor } from '../../src/operations/upkeep.ts';
 import { assertFails, notes, SETTINGS, sortedContents, within } from '../support/recall.ts';
 import { scratch } from '../support/scratch.ts';
 

@@ -4,7 +4,7 @@ import { appendFileSync, chmodSync, existsSync, renameSync, rmSync } from 'node:
 import { delimiter } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
-import { doctor } from '../../src/operations/upkeep.ts';
+import { doctor } from '../../src/commands/doctor.ts';
 import { isSameRemote } from '../../src/project/repository.ts';
 import { cacheText } from '../support/cache-text.ts';
 import { claudeLine, claudeMemory, claudeTranscript } from '../support/claude-code.ts';

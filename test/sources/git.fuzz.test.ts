@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { withHealth } from '../../src/operations/answer.ts';
+import { withHealth } from '../../src/commands/command.ts';
 import { checkSearch } from '../../src/search/request.ts';
 import { answer } from '../../src/search/search.ts';
 import { withoutCache } from '../support/cache.ts';

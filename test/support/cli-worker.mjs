@@ -1,31 +1,28 @@
 // The other end of cli-thread.ts. It stands in for the process: its variables, its output and its exit.
-import fs from 'node:fs';
 import { workerData } from 'node:worker_threads';
 import { load } from '../../scripts/launch.mjs';
 
 const { port, isDone } = workerData;
-const { writeSync } = fs;
 const programs = {};
 let printed;
 
-fs.writeSync = (descriptor, bytes, ...rest) => {
-  if (!(descriptor in printed)) return writeSync(descriptor, bytes, ...rest);
-  printed[descriptor] += bytes;
-  return bytes.length;
-};
-process.exit = () => {};
+for (const name of ['stdout', 'stderr']) {
+  process[name].write = (text) => {
+    printed[name] += text;
+  };
+}
 
 port.on('message', async ({ program, args, env }) => {
-  printed = { 1: '', 2: '' };
+  printed = { stdout: '', stderr: '' };
   Object.assign(process, { env, exitCode: 0 });
   try {
     programs[program] ??= load(program);
     await programs[program].main(args);
   } catch (error) {
-    printed[2] += error.stack;
+    printed.stderr += error.stack;
     process.exitCode = 1;
   }
-  port.postMessage({ status: process.exitCode, stdout: printed[1], stderr: printed[2] });
+  port.postMessage({ status: process.exitCode, ...printed });
   Atomics.store(isDone, 0, 1);
   Atomics.notify(isDone, 0);
 });

@@ -1,0 +1,32 @@
+import { briefCommand } from './brief.ts';
+import type { Command } from './command.ts';
+import { digestCommand } from './digest.ts';
+import { doctorCommand } from './doctor.ts';
+import { exploreCommand, validateCommand } from './explore.ts';
+import { getCommand } from './get.ts';
+import { listCommand } from './list.ts';
+import { searchCommand } from './search.ts';
+import { selectCommand } from './select.ts';
+import { sessionsCommand } from './sessions.ts';
+import { showCommand } from './show.ts';
+import { statsCommand } from './stats.ts';
+import { tagsCommand } from './tags.ts';
+import { indexCommand } from './warm.ts';
+
+/** In the order of `recall --help`. */
+export const COMMANDS: Command[] = [
+  searchCommand,
+  exploreCommand,
+  validateCommand,
+  selectCommand,
+  getCommand,
+  sessionsCommand,
+  showCommand,
+  listCommand,
+  tagsCommand,
+  digestCommand,
+  statsCommand,
+  briefCommand,
+  doctorCommand,
+  indexCommand,
+];

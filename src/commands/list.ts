@@ -1,0 +1,127 @@
+import { type Health, type Kind, type Memory, TURN_TYPES } from '../contract/memory.ts';
+import { parseShape, wholeNumber } from '../contract/validation.ts';
+import type { Corpus } from '../index/corpus.ts';
+import type { RecallOptions } from '../project/environment.ts';
+import { createFilter, type RowTest } from '../search/filter.ts';
+import { newestFirst, withoutTwins } from '../search/listing.ts';
+import { findMatches, type Matches } from '../search/matches.ts';
+import { memoryOf } from '../search/memory-of.ts';
+import { standingOf } from '../search/ranking/standing.ts';
+import { checkListing, type Filters, listingSchema, type Search } from '../search/request.ts';
+import type { Searcher } from '../search/searcher.ts';
+import { resolveSession } from '../search/sessions.ts';
+import type { SearchInput } from '../search/types.ts';
+import { oneLine, plural } from '../text/display.ts';
+import { createSpotFinder, snippetOf } from '../text/snippet.ts';
+import { type Command, type Page, pageFlags, pageLine, takePage, withHealth } from './command.ts';
+import { FILTER_FLAGS, readSearch } from './filter-flags.ts';
+import { formatFacts, noticeLines, paragraphs, problemLines, type Style } from './format.ts';
+
+const SNIPPET_CHARACTERS = 160;
+/** Fewer characters occur by chance in a random id. */
+const SHORTEST_PART_OF_ID = 4;
+
+const PAGE = 50;
+
+export interface ListData extends Health, Page {
+  /** `snippet` is one line of the content. */
+  memories: (Omit<Memory, 'content'> & { snippet: string })[];
+  /** How many turns and commits pass the filters too, but were not asked for. */
+  unlisted: { turn: number; commit: number };
+  hint?: string;
+}
+
+export const listCommand: Command<SearchInput, ListData> = {
+  name: 'list',
+  summary: 'list memories, newest first; turns and commits only if a filter asks for them',
+  argument: ['[query...]', 'list only what matches these words, or holds this text in its key or session id'],
+  flags: [...FILTER_FLAGS, ...pageFlags(PAGE)],
+  readInput: readSearch,
+  run: list,
+  text: listText,
+};
+
+/** One page of the catalog: memories without content, newest first. */
+export async function list(
+  input: SearchInput & { offset?: number } = {},
+  options: RecallOptions = {},
+): Promise<ListData> {
+  const { offset = 0, limit = PAGE, ...keys } = parseShape(listingSchema, input, 'listing');
+  const search = checkListing({ ...keys, limit });
+  wholeNumber('offset', offset, 0);
+  return withHealth(options, (index) => listMemories(index, search, offset));
+}
+
+export const asksForCommits = ({ kind, type, source }: Filters): boolean =>
+  kind.includes('commit') || type.includes('commit') || source.includes('git');
+
+/** One page of the catalog, newest first. Turns and commits are in it only if a filter asks for them. */
+async function listMemories(searcher: Searcher, asked: Search, offset: number): Promise<Omit<ListData, keyof Health>> {
+  const { corpus } = searcher;
+  const { search, hint } = resolveSession(searcher, asked);
+  const { filters, query, limit } = search;
+  const matches = query ? await findMatches(searcher, search) : undefined;
+  const find = (kind: string[]): number[] =>
+    findRows(corpus, search, matches, createFilter(searcher, { ...filters, kind }));
+  const asksForTurns =
+    filters.kind.length > 0 || filters.session !== undefined || TURN_TYPES.some((each) => filters.type.includes(each));
+  const usual: Kind[] = asksForCommits(filters) ? ['memory', 'digest', 'commit'] : ['memory', 'digest'];
+  const rows = find(asksForTurns ? filters.kind : usual).sort(newestFirst(corpus));
+  const [shown, page] = takePage(rows, offset, limit);
+  const findSpots = createSpotFinder(matches ? [matches.sought] : []);
+  const memories = shown.map((row) => {
+    const { content, ...memory } = memoryOf(searcher, row);
+    return { ...memory, snippet: snippetOf(content, findSpots(content), SNIPPET_CHARACTERS) };
+  });
+  const countUnlisted = (kind: Kind): number => (asksForTurns || usual.includes(kind) ? 0 : find([kind]).length);
+  return {
+    memories,
+    ...page,
+    unlisted: { turn: countUnlisted('turn'), commit: countUnlisted('commit') },
+    ...(hint ? { hint } : {}),
+  };
+}
+
+function findRows(corpus: Corpus, { query, literal }: Search, matches: Matches | undefined, passes: RowTest): number[] {
+  const passing = [...corpus.sequence.filter(passes)];
+  if (!matches) return withoutTwins(corpus, passing);
+  const named = literal ? [] : passing.filter(testNames(corpus, query));
+  return withoutTwins(corpus, [...new Set([...standingOf(corpus, matches, passes).rows, ...named])]);
+}
+
+// Whether the text is a part of a row's session id, or of a saved memory's key: its title, or an id that its store gave it.
+function testNames(corpus: Corpus, text: string): RowTest {
+  const part = text.trim().toLowerCase();
+  const holdsPart = (name = ''): boolean => name.toLowerCase().includes(part);
+  const mayBeOfId = part.length >= SHORTEST_PART_OF_ID;
+  const bySession = corpus.provenances.map(({ session }) => mayBeOfId && holdsPart(session));
+  return (row) => {
+    if (bySession[corpus.provenanceNumber(row)]) return true;
+    if (corpus.facet(row).kind !== 'memory') return false;
+    const { id, title } = corpus.stored(row);
+    return holdsPart(title) || (mayBeOfId && !id.startsWith(`${corpus.unit(row).source}-`) && holdsPart(id));
+  };
+}
+
+function listText(data: ListData, style: Style): string {
+  const { memories, total, unlisted, hint } = data;
+  const lines = memories.flatMap((memory) => {
+    const { id, title, snippet, session } = memory;
+    const details = [
+      style.dim(`${oneLine(id)} | ${formatFacts(memory, [session !== null && `session ${session}`])}`),
+      ...noticeLines(memory).map(style.bad),
+      ...(snippet === title ? [] : [`> ${oneLine(snippet)}`]),
+    ];
+    return [`- ${oneLine(title)}`, ...details.map((line) => `  ${line}`)];
+  });
+  const nothing = unlisted.turn || unlisted.commit ? 'No saved memory or summary was found.' : 'Nothing was found.';
+  const count = total ? pageLine(data, memories.length, 'memory') : oneLine(hint ?? nothing);
+  return paragraphs(lines, [count, ...unlistedLines(unlisted)], problemLines(data, style));
+}
+
+function unlistedLines({ turn, commit }: ListData['unlisted']): string[] {
+  return [
+    ...(turn ? [`Not listed: ${plural(turn, 'turn')}. Add --kind turn, or use recall sessions.`] : []),
+    ...(commit ? [`Not listed: ${plural(commit, 'commit')}. Add --kind commit.`] : []),
+  ];
+}
