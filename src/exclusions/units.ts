@@ -61,10 +61,13 @@ function originalsAmong(units: FoundUnit[]): Originals {
   return { mark, ids: () => (ids ??= readIds()) };
 }
 
-function filteredUnit(unit: Unit, isExcluded: (entry: Entry) => boolean, { mark, ids }: Originals): Unit {
+function filteredUnit(
+  unit: Unit,
+  isExcluded: (entry: Entry) => boolean,
+  { mark, ids }: Originals,
+): Unit<FilteredCursor> {
   const { canResume } = unit;
-  async function* read(saved?: unknown): AsyncGenerator<Batch> {
-    const cursor = saved as FilteredCursor | undefined;
+  async function* read(cursor?: FilteredCursor): AsyncGenerator<Batch<FilteredCursor>> {
     const copied = await ids();
     let isFork = cursor?.isFork ?? false;
     // A fork's summaries and its title retell what it copied.
@@ -82,8 +85,7 @@ function filteredUnit(unit: Unit, isExcluded: (entry: Entry) => boolean, { mark,
       yield { ...batch, entries, provisional, cursor: next, title: isFork || isEmptied ? '' : batch.title };
     }
   }
-  const resumes = (saved: unknown): boolean =>
-    (saved as FilteredCursor).mark === mark && canResume?.((saved as FilteredCursor).inner) === true;
+  const resumes = (cursor: FilteredCursor): boolean => cursor.mark === mark && canResume?.(cursor.inner) === true;
   return { ...unit, stamp: unit.stamp + mark, read, canResume: resumes };
 }
 

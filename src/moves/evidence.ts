@@ -1,7 +1,7 @@
 // Weighs what one stray shows against one repository.
 import { posix } from 'node:path';
 import { isSameRemote } from '../project/repository.ts';
-import { INNER_WORKTREE } from '../sessions/edited-paths.ts';
+import { INNER_WORKTREE } from '../sessions/session.ts';
 import type { RepositorySigns } from '../sources/source.ts';
 import { type Identity, type OwnCommit, SHORTEST_HASH } from './identity.ts';
 import type { Work } from './traces.ts';

@@ -1,7 +1,7 @@
 // What a stray's log tells of the repository in which it ran. It is cached, so it holds no stored text.
 import { posix } from 'node:path';
-import { chooseChunker } from '../readers/jsonl/chunker.ts';
-import { withFile } from '../readers/jsonl/cursor.ts';
+import { withFile } from '../readers/files.ts';
+import { chooseChunker } from '../readers/jsonl/lines.ts';
 import type { Stray } from '../sources/source.ts';
 import { shortHash } from '../text/hash.ts';
 

@@ -1,7 +1,9 @@
-import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
-import { isAbsent } from '../contract/errors.ts';
+import { closeSync, type Dirent, fstatSync, openSync, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { isAbsent, messageOf, RecallError } from '../contract/errors.ts';
+import { LIMITS } from '../contract/limits.ts';
 import type { SourceName } from '../contract/memory.ts';
 import type { Scan } from '../sources/source.ts';
+import { decodeText } from '../text/decode.ts';
 import { shortHash } from '../text/hash.ts';
 
 const CLOCK_TICK_MS = 20;
@@ -67,3 +69,61 @@ export function namesIn(scan: Scan, folder: string): string[] {
 /** A short key for a value cached from a file or folder. Hashing its path would cost half as much as its stat. */
 export const cacheKey = (path: string, { ino }: Stats): string =>
   ino > 0 && Number.isSafeInteger(ino) ? `${ino}` : path;
+
+/** Runs `use` on a file opened for reading. */
+export function withFile<T>(path: string, use: (file: number, stats: Stats) => T): T {
+  const file = openSync(path, 'r');
+  try {
+    return use(file, fstatSync(file));
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** What `read` gives, or nothing if its file cannot be read. It is for a look ahead, and for a file that only adds detail. */
+export function ifReadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof RecallError || isSystemError(error)) return undefined;
+    throw error;
+  }
+}
+
+export const isSystemError = (error: unknown): boolean => error instanceof Error && 'syscall' in error;
+
+/**
+ * The value in a JSON file that a program wrote, or nothing if the file is empty or gone. It throws if the file is
+ * broken.
+ */
+export function readJsonFile(path: string): unknown {
+  try {
+    const text = withFile(path, (file, { size }) => {
+      if (size <= LIMITS.jsonBytes) return decodeText(readFileSync(file));
+      const message = `${path} is larger than ${LIMITS.jsonBytes / 2 ** 20} MB, so it was not read. Move it away.`;
+      throw new RecallError('LIMIT_EXCEEDED', message, { path, bytes: size, limit: LIMITS.jsonBytes });
+    });
+    return text.trim() ? JSON.parse(text) : undefined;
+  } catch (error) {
+    if (isAbsent(error)) return undefined;
+    if (!(error instanceof SyntaxError || isSystemError(error))) throw error;
+    // The parser's own message quotes the file, which may hold a secret.
+    const cause = error instanceof SyntaxError ? 'it is cut short or is not JSON' : messageOf(error);
+    const message = `Cannot read ${path} (${cause}). Restore it from a backup, or move it away.`;
+    throw new RecallError('STORE_ERROR', message, { path });
+  }
+}
+
+/** The same for a look ahead, where a file that cannot be read gives nothing. */
+export const quietJsonFile = (path: string): unknown => ifReadable(() => readJsonFile(path));
+
+/** Makes the ids of one file's items from what names each. Items with the same name are told apart by their order. */
+export function idMaker(source: SourceName, file: string): (...name: string[]) => string {
+  const counts = new Map<string, number>();
+  return (...name) => {
+    const first = makeId(source, file, ...name);
+    const count = counts.get(first) ?? 0;
+    counts.set(first, count + 1);
+    return count === 0 ? first : makeId(source, first, count);
+  };
+}

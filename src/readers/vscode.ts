@@ -1,11 +1,12 @@
 // Where VS Code and its forks keep what their extensions store.
+
 import { dirname, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { systemCodeOf } from '../contract/errors.ts';
 import { configHome, type Environment } from '../project/environment.ts';
 import { quietStat } from '../project/paths.ts';
 import type { Scan } from '../sources/source.ts';
-import { namesIn, stampOf } from './files.ts';
-import { quietJsonFile } from './json-file.ts';
+import { ifReadable, namesIn, quietJsonFile, stampOf } from './files.ts';
 import { asArray, asFields, asString } from './jsonl/fields.ts';
 import { readText } from './markdown/unit.ts';
 
@@ -72,14 +73,11 @@ async function readCachedListedFolders(scan: Scan, file: string): Promise<string
   if (!stats?.isFile()) return [];
   return scan.cachedAsync(file, stampOf(stats), async () => {
     const { parse } = await import('jsonc-parser');
-    try {
-      return asArray(asFields(parse(readText(file))).folders).flatMap((entry) => {
-        const { path, uri } = asFields(entry);
-        return typeof path === 'string' ? resolve(dirname(file), path) : (pathInUri(uri) ?? []);
-      });
-    } catch {
-      return [];
-    }
+    const { folders } = asFields(ifReadable(() => parse(readText(file))));
+    return asArray(folders).flatMap((entry) => {
+      const { path, uri } = asFields(entry);
+      return typeof path === 'string' ? resolve(dirname(file), path) : (pathInUri(uri) ?? []);
+    });
   });
 }
 
@@ -90,7 +88,9 @@ export function pathInUri(value: unknown): string | undefined {
     if (uri.startsWith('file:')) return fileURLToPath(uri);
     const remote = /^vscode-remote:\/\/[^/]*(\/.*)/.exec(uri)?.[1];
     return remote && decodeURIComponent(remote);
-  } catch {
-    return undefined;
+  } catch (error) {
+    // Node gives a code to each of its complaints about a URL.
+    if (error instanceof URIError || systemCodeOf(error)) return undefined;
+    throw error;
   }
 }

@@ -60,9 +60,10 @@ export class Branches {
     if (!this.hasForked) return this.rewound;
     const live = new Set<Branch>();
     for (let branch: Branch | undefined = this.current; branch; branch = branch.parent) live.add(branch);
-    const abandoned = this.branches.flatMap((branch, at): Range[] =>
-      live.has(branch) ? [] : [[branch.start, (this.branches[at + 1] as Branch).start - 1]],
-    );
+    const abandoned = this.branches.flatMap((branch, at): Range[] => {
+      const next = this.branches[at + 1];
+      return next && !live.has(branch) ? [[branch.start, next.start - 1]] : [];
+    });
     return [...this.rewound, ...abandoned];
   }
 
@@ -71,7 +72,7 @@ export class Branches {
   }
 
   private get current(): Branch {
-    return this.branches.at(-1) as Branch;
+    return this.branches.at(-1) ?? this.root;
   }
 
   // A parent that the log lacks shows nothing, and neither does a log in which no record names another.

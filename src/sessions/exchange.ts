@@ -1,12 +1,11 @@
 import { ROLE_LENGTHS, type Role } from '../contract/roles.ts';
+import { asString } from '../readers/jsonl/fields.ts';
 import type { Entry, MadeCommit } from '../sources/source.ts';
 import { shortHash } from '../text/hash.ts';
-import { describeAnswer } from './answers.ts';
-import { commitsMadeBy, placeOfCommit } from './commits.ts';
+import { commitsMadeBy, onlyLooks, placeOfCommit } from './commands.ts';
 import { isRecallCommand, isRecallOutcome, withoutReminder, withoutReport } from './earlier-recalls.ts';
-import type { Prompt, Statement, Tool, ToolCall, ToolResult } from './events.ts';
+import type { Prompt, Question, Statement, Tool, ToolCall, ToolResult } from './events.ts';
 import { extractFailures, MOST_FAILURES } from './failure.ts';
-import { onlyLooks } from './looking.ts';
 
 /** Where and when something happened in a session. */
 export type Moment = Pick<Entry, 'session' | 'time' | 'line' | 'position' | 'directory'>;
@@ -96,8 +95,7 @@ export class Exchange {
     const entries = this.turns.map((turn): Entry => (isNarration(turn) ? { ...turn, role: 'narration' } : turn));
     if (!entries[0]) return [];
     const files = [...new Set([...this.edits].flatMap(({ paths }) => paths))];
-    // In V8, an object that gains properties after a spread is slow to make and slow to read.
-    entries[0] = Object.assign({ files, madeCommits: this.commits }, entries[0], { continuesExchange: false });
+    entries[0] = { files, madeCommits: this.commits, ...entries[0], continuesExchange: false };
     return entries;
   }
 
@@ -155,3 +153,17 @@ export class Exchange {
 // An id is its source's name, a hyphen and a hash.
 const resultId = (callId: string, earlier = 0): string =>
   callId.replace(/[^-]*$/, shortHash(callId, `result${earlier || ''}`));
+
+/** The text of an `answer` turn: each question with what the person chose, or nothing if they chose nothing. */
+export function describeAnswer(questions: Question[], { text, choices }: ToolResult): string {
+  if (choices) return choices.flatMap(([id, chosen]) => describeChoice(questions, id, chosen)).join('\n\n');
+  const asked = questions.map((question) => question.text).join('\n');
+  const isRepeated = text.includes(asked.split('\n', 1)[0] ?? '');
+  return isRepeated || !text.trim() ? text : `${asked}\n${text}`;
+}
+
+function describeChoice(questions: Question[], id: unknown, chosen: readonly unknown[]): string[] {
+  const lines = chosen.flatMap((choice) => asString(choice) ?? []);
+  const question = questions.length === 1 ? questions[0] : questions.find((each) => each.id === id);
+  return lines.length ? [[question?.text ?? String(id), ...lines].join('\n')] : [];
+}

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { LIMITS } from '../contract/limits.ts';
 import type { Span } from '../text/fill.ts';
-import { LOOKING_PROGRAMS } from './looking.ts';
+import { LOOKING_PROGRAMS } from './commands.ts';
 
 // The ways in which compilers, test runners, linters and runtimes start a line that reports a failure.
 const FAILURE_LINES = [
@@ -27,8 +27,6 @@ const ANY_FAILURE = new RegExp(
   `${LINE_START}(?:${[...FAILURE_LINES, COMPLAINT].map(({ source }) => source).join('|')}).*`,
   'gm',
 );
-const FAILURE_HERE = new RegExp(ANY_FAILURE, 'my');
-const OTHER_LINE_ENDS = ['\r', '\u2028', '\u2029'];
 const OWN_FAILURE = new RegExp(`^(?:${COMPLAINT.source}|(?:${[...LOOKING_PROGRAMS].join('|')}): ).*`, 'm');
 
 /** The characters kept around the failing lines, since the cause often stands just before or after them. */
@@ -54,7 +52,7 @@ export function extractFailures({ text, hasFailed, onlyLooks }: Output, known: s
     const complaint = OWN_FAILURE.exec(output)?.[0].slice(0, LIMITS.errorCharacters);
     return complaint && isNew(complaint) ? [complaint] : [];
   }
-  const lines = findFailureLines(output)
+  const lines = [...output.matchAll(ANY_FAILURE)]
     .filter(([line]) => isNew(line))
     .map(({ 0: line, index }): Span => ({ start: index, end: index + line.length }));
   const last = lines.at(-1);
@@ -72,19 +70,6 @@ export function extractFailures({ text, hasFailed, onlyLooks }: Output, known: s
     earliest = span.end;
   }
   return spans.map(({ start, end }) => output.slice(start, end));
-}
-
-// A search tries the pattern at every character. It is much quicker to go from one line feed to the next.
-function findFailureLines(output: string): RegExpExecArray[] {
-  if (OTHER_LINE_ENDS.some((end) => output.includes(end))) return [...output.matchAll(ANY_FAILURE)];
-  const lines: RegExpExecArray[] = [];
-  for (let feed = -1; ; ) {
-    FAILURE_HERE.lastIndex = feed + 1;
-    const line = FAILURE_HERE.exec(output);
-    if (line) lines.push(line);
-    feed = output.indexOf('\n', feed + 1);
-    if (feed < 0) return lines;
-  }
 }
 
 // Whole lines from just before a failing line. A command that succeeded gives little after its last failing line.

@@ -1,8 +1,9 @@
-import type { Fields } from '../readers/jsonl/fields.ts';
-import type { Format, RecordReader } from '../readers/jsonl/format.ts';
+import { readJsonFile } from '../readers/files.ts';
+import { asFields, type Fields } from '../readers/jsonl/fields.ts';
+import { type Format, type RecordReader, readJsonl } from '../readers/jsonl/read.ts';
 import type { Batch } from '../sources/source.ts';
 import type { Step } from './events.ts';
-import { FormatCheck } from './format-check.ts';
+import { FormatCheck, readCheckedSession } from './format-check.ts';
 import { Session, type SessionFacts, type SessionState } from './session.ts';
 
 /** What the records of one host's JSONL log mean. */
@@ -23,11 +24,11 @@ interface LogState<State> {
 
 /** The JSONL format of a session's log. A later read starts again at the last exchange, which may have grown. */
 export const sessionLog =
-  <State extends object>(facts: SessionFacts, adapter: Adapter<State>): Format =>
+  <State extends object>(facts: SessionFacts, adapter: Adapter<State>): Format<LogState<State>> =>
   (path, earlier) =>
-    new LogReader(path, facts, adapter, earlier as LogState<State> | undefined);
+    new LogReader(path, facts, adapter, earlier);
 
-class LogReader<State extends object> implements RecordReader {
+class LogReader<State extends object> implements RecordReader<LogState<State>> {
   private readonly path: string;
   private readonly adapter: Adapter<State>;
   private readonly state: State;
@@ -57,4 +58,42 @@ class LogReader<State extends object> implements RecordReader {
     if (!isLast) return this.session.takeClosed();
     return { ...this.session.takeAll(), warnings: this.check.warnings(this.path) };
   }
+}
+
+/**
+ * Rebuilds one session from a log of changes, in which no message is final until the last record is read, or from the
+ * one document that older versions of its agent wrote.
+ */
+export interface Replay {
+  /** Applies a record, and says whether it was understood. The line of a whole document is 0. */
+  apply(record: Fields, line: number): boolean;
+  steps(): Iterable<Step & { line?: number }>;
+}
+
+/** The JSONL format of a log of changes. It is always read from its start. */
+export const replayedLog =
+  (facts: SessionFacts, start: () => Replay): Format =>
+  (path) => {
+    const replay = start();
+    const check = new FormatCheck();
+    let hasKnownRecord = false;
+    return {
+      add(record, line) {
+        if (replay.apply(record, line)) hasKnownRecord = true;
+        else check.add(undefined);
+      },
+      take(isLast) {
+        if (!isLast) return { entries: [] };
+        return readCheckedSession(path, facts, hasKnownRecord ? [...replay.steps()] : [], check);
+      },
+    };
+  };
+
+/** Reads a session from a `.jsonl` log of changes or from a `.json` document. */
+export function* readReplayed(path: string, facts: SessionFacts, start: () => Replay): Generator<Batch> {
+  const format = replayedLog(facts, start);
+  if (path.endsWith('.jsonl')) return yield* readJsonl(path, format);
+  const [reader, document] = [format(path), readJsonFile(path)];
+  if (document !== undefined) reader.add(asFields(document), 0);
+  yield reader.take(true);
 }

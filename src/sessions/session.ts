@@ -1,6 +1,6 @@
+import { posix } from 'node:path';
 import type { Batch, Entry } from '../sources/source.ts';
 import { Branches, type BranchState } from './branches.ts';
-import { type Anchor, pathInRepository } from './edited-paths.ts';
 import type { Prompt, SessionEvent, Step, ToolCall } from './events.ts';
 import { Exchange, type Moment } from './exchange.ts';
 
@@ -115,4 +115,31 @@ export function readSession(facts: SessionFacts, steps: Iterable<Step & { line?:
   for (const step of steps) session.add(step, { position: ++position, ...(step.line ? { line: step.line } : {}) });
   const { entries, provisional = [], ...marks } = session.takeAll();
   return { ...marks, entries: [...entries, ...provisional] };
+}
+
+/** Ties a session's own spelling of paths to the repository: its working directory, and the way there from the top. */
+export interface Anchor {
+  directory: string;
+  /** Empty at the top of the repository. */
+  fromRoot: string;
+}
+
+// Where agents and people keep worktrees inside a repository. Once one is removed, only its name shows what it was.
+export const INNER_WORKTREE = /^(?:\.[\w-]+\/worktrees|\.worktrees)\/[^/]+\//;
+const ABSOLUTE = /^(?:\/|[A-Za-z]:\/)/;
+
+const withSlashes = (path: string): string => path.replaceAll('\\', '/');
+
+/** An edited file's path from the top of the repository, or nothing if it lies outside. */
+export function pathInRepository(
+  file: string,
+  workingDirectory: string | undefined,
+  anchor: Anchor,
+): string | undefined {
+  const written = withSlashes(file);
+  const whole = ABSOLUTE.test(written)
+    ? written
+    : posix.join(withSlashes(workingDirectory ?? anchor.directory), written);
+  const path = posix.join(anchor.fromRoot, posix.relative(`/${withSlashes(anchor.directory)}`, `/${whole}`));
+  return /^(?:\.\.?|\.git)(?:\/|$)/.test(path) ? undefined : path.replace(INNER_WORKTREE, '');
 }

@@ -2,7 +2,7 @@ import { isExcludedSession } from '../exclusions/exclusions.ts';
 import { quietStat, realPath, relativePath } from '../project/paths.ts';
 import { rootAround } from '../project/project.ts';
 import { findRepository, isOtherProject, ownRemotes } from '../project/repository.ts';
-import { jsonlUnit } from '../readers/jsonl/unit.ts';
+import { jsonlUnit } from '../readers/jsonl/read.ts';
 import type { RepositorySigns, Scan, Unit } from '../sources/source.ts';
 import { plural } from '../text/display.ts';
 import { type Adapter, sessionLog } from './log.ts';

@@ -51,8 +51,11 @@ export interface Scan {
 
 export type PlaceStatus = 'found' | 'absent' | 'skipped';
 
-/** What is read as one: a file, or one session of a database. */
-export interface Unit {
+/**
+ * What is read as one: a file, or one session of a database. The index stores a unit's `Cursor` as JSON and hands it
+ * back unseen, to the same unit of the same build, so a unit can rely on its type.
+ */
+export interface Unit<Cursor = unknown> {
   /** Unique within the source. Default: `path`. */
   key?: string;
   /** Absolute. It becomes each memory's `origin.path`. */
@@ -72,16 +75,16 @@ export interface Unit {
   /** When it began, in epoch milliseconds. Of two units that hold one message, the older owns it. */
   created?: number;
   /** Whether all that was read up to `cursor` is unchanged. */
-  canResume?(cursor: unknown): boolean;
+  canResume?(cursor: Cursor): boolean;
   /** Reads from the start, or on from a cursor that `canResume` accepted. Throws if it cannot. */
-  read(cursor?: unknown): Iterable<Batch> | AsyncIterable<Batch>;
+  read(cursor?: Cursor): Iterable<Batch<Cursor>> | AsyncIterable<Batch<Cursor>>;
 }
 
 /**
  * A stretch of a unit. All but `entries` describe the whole unit up to here. A `title`, `compactedAt` or `withdrawn`
  * that is left out keeps its earlier value.
  */
-export interface Batch {
+export interface Batch<Cursor = unknown> {
   entries: Entry[];
   /** Entries that follow `entries` and lie past `cursor`. A read that goes on from there gives them anew. */
   provisional?: Entry[];
@@ -93,7 +96,7 @@ export interface Batch {
   /** Ranges of positions, ends included, that the user took back. */
   withdrawn?: [number, number][];
   /** Where reading can go on after this batch. Plain JSON that holds no stored text. */
-  cursor?: unknown;
+  cursor?: Cursor | undefined;
 }
 
 /** One whole note or message. The index masks it, cuts it into pieces and gives it a title. */

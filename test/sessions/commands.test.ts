@@ -1,10 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { commitsMadeBy } from '../../src/sessions/commits.ts';
-import { pathInRepository } from '../../src/sessions/edited-paths.ts';
+import { commitsMadeBy, onlyLooks } from '../../src/sessions/commands.ts';
 import { extractFailures } from '../../src/sessions/failure.ts';
-import { onlyLooks } from '../../src/sessions/looking.ts';
+import { pathInRepository } from '../../src/sessions/session.ts';
 import { check } from '../support/property.ts';
 
 const NOISE = 'ok  \tshop/queue\t0.1s\n'.repeat(300);

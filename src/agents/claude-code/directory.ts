@@ -1,15 +1,14 @@
+import { withFile } from '../../readers/files.ts';
 import { plainChunks } from '../../readers/jsonl/chunks.ts';
-import { withFile } from '../../readers/jsonl/cursor.ts';
 import { asString, parseFields } from '../../readers/jsonl/fields.ts';
-import { pickFromHead } from '../../readers/jsonl/head.ts';
-import { splitLines } from '../../readers/jsonl/lines.ts';
+import { pickFromHead, splitLines } from '../../readers/jsonl/lines.ts';
 import { isNamedFor } from './slug.ts';
 
 const TAIL_BYTES = 256 * 1024;
 
 /** The working directory that a transcript in this folder belongs to, or '' if it names none. */
 export function readWorkingDirectory(path: string, folder: string): string {
-  const first = pickFromHead(path, plainChunks, (record) => asString(record.cwd));
+  const first = pickFromHead(path, (record) => asString(record.cwd));
   if (!first || isNamedFor(folder, first)) return first ?? '';
   return findLaterDirectory(path, folder) ?? first;
 }

@@ -2,7 +2,7 @@ import { sep } from 'node:path';
 import { quietList, quietStat } from '../../project/paths.ts';
 import { cachedByFile } from '../../readers/cached-by-file.ts';
 import { cacheKey, namesIn, stampOf, statFile } from '../../readers/files.ts';
-import { foldersToOpen } from '../../sessions/project-folders.ts';
+import { foldersToOpen } from '../../sessions/folders.ts';
 import type { FoundSession, SessionStore } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';
 import { readWorkingDirectory } from './directory.ts';

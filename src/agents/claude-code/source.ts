@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
 import { expandHome } from '../../project/environment.ts';
 import { addMemories } from '../../readers/memory-folder.ts';
+import { withFolderDirectory } from '../../sessions/folders.ts';
 import { runningSessions } from '../../sessions/hosts.ts';
-import { withFolderDirectory } from '../../sessions/project-folders.ts';
 import { SessionStore } from '../../sessions/store.ts';
 import type { Scan, Source } from '../../sources/source.ts';
 import { findFolders } from './folders.ts';

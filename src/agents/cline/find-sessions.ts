@@ -1,6 +1,5 @@
 import { sep } from 'node:path';
-import { cacheKey, namesIn, stampOf, statFile } from '../../readers/files.ts';
-import { quietJsonFile, readJsonFile } from '../../readers/json-file.ts';
+import { cacheKey, namesIn, quietJsonFile, readJsonFile, stampOf, statFile } from '../../readers/files.ts';
 import { asFields, asString, asTime } from '../../readers/jsonl/fields.ts';
 import { type FoundSession, SessionStore } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';

@@ -1,7 +1,6 @@
 import { join, sep } from 'node:path';
 import { quietStat } from '../../project/paths.ts';
-import { namesIn, stampOf, statFile } from '../../readers/files.ts';
-import { quietJsonFile, readJsonFile } from '../../readers/json-file.ts';
+import { namesIn, quietJsonFile, readJsonFile, stampOf, statFile } from '../../readers/files.ts';
 import { asArray, asFields, asString, asTime, extractProse } from '../../readers/jsonl/fields.ts';
 import { type FoundSession, SessionStore } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';

@@ -1,8 +1,7 @@
 import { plainRemote } from '../../project/repository.ts';
-import { chooseChunker } from '../../readers/jsonl/chunker.ts';
 import { elementText } from '../../readers/jsonl/elements.ts';
 import { asFields, asString, asTime, extractTexts, type Fields } from '../../readers/jsonl/fields.ts';
-import { pickFromHead } from '../../readers/jsonl/head.ts';
+import { pickFromHead } from '../../readers/jsonl/lines.ts';
 import type { RepositorySigns } from '../../sources/source.ts';
 
 /** What a rollout's header and name say of it. */
@@ -27,7 +26,7 @@ const THREAD_IN_NAME = /^rollout-(?:\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-)?([^_.]+)/;
 /** The working directory of a rollout, or why it has none. */
 export async function readPlacement(path: string): Promise<Placement> {
   let hasRecords = false;
-  const placement = pickFromHead(path, await chooseChunker(path), (record) => {
+  const placement = pickFromHead(path, (record) => {
     hasRecords = true;
     return isSubagentHeader(record) ? SUBAGENT : findDirectory(record);
   });
@@ -52,7 +51,7 @@ function findDirectory(record: Fields): string | undefined {
 
 /** The thread that a rollout records. Its first header is its own; if that is lost, the file's name tells. */
 export async function readThread(path: string, name: string): Promise<Thread> {
-  const first = pickFromHead(path, await chooseChunker(path), (record) => record) ?? {};
+  const first = pickFromHead(path, (record) => record) ?? {};
   const header = first.type === undefined ? first : asFields(first.type === 'session_meta' && first.payload);
   const id = asString(header.id) ?? THREAD_IN_NAME.exec(name)?.[1] ?? name;
   // A reverted thread's new file may repeat the thread's time in its header, but the line has the file's own.

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import { statFile } from '../../readers/files.ts';
+import { statFile, withFile } from '../../readers/files.ts';
 import { plainChunks } from '../../readers/jsonl/chunks.ts';
-import { withFile } from '../../readers/jsonl/cursor.ts';
 import { asString, parseFields } from '../../readers/jsonl/fields.ts';
 import { splitLines } from '../../readers/jsonl/lines.ts';
 import type { Scan } from '../../sources/source.ts';

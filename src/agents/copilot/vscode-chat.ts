@@ -1,6 +1,6 @@
 import { asArray, asFields, asTime, type Fields, isFields } from '../../readers/jsonl/fields.ts';
 import { type Step, titleEvents } from '../../sessions/events.ts';
-import type { Replay } from '../../sessions/replay.ts';
+import type { Replay } from '../../sessions/log.ts';
 import { requestEvents } from './vscode-request.ts';
 
 type Container = Record<string | number, unknown>;

@@ -2,8 +2,8 @@ import { join, sep } from 'node:path';
 import { namesIn, stampOf, statFile } from '../../readers/files.ts';
 import { addMemories } from '../../readers/memory-folder.ts';
 import { findWorkspaces } from '../../readers/vscode.ts';
-import { liveJsonFiles } from '../../sessions/log-files.ts';
-import { readReplayed } from '../../sessions/replay.ts';
+import { liveJsonFiles } from '../../sessions/folders.ts';
+import { readReplayed } from '../../sessions/log.ts';
 import { SessionStore } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';
 

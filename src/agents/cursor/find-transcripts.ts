@@ -2,8 +2,7 @@ import { join, sep } from 'node:path';
 import { quietList, quietStat } from '../../project/paths.ts';
 import { cacheKey, namesIn, stampOf, statFile } from '../../readers/files.ts';
 import { asArray, asFields, asString, type Fields } from '../../readers/jsonl/fields.ts';
-import { type Header, readHeader } from '../../sessions/log-files.ts';
-import { foldersToOpen, withFolderDirectory } from '../../sessions/project-folders.ts';
+import { foldersToOpen, type Header, readHeader, withFolderDirectory } from '../../sessions/folders.ts';
 import type { FoundSession, SessionStore } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';
 

@@ -1,13 +1,12 @@
-import { chooseChunker } from '../../readers/jsonl/chunker.ts';
 import { asString, asTime } from '../../readers/jsonl/fields.ts';
-import { pickFromHead } from '../../readers/jsonl/head.ts';
+import { pickFromHead } from '../../readers/jsonl/lines.ts';
 import type { FoundSession } from '../../sessions/store.ts';
 
 /** What a log's first line says. All is missing if that line cannot be read. */
 export type LogHeader = Partial<Pick<FoundSession, 'id' | 'directory' | 'created' | 'isSubagent' | 'parent'>>;
 
 export async function readLogHeader(path: string): Promise<LogHeader> {
-  const first = pickFromHead(path, await chooseChunker(path), (record) => record);
+  const first = pickFromHead(path, (record) => record);
   if (first?.type !== 'session') return {};
   const id = asString(first.id);
   const isSubagent =

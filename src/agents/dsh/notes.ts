@@ -1,6 +1,6 @@
 import { makeId } from '../../readers/files.ts';
 import { asArray, asString, asTime } from '../../readers/jsonl/fields.ts';
-import type { Format } from '../../readers/jsonl/format.ts';
+import type { Format } from '../../readers/jsonl/read.ts';
 import type { Entry } from '../../sources/source.ts';
 
 /** The format of dsh-memo's `notes.jsonl`. As in dsh-memo, case and outer spaces make no new note. */

@@ -1,7 +1,7 @@
 import { sep } from 'node:path';
 import { quietList, quietStat } from '../../project/paths.ts';
 import { cacheKey, namesIn, stampOf, statFile } from '../../readers/files.ts';
-import { foldersToOpen, withFolderDirectory } from '../../sessions/project-folders.ts';
+import { foldersToOpen, withFolderDirectory } from '../../sessions/folders.ts';
 import type { FoundSession, SessionStore } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';
 import { readLogHeader } from './header.ts';

@@ -2,7 +2,7 @@ import { basename, isAbsolute, join, resolve } from 'node:path';
 import { expandHome } from '../../project/environment.ts';
 import { quietStat, realPath } from '../../project/paths.ts';
 import { stampOf, statFile } from '../../readers/files.ts';
-import { jsonlUnit } from '../../readers/jsonl/unit.ts';
+import { jsonlUnit } from '../../readers/jsonl/read.ts';
 import { runningSessions } from '../../sessions/hosts.ts';
 import { SessionStore } from '../../sessions/store.ts';
 import type { Scan, Source } from '../../sources/source.ts';

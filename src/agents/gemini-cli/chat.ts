@@ -1,7 +1,7 @@
 import { makeId } from '../../readers/files.ts';
 import { asArray, asFields, asString, asTime, type Fields } from '../../readers/jsonl/fields.ts';
 import { type SessionEvent, type Step, titleEvents } from '../../sessions/events.ts';
-import type { Replay } from '../../sessions/replay.ts';
+import type { Replay } from '../../sessions/log.ts';
 import { speechEvents, toolEvents } from './messages.ts';
 
 interface Message {

@@ -1,9 +1,8 @@
 import { join, sep } from 'node:path';
 import { quietList, quietStat } from '../../project/paths.ts';
-import { cacheKey, namesIn, stampOf, statFile } from '../../readers/files.ts';
-import { quietJsonFile } from '../../readers/json-file.ts';
+import { cacheKey, namesIn, quietJsonFile, stampOf, statFile } from '../../readers/files.ts';
 import { asFields, asString, asTime } from '../../readers/jsonl/fields.ts';
-import { type Header, liveJsonFiles, type PickHeader, readHeader } from '../../sessions/log-files.ts';
+import { type Header, liveJsonFiles, type PickHeader, readHeader } from '../../sessions/folders.ts';
 import type { FoundSession } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';
 import type { ProjectFolder } from './folders.ts';

@@ -1,8 +1,7 @@
 // Gemini CLI keeps a folder for each working directory, under a name that does not tell which.
 import { join, sep } from 'node:path';
 import { quietStat } from '../../project/paths.ts';
-import { namesIn, stampOf } from '../../readers/files.ts';
-import { quietJsonFile } from '../../readers/json-file.ts';
+import { namesIn, quietJsonFile, stampOf } from '../../readers/files.ts';
 import { asFields, asString } from '../../readers/jsonl/fields.ts';
 import { readText } from '../../readers/markdown/unit.ts';
 import type { SessionStore } from '../../sessions/store.ts';

@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import { isPresent } from '../../readers/files.ts';
 import { addMemories } from '../../readers/memory-folder.ts';
 import { runningSessions } from '../../sessions/hosts.ts';
-import { readReplayed } from '../../sessions/replay.ts';
+import { readReplayed } from '../../sessions/log.ts';
 import { SessionStore } from '../../sessions/store.ts';
 import type { Scan, Source } from '../../sources/source.ts';
 import { findChats, findRunningChat } from './chats.ts';

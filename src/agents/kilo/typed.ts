@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
+import { idMaker } from '../../readers/files.ts';
 import type { MarkdownFile } from '../../readers/markdown/walk.ts';
-import { idMaker } from '../../readers/repeats.ts';
 import type { Entry } from '../../sources/source.ts';
 
 const SEPARATOR = ' :: ';

@@ -1,6 +1,6 @@
 import type { Scope } from '../../contract/memory.ts';
+import { idMaker } from '../../readers/files.ts';
 import type { Document } from '../../readers/markdown/document.ts';
-import { idMaker } from '../../readers/repeats.ts';
 import type { Entry } from '../../sources/source.ts';
 import { splitIntoBlocks } from '../../text/outline.ts';
 import { type HeadedText, isPlaceholder, splitAtHeadings } from './sections.ts';

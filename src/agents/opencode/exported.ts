@@ -1,6 +1,6 @@
 // A session as `opencode export` prints it: the rows of the 1.x tables, in one JSON document.
 import { asArray, asFields, type Fields } from '../../readers/jsonl/fields.ts';
-import type { Format } from '../../readers/jsonl/format.ts';
+import type { Format } from '../../readers/jsonl/read.ts';
 import { asText, type SqlRow } from '../../readers/sqlite/sql.ts';
 import type { SessionFacts } from '../../sessions/session.ts';
 import { toBatch } from './batch.ts';

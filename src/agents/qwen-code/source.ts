@@ -4,9 +4,14 @@ import { quietStat, realPath } from '../../project/paths.ts';
 import { isPresent } from '../../readers/files.ts';
 import { asString, asTime } from '../../readers/jsonl/fields.ts';
 import { addMemories } from '../../readers/memory-folder.ts';
+import {
+  directoriesOfLogs,
+  findLogs,
+  foldersToOpen,
+  type PickHeader,
+  withFolderDirectory,
+} from '../../sessions/folders.ts';
 import { runningSessions } from '../../sessions/hosts.ts';
-import { directoriesOfLogs, findLogs, type PickHeader } from '../../sessions/log-files.ts';
-import { foldersToOpen, withFolderDirectory } from '../../sessions/project-folders.ts';
 import { type FoundSession, SessionStore } from '../../sessions/store.ts';
 import type { Scan, Source } from '../../sources/source.ts';
 import { addGlobalMemory } from '../gemini-cli/global-memory.ts';

@@ -1,6 +1,6 @@
 import { readFileSync, readSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { withFile } from '../../readers/jsonl/cursor.ts';
+import { withFile } from '../../readers/files.ts';
 import type { Batch } from '../../sources/source.ts';
 import { checksum } from '../../text/checksum.ts';
 import type { Totals } from '../totals.ts';

@@ -1,16 +1,17 @@
-import { closeSync, fstatSync, openSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { checksum } from '../../text/checksum.ts';
-import { readAt } from './chunks.ts';
+import { ifReadable, withFile } from '../files.ts';
+import { plainChunks } from './chunks.ts';
 import type { LineBoundary } from './lines.ts';
 import type { LineCounts } from './tally.ts';
 
 /** A line at which a later read can start. */
-export interface Checkpoint extends LineBoundary {
+export interface Checkpoint<State> extends LineBoundary {
   /** The line itself. In a compressed frame, the nearest place from which bytes can be read lies some lines before. */
   firstLine: number;
   /** How the lines before it fared. */
   tally: LineCounts;
-  state: unknown;
+  state: State;
 }
 
 /** What tells a file that has only grown from one that was rewritten. */
@@ -21,39 +22,24 @@ export interface FileVersion {
   sum: number;
 }
 
-export type Cursor = Checkpoint & FileVersion;
+export interface Cursor<State> extends Checkpoint<State>, FileVersion {
+  /** The unit's variant when it was read. */
+  variant?: string | undefined;
+}
 
 const END_BYTES = 16 * 1024 * 1024;
-const STEP_BYTES = 256 * 1024;
-
-let scratch: Buffer | undefined;
-
 export function fileVersion(file: number, { size, ctimeMs, ino }: Stats): FileVersion {
   return { size, changed: ctimeMs, inode: ino, sum: sumBefore(file, size) };
 }
 
-/** Whether a file is as it was when the cursor was made, or has only grown. */
+/** Whether a file is as it was when the cursor was made, or has only grown. Reading one that cannot be opened says why. */
 export function canResume(path: string, cursor: FileVersion): boolean {
-  try {
-    return withFile(path, (file, { size, ctimeMs, ino }) => {
-      const untouched = size === cursor.size && ctimeMs === cursor.changed;
-      const hasGrown = size > cursor.size && ino === cursor.inode;
-      return (untouched || hasGrown) && sumBefore(file, cursor.size) === cursor.sum;
-    });
-  } catch {
-    // Reading from the start reports what is wrong.
-    return false;
+  function isContinued(file: number, { size, ctimeMs, ino }: Stats): boolean {
+    const isUntouched = size === cursor.size && ctimeMs === cursor.changed;
+    const hasGrown = size > cursor.size && ino === cursor.inode;
+    return (isUntouched || hasGrown) && sumBefore(file, cursor.size) === cursor.sum;
   }
-}
-
-/** Runs `use` on a file opened for reading. */
-export function withFile<T>(path: string, use: (file: number, stats: Stats) => T): T {
-  const file = openSync(path, 'r');
-  try {
-    return use(file, fstatSync(file));
-  } finally {
-    closeSync(file);
-  }
+  return ifReadable(() => withFile(path, isContinued)) ?? false;
 }
 
 // Only both ends of a long file are summed, so that an append costs the same at any size.
@@ -63,10 +49,7 @@ function sumBefore(file: number, offset: number): number {
 }
 
 function sumRange(file: number, start: number, end: number, seed: number): number {
-  scratch ??= Buffer.allocUnsafeSlow(STEP_BYTES);
   let sum = seed;
-  for (let at = start; at < end; at += STEP_BYTES) {
-    sum = (Math.imul(sum, 31) + checksum(readAt(file, scratch.subarray(0, end - at), at))) | 0;
-  }
+  for (const { bytes } of plainChunks(file, start, end)) sum = (Math.imul(sum, 31) + checksum(bytes)) | 0;
   return sum;
 }

@@ -17,7 +17,7 @@ export const asArray = (value: unknown): readonly unknown[] => (Array.isArray(va
 export const asString = (value: unknown): string | undefined => (typeof value === 'string' && value) || undefined;
 
 export const asInteger = (value: unknown): number | undefined =>
-  Number.isInteger(value) ? (value as number) : undefined;
+  typeof value === 'number' && Number.isInteger(value) ? value : undefined;
 
 /** Epoch milliseconds, from an ISO date or an epoch number. */
 export function asTime(value: unknown): number | undefined {
@@ -34,9 +34,10 @@ export function parseFields(text: string): Fields | undefined {
   // A thrown syntax error is slow, and most damage shows at the ends.
   if (!json.startsWith('{') || !json.endsWith('}')) return undefined;
   try {
-    return JSON.parse(json) as Fields;
-  } catch {
-    return undefined;
+    return asFields(JSON.parse(json));
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
   }
 }
 

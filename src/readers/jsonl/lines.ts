@@ -1,6 +1,10 @@
 import { isUtf8 } from 'node:buffer';
+import type { Stats } from 'node:fs';
 import { LIMITS } from '../../contract/limits.ts';
-import type { Chunk } from './chunks.ts';
+import { ifReadable, withFile } from '../files.ts';
+import { type Chunk, type Chunker, plainChunks } from './chunks.ts';
+import { type Fields, parseFields } from './fields.ts';
+import { zstdChunks } from './zstd.ts';
 
 /** A place between two lines from which a file can be read. `line` counts the lines before it. */
 export interface LineBoundary {
@@ -70,4 +74,25 @@ export function* splitLines(chunks: Iterable<Chunk>): Generator<[string | undefi
   const splitter = new LineSplitter({ offset: 0, line: 0 });
   for (const chunk of chunks) for (const text of splitter.split(chunk)) yield [text, splitter.line];
   for (const text of splitter.rest()) yield [text, splitter.line];
+}
+
+/** The reader that a file's name calls for. */
+export const chooseChunker = (path: string): Chunker => (/\.zstd?$/.test(path) ? zstdChunks : plainChunks);
+
+const HEAD_LINES = 1000;
+
+/**
+ * The first answer that `pick` gives for a record near the start of a file.
+ * A file that cannot be read gives none: reading it as a unit reports why.
+ */
+export function pickFromHead<T>(path: string, pick: (record: Fields) => T | undefined): T | undefined {
+  function search(file: number, { size }: Stats): T | undefined {
+    for (const [text = '', line] of splitLines(chooseChunker(path)(file, 0, size))) {
+      const record = parseFields(text);
+      const picked = record && pick(record);
+      if (picked !== undefined || line >= HEAD_LINES) return picked;
+    }
+    return undefined;
+  }
+  return ifReadable(() => withFile(path, search));
 }

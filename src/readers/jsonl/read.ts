@@ -1,34 +1,50 @@
 import { closeSync, fstatSync, openSync } from 'node:fs';
 import { isAbsent, messageOf, RecallError } from '../../contract/errors.ts';
-import { type Batch, CannotResume } from '../../sources/source.ts';
-import { chooseChunker } from './chunker.ts';
-import type { Chunker, Stop } from './chunks.ts';
-import { type Checkpoint, type Cursor, type FileVersion, fileVersion } from './cursor.ts';
-import { parseFields } from './fields.ts';
-import type { Format, RecordReader } from './format.ts';
-import { LineSplitter } from './lines.ts';
+import type { Batch, Unit } from '../../sources/source.ts';
+import { isSystemError } from '../files.ts';
+import type { Stop } from './chunks.ts';
+import { type Checkpoint, type Cursor, canResume, type FileVersion, fileVersion } from './cursor.ts';
+import { type Fields, parseFields } from './fields.ts';
+import { chooseChunker, LineSplitter } from './lines.ts';
 import { type LineCounts, listWarnings, requireRecords, skipLine } from './tally.ts';
+
+/** Makes entries of the records of one file, in order. */
+export interface RecordReader<State = unknown> {
+  /**
+   * Takes one record, whatever its shape. If the entries before it are now final, it gives the state with which a
+   * later read can start at this record, or `null` if no read can. The state is plain JSON and holds no stored text.
+   */
+  add(record: Fields, line: number): State | null | undefined;
+  /** The final entries since the last call. After the last record, also the others, as `provisional`. */
+  take(isLast: boolean): Batch;
+}
+
+/** What the records of one kind of file mean. It starts a reader at the top of a file, or with a state that `add` gave. */
+export type Format<State = never> = (path: string, earlier?: State) => RecordReader<State>;
 
 const BATCH_BYTES = 8 * 1024 * 1024;
 
 /** One pass over a file. */
-interface Reading {
+interface Reading<State> {
   path: string;
-  reader: RecordReader;
+  reader: RecordReader<State>;
   splitter: LineSplitter;
   tally: LineCounts;
   /** The lines before this one were read earlier. */
   firstLine: number;
-  checkpoint: Checkpoint | undefined;
+  checkpoint: Checkpoint<State> | undefined;
 }
 
 /** Streams a JSONL file, plain or in zstd, from its start or from a cursor. */
-export async function* readJsonl(path: string, format: Format, cursor?: Cursor): AsyncGenerator<Batch> {
-  const chunker = await chooseChunker(path);
+export function* readJsonl<State>(
+  path: string,
+  format: Format<State>,
+  cursor?: Cursor<State>,
+): Generator<Batch<Cursor<State>>> {
   let file: number | undefined;
   try {
     file = openSync(path, 'r');
-    yield* readBatches(file, chunker, {
+    yield* readBatches(file, {
       path,
       reader: format(path, cursor?.state),
       splitter: new LineSplitter(cursor ?? { offset: 0, line: 0 }),
@@ -37,7 +53,7 @@ export async function* readJsonl(path: string, format: Format, cursor?: Cursor):
       checkpoint: cursor,
     });
   } catch (error) {
-    if (error instanceof RecallError || error instanceof CannotResume) throw error;
+    if (!isSystemError(error)) throw error;
     // Hosts delete and archive old sessions at any time.
     if (isAbsent(error)) return yield { entries: [] };
     const message = `Cannot read ${path} (${messageOf(error)}). Check its permissions, or move it away.`;
@@ -47,19 +63,19 @@ export async function* readJsonl(path: string, format: Format, cursor?: Cursor):
   }
 }
 
-function* readBatches(file: number, chunker: Chunker, reading: Reading): Generator<Batch> {
+function* readBatches<State>(file: number, reading: Reading<State>): Generator<Batch<Cursor<State>>> {
   const { path, reader, splitter, tally } = reading;
   const stats = fstatSync(file);
   let version: FileVersion | undefined;
-  function takeBatch(isLast: boolean, stop?: Stop): Batch {
+  function takeBatch(isLast: boolean, stop?: Stop): Batch<Cursor<State>> {
     const { checkpoint } = reading;
     if (checkpoint) version ??= fileVersion(file, stats);
-    const cursor = checkpoint && { ...checkpoint, ...version };
+    const cursor = checkpoint && version && { ...checkpoint, ...version };
     const batch = reader.take(isLast);
     return { ...batch, cursor, warnings: [...(batch.warnings ?? []), ...listWarnings(path, tally, stop)] };
   }
 
-  const chunks = chunker(file, splitter.place.offset, stats.size);
+  const chunks = chooseChunker(path)(file, splitter.place.offset, stats.size);
   let next = chunks.next();
   for (let bytes = 0; !next.done; next = chunks.next()) {
     for (const text of splitter.split(next.value)) takeLine(reading, text);
@@ -73,7 +89,7 @@ function* readBatches(file: number, chunker: Chunker, reading: Reading): Generat
 }
 
 // A last line without a line feed may still be being written. Gives the tally by which to judge the whole file.
-function takeLastLine(reading: Reading): LineCounts {
+function takeLastLine<State>(reading: Reading<State>): LineCounts {
   const { tally } = reading;
   const before = { ...tally };
   for (const text of reading.splitter.rest()) {
@@ -83,7 +99,7 @@ function takeLastLine(reading: Reading): LineCounts {
   return tally;
 }
 
-function takeLine(reading: Reading, text: string | undefined): void {
+function takeLine<State>(reading: Reading<State>, text: string | undefined): void {
   const { reader, splitter, tally } = reading;
   if (splitter.line < reading.firstLine) return;
   const record = text === undefined ? undefined : parseFields(text);
@@ -99,3 +115,17 @@ function takeLine(reading: Reading, text: string | undefined): void {
   if (!splitter.isUtf8) tally.firstNotUtf8 ??= splitter.line;
   tally.read++;
 }
+
+/** The unit of a JSONL file. After an append it is read on from a cursor, unless `variant` has changed since. */
+export const jsonlUnit = <State>(
+  details: Omit<Unit, 'read' | 'canResume'>,
+  makeFormat: () => Format<State> | Promise<Format<State>>,
+  variant = '',
+): Unit<Cursor<State>> => ({
+  canResume: (cursor) => cursor.variant === variant && canResume(details.path, cursor),
+  async *read(from) {
+    for (const { cursor, ...batch } of readJsonl(details.path, await makeFormat(), from))
+      yield { ...batch, cursor: cursor && { ...cursor, variant } };
+  },
+  ...details,
+});

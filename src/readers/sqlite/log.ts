@@ -2,8 +2,8 @@
 // https://sqlite.org/walformat.html. A log lasts while its owner runs, and starts over after about 1,000 pages.
 import { fstatSync, statSync } from 'node:fs';
 import { endianness } from 'node:os';
+import { withFile } from '../files.ts';
 import { readAt } from '../jsonl/chunks.ts';
-import { withFile } from '../jsonl/cursor.ts';
 import { leafRowIds } from './page.ts';
 
 /** A commit in the log. */

@@ -10,10 +10,9 @@ import { logAdapter as piAdapter } from '../../agents/pi/log.ts';
 import type { SourceName } from '../../contract/memory.ts';
 import { makeId } from '../../readers/files.ts';
 import { asArray, asFields, asString, asTime, type Fields, isFields } from '../../readers/jsonl/fields.ts';
-import type { Format } from '../../readers/jsonl/format.ts';
+import type { RecordReader } from '../../readers/jsonl/read.ts';
 import type { SessionEvent, Step } from '../../sessions/events.ts';
-import { type Adapter, sessionLog } from '../../sessions/log.ts';
-import { replayedLog } from '../../sessions/replay.ts';
+import { type Adapter, replayedLog, sessionLog } from '../../sessions/log.ts';
 import type { SessionFacts } from '../../sessions/session.ts';
 import { describeTool } from '../../sessions/tools.ts';
 
@@ -22,7 +21,7 @@ export interface TranscriptFormat {
   source: SourceName;
   /** Whether this record shows the format. */
   isShownBy(record: Fields): boolean;
-  start(facts: SessionFacts): Format;
+  start(facts: SessionFacts): (path: string) => RecordReader;
 }
 
 const isSpeaker = (name: unknown): boolean => name === 'user' || name === 'assistant';
