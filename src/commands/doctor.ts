@@ -1,5 +1,5 @@
 import { claudeCodeAdvice } from '../agents/claude-code/retention.ts';
-import { type Health, SOURCE_NAMES, type SourceName } from '../contract/memory.ts';
+import type { Health, SourceName } from '../contract/memory.ts';
 import { VERSION } from '../contract/version.ts';
 import { BY_SESSION, HIDDEN } from '../index/corpus.ts';
 import type { Place } from '../memory/discover.ts';
@@ -8,6 +8,7 @@ import { linesToKeepAdopted, type VanishedFolder, vanishedFolders } from '../mov
 import type { RecallOptions } from '../project/environment.ts';
 import { isInside, relativePath } from '../project/paths.ts';
 import { userSettingsPath } from '../project/settings.ts';
+import { SOURCE_NAMES } from '../sources/names.ts';
 import { oneLine, plural } from '../text/display.ts';
 import { normalizeType } from '../text/spelling.ts';
 import type { Command } from './command.ts';

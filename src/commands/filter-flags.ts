@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { KINDS, NOTE_TYPES, SOURCE_NAMES, TURN_TYPES } from '../contract/memory.ts';
+import { KINDS, NOTE_TYPES, TURN_TYPES } from '../contract/memory.ts';
+import { SOURCE_NAMES } from '../sources/names.ts';
 import type { CommandLine, Flag } from './command.ts';
 
 export const SOURCE_FLAG: Flag = ['--source <sources>', SOURCE_NAMES.join(', '), 'list'];

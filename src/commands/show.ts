@@ -1,3 +1,4 @@
+import { resumeCommand } from '../agents/sessions.ts';
 import { RecallError } from '../contract/errors.ts';
 import { type Health, type Memory, TURN_TYPES } from '../contract/memory.ts';
 import { invalid, mapping, parseShape, text, wholeNumber } from '../contract/validation.ts';
@@ -14,7 +15,6 @@ import {
   type SessionRows,
 } from '../search/sessions.ts';
 import type { SearchInput } from '../search/types.ts';
-import { resumeCommand } from '../sessions/hosts.ts';
 import { inert, localMinute, oneLine, plural } from '../text/display.ts';
 import { clip } from '../text/snippet.ts';
 import { type Command, type Page, pageFlags, pageKeys, pageLine, takePage, withHealth } from './command.ts';

@@ -1,26 +1,6 @@
+import type { SOURCE_NAMES } from '../sources/names.ts';
 import type { ErrorCode } from './errors.ts';
 
-export const SOURCE_NAMES = [
-  'notes',
-  'adr',
-  'happy-memory',
-  'kilo',
-  'mimo',
-  'dsh',
-  'claude-code',
-  'codex',
-  'opencode',
-  'gemini-cli',
-  'qwen-code',
-  'copilot',
-  'pi',
-  'cursor',
-  'cline',
-  'aider',
-  'git',
-  'docs',
-  'entire',
-] as const;
 export const KINDS = ['memory', 'digest', 'turn', 'commit'] as const;
 export const SCOPES = ['global', 'project', 'session'] as const;
 export const NOTE_TYPES = ['fact', 'decision', 'constraint', 'preference', 'procedure', 'lesson'] as const;

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { findExtensionFolders } from '../agents/cline/source.ts';
+import { findExtensionFolders } from '../agents/cline/editors.ts';
 import { type Environment, expandHome } from '../project/environment.ts';
 import { editorUserFolder, vscodeUserFolders } from '../readers/vscode.ts';
 import type { Agent } from './agents/agent.ts';

@@ -2,7 +2,6 @@ import { RecallError } from '../contract/errors.ts';
 import {
   type Health,
   isAboutDamagedLines,
-  SOURCE_NAMES,
   type SourceName,
   type StoreError,
   type Warning,
@@ -11,6 +10,7 @@ import type { Corpus } from '../index/corpus.ts';
 import { countRows } from '../index/totals.ts';
 import type { Environment } from '../project/environment.ts';
 import { userSettingsPath } from '../project/settings.ts';
+import { SOURCE_NAMES } from '../sources/names.ts';
 
 /** The code of the warning that indexing ran out of time. */
 export const UNFINISHED = 'indexing_unfinished';

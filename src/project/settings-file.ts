@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
-import { SOURCE_NAMES, type SourceName } from '../contract/memory.ts';
+import type { SourceName } from '../contract/memory.ts';
+import { SOURCE_NAMES } from '../sources/names.ts';
 import { clip } from '../text/snippet.ts';
 import { normalizeType } from '../text/spelling.ts';
 

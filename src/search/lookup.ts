@@ -1,5 +1,6 @@
-import { SOURCE_NAMES, type SourceName, type StoreError } from '../contract/memory.ts';
+import type { SourceName, StoreError } from '../contract/memory.ts';
 import type { Corpus } from '../index/corpus.ts';
+import { SOURCE_NAMES } from '../sources/names.ts';
 import { hashText } from '../text/hash.ts';
 import { idOfRow } from './memory-of.ts';
 

@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
 import { RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
-import { KINDS, SCOPES, SOURCE_NAMES } from '../contract/memory.ts';
+import { KINDS, SCOPES } from '../contract/memory.ts';
 import { invalid, mapping, optionalNumber, quote, text, wholeNumber } from '../contract/validation.ts';
+import { SOURCE_NAMES } from '../sources/names.ts';
 import { normalizeTag, normalizeType } from '../text/spelling.ts';
 import { parseMoment } from './moment.ts';
 import type { SearchInput } from './types.ts';

@@ -1,21 +1,11 @@
-// Coding agents give their tools much the same names and arguments, so one table serves every adapter.
+// One table of every agent's tools serves all adapters: agents borrow each other's names, and Entire stores any agent's log.
+import { AGENTS } from '../agents/all.ts';
 import { asArray, asFields, asString, type Fields, parseFields } from '../readers/jsonl/fields.ts';
 import { isRecallWorker } from './earlier-recalls.ts';
 import type { Question, Tool } from './events.ts';
 
-/** In lower case. */
-const NAMES = {
-  shell: `bash shell pwsh powershell run_shell_command execute_command
-    run_terminal_cmd run_terminal_command run_terminal_command_v2`,
-  edit: `edit multiedit notebookedit write patch apply_patch str_replace_editor create replace write_file
-    editor write_to_file replace_in_file apply_diff insert_content search_and_replace search_replace
-    strreplace applypatch delete delete_file edit_file edit_file_v2`,
-  plan: 'exitplanmode exit_plan_mode plan_exit createplan create_plan',
-  question: 'askuserquestion ask_user_question request_user_input question ask_user ask_question',
-  subagent: 'task agent subagent subagent_fork invoke_agent',
-};
 const KIND_BY_NAME = new Map(
-  Object.entries(NAMES).flatMap(([kind, names]) => names.split(/\s+/).map((name) => [name, kind])),
+  AGENTS.flatMap(({ tools }) => Object.entries(tools)).flatMap(([kind, names]) => names.map((name) => [name, kind])),
 );
 
 /** The tools whose calls say something about a session, in lower case. */

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, symlinkSync } from 'node:fs';
 import { test } from 'node:test';
-import { aider } from '../../src/agents/aider/source.ts';
+import { aider } from '../../src/agents/aider/agent.ts';
 import { list } from '../../src/library.ts';
 import {
   AIDER_HISTORY,

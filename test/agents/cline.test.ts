@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { cline } from '../../src/agents/cline/source.ts';
+import { cline } from '../../src/agents/cline/agent.ts';
 import { environmentOf } from '../../src/project/environment.ts';
 import { editorUserFolder } from '../../src/readers/vscode.ts';
 import { CLINE_DATA, CLINE_TIME, clineMessage, clineSession, clineTask } from '../support/cline.ts';

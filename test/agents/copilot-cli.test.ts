@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
-import { copilot } from '../../src/agents/copilot/source.ts';
+import { copilot } from '../../src/agents/copilot/agent.ts';
 import { copilotEvent, copilotSession } from '../support/copilot.ts';
 import { liveTurns } from '../support/live-turns.ts';
 import { readSource } from '../support/read-source.ts';

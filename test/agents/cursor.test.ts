@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { dirname, join } from 'node:path';
 import { describe, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { cursor } from '../../src/agents/cursor/source.ts';
+import { cursor } from '../../src/agents/cursor/agent.ts';
 import { list } from '../../src/library.ts';
 import {
   cursorChats,

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { utimesSync } from 'node:fs';
 import { test } from 'node:test';
-import { geminiCli } from '../../src/agents/gemini-cli/source.ts';
+import { geminiCli } from '../../src/agents/gemini-cli/agent.ts';
 import { geminiChat, geminiRecord } from '../support/gemini-cli.ts';
 import { liveTurns } from '../support/live-turns.ts';
 import { readSource } from '../support/read-source.ts';

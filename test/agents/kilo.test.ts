@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { kilo } from '../../src/agents/kilo/source.ts';
+import { kilo } from '../../src/agents/kilo/agent.ts';
 import { KILO_DB, kiloDigest, stockKilo } from '../support/kilo.ts';
 import { assistant, shell, user } from '../support/opencode.ts';
 import { readSource } from '../support/read-source.ts';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { describe, test } from 'node:test';
-import { mimo } from '../../src/agents/mimo/source.ts';
+import { mimo } from '../../src/agents/mimo/agent.ts';
 import { MIMO_DB, MIMO_MEMORY, MIMO_PROJECT, stockMimo } from '../support/mimo.ts';
 import { assistant, messageId, START, summary, tool, user } from '../support/opencode.ts';
 import { readSource } from '../support/read-source.ts';

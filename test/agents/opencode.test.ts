@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { setTimeout as pause } from 'node:timers/promises';
-import { opencode } from '../../src/agents/opencode/source.ts';
+import { opencode } from '../../src/agents/opencode/agent.ts';
+import { sourceOf } from '../../src/sources/all.ts';
 import {
   appendTurn,
   assistant,
@@ -206,7 +207,7 @@ describe('freshness', NEEDS_SQLITE, () => {
       if (!values.has(key + stamp)) values.set(key + stamp, JSON.stringify(await load()));
       return JSON.parse(values.get(key + stamp));
     };
-    const cached = { discover: (scan) => opencode.discover({ ...scan, cachedAsync }) };
+    const cached = { discover: (scan) => sourceOf(opencode).discover({ ...scan, cachedAsync }) };
     await readSource(cached, box);
     const { size } = values;
     assert.deepEqual(said(await readSource(cached, box)), ['user: hunter2']);

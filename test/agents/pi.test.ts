@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { pi } from '../../src/agents/pi/source.ts';
+import { pi } from '../../src/agents/pi/agent.ts';
 import { liveTurns } from '../support/live-turns.ts';
 import { piEntry, piSession } from '../support/pi.ts';
 import { readSource } from '../support/read-source.ts';

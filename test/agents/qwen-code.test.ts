@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { symlinkSync } from 'node:fs';
 import { test } from 'node:test';
-import { qwenCode, toFolderName } from '../../src/agents/qwen-code/source.ts';
+import { qwenCode } from '../../src/agents/qwen-code/agent.ts';
+import { toFolderName } from '../../src/agents/qwen-code/source.ts';
 import { liveTurns } from '../support/live-turns.ts';
 import { qwenChat, qwenLine } from '../support/qwen-code.ts';
 import { readSource } from '../support/read-source.ts';

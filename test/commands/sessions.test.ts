@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { test } from 'node:test';
+import { resumeCommand } from '../../src/agents/sessions.ts';
 import { digest, list, sessions, show } from '../../src/library.ts';
-import { resumeCommand } from '../../src/sessions/hosts.ts';
 import { aiderHistory, aiderInput, aiderStart } from '../support/aider.ts';
 import { claudeLine, claudeTranscript } from '../support/claude-code.ts';
 import { commit } from '../support/git.ts';

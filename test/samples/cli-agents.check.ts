@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { copilot } from '../../src/agents/copilot/source.ts';
-import { geminiCli } from '../../src/agents/gemini-cli/source.ts';
-import { pi } from '../../src/agents/pi/source.ts';
-import { qwenCode } from '../../src/agents/qwen-code/source.ts';
+import { copilot } from '../../src/agents/copilot/agent.ts';
+import { geminiCli } from '../../src/agents/gemini-cli/agent.ts';
+import { pi } from '../../src/agents/pi/agent.ts';
+import { qwenCode } from '../../src/agents/qwen-code/agent.ts';
 import { placeRun, sampleText } from '../support/agent-samples.ts';
 import { vscodeChat } from '../support/copilot.ts';
 import { geminiChat } from '../support/gemini-cli.ts';

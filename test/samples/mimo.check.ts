@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { mimo } from '../../src/agents/mimo/source.ts';
+import { mimo } from '../../src/agents/mimo/agent.ts';
 import { stockMimo } from '../support/mimo.ts';
 import { readSource } from '../support/read-source.ts';
 import { SHARED, scratch } from '../support/scratch.ts';

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { claudeCode } from '../../src/agents/claude-code/source.ts';
-import { codex } from '../../src/agents/codex/source.ts';
-import { dsh } from '../../src/agents/dsh/source.ts';
-import { opencode } from '../../src/agents/opencode/source.ts';
+import { claudeCode } from '../../src/agents/claude-code/agent.ts';
+import { codex } from '../../src/agents/codex/agent.ts';
+import { dsh } from '../../src/agents/dsh/agent.ts';
+import { opencode } from '../../src/agents/opencode/agent.ts';
 import { list } from '../../src/library.ts';
 import { claudeLine, claudeRefusal, claudeTranscript } from '../support/claude-code.ts';
 import { codexLine, codexRollout } from '../support/codex.ts';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { test } from 'node:test';
-import { SOURCE_NAMES } from '../../src/contract/memory.ts';
+import { SOURCE_NAMES } from '../../src/sources/names.ts';
 import { everyStore } from '../support/all-stores.ts';
 import { claudeLine, claudeMemory, claudeTranscript } from '../support/claude-code.ts';
 import { codexLine, codexRollout } from '../support/codex.ts';

@@ -3,8 +3,9 @@ import { StrayNotes } from '../../src/moves/stray-notes.ts';
 import { environmentOf } from '../../src/project/environment.ts';
 import { openProject } from '../../src/project/project.ts';
 import { DEFAULT_SETTINGS } from '../../src/project/settings.ts';
+import { sourceOf } from '../../src/sources/all.ts';
 
-/** Discovers and reads one source in a scratch box, with no index in between. */
+/** Discovers and reads one source or agent in a scratch box, with no index in between. */
 export async function readSource(
   source,
   box,
@@ -14,7 +15,7 @@ export async function readSource(
   const project = openProject(cwd, environment);
   const found = { units: [], entries: [], warnings: [], errors: [], places: [], asking: [] };
   const fail = (path, error) => found.errors.push({ ...errorBody(error), path });
-  await source.discover({
+  await (source.discover ? source : sourceOf(source)).discover({
     environment,
     project,
     settings: { ...DEFAULT_SETTINGS, ...settings },

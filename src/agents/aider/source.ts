@@ -5,30 +5,26 @@ import { stampOf } from '../../readers/files.ts';
 import { readText } from '../../readers/markdown/unit.ts';
 import { findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
 import { SessionStore } from '../../sessions/store.ts';
-import type { Scan, Source } from '../../sources/source.ts';
+import type { Scan } from '../../sources/source.ts';
 
 const USUAL_NAME = '.aider.chat.history.md';
 
 /** Aider's chat history, which lies at the top of each worktree. */
-export const aider: Source = {
-  name: 'aider',
-  perProject: true,
-  discover(scan: Scan): void {
-    const usual = join(scan.project.root, USUAL_NAME);
-    const histories = findHistories(scan);
-    if (histories.length === 0) {
-      scan.looked(usual, 'absent');
-      return;
-    }
-    const store = new SessionStore(scan, usual, 'history file');
-    for (const { path, real, stats, directory } of histories) {
-      store.addWhole({ id: 'aider', key: real, path, stamp: stampOf(stats), directory }, async function* (facts) {
-        yield (await import('./history.ts')).readHistory(readText(path), facts, path);
-      });
-    }
-    store.finish();
-  },
-};
+export function discover(scan: Scan): void {
+  const usual = join(scan.project.root, USUAL_NAME);
+  const histories = findHistories(scan);
+  if (histories.length === 0) {
+    scan.looked(usual, 'absent');
+    return;
+  }
+  const store = new SessionStore(scan, usual, 'history file');
+  for (const { path, real, stats, directory } of histories) {
+    store.addWhole({ id: 'aider', key: real, path, stamp: stampOf(stats), directory }, async function* (facts) {
+      yield (await import('./history.ts')).readHistory(readText(path), facts, path);
+    });
+  }
+  store.finish();
+}
 
 type History = MarkdownFile & { directory: string | undefined };
 

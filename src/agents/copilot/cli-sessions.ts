@@ -4,11 +4,11 @@ import { makeId, namesIn, stampOf, statFile } from '../../readers/files.ts';
 import { asFields, asString, asTime, type Fields } from '../../readers/jsonl/fields.ts';
 import { readText } from '../../readers/markdown/unit.ts';
 import { type PickHeader, readHeader } from '../../sessions/folders.ts';
-import { runningSessions } from '../../sessions/hosts.ts';
 import { readSession } from '../../sessions/session.ts';
 import { SessionStore } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';
 import { shortHash } from '../../text/hash.ts';
+import { runningSessions } from '../sessions.ts';
 import { type CliSession, findSessionOfSubagent } from './cli-subagent.ts';
 
 /**

@@ -1,42 +1,41 @@
 import { join, resolve } from 'node:path';
-import { configHome } from '../../project/environment.ts';
+import { configHome, expandHome } from '../../project/environment.ts';
 import { isPresent } from '../../readers/files.ts';
 import { findDatabase } from '../../readers/sqlite/database.ts';
 import { editorUserFolder } from '../../readers/vscode.ts';
-import { runningSessions } from '../../sessions/hosts.ts';
 import { SessionStore } from '../../sessions/store.ts';
-import type { Scan, Source } from '../../sources/source.ts';
+import type { Scan } from '../../sources/source.ts';
+import { agentHome } from '../agent.ts';
+import { runningSessions } from '../sessions.ts';
+import { cursor } from './agent.ts';
 
 /** The chats in the Cursor editor's database, and the transcripts of the editor and of its command line. */
-export const cursor: Source = {
-  name: 'cursor',
-  async discover(scan: Scan): Promise<void> {
-    const asking = runningSessions('cursor', scan.environment.variables);
-    const found = [];
-    for (const root of listRoots(scan).filter((folder) => isPresent(scan, folder))) {
-      const store = new SessionStore(scan, root, 'transcript');
-      found.push({ store, transcripts: await (await import('./find-transcripts.ts')).findTranscripts(store) });
+export async function discover(scan: Scan): Promise<void> {
+  const asking = runningSessions('cursor', scan.environment.variables);
+  const found = [];
+  for (const root of listRoots(scan).filter((folder) => isPresent(scan, folder))) {
+    const store = new SessionStore(scan, root, 'transcript');
+    found.push({ store, transcripts: await (await import('./find-transcripts.ts')).findTranscripts(store) });
+  }
+  const directories = new Map(
+    found.flatMap(({ transcripts }) => transcripts).map(({ id, directory }) => [id, directory]),
+  );
+  // A chat can be in both stores. Only the database has times and the results of commands, so it comes first.
+  const inDatabase = await addDatabase(scan, directories, asking);
+  for (const { store, transcripts } of found) {
+    for (const transcript of transcripts) {
+      if (inDatabase.has(transcript.id)) store.omit('copy');
+      else store.addLog(transcript, async () => (await import('./transcript.ts')).transcriptAdapter(transcript.id));
     }
-    const directories = new Map(
-      found.flatMap(({ transcripts }) => transcripts).map(({ id, directory }) => [id, directory]),
-    );
-    // A chat can be in both stores. Only the database has times and the results of commands, so it comes first.
-    const inDatabase = await addDatabase(scan, directories, asking);
-    for (const { store, transcripts } of found) {
-      for (const transcript of transcripts) {
-        if (inDatabase.has(transcript.id)) store.omit('copy');
-        else store.addLog(transcript, async () => (await import('./transcript.ts')).transcriptAdapter(transcript.id));
-      }
-      store.finish(asking);
-    }
-  },
-};
+    store.finish(asking);
+  }
+}
 
 function listRoots({ environment }: Scan): string[] {
   const { CURSOR_CONFIG_DIR, XDG_CONFIG_HOME } = environment.variables;
   const roots = [
-    join(environment.home, '.cursor'),
-    CURSOR_CONFIG_DIR,
+    agentHome(cursor.home, environment),
+    CURSOR_CONFIG_DIR && expandHome(CURSOR_CONFIG_DIR, environment),
     XDG_CONFIG_HOME && join(configHome(environment), 'cursor'),
   ];
   return [...new Set(roots.flatMap((root) => (root ? resolve(root, 'projects') : [])))];

@@ -1,28 +1,25 @@
 import { basename, isAbsolute, join, resolve } from 'node:path';
-import { expandHome } from '../../project/environment.ts';
 import { quietStat, realPath } from '../../project/paths.ts';
 import { stampOf, statFile } from '../../readers/files.ts';
 import { jsonlUnit } from '../../readers/jsonl/read.ts';
-import { runningSessions } from '../../sessions/hosts.ts';
 import { SessionStore } from '../../sessions/store.ts';
-import type { Scan, Source } from '../../sources/source.ts';
+import type { Scan } from '../../sources/source.ts';
+import { agentHome } from '../agent.ts';
+import { runningSessions } from '../sessions.ts';
+import { dsh } from './agent.ts';
 import { notesFormat } from './notes.ts';
 import { addSessions } from './sessions.ts';
 
 /** DeepSeek Harness's session logs, and the notes of its dsh-memo plugin. */
-export const dsh: Source = {
-  name: 'dsh',
-  async discover(scan: Scan): Promise<void> {
-    const { DSH_HOME } = scan.environment.variables;
-    const home = resolve(expandHome(DSH_HOME?.trim() ? DSH_HOME : '~/.dsh', scan.environment));
-    addNotes(scan, join(home, 'memo', 'notes.jsonl'));
-    for (const path of findStores(scan, home)) {
-      const store = new SessionStore(scan, path, 'session log');
-      await addSessions(store);
-      store.finish(runningSessions('dsh', scan.environment.variables));
-    }
-  },
-};
+export async function discover(scan: Scan): Promise<void> {
+  const home = agentHome(dsh.home, scan.environment);
+  addNotes(scan, join(home, 'memo', 'notes.jsonl'));
+  for (const path of findStores(scan, home)) {
+    const store = new SessionStore(scan, path, 'session log');
+    await addSessions(store);
+    store.finish(runningSessions('dsh', scan.environment.variables));
+  }
+}
 
 function addNotes(scan: Scan, path: string): void {
   const stats = statFile(scan, path);

@@ -1,28 +1,26 @@
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { isPresent } from '../../readers/files.ts';
 import { addMemories } from '../../readers/memory-folder.ts';
-import { runningSessions } from '../../sessions/hosts.ts';
 import { readReplayed } from '../../sessions/log.ts';
 import { SessionStore } from '../../sessions/store.ts';
-import type { Scan, Source } from '../../sources/source.ts';
+import type { Scan } from '../../sources/source.ts';
+import { agentHome } from '../agent.ts';
+import { runningSessions } from '../sessions.ts';
+import { geminiCli } from './agent.ts';
 import { findChats, findRunningChat } from './chats.ts';
 import { findProjectFolders } from './folders.ts';
 import { addGlobalMemory } from './global-memory.ts';
 
 /** Gemini CLI's chats and memory. */
-export const geminiCli: Source = {
-  name: 'gemini-cli',
-  async discover(scan: Scan): Promise<void> {
-    const home = resolve(scan.environment.variables.GEMINI_CLI_HOME || scan.environment.home);
-    const root = join(home, '.gemini');
-    if (!isPresent(scan, root)) return;
-    addGlobalMemory(scan, 'gemini-cli', join(root, 'GEMINI.md'));
-    await addProjects(scan, root);
-    // Gemini CLI's sandbox on macOS cannot write to the usual folder.
-    const sandboxed = join(home, '.cache', '.gemini');
-    if (process.platform === 'darwin' && isPresent(scan, sandboxed)) await addProjects(scan, sandboxed);
-  },
-};
+export async function discover(scan: Scan): Promise<void> {
+  const root = agentHome(geminiCli.home, scan.environment);
+  if (!isPresent(scan, root)) return;
+  addGlobalMemory(scan, 'gemini-cli', join(root, 'GEMINI.md'));
+  await addProjects(scan, root);
+  // Gemini CLI's sandbox on macOS cannot write to the usual folder.
+  const sandboxed = join(root, '..', '.cache', '.gemini');
+  if (process.platform === 'darwin' && isPresent(scan, sandboxed)) await addProjects(scan, sandboxed);
+}
 
 async function addProjects(scan: Scan, root: string): Promise<void> {
   const { variables } = scan.environment;

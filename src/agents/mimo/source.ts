@@ -1,10 +1,12 @@
 import { isAbsolute, join } from 'node:path';
-import { dataHome } from '../../project/environment.ts';
-import type { Scan, Source } from '../../sources/source.ts';
+import type { Scan } from '../../sources/source.ts';
+import { agentHome } from '../agent.ts';
 import { addHistory } from '../opencode/history.ts';
+import { mimo } from './agent.ts';
 import { addMemory } from './memory.ts';
 
-async function discover(scan: Scan): Promise<void> {
+/** MiMo Code's global, project and session files, and its history. */
+export async function discover(scan: Scan): Promise<void> {
   const home = scan.environment.variables.MIMOCODE_HOME;
   if (home && !isAbsolute(home)) {
     const message = `MIMOCODE_HOME is ${home}, and MiMo accepts only an absolute path, so nothing of MiMo's was read. Correct it or unset it.`;
@@ -12,7 +14,7 @@ async function discover(scan: Scan): Promise<void> {
     scan.looked(home, 'skipped', 'MIMOCODE_HOME is not an absolute path');
     return;
   }
-  const dataFolder = home ? join(home, 'data') : join(dataHome(scan.environment), 'mimocode');
+  const dataFolder = agentHome(mimo.home, scan.environment);
   const catalogs = await addHistory(scan, {
     source: 'mimo',
     name: 'MiMo',
@@ -22,6 +24,3 @@ async function discover(scan: Scan): Promise<void> {
   });
   addMemory(scan, join(dataFolder, 'memory'), catalogs);
 }
-
-/** MiMo Code's global, project and session files, and its history. */
-export const mimo: Source = { name: 'mimo', discover };

@@ -1,5 +1,5 @@
 import type { Variables } from '../../project/environment.ts';
-import { runningHost, runningSessions } from '../../sessions/hosts.ts';
+import { runningAgents, runningSessions } from '../sessions.ts';
 import type { Catalog } from './catalog.ts';
 import type { Host } from './host.ts';
 import type { RunningCall } from './running.ts';
@@ -9,11 +9,11 @@ const JUST_STARTED_MS = 15_000;
 const LONGEST_WAIT_MS = 30 * 60_000;
 // Some versions of opencode set no marker, so where no host has left one, a call that has only just started counts.
 function ownCalls(calls: RunningCall[], host: Host, variables: Variables): RunningCall[] {
-  const running = runningHost(variables);
-  if (running && running !== host.source) return [];
+  const running = runningAgents(variables);
+  if (running.length > 0 && !running.includes(host.source)) return [];
   const within = (age: number): RunningCall[] => calls.filter(({ time }) => Math.abs(Date.now() - time) < age);
   const fresh = within(JUST_STARTED_MS);
-  if (fresh.length > 0 || !running) return fresh;
+  if (fresh.length > 0 || running.length === 0) return fresh;
   return within(LONGEST_WAIT_MS)
     .sort((a, b) => b.time - a.time)
     .slice(0, 1);

@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { dataHome } from '../../project/environment.ts';
-import type { Scan, Source } from '../../sources/source.ts';
+import type { Scan } from '../../sources/source.ts';
+import { agentHome } from '../agent.ts';
+import { opencode } from './agent.ts';
 import { addHistory } from './history.ts';
 
-async function discover(scan: Scan): Promise<void> {
-  const dataFolder = join(dataHome(scan.environment), 'opencode');
+/** opencode's history, in the tables of 1.x and 2.x. */
+export async function discover(scan: Scan): Promise<void> {
+  const dataFolder = agentHome(opencode.home, scan.environment);
   const catalogs = await addHistory(scan, {
     source: 'opencode',
     name: 'opencode',
@@ -18,6 +20,3 @@ async function discover(scan: Scan): Promise<void> {
     scan.looked(older, 'skipped', 'history from before opencode used SQLite; a newer opencode imports it as it starts');
   }
 }
-
-/** opencode's history, in the tables of 1.x and 2.x. */
-export const opencode: Source = { name: 'opencode', discover };

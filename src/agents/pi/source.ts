@@ -10,27 +10,26 @@ import {
   type PickHeader,
   withFolderDirectory,
 } from '../../sessions/folders.ts';
-import { runningSessions } from '../../sessions/hosts.ts';
 import { type FoundSession, SessionStore } from '../../sessions/store.ts';
-import type { Scan, Source } from '../../sources/source.ts';
+import type { Scan } from '../../sources/source.ts';
+import { agentHome } from '../agent.ts';
+import { runningSessions } from '../sessions.ts';
+import { pi } from './agent.ts';
 
 /** The sessions of the pi coding agent. */
-export const pi: Source = {
-  name: 'pi',
-  async discover(scan: Scan): Promise<void> {
-    const { environment } = scan;
-    const home = resolve(expandHome(environment.variables.PI_CODING_AGENT_DIR || '~/.pi/agent', environment));
-    const usual = join(home, 'sessions');
-    for (const [at, path] of [usual, ...chosenFolders(scan, usual)].entries()) {
-      if (!isPresent(scan, path)) continue;
-      const store = new SessionStore(scan, path, 'session');
-      for (const session of at === 0 ? await sessionsByProject(store) : findLogs(scan, path, pickHeader)) {
-        store.addLog(session, async () => (await import('./log.ts')).logAdapter(session.id));
-      }
-      store.finish(runningSessions('pi', environment.variables));
+export async function discover(scan: Scan): Promise<void> {
+  const { environment } = scan;
+  const home = agentHome(pi.home, environment);
+  const usual = join(home, 'sessions');
+  for (const [at, path] of [usual, ...chosenFolders(scan, usual)].entries()) {
+    if (!isPresent(scan, path)) continue;
+    const store = new SessionStore(scan, path, 'session');
+    for (const session of at === 0 ? await sessionsByProject(store) : findLogs(scan, path, pickHeader)) {
+      store.addLog(session, async () => (await import('./log.ts')).logAdapter(session.id));
     }
-  },
-};
+    store.finish(runningSessions('pi', environment.variables));
+  }
+}
 
 /** The name of a working directory's folder. Several directories can give one name. */
 export const toFolderName = (directory: string): string =>

@@ -11,28 +11,27 @@ import {
   type PickHeader,
   withFolderDirectory,
 } from '../../sessions/folders.ts';
-import { runningSessions } from '../../sessions/hosts.ts';
 import { type FoundSession, SessionStore } from '../../sessions/store.ts';
-import type { Scan, Source } from '../../sources/source.ts';
+import type { Scan } from '../../sources/source.ts';
+import { agentHome } from '../agent.ts';
 import { addGlobalMemory } from '../gemini-cli/global-memory.ts';
+import { runningSessions } from '../sessions.ts';
+import { qwenCode } from './agent.ts';
 
 /** Qwen Code's chats and memory. */
-export const qwenCode: Source = {
-  name: 'qwen-code',
-  async discover(scan: Scan): Promise<void> {
-    const { variables } = scan.environment;
-    const locate = (path: string): string => resolve(scan.project.root, expandHome(path, scan.environment));
-    const config = locate(variables.QWEN_HOME || '~/.qwen');
-    const data = locate(variables.QWEN_RUNTIME_DIR || runningDataFolder(scan) || config);
-    const memory = locate(variables.QWEN_CODE_MEMORY_BASE_DIR || data);
-    addRepositoryMemory(scan, config);
-    const present = [...new Set([config, data, memory])].filter((folder) => isPresent(scan, folder));
-    if (present.includes(config)) addGlobalMemory(scan, 'qwen-code', join(config, 'QWEN.md'));
-    if (present.includes(memory)) addMemories(scan, 'qwen-code', { path: join(memory, 'memories') });
-    const chats = present.includes(data) ? await addChats(scan, join(data, 'projects')) : new Map();
-    if (present.includes(memory)) addProjectMemory(scan, join(memory, 'projects'), chats);
-  },
-};
+export async function discover(scan: Scan): Promise<void> {
+  const { variables } = scan.environment;
+  const locate = (path: string): string => resolve(scan.project.root, expandHome(path, scan.environment));
+  const config = agentHome(qwenCode.home, scan.environment, scan.project.root);
+  const data = locate(variables.QWEN_RUNTIME_DIR || runningDataFolder(scan) || config);
+  const memory = locate(variables.QWEN_CODE_MEMORY_BASE_DIR || data);
+  addRepositoryMemory(scan, config);
+  const present = [...new Set([config, data, memory])].filter((folder) => isPresent(scan, folder));
+  if (present.includes(config)) addGlobalMemory(scan, 'qwen-code', join(config, 'QWEN.md'));
+  if (present.includes(memory)) addMemories(scan, 'qwen-code', { path: join(memory, 'memories') });
+  const chats = present.includes(data) ? await addChats(scan, join(data, 'projects')) : new Map();
+  if (present.includes(memory)) addProjectMemory(scan, join(memory, 'projects'), chats);
+}
 
 /** The name of a working directory's folder. Several directories can give one name. */
 export const toFolderName = (directory: string): string =>

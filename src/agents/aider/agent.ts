@@ -1,0 +1,16 @@
+import type { Agent } from '../agent.ts';
+
+export const aider: Agent<'aider'> = {
+  name: 'aider',
+  title: 'Aider',
+  programs: ['aider'],
+  // Its history is in the project. The home only shows that Aider is used.
+  home: { usual: '~/.aider' },
+  variables: ['AIDER_CHAT_HISTORY_FILE'],
+  holds: 'history',
+  checkedAgainst: 'Real files',
+  perProject: true,
+  tools: {},
+  // Aider sets no variable, and cannot resume one session of its choice.
+  sessions: {},
+};

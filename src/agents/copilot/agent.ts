@@ -1,0 +1,30 @@
+import type { Agent } from '../agent.ts';
+
+export const copilot: Agent<'copilot'> = {
+  name: 'copilot',
+  title: 'GitHub Copilot',
+  programs: ['copilot'],
+  home: { usual: '~/.copilot', variable: 'COPILOT_HOME' },
+  variables: ['VSCODE_APPDATA', 'VSCODE_PORTABLE'],
+  otherFolders: async (environment) => (await import('../../readers/vscode.ts')).vscodeUserFolders(environment),
+  holds: 'memory and history',
+  checkedAgainst: 'The real CLI, in CI; two real chats of VS Code',
+  tools: {
+    shell: ['bash', 'powershell'],
+    edit: ['create', 'edit', 'str_replace_editor', 'apply_patch'],
+    plan: ['exit_plan_mode'],
+    question: ['ask_user'],
+    subagent: ['task'],
+  },
+  sessions: {
+    markers: ['COPILOT_CLI'],
+    idVariables: ['COPILOT_AGENT_SESSION_ID'],
+    resume: 'copilot --resume',
+    cannotResume: /[cC]hatSessions[/\\][^/\\]+$/,
+  },
+  install: { projectFolder: '.github' },
+  hooks: {
+    events: { brief: 'sessionStart', nudge: 'userPromptSubmitted' },
+    reply: (text) => ({ additionalContext: text }),
+  },
+};

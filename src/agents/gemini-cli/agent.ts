@@ -1,0 +1,20 @@
+import type { Agent } from '../agent.ts';
+
+export const geminiCli: Agent<'gemini-cli'> = {
+  name: 'gemini-cli',
+  title: 'Gemini CLI',
+  programs: ['gemini'],
+  home: { usual: '~/.gemini', variable: 'GEMINI_CLI_HOME', below: '.gemini' },
+  holds: 'memory and history',
+  checkedAgainst: 'The real agent, in CI',
+  tools: {
+    shell: ['run_shell_command'],
+    edit: ['replace', 'write_file'],
+    plan: ['exit_plan_mode'],
+    question: ['ask_user'],
+    subagent: ['invoke_agent'],
+  },
+  sessions: { markers: ['GEMINI_CLI'], idVariables: ['GEMINI_SESSION_ID'], resume: 'gemini --resume' },
+  install: { projectFolder: '.gemini' },
+  hooks: { events: { brief: 'SessionStart', nudge: 'BeforeAgent' } },
+};

@@ -1,0 +1,13 @@
+// Apart from all.ts, so that a program can name the sources without loading their readers.
+import { AGENTS_IN_ANSWERS } from '../agents/all.ts';
+
+/** In the order in which answers list them. */
+export const SOURCE_NAMES = [
+  'notes',
+  'adr',
+  'happy-memory',
+  ...AGENTS_IN_ANSWERS.map(({ name }) => name),
+  'git',
+  'docs',
+  'entire',
+] as const;
