@@ -1,6 +1,6 @@
 import type * as z from 'zod/mini';
 import { RecallError } from '../contract/errors.ts';
-import type { Health } from '../contract/memory.ts';
+import type { Health, Page } from '../contract/memory.ts';
 import { optionalNumber } from '../contract/validation.ts';
 import { findUnfinished, limitProblems, notIndexedError, requireReadable } from '../memory/health.ts';
 import type { RecallOptions } from '../project/environment.ts';
@@ -19,7 +19,10 @@ export interface CommandLine {
   namesProject: boolean;
 }
 
-/** One thing that `recall` can do. The CLI and the MCP server offer the commands of `all.ts`. */
+/**
+ * One thing that `recall` can do. The CLI and the MCP server offer the commands of `all.ts`. Where the library exports from
+ * a command's module, the module's other exports are tagged as internal, which keeps them out of the published types.
+ */
 export interface Command<Input = unknown, Data extends object = object> {
   name: string;
   /** Its line in `recall --help`. */
@@ -35,13 +38,6 @@ export interface Command<Input = unknown, Data extends object = object> {
   /** Checks the input, which comes from outside, and gives the data. `print` gives data as it will be read. */
   run(input: Input, options: RecallOptions, print: (data: Data) => string): Promise<Data>;
   text(data: Data, style: Style, input: Input): string;
-}
-
-export interface Page {
-  total: number;
-  offset: number;
-  /** Where the next page starts, or `null` on the last. */
-  next_offset: number | null;
 }
 
 export const pageKeys = { limit: optionalNumber, offset: optionalNumber };

@@ -36,6 +36,7 @@ export interface DigestData extends Health {
   hint?: string;
 }
 
+/** @internal */
 export const digestCommand: Command<SearchInput, DigestData> = {
   name: 'digest',
   summary: 'show summaries of past sessions, or how they began and ended if they have none',

@@ -49,12 +49,14 @@ const defineRound = (
   text: roundText,
 });
 
+/** @internal */
 export const exploreCommand = defineRound('explore', 'step 1: run 2 or 3 searches and merge their candidates', {
   description:
     "Step 1 of a recall. Give an objective and 2 or 3 searches of the project's memory; get merged candidates.",
   schema: requestSchema,
 });
 
+/** @internal */
 export const validateCommand = defineRound('validate', 'step 2, optional: run one more search', {
   description:
     'Step 2, only if evidence is absent, incomplete or conflicting. Send the same request with one search under "validate".',
@@ -114,7 +116,7 @@ function candidateLines(candidate: Candidate, at: number, { candidates: all, sea
   ];
 }
 
-/** What the worker reads after `explore` or `validate`. Every byte here is paid for on each recall. */
+/** What the worker reads after `explore` or `validate`. Every byte here is paid for on each recall. @internal */
 export function roundText(data: RoundData): string {
   const { searches, candidates } = data;
   const latest = searches.filter(({ round }) => round === searches.at(-1)?.round);

@@ -21,6 +21,7 @@ const MOST = 100;
 
 const getSchema = mapping({ ids: z.array(text(), { error: 'must be a list of ids' }), context: optionalNumber });
 
+/** @internal */
 export const getCommand: Command<{ ids: string[] }, GetData> = {
   name: 'get',
   summary: 'show memories whole',

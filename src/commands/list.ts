@@ -1,4 +1,4 @@
-import { type Health, type Kind, type Memory, TURN_TYPES } from '../contract/memory.ts';
+import { type Health, type Kind, type Memory, type Page, TURN_TYPES } from '../contract/memory.ts';
 import { parseShape, wholeNumber } from '../contract/validation.ts';
 import type { Corpus } from '../index/corpus.ts';
 import type { RecallOptions } from '../project/environment.ts';
@@ -13,7 +13,7 @@ import { resolveSession } from '../search/sessions.ts';
 import type { SearchInput } from '../search/types.ts';
 import { oneLine, plural } from '../text/display.ts';
 import { createSpotFinder, snippetOf } from '../text/snippet.ts';
-import { type Command, type Page, pageFlags, pageLine, takePage, withHealth } from './command.ts';
+import { type Command, pageFlags, pageLine, takePage, withHealth } from './command.ts';
 import { FILTER_FLAGS, readSearch } from './filter-flags.ts';
 import { formatFacts, noticeLines, paragraphs, problemLines, type Style } from './format.ts';
 
@@ -31,6 +31,7 @@ export interface ListData extends Health, Page {
   hint?: string;
 }
 
+/** @internal */
 export const listCommand: Command<SearchInput, ListData> = {
   name: 'list',
   summary: 'list memories, newest first; turns and commits only if a filter asks for them',
@@ -52,6 +53,7 @@ export async function list(
   return withHealth(options, (index) => listMemories(index, search, offset));
 }
 
+/** @internal */
 export const asksForCommits = ({ kind, type, source }: Filters): boolean =>
   kind.includes('commit') || type.includes('commit') || source.includes('git');
 

@@ -28,6 +28,7 @@ Any word may match, and there is no operator syntax. Examples:
 /** On the command line, `--input` names a batch. */
 type SearchOrBatch = SearchInput & { batch?: { searches: SearchInput[] } };
 
+/** @internal */
 export const searchCommand: Command<SearchOrBatch, SearchData | BatchData> = {
   name: 'search',
   summary: 'search all memory',

@@ -18,6 +18,7 @@ import {
 } from './format.ts';
 import { readStepRequest, STEP_INPUT } from './request-input.ts';
 
+/** @internal */
 export const selectCommand: Command<RecallRequest, Report> = {
   ...STEP_INPUT,
   name: 'select',

@@ -1,4 +1,4 @@
-import type { Health, Memory, SourceName } from '../contract/memory.ts';
+import type { Health, Memory, Page, SourceName } from '../contract/memory.ts';
 import { mapping, parseShape, wholeNumber } from '../contract/validation.ts';
 import type { RecallOptions } from '../project/environment.ts';
 import { landedCommits, linksOf } from '../search/links.ts';
@@ -9,7 +9,7 @@ import type { Searcher } from '../search/searcher.ts';
 import { findSessions, type SessionRows } from '../search/sessions.ts';
 import type { SearchInput } from '../search/types.ts';
 import { localDay, localMinute, oneLine, plural } from '../text/display.ts';
-import { type Command, type Page, pageFlags, pageKeys, pageLine, takePage, withHealth } from './command.ts';
+import { type Command, pageFlags, pageKeys, pageLine, takePage, withHealth } from './command.ts';
 import { SOURCE_FLAG, TIME_FLAGS } from './filter-flags.ts';
 import { formatFirstFew, paragraphs, problemLines, type Style } from './format.ts';
 
@@ -43,6 +43,7 @@ export interface SessionsData extends Health, Page {
 const { since, until, source } = searchSchema.shape;
 const sessionsSchema = mapping({ since, until, source, ...pageKeys });
 
+/** @internal */
 export const sessionsCommand: Command<SessionsInput, SessionsData> = {
   name: 'sessions',
   summary: 'list past sessions, newest first, with the files and commits of each',
@@ -76,12 +77,13 @@ function listSessions(
   return { sessions: shown.map((session) => describeSession(searcher, session)), ...page };
 }
 
-/** The row that gives a session its agent and its subject: the first turn, or else the first digest. */
+/** The row that gives a session its agent and its subject: the first turn, or else the first digest. @internal */
 export const findLeadingRow = ({ corpus }: Searcher, { rows }: SessionRows): number =>
   rows.find((row) => corpus.facet(row).kind === 'turn') ?? (rows[0] as number);
 
 const toDate = (time: number): string | null => (time ? new Date(time).toISOString() : null);
 
+/** @internal */
 export function describeSession(searcher: Searcher, session: SessionRows): Session {
   const { corpus } = searcher;
   const { id, rows, time } = session;
@@ -114,6 +116,7 @@ function sessionsText(data: SessionsData, style: Style): string {
   );
 }
 
+/** @internal */
 export function sessionLines(session: Session, mostCommits: number, style: Style): string[] {
   const { id, source, title, started_at: start, updated_at: end, prompts, files, commits, project } = session;
   const began = start && end && localDay(start) !== localDay(end) && `began ${localDay(start)}`;

@@ -1,6 +1,6 @@
 import { resumeCommand } from '../agents/sessions.ts';
 import { RecallError } from '../contract/errors.ts';
-import { type Health, type Memory, TURN_TYPES } from '../contract/memory.ts';
+import { type Health, type Memory, type Page, TURN_TYPES } from '../contract/memory.ts';
 import { invalid, mapping, parseShape, text, wholeNumber } from '../contract/validation.ts';
 import type { RecallOptions } from '../project/environment.ts';
 import { createFilter } from '../search/filter.ts';
@@ -17,10 +17,9 @@ import {
 import type { SearchInput } from '../search/types.ts';
 import { inert, localMinute, oneLine, plural } from '../text/display.ts';
 import { clip } from '../text/snippet.ts';
-import { type Command, type Page, pageFlags, pageKeys, pageLine, takePage, withHealth } from './command.ts';
+import { type Command, pageFlags, pageKeys, pageLine, takePage, withHealth } from './command.ts';
 import { noticeLines, paragraphs, problemLines, type Style } from './format.ts';
-import type { Session } from './sessions.ts';
-import { describeSession, findLeadingRow, sessionLines } from './sessions.ts';
+import { describeSession, findLeadingRow, type Session, sessionLines } from './sessions.ts';
 
 const PAGE = 50;
 
@@ -40,6 +39,7 @@ export interface ShowData extends Health, Page {
 
 const showSchema = mapping({ session: text(), type: searchSchema.shape.type, ...pageKeys });
 
+/** @internal */
 export const showCommand: Command<ShowInput, ShowData> = {
   name: 'show',
   summary: "print one session in order, and the agent's command to resume it",

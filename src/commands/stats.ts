@@ -25,6 +25,7 @@ export interface StatsData extends Health {
   recent_sessions: SessionSummary[];
 }
 
+/** @internal */
 export const statsCommand: Command<unknown, StatsData> = {
   name: 'stats',
   summary: 'count memory by source and kind, and name the latest sessions',
@@ -44,6 +45,7 @@ interface SessionCount {
 
 const noKinds = (): Record<Kind, number> => ({ memory: 0, digest: 0, turn: 0, commit: 0 });
 
+/** @internal */
 export function countMemories(searcher: Searcher): Omit<StatsData, 'coverage' | 'errors' | 'warnings'> {
   const { corpus, health } = searcher;
   const kinds = noKinds();

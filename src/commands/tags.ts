@@ -23,6 +23,7 @@ export interface TagsData extends Health {
 
 const tagsSchema = mapping({ query: z.optional(text()), limit: optionalNumber });
 
+/** @internal */
 export const tagsCommand: Command<{ query?: string }, TagsData> = {
   name: 'tags',
   summary: 'list or search the tags in use',
@@ -50,7 +51,7 @@ export async function tags(
   }));
 }
 
-/** Every tag in use, by name, under the first spelling found. The pieces of one file count once. */
+/** Every tag in use, by name, under the first spelling found. The pieces of one file count once. @internal */
 export function listTags({ corpus }: Index): Tag[] {
   const tags = new Map<string, Tag>();
   for (const row of corpus.sequence) {

@@ -81,3 +81,11 @@ export interface Health {
 
 /** Whether a warning only counts damaged lines or rows of a log. Old logs have many, and nothing can be done about them. */
 export const isAboutDamagedLines = ({ code }: Warning): boolean => code === 'lines_skipped' || code === 'rows_skipped';
+
+/** Where a page lies in its list. */
+export interface Page {
+  total: number;
+  offset: number;
+  /** Where the next page starts, or `null` on the last. */
+  next_offset: number | null;
+}

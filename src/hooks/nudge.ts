@@ -1,8 +1,10 @@
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { extractTypedInput } from '../agents/claude-code/prompt.ts';
 import { isInjected, isMarkup, stripEditorContext } from '../agents/codex/speech.ts';
 import { REMINDER_OPENING, REPORT_OPENING } from '../contract/marks.ts';
 import type { RecallOptions } from '../project/environment.ts';
+import { quietStat } from '../project/paths.ts';
+import { withFile } from '../readers/files.ts';
+import { readAt } from '../readers/jsonl/chunks.ts';
 import { withoutElement } from '../readers/jsonl/elements.ts';
 import { type Bearing, bearingOf } from '../search/bearing.ts';
 import { withSearcher } from '../search/searcher.ts';
@@ -59,23 +61,11 @@ const TAIL_BYTES = 512 * 1024;
 const OBJECTIVE = new RegExp(String.raw`${REPORT_OPENING}.{0,100}?Objective: (.{1,1000}?)\\n`, 'g');
 
 /** The objective of the latest report in a session's log, or '' if the log shows no recent one. */
-function lastRecalledObjective(transcript: string | undefined): string {
-  try {
-    return transcript ? ([...readTail(transcript).matchAll(OBJECTIVE)].at(-1)?.[1] ?? '') : '';
-  } catch {
-    // A host creates the log only after the first prompt.
-    return '';
-  }
-}
-
-function readTail(path: string): string {
-  const stats = statSync(path);
-  if (!stats.isFile()) return '';
-  const tail = Buffer.allocUnsafe(Math.min(stats.size, TAIL_BYTES));
-  const file = openSync(path, 'r');
-  try {
-    return tail.toString('utf8', 0, readSync(file, tail, 0, tail.length, stats.size - tail.length));
-  } finally {
-    closeSync(file);
-  }
+function lastRecalledObjective(transcript = ''): string {
+  // An agent creates the log only after the first prompt.
+  if (!quietStat(transcript)?.isFile()) return '';
+  const tail = withFile(transcript, (file, { size }) =>
+    readAt(file, Buffer.alloc(TAIL_BYTES), Math.max(0, size - TAIL_BYTES)),
+  );
+  return [...tail.toString().matchAll(OBJECTIVE)].at(-1)?.[1] ?? '';
 }

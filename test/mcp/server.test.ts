@@ -15,15 +15,15 @@ test('the MCP server', async (context) => {
   const call = (name, input) => client.callTool({ name, arguments: input });
   const body = request(['queue', 'job'], { validate: { query: 'postgres' }, select: [choose('backend')] });
 
-  await context.test('lists six read-only tools with their schemas', async () => {
+  await context.test('lists the read-only tools with their schemas', async () => {
     const { tools } = await client.listTools();
     assert.deepEqual(
       tools.map(({ name }) => name),
-      ['explore', 'validate', 'select', 'search', 'get', 'tags', 'sessions', 'show'],
+      ['search', 'explore', 'validate', 'select', 'get', 'sessions', 'show', 'tags'],
     );
     assert.ok(tools.every(({ annotations }) => annotations.readOnlyHint));
-    assert.deepEqual(tools[0].inputSchema.required, ['objective', 'explore']);
-    assert.deepEqual(tools[2].inputSchema.required, ['objective', 'explore', 'select']);
+    assert.deepEqual(tools[1].inputSchema.required, ['objective', 'explore']);
+    assert.deepEqual(tools[3].inputSchema.required, ['objective', 'explore', 'select']);
   });
 
   await context.test('answers as the CLI does', async () => {
