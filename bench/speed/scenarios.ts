@@ -5,7 +5,6 @@ import { guessFullFolderName } from '../../src/agents/claude-code/slug.ts';
 import { claudeLine, claudeTranscript } from '../../test/support/claude-code.ts';
 import { appendTurn } from '../../test/support/opencode.ts';
 import { ROOT, SHARED } from '../../test/support/scratch.ts';
-import { startWriter } from '../../test/support/sqlite.ts';
 import { layOut, type RealSet, realSetNames } from '../quality/real-sets.ts';
 import { addForeignLogs, appendTo, type Box, turnText, withNotes, withOpencode, withTurns } from './corpora.ts';
 import { medians, megabytesIn, once, RECALL, type Timed, timeGit } from './measure.ts';
@@ -196,13 +195,8 @@ export const SCENARIOS: Record<string, () => Generator<Line>> = {
     yield ratioLine(`First call, ${what}`, [ms, ...medians(bare(box))], 'node', '', peakMb);
     yield warmLine('the same', box);
     const append = (): void => appendTurn(database, 'ses_0', turnText());
-    yield ratioLine('After one new row, opencode closed', medians(explore(box, append), explore(box)), 'warm');
-    // While another process holds the database open, as opencode does, the log outlasts each write.
-    const host = startWriter({ after() {} }, database);
-    host.run('SELECT count(*) FROM session;').catch(() => {});
-    const running = medians(explore(box, append), explore(box));
-    host.crash();
-    yield ratioLine('After one new row, opencode running', running, 'warm', '≤ 1.4 ×');
+    yield ratioLine('After one new row', medians(explore(box, append), explore(box)), 'warm');
+
     rmSync(box.base, { recursive: true });
   },
 };

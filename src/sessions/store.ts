@@ -130,7 +130,16 @@ export class SessionStore {
     const variant = (anchor?.fromRoot ?? '') + (session.variant ?? '');
     const unit = toUnit(
       { id, created, anchor },
-      { key, path, title, created, directory, session: id, hasOnlyPrompts, stamp: session.stamp + variant },
+      {
+        key,
+        path,
+        title,
+        created,
+        directory: directory || undefined,
+        session: id,
+        hasOnlyPrompts,
+        stamp: session.stamp + variant,
+      },
       variant,
     );
     if (isExcluded) {

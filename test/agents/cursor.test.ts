@@ -153,13 +153,15 @@ describe("the editor's database", NEEDS_SQLITE, () => {
     assert.deepEqual([contents(found), found.errors.length], [['from the transcript'], 1]);
   });
 
-  test('shows a new chat, a changed message and a deletion at the next call', async () => {
+  test('shows a new chat, a replaced message, an update of the same length and a deletion at the next call', async () => {
     const box = scratch();
     const titles = async () => (await list({ kind: 'turn' }, within(box))).memories.map(({ title }) => title).sort();
     const path = cursorChats(box, [saying('first')]);
     assert.deepEqual(await titles(), ['first']);
     cursorChats(box, [saying('second')], cursorRow('bubbleId:first:first-0', said('fixed')));
     assert.deepEqual(await titles(), ['fixed', 'second']);
+    runSql(path, "UPDATE cursorDiskKV SET value = replace(value, 'fixed', 'mixed');");
+    assert.deepEqual(await titles(), ['mixed', 'second']);
     runSql(path, "DELETE FROM cursorDiskKV WHERE key = 'composerData:first';");
     assert.deepEqual(await titles(), ['second']);
   });

@@ -7,6 +7,7 @@ import {
   appendTurn,
   assistant,
   messageId,
+  messageSql,
   OPENCODE_DB,
   partId,
   START,
@@ -19,7 +20,7 @@ import {
 } from '../support/opencode.ts';
 import { readSource } from '../support/read-source.ts';
 import { scratch } from '../support/scratch.ts';
-import { insert, NEEDS_SQLITE, runSql } from '../support/sqlite.ts';
+import { insert, NEEDS_SQLITE, runSql, startWriter } from '../support/sqlite.ts';
 
 const said = ({ entries }) => entries.map(({ type, content }) => `${type}: ${content}`);
 const saying = (text, session = {}) => ({ ...session, messages: [user(text)] });
@@ -172,7 +173,7 @@ describe('opencode 2.x', NEEDS_SQLITE, () => {
     const box = scratch();
     stockOpencode(box, [saying('before'), saying('never upgraded')]);
     stockOpencode(box, [{ messages: [{ type: 'user', text: 'after' }] }], { generation: 2 });
-    assert.deepEqual(said(await readSource(opencode, box)), ['user: after', 'user: never upgraded']);
+    assert.deepEqual(said(await readSource(opencode, box)), ['user: never upgraded', 'user: after']);
   });
 });
 
@@ -185,8 +186,9 @@ describe('freshness', NEEDS_SQLITE, () => {
     let before = await stamps();
     for (const step of [
       () => appendTurn(path, 'ses_1', 'more'),
-      change('UPDATE part SET time_updated = time_updated + 1'),
+
       change(`UPDATE part SET data = '{"type":"text","text":"by hand"}'`),
+      change(`UPDATE part SET data = replace(data, 'hand', 'foot')`),
       change('DELETE FROM part'),
       () => runSql(path, "UPDATE session SET title = 'Renamed' WHERE id = 'ses_1';"),
     ]) {
@@ -195,6 +197,17 @@ describe('freshness', NEEDS_SQLITE, () => {
       assert.deepEqual([after[0] === before[0], after[1] === before[1]], [true, false]);
       before = after;
     }
+  });
+
+  test('while the agent runs, a search finds a new turn and an edit of the same length in an old session', async (context) => {
+    const box = scratch();
+    const sessions = Array.from({ length: 60 }, (_, at) => saying(at === 3 ? 'Port 5432.' : `Session ${at}.`));
+    const writer = startWriter(context, stockOpencode(box, sessions));
+    const found = (query) => box.recall('search', query).results[0]?.content;
+    await writer.run(messageSql('ses_59', 1, user('A zebra.')));
+    assert.deepEqual(['zebra', 'port'].map(found), ['A zebra.', 'Port 5432.']);
+    await writer.run("UPDATE part SET data = replace(data, '5432', '5433');");
+    assert.equal(found('port'), 'Port 5433.');
   });
 
   test('an unchanged database is not listed again, and what is remembered holds no stored text', async () => {

@@ -1,15 +1,24 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  closeSync,
+  copyFileSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { describe, test } from 'node:test';
 import { setTimeout as pause } from 'node:timers/promises';
 import { environmentOf } from '../../src/project/environment.ts';
 import { findProgram, openProject } from '../../src/project/project.ts';
 import { chooseAccess } from '../../src/readers/sqlite/access.ts';
-import { opensUris } from '../../src/readers/sqlite/builtin.ts';
+import { opensUris, programBackend } from '../../src/readers/sqlite/backends.ts';
 import { findDatabase } from '../../src/readers/sqlite/database.ts';
-import { programBackend } from '../../src/readers/sqlite/program.ts';
 import { literal } from '../../src/readers/sqlite/sql.ts';
 import { ROOT, scratch } from '../support/scratch.ts';
 import { filesBeside, hasBuiltin, hasProgram, NEEDS_SQLITE, runSql, startWriter } from '../support/sqlite.ts';
@@ -19,6 +28,7 @@ const WAL = `PRAGMA journal_mode=WAL; ${TABLE}`;
 const ADD = "INSERT INTO t VALUES ('new');";
 const SELECT = 'SELECT json_array(v) FROM t';
 const POSIX = { skip: process.platform === 'win32' && 'needs POSIX files' };
+const NEEDS_BOTH = { skip: POSIX.skip || (!(hasBuiltin && hasProgram) && 'needs Node 22.15 and the sqlite3 program') };
 const NOT_ROOT = { skip: POSIX.skip || (process.getuid() === 0 && 'root may write anywhere') };
 
 function scanOf(box, env = {}) {
@@ -96,12 +106,66 @@ describe('reading a database', NEEDS_SQLITE, () => {
     assert.deepEqual(await valuesIn(box, box.path('~/link.db')), ['old', 'new']);
   });
 
-  test('one with a rollback journal is read, or busy while it is locked', async (context) => {
+  test('one with a rollback journal is read during a transaction, and is busy while that is half written', async (context) => {
     const box = scratch();
     const path = runSql(box.path('~/store/a.db'), TABLE);
+    const writer = startWriter(context, path);
+    await writer.run(`BEGIN EXCLUSIVE; ${ADD}`);
     await readsUntouched(box, path, ['old']);
-    await startWriter(context, path).run(`BEGIN EXCLUSIVE; ${ADD}`);
+    await writer.run('PRAGMA cache_size=1; INSERT INTO t VALUES (hex(randomblob(200000)));');
     await assert.rejects(valuesIn(box, path), { code: 'STORE_BUSY', message: /Owner is writing/ });
+    await writer.crash();
+    await assert.rejects(valuesIn(box, path), { code: 'STORE_BUSY', message: /start it once/ });
+  });
+
+  test('a writer with a rollback journal and no busy time-out commits during a read', async (context) => {
+    const box = scratch();
+    const path = runSql(box.path('~/store/a.db'), TABLE);
+    const { uri } = chooseAccess(path, scanOf(box).environment);
+    await startWriter(context, ':memory:').run(`ATTACH '${uri}' AS store; BEGIN; SELECT * FROM store.t;`);
+    runSql(path, ADD);
+    assert.deepEqual(await valuesIn(box, path), ['old', 'new']);
+  });
+
+  test('the stamp changes when a commit that was already in the log becomes visible', POSIX, async (context) => {
+    const box = scratch();
+    const path = runSql(box.path('~/store/a.db'), WAL);
+    const writer = startWriter(context, path);
+    const putIndex = (bytes) => writeFileSync(`${path}-shm`, bytes, { flag: 'r+' });
+    await writer.run(ADD);
+    const before = readFileSync(`${path}-shm`);
+    await writer.run(ADD);
+    const after = readFileSync(`${path}-shm`);
+    await pause(50);
+    // While a commit waits for the disk, the log has it and the index does not.
+    putIndex(before);
+    const { stamp } = open(box, path);
+    assert.deepEqual(await valuesIn(box, path), ['old', 'new']);
+    putIndex(after);
+    assert.notEqual(open(box, path).stamp, stamp);
+    assert.deepEqual(await valuesIn(box, path), ['old', 'new', 'new']);
+  });
+
+  test('a process that has the database open keeps its locks', NEEDS_BOTH, async (context) => {
+    for (const schema of [TABLE, WAL]) {
+      const box = scratch();
+      const path = runSql(box.path('~/store/a.db'), schema);
+      const own = new (process.getBuiltinModule('node:sqlite').DatabaseSync)(path);
+      context.after(() => own.close());
+      own.exec(`BEGIN IMMEDIATE; ${ADD}`);
+      assert.deepEqual(await valuesIn(box, path), ['old']);
+      assert.throws(() => runSql(path, 'BEGIN IMMEDIATE;'), /locked/);
+      own.exec('COMMIT');
+      assert.deepEqual(await valuesIn(box, path), ['old', 'new']);
+    }
+  });
+
+  test('one that this process has open is read only by another process', POSIX, async (context) => {
+    const box = scratch();
+    const path = runSql(box.path('~/store/a.db'), WAL);
+    const descriptor = openSync(path, 'r');
+    context.after(() => closeSync(descriptor));
+    await assert.rejects(valuesIn(box, path, { PATH: box.tmp }), { message: /has it open.*Install sqlite3/ });
   });
 
   test('a read without locks is void once a writer has changed the file', async () => {
@@ -171,7 +235,7 @@ describe('back ends', () => {
   });
 
   test('node:sqlite loads without a warning', { skip: !hasBuiltin && 'needs Node 22.15' }, () => {
-    const script = "import('./src/readers/sqlite/builtin.ts').then((m) => console.log(typeof m.builtinBackend()))";
+    const script = "import('./src/readers/sqlite/backends.ts').then((m) => console.log(typeof m.builtinBackend()))";
     const options = { cwd: ROOT, env: scratch().env, encoding: 'utf8' };
     const { stdout, stderr } = spawnSync(process.execPath, ['--import', 'tsx', '-e', script], options);
     assert.equal(stdout, 'function\n');
@@ -182,7 +246,7 @@ describe('back ends', () => {
     const box = scratch({ '~/.sqliterc': '.mode box\n.output nowhere\n' });
     const scan = scanOf(box);
     const { uri } = chooseAccess(runSql(box.path('~/store/a.db'), WAL), scan.environment);
-    const backend = await programBackend(scan);
+    const backend = programBackend(scan);
     assert.deepEqual(await backend(uri, '', [SELECT, `${SELECT} WHERE 0`]), [[['old']], []]);
   });
 
@@ -195,7 +259,7 @@ describe('back ends', () => {
     ]) {
       const box = scratch({ '~/bin/sqlite3': script });
       chmodSync(box.path('~/bin/sqlite3'), 0o755);
-      const backend = await programBackend(scanOf(box, { PATH: box.path('~/bin') }));
+      const backend = programBackend(scanOf(box, { PATH: box.path('~/bin') }));
       await assert.rejects(backend('file:a.db', '', [long]), { message });
     }
   });

@@ -2,7 +2,7 @@ import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { opensUris } from '../../src/readers/sqlite/builtin.ts';
+import { opensUris } from '../../src/readers/sqlite/backends.ts';
 
 export const hasBuiltin = opensUris(process.versions.node);
 export const hasProgram = spawnSync('sqlite3', ['-version']).status === 0;

@@ -1,18 +1,25 @@
 // One chat of the editor's database. Cursor calls a chat a composer, and a message a bubble.
 import { makeId } from '../../readers/files.ts';
-import { asFields, asString, asTime, type Fields, parseFields } from '../../readers/jsonl/fields.ts';
-import { brokenRowWarnings } from '../../readers/sqlite/failure.ts';
-import { asList, asText, literal, literals, type SqlRow, selectJsonFields } from '../../readers/sqlite/sql.ts';
+import { asFields, asInteger, asString, asTime, type Fields, parseFields } from '../../readers/jsonl/fields.ts';
+import { asList, asText, literals, type SqlRow, selectJsonFields } from '../../readers/sqlite/sql.ts';
+import { brokenRowWarnings } from '../../sessions/database.ts';
 import { type SessionEvent, type Step, titleEvents } from '../../sessions/events.ts';
 import { readCheckedSession } from '../../sessions/format-check.ts';
 import type { SessionFacts } from '../../sessions/session.ts';
 import { describeTool, KNOWN_TOOLS } from '../../sessions/tools.ts';
 import type { Batch } from '../../sources/source.ts';
-import { CHAT_KEY, messageRowCondition, VALUE } from './catalog.ts';
+import { CHAT_KEY, VALUE } from './catalog.ts';
 
 const PERSON = 1;
 const COMPACTION = 22;
 const SUMMARY = 'latestConversationSummary';
+const HEAD_FIELDS = selectJsonFields(
+  'chat',
+  'name',
+  'fullConversationHeadersOnly',
+  `${SUMMARY}.summary.summary`,
+  `${SUMMARY}.lastBubbleId`,
+);
 
 // What the other tools read never leaves SQLite.
 const messageFields = (json: string): string =>
@@ -20,21 +27,24 @@ const messageFields = (json: string): string =>
    json(CASE WHEN NOT json_valid(${json}) THEN NULL
      WHEN lower(json_extract(${json}, '$.toolFormerData.name')) IN ${literals(KNOWN_TOOLS)} THEN json_extract(${json}, '$.toolFormerData') END)`;
 
-/** The statements for a chat's own row, for the messages in rows of their own, and for those that an old chat holds. */
-export function chatQueries(id: string): string[] {
-  const own = `(SELECT ${VALUE} AS chat FROM cursorDiskKV WHERE key = ${literal(CHAT_KEY + id)} AND json_valid(${VALUE}))`;
+/** The statements for the chats' own rows, for the messages in rows of their own, and for those that an old chat holds. */
+export function chatQueries(ids: string[]): string[] {
+  const owner = `substr(key, ${CHAT_KEY.length + 1}) AS owner`;
+  const chosen = `cursorDiskKV WHERE key IN ${literals(ids.map((id) => CHAT_KEY + id))}`;
+  const chats = `(SELECT ${owner}, ${VALUE} AS chat FROM ${chosen} AND json_valid(${VALUE}))`;
   return [
-    `SELECT json_array(${selectJsonFields('chat', 'name', 'fullConversationHeadersOnly', `${SUMMARY}.summary.summary`, `${SUMMARY}.lastBubbleId`)}) FROM ${own}`,
-    `SELECT json_array(key, ${messageFields(VALUE)}) FROM cursorDiskKV WHERE ${messageRowCondition(literal(id))} AND value IS NOT NULL`,
-    `SELECT json_array(json_extract(value, '$.bubbleId'), ${messageFields('value')})
-     FROM ${own}, json_each(chat, '$.conversation') WHERE type = 'object'`,
+    `SELECT json_array(owner, ${HEAD_FIELDS}) FROM ${chats}`,
+    `SELECT json_array(owner, key, ${messageFields(VALUE)}) FROM (SELECT ${owner} FROM ${chosen}) CROSS JOIN cursorDiskKV
+      WHERE key > 'bubbleId:' || owner || ':' AND key < 'bubbleId:' || owner || ';' AND value IS NOT NULL`,
+    `SELECT json_array(owner, json_extract(value, '$.bubbleId'), ${messageFields('value')})
+      FROM ${chats}, json_each(chat, '$.conversation') WHERE type = 'object'`,
   ];
 }
 
 /** The turns of a chat, from the rows of each of `chatQueries`. */
 export function readChat([heads = [], stored = [], inline = []]: SqlRow[][], facts: SessionFacts, path: string): Batch {
-  const [title, headers, summary, lastSummarized] = asList(heads[0]?.[0]);
-  const bubbleOf = ([key]: SqlRow): string => asText(key).slice(asText(key).lastIndexOf(':') + 1);
+  const [title, headers, summary, lastSummarized] = asList(heads[0]?.[1]);
+  const bubbleOf = ([, key]: SqlRow): string => asText(key).slice(asText(key).lastIndexOf(':') + 1);
   const byBubble = new Map<unknown, SqlRow>(stored.map((row) => [bubbleOf(row), row]));
   // The headers give the order. A row that has none is one that the person took back.
   const listed = asList(headers).flatMap((header) =>
@@ -47,12 +57,12 @@ export function readChat([heads = [], stored = [], inline = []]: SqlRow[][], fac
     const after = rows.findIndex((row) => bubbleOf(row) === lastSummarized);
     steps.splice(after + 1, 0, { events, time: steps[after]?.time });
   }
-  const broken = brokenRowWarnings(rows.filter(([, fields]) => fields === null).length, facts.id, path);
+  const broken = brokenRowWarnings(rows.filter(([, , fields]) => fields === null).length, facts.id, path);
   const { warnings = [], ...batch } = readCheckedSession(path, facts, [...steps, { events: titleEvents(title) }]);
   return { ...batch, warnings: broken.length > 0 ? broken : warnings };
 }
 
-function toStep([, fields, tool]: SqlRow, id: string): Step {
+function toStep([, , fields, tool]: SqlRow, id: string): Step {
   const [type, words, created, capability, isSimulated] = asList(fields);
   const [text, time] = [asText(words), asTime(created)];
   if (capability === COMPACTION) return { events: [{ type: 'compaction' }], time };
@@ -67,7 +77,7 @@ function toolEvents({ name, status, userDecision, rawArgs, params, result }: Fie
   const { output, exitCode, exitCodeV2 = exitCode, rejected } = parse(result);
   const hasFailed = status === 'error' || status === 'cancelled';
   const outcome = rejected || userDecision === 'rejected' ? 'refused' : hasFailed ? 'failed' : undefined;
-  const code = typeof exitCodeV2 === 'number' ? exitCodeV2 : undefined;
+  const code = asInteger(exitCodeV2);
   return [
     { type: 'call', id, call: id, tool },
     { type: 'result', call: id, text: asString(output) ?? '', exitCode: code, outcome },

@@ -3,10 +3,10 @@ import { findRepository } from '../../project/repository.ts';
 import { type Database, findDatabase } from '../../readers/sqlite/database.ts';
 import { asText } from '../../readers/sqlite/sql.ts';
 import { findWorkspaces, pathInUri, type Workspace } from '../../readers/vscode.ts';
+import { DatabaseSessions } from '../../sessions/database.ts';
 import type { SessionStore } from '../../sessions/store.ts';
-import type { Scan } from '../../sources/source.ts';
-import { shortHash } from '../../text/hash.ts';
-import { type Catalog, type Chat, listedChatsQuery, readCatalog, readStamps } from './catalog.ts';
+import { type Catalog, type Chat, listedChatsQuery, readCatalog } from './catalog.ts';
+import { chatQueries, readChat } from './chat.ts';
 
 interface Editor {
   database: Database;
@@ -20,13 +20,12 @@ interface Editor {
 export async function addChats(store: SessionStore, editor: Editor): Promise<Set<string>> {
   const { scan, path } = store;
   const { database } = editor;
-  const earlier = scan.keep<Catalog>(path);
-  const catalog = await scan.cachedAsync(path, database.stamp, () => readCatalog(database, earlier));
-  const chats = catalog.chats.filter(({ hasMessages }) => hasMessages);
+  const catalog = await scan.cachedAsync(path, database.stamp, () => readCatalog(database));
+  const { chats } = catalog;
   const parents = new Map(chats.flatMap(({ id, subagents }) => subagents.map((child) => [child, id])));
   const workspaces = await findChatWorkspaces(store, editor, catalog);
   const sessions = chats.map((chat) => {
-    const { id, version, created, folder } = chat;
+    const { id, created, folder } = chat;
     const open = workspaces.get(id)?.directories ?? [];
     const directory =
       folder || (open.find(store.wants) ?? open[0] ?? editor.directories.get(id) ?? directoryOfFile(chat));
@@ -35,32 +34,22 @@ export async function addChats(store: SessionStore, editor: Editor): Promise<Set
       id,
       key: `${path}#${id}`,
       path,
-      stamp: version,
+      stamp: `${id}:${chat.messages}`,
       created: created || undefined,
       directory,
       parent,
       isSubagent: Boolean(parent),
     };
   });
-  const stamps = await readCachedStamps(
-    scan,
-    database,
-    sessions.filter((session) => !store.omissionOf(session)).map(({ id }) => id),
-  );
+  const wanted = sessions.filter((session) => !store.omissionOf(session)).map(({ id }) => id);
+  const rows = new DatabaseSessions(database, wanted, chatQueries);
+  const stamps = await rows.stamps(scan, 'chats');
   for (const session of sessions) {
-    store.addWhole({ ...session, stamp: `${session.stamp}:${stamps.get(session.id)}` }, async function* (facts) {
-      const { chatQueries, readChat } = await import('./chat.ts');
-      yield readChat(await database.query(...chatQueries(session.id)), facts, path);
+    store.addWhole({ ...session, stamp: stamps.get(session.id) ?? session.stamp }, async function* (facts) {
+      yield readChat(await rows.of(session.id), facts, path);
     });
   }
   return new Set(chats.map(({ id }) => id));
-}
-
-// Only this project's messages are visited, so other projects' chats do not slow a call.
-async function readCachedStamps(scan: Scan, database: Database, ids: string[]): Promise<Map<string, string>> {
-  if (ids.length === 0) return new Map();
-  const stamp = `${database.stamp}#${shortHash(ids.join())}`;
-  return new Map(await scan.cachedAsync(`${database.path}#stamps`, stamp, () => readStamps(database, ids)));
 }
 
 // Before Cursor 3, each workspace listed its chats in a small database of its own.
@@ -69,7 +58,7 @@ async function findChatWorkspaces(
   { user }: Editor,
   catalog: Catalog,
 ): Promise<Map<string, Workspace | undefined>> {
-  const unplaced = catalog.chats.filter(({ hasMessages, folder }) => hasMessages && !folder);
+  const unplaced = catalog.chats.filter(({ folder }) => !folder);
   const workspaces = unplaced.length > 0 ? await findWorkspaces(store.scan, user) : [];
   const byName = new Map(workspaces.map((workspace) => [basename(workspace.path), workspace]));
   const byChat = new Map(catalog.workspaces.map(([chat, name]) => [chat, byName.get(name)]));

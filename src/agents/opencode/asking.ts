@@ -1,8 +1,9 @@
 import type { Variables } from '../../project/environment.ts';
+import { asNumber, asText, type SqlRow } from '../../readers/sqlite/sql.ts';
+import { isRecallCommand } from '../../sessions/earlier-recalls.ts';
 import { runningAgents, runningSessions } from '../sessions.ts';
 import type { Catalog } from './catalog.ts';
 import type { Host } from './host.ts';
-import type { RunningCall } from './running.ts';
 
 const JUST_STARTED_MS = 15_000;
 /** A call can wait this long for the user's permission. An older one was left by a crash. */
@@ -24,3 +25,33 @@ export function callingSessions({ calls }: Catalog, host: Host, variables: Varia
   const named = runningSessions(host.source, variables);
   return named.length > 0 ? named : ownCalls(calls, host, variables).map(({ session }) => session);
 }
+
+/** A recall call that the host has started and not finished, with the time of its last sign of life. */
+export interface RunningCall {
+  session: string;
+  time: number;
+}
+
+// No index leads to a running call, but it is always among the latest rows.
+const latestRowsQuery = (table: string, count: number): string =>
+  `${table}.rowid > (SELECT max(rowid) FROM ${table}) - ${count} AND instr(${table}.data, '"running"')`;
+
+const runningTool = (json: string): string =>
+  `json_extract(${json}, '$.type') = 'tool' AND json_extract(${json}, '$.state.status') = 'running'`;
+
+/** By generation of the tables: the session, time, tool and command of each running tool call. */
+export const runningCallQueries = {
+  1: `SELECT json_array(session_id, time_updated, json_extract(data, '$.tool'), json_extract(data, '$.state.input.command'))
+      FROM part WHERE ${latestRowsQuery('part', 500)} AND CASE WHEN json_valid(data) THEN ${runningTool('data')} END`,
+  2: `SELECT json_array(session_id, time_updated, json_extract(value, '$.name'), json_extract(value, '$.state.input.command'))
+      FROM session_message, json_each(CASE WHEN json_valid(data) THEN data ELSE '{}' END, '$.content') item
+      WHERE ${latestRowsQuery('session_message', 200)} AND CASE item.type WHEN 'object' THEN ${runningTool('value')} END`,
+};
+
+// A tool of the MCP server is named after the server, then after itself.
+const isRecallTool = (tool: string): boolean => /^(?:memory[-_])?recall[-_]/.test(tool);
+
+export const findRecallCalls = (rows: SqlRow[]): RunningCall[] =>
+  rows
+    .filter(([, , tool, command]) => isRecallTool(asText(tool)) || isRecallCommand(asText(command)))
+    .map(([session, time]) => ({ session: asText(session), time: asNumber(time) }));

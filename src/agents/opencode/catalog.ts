@@ -1,10 +1,16 @@
-import type { Database } from '../../readers/sqlite/database.ts';
-import { optionalColumn, readSchema, requireTables, type Tables } from '../../readers/sqlite/schema.ts';
-import { asNumber, asText, type SqlRow } from '../../readers/sqlite/sql.ts';
-import { findRecallCalls, type RunningCall, runningCallQueries } from './running.ts';
+import {
+  type Database,
+  optionalColumn,
+  readSchema,
+  requireTables,
+  type Tables,
+} from '../../readers/sqlite/database.ts';
+import { asNumber, asText, NO_ROWS, type SqlRow } from '../../readers/sqlite/sql.ts';
+import { findRecallCalls, type RunningCall, runningCallQueries } from './asking.ts';
 
 /** 1: `session`, `message` and `part`. 2: `session_v2` and `session_message`. */
-export type Generation = 1 | 2;
+export const GENERATIONS = [1, 2] as const;
+export type Generation = (typeof GENERATIONS)[number];
 
 export interface Session {
   id: string;
@@ -14,8 +20,8 @@ export interface Session {
   updated: number;
   /** Missing outside git. */
   projectId?: string | undefined;
-  /** Set on a subagent's session. */
-  parent?: string;
+  isSubagent: boolean;
+  parent?: string | undefined;
 }
 
 /** A session that MiMo copied from another tool's file. */
@@ -47,8 +53,6 @@ const TABLES = [
   'external_import',
   'claude_import',
 ];
-const NO_ROWS = 'SELECT json_array() WHERE 0';
-
 /** The table in which MiMo lists its imports. Early versions imported only from Claude Code. */
 export const importTable = (tables: Tables): string | undefined =>
   ['external_import', 'claude_import'].find((name) => tables[name]);
@@ -74,17 +78,18 @@ function toSession(
 ): Session {
   return {
     id: asText(id),
-    generation: generation as Generation,
+    generation: generation === 2 ? 2 : 1,
     directory: asText(directory) || (worktrees.get(asText(project)) ?? ''),
     created: asNumber(created),
     updated: asNumber(updated),
     projectId: /^[\da-f-]{36,64}$/.exec(asText(project))?.[0],
+    isSubagent: asText(parent) !== '',
     parent: asText(parent) || undefined,
   };
 }
 
 function detectGenerations(database: Database, tables: Tables): Generation[] {
-  const generations = ([1, 2] as const).filter((generation) => tables[SESSION_TABLE[generation]]);
+  const generations = GENERATIONS.filter((generation) => tables[SESSION_TABLE[generation]]);
   const newest = generations.at(-1) ?? 1;
   requireTables(database, tables, [SESSION_TABLE[newest], ...MESSAGE_TABLES[newest]]);
   return generations.filter((generation) => MESSAGE_TABLES[generation].every((name) => tables[name]));

@@ -3,7 +3,7 @@ import { asArray, asFields, type Fields } from '../../readers/jsonl/fields.ts';
 import type { Format } from '../../readers/jsonl/read.ts';
 import { asText, type SqlRow } from '../../readers/sqlite/sql.ts';
 import type { SessionFacts } from '../../sessions/session.ts';
-import { toBatch } from './batch.ts';
+import { toBatch } from './conversation.ts';
 import { toTranscript } from './tables-v1.ts';
 
 /** The format of an exported session. A long one may come as several documents, each with some of its messages. */

@@ -1,8 +1,7 @@
-import type { Database } from '../../readers/sqlite/database.ts';
-import { optionalColumn, type Tables } from '../../readers/sqlite/schema.ts';
+import { optionalColumn, type Tables } from '../../readers/sqlite/database.ts';
 import { asList, asNumber, asText, literals, type SqlRow, selectJsonFields } from '../../readers/sqlite/sql.ts';
-import { type Generation, importTable, SESSION_TABLE, type Session } from './catalog.ts';
-import { type Conversation, groupRows } from './conversation.ts';
+import { type Generation, importTable, SESSION_TABLE } from './catalog.ts';
+import type { Conversation } from './conversation.ts';
 import * as v1 from './tables-v1.ts';
 import * as v2 from './tables-v2.ts';
 
@@ -40,23 +39,14 @@ function parseHeadRow([, title, revert, imported]: SqlRow): Pick<Conversation, '
   };
 }
 
-/** The conversations of sessions of one generation, by id, in one query. A deleted session has none. */
-export async function fetchConversations(
-  database: Database,
-  tables: Tables,
-  sessions: [Session, ...Session[]],
-): Promise<Map<string, Conversation>> {
-  const [{ generation }] = sessions;
-  const reader = READERS[generation];
-  const ids = literals(sessions.map(({ id }) => id));
-  const [heads = [], ...results] = await database.query(
-    headQuery(tables, generation, ids),
-    ...reader.queries(tables, ids),
-  );
-  const grouped = results.map((rows) => groupRows(rows, 0));
-  const conversationOf = (head: SqlRow): Conversation => ({
-    ...parseHeadRow(head),
-    ...reader.toTranscript(grouped.map((rows) => rows.get(head[0]) ?? [])),
-  });
-  return new Map(heads.map((head) => [asText(head[0]), conversationOf(head)]));
+/** The statements for some sessions of one generation. */
+export function conversationQueries(tables: Tables, generation: Generation, sessions: string[]): string[] {
+  const ids = literals(sessions);
+  return [headQuery(tables, generation, ids), ...READERS[generation].queries(tables, ids)];
+}
+
+/** A session's conversation, from its rows of each of those statements. A deleted session has none. */
+export function toConversation(generation: Generation, [heads, ...rows]: SqlRow[][]): Conversation | undefined {
+  const head = heads?.[0];
+  return head && { ...parseHeadRow(head), ...READERS[generation].toTranscript(rows) };
 }

@@ -1,59 +1,33 @@
 import { type Database, findDatabase } from '../../readers/sqlite/database.ts';
-import { skipSettledExchanges } from '../../sessions/settled.ts';
+import { DatabaseSessions } from '../../sessions/database.ts';
 import { SessionStore } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';
-import { shortHash } from '../../text/hash.ts';
 import { callingSessions } from './asking.ts';
-import type { Catalog, Session } from './catalog.ts';
+import { type Catalog, GENERATIONS, type Generation, readCatalog } from './catalog.ts';
+import { keepsImport, toBatch } from './conversation.ts';
+import { conversationQueries, toConversation } from './fetch.ts';
 import { databasePaths, type Host } from './host.ts';
-import { keepsImport } from './imports.ts';
-import { readAhead } from './read-ahead.ts';
-import type { Stamped, Stamps } from './stamps.ts';
 
-// Only this project's rows are visited, so other projects' history does not slow a call.
-async function readCachedStamps(
-  scan: Scan,
+async function addSessions(
+  store: SessionStore,
+  host: Host,
   database: Database,
-  { tables }: Catalog,
-  sessions: Session[],
-): Promise<Stamps> {
-  if (sessions.length === 0) return {};
-  const key = `${database.path}#stamps#${scan.allProjects ? '' : scan.project.mainRoot}`;
-  const stamp = `${database.stamp}#${shortHash(sessions.map(({ id }) => id).join())}`;
-  const { stamps } = await scan.cachedAsync(key, stamp, async () =>
-    (await import('./stamps.ts')).readStamps(database, tables, sessions, scan.keep<Stamped>(key)),
-  );
-  return stamps;
-}
-
-async function addSessions(store: SessionStore, host: Host, database: Database, catalog: Catalog): Promise<void> {
+  catalog: Catalog,
+  generation: Generation,
+): Promise<void> {
   const { scan, path } = store;
-  const wanted = catalog.sessions.filter(
-    ({ parent, directory }) => !store.omissionOf({ directory, isSubagent: !!parent }),
-  );
-  const stamps = await readCachedStamps(scan, database, catalog, wanted);
-  // The index reads the newest session first.
-  const conversationOf = readAhead(database, catalog.tables, wanted.toReversed(), stamps);
+  const sessions = catalog.sessions.filter((session) => session.generation === generation);
+  const wanted = sessions.filter((session) => !store.omissionOf(session)).map(({ id }) => id);
+  const rows = new DatabaseSessions(database, wanted, (ids) => conversationQueries(catalog.tables, generation, ids));
+  const stamps = await rows.stamps(scan, `generation ${generation}`);
   const imports = new Map(catalog.imports.map((imported) => [imported.session, imported]));
-  for (const session of catalog.sessions) {
-    const { id, parent, created, updated, directory, projectId } = session;
+  for (const session of sessions) {
+    const { id, updated } = session;
     const imported = imports.get(id);
     const keepsImports = imported !== undefined && keepsImport(imported, scan.settings);
-    const [head, messages] = stamps[id] ?? [id, updated];
-    const stamp = `${head}${messages}${keepsImports ? '+imports' : ''}`;
-    const found = {
-      id,
-      key: `${path}#${id}`,
-      path,
-      stamp,
-      created,
-      directory: directory || undefined,
-      parent,
-      projectId,
-    };
-    store.addWhole({ ...found, isSubagent: !!parent }, async function* (facts) {
-      const conversation = await conversationOf(session);
-      const { toBatch } = await import('./batch.ts');
+    const stamp = `${stamps.get(id) ?? id + updated}${keepsImports ? '+imports' : ''}`;
+    store.addWhole({ ...session, key: `${path}#${id}`, path, stamp }, async function* (facts) {
+      const conversation = toConversation(generation, await rows.of(id));
       if (conversation) yield toBatch(conversation, facts, { source: host.source, path, keepsImports });
     });
   }
@@ -62,11 +36,9 @@ async function addSessions(store: SessionStore, host: Host, database: Database, 
 async function addDatabase(scan: Scan, host: Host, path: string): Promise<Catalog | undefined> {
   const database = findDatabase(scan, path, host.name);
   if (!database) return undefined;
-  const catalog = await scan.cachedAsync(`${path}#catalog`, database.stamp, async () =>
-    (await import('./catalog.ts')).readCatalog(database),
-  );
-  const store = new SessionStore({ ...scan, add: (unit) => scan.add(skipSettledExchanges(unit)) }, path, 'session');
-  await addSessions(store, host, database, catalog);
+  const catalog = await scan.cachedAsync(`${path}#catalog`, database.stamp, () => readCatalog(database));
+  const store = new SessionStore(scan, path, 'session');
+  for (const generation of GENERATIONS) await addSessions(store, host, database, catalog, generation);
   store.finish(callingSessions(catalog, host, scan.environment.variables));
   return catalog;
 }

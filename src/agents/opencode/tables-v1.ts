@@ -1,6 +1,6 @@
-import { optionalColumn, type Tables } from '../../readers/sqlite/schema.ts';
-import { asList, asNumber, asText, type SqlRow, selectJsonFields } from '../../readers/sqlite/sql.ts';
-import { groupRows, type StoredMessage, type Transcript, type Utterance } from './conversation.ts';
+import { optionalColumn, type Tables } from '../../readers/sqlite/database.ts';
+import { asList, asNumber, asText, groupRows, type SqlRow, selectJsonFields } from '../../readers/sqlite/sql.ts';
+import type { StoredMessage, Transcript, Utterance } from './conversation.ts';
 import { backgroundReport, isKnownTool, parseToolUse, toolFields } from './tool-use.ts';
 
 type Speaker = 'user' | 'assistant' | 'summary';

@@ -1,4 +1,5 @@
-import type { Tables } from '../../readers/sqlite/schema.ts';
+import { asFields } from '../../readers/jsonl/fields.ts';
+import type { Tables } from '../../readers/sqlite/database.ts';
 import { asList, asNumber, asText, type SqlRow, selectJsonFields } from '../../readers/sqlite/sql.ts';
 import type { StoredMessage, Transcript, Utterance } from './conversation.ts';
 import { backgroundReport, isKnownTool, parseToolUse, toolFields } from './tool-use.ts';
@@ -22,7 +23,7 @@ const contentToUtterance = (item: unknown): Utterance | [] =>
 
 // A command that the person ran. Its output is a text, or an object that holds one.
 function typedCommand(command: unknown, exit: unknown, output: unknown): Utterance {
-  const text = asText((output as { output?: unknown } | null)?.output ?? output);
+  const text = asText(asFields(output).output ?? output);
   const result = { text, exitCode: typeof exit === 'number' ? exit : undefined };
   return { type: 'tool', tool: { kind: 'shell', command: asText(command) }, result };
 }

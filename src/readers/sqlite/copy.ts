@@ -2,6 +2,7 @@ import { constants, copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, RecallError } from '../../contract/errors.ts';
 import { type Environment, tempHome } from '../../project/environment.ts';
+import { isSystemError } from '../files.ts';
 
 /** The queries of one call share a copy; a server does not keep it between calls. */
 const IDLE_MS = 10_000;
@@ -21,8 +22,9 @@ function discardCopy(file: string): void {
   clearTimeout(copy.expiry);
   try {
     rmSync(copy.folder, { recursive: true, force: true });
-  } catch {
+  } catch (error) {
     // Windows refuses while a query has the copy open; the folder is private, and in the temp directory.
+    if (!isSystemError(error)) throw error;
   }
 }
 

@@ -1,9 +1,6 @@
 /** One result row. Every statement selects a single `json_array(…)`, so both back ends give the same values. */
 export type SqlRow = unknown[];
 
-/** Opens a database by its URI, runs `setup`, and gives the rows of each statement. Throws SQLite's own message. */
-export type Backend = (uri: string, setup: string, statements: string[]) => Promise<SqlRow[][]>;
-
 /** A string as an SQL value. Hexadecimal leaves nothing for SQL or the `sqlite3` shell to interpret. */
 export const literal = (text: string): string => `CAST(x'${Buffer.from(text).toString('hex')}' AS TEXT)`;
 
@@ -20,3 +17,17 @@ export function selectJsonFields(column: string, ...fields: string[]): string {
 export const asText = (value: unknown): string => (typeof value === 'string' ? value : '');
 export const asNumber = (value: unknown): number => (typeof value === 'number' ? value : 0);
 export const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+/** A statement that gives nothing, in place of one for a table that this version of a store lacks. */
+export const NO_ROWS = 'SELECT json_array() WHERE 0';
+
+/** Rows by the value of one column. */
+export function groupRows(rows: SqlRow[], column: number): Map<unknown, SqlRow[]> {
+  const groups = new Map<unknown, SqlRow[]>();
+  for (const row of rows) {
+    const group = groups.get(row[column]);
+    if (group) group.push(row);
+    else groups.set(row[column], [row]);
+  }
+  return groups;
+}

@@ -3,8 +3,7 @@ import { dirname, join } from 'node:path';
 import { RecallError } from '../../contract/errors.ts';
 import { isInside, realPath } from '../../project/paths.ts';
 import { stampOf, statFile } from '../../readers/files.ts';
-import { type Database, findDatabase } from '../../readers/sqlite/database.ts';
-import { readSchema, requireTables } from '../../readers/sqlite/schema.ts';
+import { type Database, findDatabase, readSchema, requireTables } from '../../readers/sqlite/database.ts';
 import { asList, asNumber, asText, literal, type SqlRow } from '../../readers/sqlite/sql.ts';
 import type { Batch, Entry, Scan, Source } from '../source.ts';
 
