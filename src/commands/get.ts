@@ -5,8 +5,7 @@ import { mapping, optionalNumber, parseShape, text, wholeNumber } from '../contr
 import { HIDDEN, VISIBLE } from '../index/corpus.ts';
 import { piecesFrom } from '../memory/visibility.ts';
 import type { RecallOptions } from '../project/environment.ts';
-import { findErrorHiding, findRow } from '../search/lookup.ts';
-import { joinPieces, memoryOf } from '../search/memory-of.ts';
+import { findErrorHiding, findRow, joinPieces, memoryOf } from '../search/memory-of.ts';
 import { withRepositoryNotices } from '../search/notices/repository-notices.ts';
 import type { Searcher } from '../search/searcher.ts';
 import { type Command, withHealth } from './command.ts';

@@ -3,8 +3,7 @@
 import type { Warning } from '../contract/memory.ts';
 import { RecentNotes } from '../index/cache/recent.ts';
 import { UNFINISHED } from '../memory/health.ts';
-import { findRow } from '../search/lookup.ts';
-import { idOfRow } from '../search/memory-of.ts';
+import { findRow, idOfRow } from '../search/memory-of.ts';
 import type { Searcher } from '../search/searcher.ts';
 import { shortHash } from '../text/hash.ts';
 import type { Candidates } from './picks.ts';

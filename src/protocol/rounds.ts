@@ -1,6 +1,7 @@
 import { checkSearch, type Search } from '../search/request.ts';
-import { catchRecallError, type Hit, type Ranked, rank } from '../search/search.ts';
+import { catchRecallError, rank } from '../search/search.ts';
 import type { Searcher } from '../search/searcher.ts';
+import type { Hit, Ranked } from '../search/types.ts';
 import { clip, type Sought } from '../text/snippet.ts';
 import type { RecallRequest, SearchMatch, SearchSummary } from './types.ts';
 

@@ -2,9 +2,8 @@ import { isRoutineStem } from '../text/routine-words.ts';
 import { stemOf } from '../text/stem.ts';
 import { isStopWord } from '../text/stop-words.ts';
 import { tokenize } from '../text/tokens.ts';
-import { listBestFirst } from './ranking/best-first.ts';
-import { firstPass } from './ranking/first-pass.ts';
-import { breakTie, weigh } from './ranking/standing.ts';
+import { countTerms, firstPass, shareOf } from './ranking/first-pass.ts';
+import { bestFirst, byScore, isSaved, weigh } from './ranking/standing.ts';
 import type { Searcher } from './searcher.ts';
 import { NUDGE } from './weights.ts';
 
@@ -55,25 +54,17 @@ export async function bearingOf(searcher: Searcher, prompt: string): Promise<Bea
 // It runs on every prompt and only counts, so it makes the first pass alone, over the words' own forms.
 function findBearingRows(searcher: Searcher, words: string[]): number[] {
   const { corpus } = searcher;
-  const concepts = words.map((word) => ({
-    weight: 1,
-    lists: [{ found: searcher.lexicon().forms(word), counts: 1 }],
-    words: [word],
-  }));
-  const { scored, share, terms } = firstPass(searcher, concepts);
-  const { final, saved } = weigh(corpus, scored, () => true);
-  const rowAt = (at: number): number => scored.rows[at] as number;
-  const listBest = (scores: Float64Array, least: number): number[] => {
-    const rows: number[] = [];
-    for (const at of listBestFirst(scores, (a, b) => breakTie(corpus, rowAt(a), rowAt(b))))
-      if (rows.push(rowAt(at)) === NUDGE.hits) break;
-    return rows.filter(
-      (row) =>
-        share(row) >= least && terms.filter(({ rows: holding }) => holding.includes(row)).length >= NUDGE.fewestWords,
-    );
-  };
-  const ofSaved = new Float64Array(final.length);
-  for (const at of saved) [ofSaved[at], final[at]] = [final[at] as number, 0];
+  const concepts = words.map((word) => ({ weight: 1, found: searcher.lexicon().forms(word), words: [], standIns: [] }));
+  const terms = countTerms(searcher, concepts);
+  const scores = weigh(corpus, firstPass(searcher, terms), () => true);
+  const holdsEnough = (row: number, leastShare: number): boolean =>
+    shareOf(terms, row) >= leastShare && terms.filter(({ counts }) => counts.get(row)).length >= NUDGE.fewestWords;
+  function listBest(areSaved: boolean, leastShare: number): number[] {
+    const rows = scores.rows.filter((row) => isSaved(corpus, row) === areSaved);
+    const best: number[] = [];
+    for (const row of bestFirst(rows, byScore(corpus, scores))) if (best.push(row) === NUDGE.hits) break;
+    return best.filter((row) => holdsEnough(row, leastShare));
+  }
   // Among few notes most words are stored nowhere, and so weigh most. So a saved memory needs a smaller share.
-  return [...listBest(ofSaved, NUDGE.leastShareOfSaved), ...listBest(final, NUDGE.leastShare)];
+  return [...listBest(true, NUDGE.leastShareOfSaved), ...listBest(false, NUDGE.leastShare)];
 }

@@ -1,12 +1,13 @@
 // Answers `FILE:LINE`: the commit that last changed a line, and the exchange that made that commit.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { RecallError } from '../contract/errors.ts';
+import { RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { hashKey } from '../index/keys.ts';
 import { Git } from '../project/git.ts';
 import { isInside, quietStat, realPath } from '../project/paths.ts';
 import { readPointer } from '../project/repository.ts';
+import { ifReadable } from '../readers/files.ts';
 import { findExchangesOfCommit } from './links.ts';
 import type { WantedPath } from './paths.ts';
 import { outcomeOf } from './ranking/context.ts';
@@ -45,22 +46,23 @@ export async function findLineOrigin(searcher: Searcher, { path, line = 1 }: Wan
       return unknown(`The commit that last changed line ${line} is not among those that are read.`);
     return { rows: [commit, ...findExchangesOfCommit(corpus, commit).map((row) => outcomeOf(corpus, row))] };
   } catch (error) {
-    return unknown(`Line ${line} cannot be traced. ${(error as RecallError).message}`);
+    if (!(error instanceof RecallError)) throw error;
+    return unknown(`Line ${line} cannot be traced. ${error.message}`);
   }
 }
 
 function workingText(root: string, path: string): string | undefined {
   const file = realPath(join(root, path));
   const stats = isInside(root, file) ? quietStat(file) : undefined;
-  return stats?.isFile() && stats.size <= LIMITS.markdownBytes ? readFileSync(file, 'utf8') : undefined;
+  if (!stats?.isFile() || stats.size > LIMITS.markdownBytes) return undefined;
+  return ifReadable(() => readFileSync(file, 'utf8'));
 }
 
 // Git would run the repository's filters to blame a file with uncommitted edits. So the line is found in the committed
 // text by its content: of equal lines, the one with the most equal neighbours, and then the nearest.
 function lineInCommit(working: string, committed: string, line: number): number | undefined {
-  const [now, then] = [working.replace(/\n$/, ''), committed].map((text) =>
-    text.split('\n').map((each) => each.trimEnd()),
-  ) as [string[], string[]];
+  const linesOf = (text: string): string[] => text.split('\n').map((each) => each.trimEnd());
+  const [now, then] = [linesOf(working.replace(/\n$/, '')), linesOf(committed)];
   const likeness = (at: number): number =>
     [-3, -2, -1, 1, 2, 3].filter((step) => now[line - 1 + step] === then[at + step]).length;
   const [best] = then

@@ -11,8 +11,7 @@ const LATEST_LANDING_MS = 60 * DAY_MS;
 const EARLIEST_LANDING_MS = -DAY_MS;
 
 /** The links of a row's exchange or commit. */
-export const linksOf = (corpus: Corpus, row: number): Links =>
-  corpus.stored(corpus.sequence[corpus.exchangeStart(row)] as number);
+export const linksOf = (corpus: Corpus, row: number): Links => corpus.stored(corpus.rowAt(corpus.exchangeStart(row)));
 
 /** The rows of the commits that a row's exchange made and that are in this history. */
 export function landedCommits(corpus: Corpus, row: number): number[] {

@@ -1,14 +1,17 @@
-import type { Memory, Notice, Origin } from '../contract/memory.ts';
-import type { Corpus } from '../index/corpus.ts';
+// From a row to the memory that callers see, and from an id back to its row.
+import type { Memory, Notice, Origin, SourceName, StoreError } from '../contract/memory.ts';
+import { type Corpus, VISIBLE } from '../index/corpus.ts';
 import { planKey } from '../index/keys.ts';
 import type { Stored } from '../index/row.ts';
 import { piecesFrom } from '../memory/visibility.ts';
 import { projectRootOf } from '../project/project.ts';
+import { SOURCE_NAMES } from '../sources/names.ts';
+import { hashText } from '../text/hash.ts';
 import { openingWords } from '../text/snippet.ts';
 import { landedCommits, linksOf } from './links.ts';
 import { supersededNotices } from './notices/succession.ts';
+import { sessionSubject } from './outline.ts';
 import type { Searcher } from './searcher.ts';
-import { sessionSubject } from './subject.ts';
 
 const REDACTED: Notice = { code: 'redacted', message: 'Text that looks like a credential is shown as [redacted].' };
 
@@ -73,14 +76,38 @@ export function memoryOf(searcher: Searcher, row: number, stored: Stored = searc
 
 /** The whole entry to which a row belongs, put together from its pieces. */
 export function joinPieces(searcher: Searcher, row: number): Memory {
-  const rows = piecesFrom(searcher.corpus, row);
-  const pieces = rows.map((piece) => searcher.corpus.stored(piece));
+  const { corpus } = searcher;
+  const rows = piecesFrom(corpus, row);
+  const [first = row] = rows;
+  const pieces = rows.map((piece) => corpus.stored(piece));
   const whole: Stored = {
-    ...(pieces[0] as Stored),
+    ...corpus.stored(first),
     part: undefined,
     content: pieces.map(({ before = '', content, after = '' }) => before + content + after).join(''),
     endLine: pieces.at(-1)?.endLine,
     redacted: pieces.some(({ redacted }) => redacted) || undefined,
   };
-  return memoryOf(searcher, rows[0] as number, whole);
+  return memoryOf(searcher, first, whole);
+}
+
+/** The row with this id. For the id of a whole that was cut, its first piece. */
+export function findRow(corpus: Corpus, id: string): { row: number; isWhole: boolean } | undefined {
+  const lateness = (row: number): number => Number(corpus.visibility[row] !== VISIBLE);
+  const rowsOf = (entry: string): number[] =>
+    corpus.rowsWith('idHash', hashText(entry)).sort((a, b) => lateness(a) - lateness(b));
+  const [whole] = rowsOf(id);
+  if (whole !== undefined) return { row: whole, isWhole: true };
+  const piece = rowsOf(id.replace(/#[^#]*$/, '')).find((row) => idOfRow(corpus, row) === id);
+  return piece === undefined ? undefined : { row: piece, isWhole: false };
+}
+
+const OWN_IDS: SourceName[] = ['notes', 'adr', 'happy-memory'];
+
+/** The failure that may be hiding a memory with this id. An id without a source's prefix is its store's own. */
+export function findErrorHiding(id: string, errors: StoreError[]): StoreError | undefined {
+  const named = SOURCE_NAMES.find((source) => new RegExp(`^${source}-[a-z0-9]{10}(?:[#~]|$)`).test(id));
+  const isUuid = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/.test(id);
+  // The turns that Entire stores keep the ids of their agents.
+  const suspects = named ? [named, 'entire'] : OWN_IDS.filter((source) => isUuid || source !== 'happy-memory');
+  return errors.find(({ source }) => suspects.includes(source));
 }

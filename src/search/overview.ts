@@ -1,13 +1,13 @@
 // Answers a search without words: what the sessions that it names were about, and how they ended.
 import type { Corpus } from '../index/corpus.ts';
-import { createFilter, ratingOf } from './filter.ts';
-import { suggestNextStep } from './hint.ts';
-import { newestFirst, withoutTwins } from './listing.ts';
+import { createFilter, suggestNextStep } from './filter.ts';
 import { outlineSession } from './outline.ts';
+import { newestFirst, ratingShare } from './ranking/standing.ts';
 import { checkListing, type Search } from './request.ts';
-import type { Hit, Ranked } from './search.ts';
 import type { Searcher } from './searcher.ts';
 import { findSessions, type SessionRows } from './sessions.ts';
+import { withoutTwins } from './twins.ts';
+import type { Hit, Ranked } from './types.ts';
 
 /** A session that is shown at all gets its opening prompt and its closing reply. */
 const FEWEST_PLACES = 2;
@@ -54,11 +54,11 @@ function sharePlaces(stories: number[][], limit: number): number[] {
     free -= share;
   }
   for (let depth = FEWEST_PLACES + 1; depth <= limit; depth++) {
-    shares.forEach((_, at) => {
-      if (!free || (stories[at] as number[]).length < depth) return;
+    for (const [at, { length }] of stories.slice(0, shares.length).entries()) {
+      if (!free || length < depth) continue;
       shares[at] = depth;
       free--;
-    });
+    }
   }
   return shares;
 }
@@ -87,7 +87,7 @@ function findOthers(searcher: Searcher, { filters, perSession }: Search, storyRo
 function explainEmptiness(searcher: Searcher, search: Search): string {
   const { session, since, until } = search.filters;
   const inScope = createFilter(searcher, { ...checkListing({}).filters, session, since, until });
-  const rows = searcher.corpus.sequence.filter(inScope);
+  const rows = [...searcher.corpus.sequence.filter(inScope)];
   if (rows.length || searcher.health.sources.every(({ count }) => !count))
     return suggestNextStep(searcher, search, rows);
   const end = findSessions(searcher, { session })[0]?.time;
@@ -99,7 +99,12 @@ function explainEmptiness(searcher: Searcher, search: Search): string {
 // Nothing is scored, since there are no words to match: every row has all that was asked for.
 function toHit(corpus: Corpus, row: number, rank: number): Hit {
   const { importance, confidence } = corpus.facet(row);
-  const share = (rating: number | undefined): number => (ratingOf(rating) - 1) / 4;
-  const score = { final: 1, text: 1, importance: share(importance), confidence: share(confidence), query_share: 1 };
+  const score = {
+    final: 1,
+    text: 1,
+    importance: ratingShare(importance),
+    confidence: ratingShare(confidence),
+    query_share: 1,
+  };
   return { row, rank, score, match: 'terms' };
 }

@@ -9,7 +9,7 @@ import { parseMoment } from './moment.ts';
 import type { SearchInput } from './types.ts';
 import { WEIGHTS } from './weights.ts';
 
-export const DEFAULT_LIMIT = 10;
+const DEFAULT_LIMIT = 10;
 export const LARGEST_LIMIT = 100;
 const MOST_VALUES = 100;
 

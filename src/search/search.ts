@@ -1,43 +1,26 @@
 import { type ErrorBody, errorBody, RecallError } from '../contract/errors.ts';
-import { createSpotFinder, type Sought, snippetOf } from '../text/snippet.ts';
-import { createFilter, type RowTest } from './filter.ts';
-import { suggestNextStep } from './hint.ts';
-import type { LineOrigin } from './line-origin.ts';
-import { findMatches } from './matches.ts';
+import { createSpotFinder, snippetOf } from '../text/snippet.ts';
+import { createFilter, suggestNextStep } from './filter.ts';
+import { findLineOrigin, type LineOrigin } from './line-origin.ts';
 import { memoryOf } from './memory-of.ts';
+import { rankOverview } from './overview.ts';
 import { wantedPath } from './paths.ts';
-import { pick } from './ranking/pick.ts';
-import { shortlistFor } from './ranking/shortlist.ts';
-import { standingOf } from './ranking/standing.ts';
-import { withSuccessors } from './ranking/successors.ts';
+import { findMatches } from './ranking/matches.ts';
+import { pick, withSuccessors } from './ranking/pick.ts';
+import { shortlistFor, standingOf } from './ranking/standing.ts';
 import type { Search } from './request.ts';
 import type { Searcher } from './searcher.ts';
 import { resolveSession } from './sessions.ts';
-import type { Advice, Answer, Match, Score } from './types.ts';
+import type { Answer, Hit, Ranked, RowTest } from './types.ts';
 import { RANKING_VERSION } from './weights.ts';
 
 const SNIPPET_CHARACTERS = 240;
-
-export interface Hit {
-  row: number;
-  rank: number;
-  score: Score;
-  match: Match;
-}
-
-/** A search's list, before any text is read. */
-export interface Ranked {
-  hits: Hit[];
-  sought: Sought;
-  advice: Advice;
-}
 
 /** `floor`, if given, takes the place of the usual share of the best score under which a hit is dropped. */
 export async function rank(searcher: Searcher, asked: Search, floor?: number): Promise<Ranked> {
   const { search, hint } = resolveSession(searcher, asked);
   if (hint) return { hits: [], sought: { words: new Map() }, advice: { missing_terms: [], hint } };
   if (search.query || search.filters.paths.length) return rankMatches(searcher, search, floor);
-  const { rankOverview } = await import('./overview.ts');
   return rankOverview(searcher, search);
 }
 
@@ -61,19 +44,17 @@ async function rankMatches(searcher: Searcher, search: Search, floor?: number): 
   );
   const hits = places.slice(0, search.limit).map(({ row, scored }, at): Hit => {
     const ownMatch = matches.phrases.has(scored) ? 'phrase' : matches.match;
-    const match = first.scored.find(scored) >= 0 && passes(scored) ? ownMatch : 'related';
+    const match = first.scoreOf(scored) > 0 && passes(scored) ? ownMatch : 'related';
     return { row, rank: at + 1, score: standing.scoreOf(scored), match };
   });
   const hint = hits.length
     ? origins.find((origin) => origin.hint)?.hint
-    : suggestNextStep(searcher, search, first.scored.rows);
+    : suggestNextStep(searcher, search, first.rows);
   return { hits, sought: matches.sought, advice: { ...matches.advice, ...(hint ? { hint } : {}) } };
 }
 
 async function lineOrigins(searcher: Searcher, paths: string[]): Promise<LineOrigin[]> {
   const lines = paths.map((path) => wantedPath(path, searcher.project)).filter(({ line }) => line);
-  if (!lines.length) return [];
-  const { findLineOrigin } = await import('./line-origin.ts');
   const origins: LineOrigin[] = [];
   for (const line of lines) origins.push(await findLineOrigin(searcher, line));
   return origins;

@@ -1,10 +1,8 @@
 import { BY_SESSION, type Corpus, HIDDEN } from '../index/corpus.ts';
 import { type Index, type OpenOptions, withIndex } from '../memory/open.ts';
 import { Successors } from './notices/succession.ts';
-import { createSums, type Sums } from './ranking/first-pass.ts';
+import { gatherStatistics, type Statistics } from './ranking/bm25.ts';
 import { Lexicon } from './ranking/lexicon.ts';
-import { gatherStatistics, type Statistics } from './ranking/statistics.ts';
-import { Tally } from './ranking/tally.ts';
 import { Twins } from './twins.ts';
 
 /** An index, with all that the searches of one call share. Nothing else keeps state between them. */
@@ -12,10 +10,6 @@ export interface Searcher extends Index {
   statistics: Statistics;
   twins: Twins;
   successors: Successors;
-  /** Room to count, score and number rows. Fresh memory is slow to get, so the searches use it one after another. */
-  tally: Tally;
-  sums: Sums;
-  slots: Int32Array;
   /** 1 for each row that a search may see at all. A `session` filter brings back that session's hidden turns. */
   openRows(session?: string): Uint8Array;
   /** The stored words, as they occur in those rows. */
@@ -43,9 +37,6 @@ function createSearcher(index: Index): Searcher {
     statistics: gatherStatistics(corpus),
     twins,
     successors: new Successors(corpus, twins),
-    tally: new Tally(corpus.size),
-    sums: createSums(corpus.size),
-    slots: new Int32Array(corpus.size),
     openRows: (session) => lexicon(session).open,
     lexicon,
   };

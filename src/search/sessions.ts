@@ -1,9 +1,10 @@
 // Groups rows by session, and finds the session that a `session` filter means.
 import { quote } from '../contract/validation.ts';
 import { type Corpus, HIDDEN } from '../index/corpus.ts';
-import { createFilter, type RowTest } from './filter.ts';
+import { createFilter } from './filter.ts';
 import { checkListing, type Filters, type Search } from './request.ts';
 import type { Searcher } from './searcher.ts';
+import type { RowTest } from './types.ts';
 
 const LATEST = 'latest';
 const MOST_IDS_IN_HINT = 5;
@@ -36,11 +37,9 @@ export function groupBySession(corpus: Corpus, passes: RowTest): SessionRows[] {
 
 // A session can lie in several files, such as a log and a summary. The file that starts earlier comes first.
 function orderUnits(corpus: Corpus, rows: number[]): number[] {
-  if (corpus.unitNumber(rows[0] as number) === corpus.unitNumber(rows.at(-1) as number)) return rows;
-  const starts = new Map(rows.toReversed().map((row) => [corpus.unitNumber(row), corpus.time(row) || 0]));
-  return rows.toSorted(
-    (a, b) => (starts.get(corpus.unitNumber(a)) as number) - (starts.get(corpus.unitNumber(b)) as number),
-  );
+  const starts = new Map(rows.toReversed().map((row) => [corpus.unitNumber(row), corpus.time(row)]));
+  const startOf = (row: number): number => starts.get(corpus.unitNumber(row)) || 0;
+  return starts.size === 1 ? rows : rows.toSorted((a, b) => startOf(a) - startOf(b));
 }
 
 // Some agents write a summary days after the session, so a digest's date counts only where no turn has one.
@@ -92,7 +91,8 @@ export function matchSessionIds(
   const { corpus } = searcher;
   const ids = new Set<string>();
   for (const row of corpus.rowsFrom(({ session }) => session?.startsWith(wanted) === true)) {
-    if (corpus.visibility[row] !== HIDDEN) ids.add(corpus.provenance(row).session as string);
+    const { session } = corpus.provenance(row);
+    if (session !== undefined && corpus.visibility[row] !== HIDDEN) ids.add(session);
   }
   if (ids.has(wanted)) return [wanted];
   if (wanted.toLowerCase() !== LATEST) return [...ids].sort();

@@ -1,13 +1,11 @@
-import type { Corpus, IndexedUnit } from '../index/corpus.ts';
-import { countRows, type Totals, TURN } from '../index/totals.ts';
+// One text may lie in several stores. It is listed once, and names the others.
+import type { Corpus } from '../index/corpus.ts';
 import { piecesFrom } from '../memory/visibility.ts';
-import type { RowTest } from './filter.ts';
+import type { RowTest } from './types.ts';
 
 /** Finds the same text in other stores. A turn's twins are turns, and no other memory's are. */
 export class Twins {
   private readonly corpus: Corpus;
-  /** By whether it is turns that are meant: whether several stores have any. */
-  private readonly areSpread = new Map<boolean, boolean>();
   private readonly rowsByText = new Map<number, number[]>();
 
   constructor(corpus: Corpus) {
@@ -18,7 +16,6 @@ export class Twins {
   find(row: number, passes: RowTest): number[] {
     const { corpus } = this;
     const isTurn = corpus.traits(row).kind === 'turn';
-    if (!this.isInSeveralStores(isTurn)) return [];
     const hash = corpus.textHash(row);
     const alike = this.rowsByText.get(hash) ?? corpus.rowsWith('textHash', hash);
     this.rowsByText.set(hash, alike);
@@ -40,21 +37,21 @@ export class Twins {
     const [first] = this.find(row, passes);
     return first !== undefined && this.corpus.order(first) < this.corpus.order(row) ? first : row;
   }
-
-  private isInSeveralStores(isTurn: boolean): boolean {
-    let isSpread = this.areSpread.get(isTurn);
-    if (isSpread === undefined) {
-      const hasAny = (totals: Totals): boolean => (isTurn ? totals[TURN] !== 0 : totals[TURN] !== countRows(totals));
-      const units = this.corpus.units.filter(({ record }) => hasAny(record.totals as Totals));
-      const [first] = units as [IndexedUnit];
-      isSpread = units.some(({ source, unit }) => source !== first.source || unit.store !== first.unit.store);
-      this.areSpread.set(isTurn, isSpread);
-    }
-    return isSpread;
-  }
 }
 
-export function storeOf(corpus: Corpus, row: number): string {
+/** The rows, without those whose text an earlier store has too. */
+export function withoutTwins(corpus: Corpus, rows: number[]): number[] {
+  const firstStores = new Map<number, string>();
+  const inOrder = rows.toSorted((a, b) => corpus.order(a) - corpus.order(b));
+  return inOrder.filter((row) => {
+    const store = storeOf(corpus, row);
+    const key = corpus.textHash(row) * (corpus.facet(row).kind === 'turn' ? -1 : 1);
+    if (!firstStores.has(key)) firstStores.set(key, store);
+    return firstStores.get(key) === store;
+  });
+}
+
+function storeOf(corpus: Corpus, row: number): string {
   const { source, unit } = corpus.unit(row);
   return `${source} ${unit.store ?? ''}`;
 }

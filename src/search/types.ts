@@ -1,5 +1,6 @@
 import type { ErrorBody } from '../contract/errors.ts';
 import type { Health, Memory } from '../contract/memory.ts';
+import type { Sought } from '../text/snippet.ts';
 
 type OneOrMore = string | string[];
 
@@ -70,4 +71,20 @@ export interface SearchData extends Answer, Health {}
 export interface BatchData extends Health {
   summary: { total: number; succeeded: number; failed: number };
   results: ({ index: number; ok: true; data: Answer } | { index: number; ok: false; error: ErrorBody })[];
+}
+
+export type RowTest = (row: number) => boolean;
+
+export interface Hit {
+  row: number;
+  rank: number;
+  score: Score;
+  match: Match;
+}
+
+/** A search's list, before any text is read. */
+export interface Ranked {
+  hits: Hit[];
+  sought: Sought;
+  advice: Advice;
 }

@@ -1,7 +1,7 @@
 /** Goes up when the same stores and query can give another order. */
-export const RANKING_VERSION = 2;
+export const RANKING_VERSION = 3;
 
-/** Every other number that shapes the ranking. docs/ranking.md says what each signal is for. */
+/** Every number that shapes the ranking, apart from those of the roles. docs/ranking.md says what each signal is for. */
 export const WEIGHTS = {
   /** BM25's k1: how fast repeats stop counting. */
   saturation: 1.4,
@@ -20,7 +20,6 @@ export const WEIGHTS = {
   identifier: 0.5,
   identifierPart: 0.4,
   hiraganaPair: 0.2,
-  stopWord: 0.25,
   wordsNear: 0.15,
   wordsInOrder: 0.2,
   /** Words are near if no more than this many positions apart. */
@@ -51,14 +50,10 @@ export const WEIGHTS = {
   explanation: 1.1,
   question: 0.95,
   sameExchange: 0.92,
-  // Factors for the person's words, where the query asks what is wanted: any of them, and those that demand or forbid.
-  ownWords: 1.25,
-  directive: 1.4,
 
-  // Lifts for a word of the query among the first few of a text.
+  // The lift for a word of the query among the first few of a text that is no turn.
   openingWords: 3,
   opening: 0.15,
-  openingOfTurn: 0.07,
   /** The lift for being said when the query says, and the days after that in which it halves. */
   date: 2,
   dateHalfLife: 5,

@@ -11,7 +11,7 @@ import { decodeOccurrences } from '../../src/index/segment/postings-reader.ts';
 import { Segment } from '../../src/index/segment/reader.ts';
 import { Vocabulary } from '../../src/index/segment/vocabulary.ts';
 import { SegmentWriter } from '../../src/index/segment/writer.ts';
-import { STEPS, Tally } from '../../src/search/ranking/tally.ts';
+import { Counts } from '../../src/search/ranking/bm25.ts';
 import { WEIGHTS } from '../../src/search/weights.ts';
 import { checksum, checksumByGzip } from '../../src/text/checksum.ts';
 import { termOf } from '../../src/text/stem.ts';
@@ -95,12 +95,10 @@ test('counting gives the occurrences of each open row, however many and wherever
       const pairs = new IntList();
       decodeOccurrences({ bytes, base: 0 }, open, pairs);
       const found = pairs.values.subarray(0, pairs.size);
-      const tally = new Tally(added.length);
-      tally.count([{ found: found.slice(2), counts: 1 }]);
-      const { rows: holding, steps } = tally.count([{ found, counts: 1 }]);
+      const counted = new Counts([{ found, counts: 1 }]);
       assert.deepEqual(
-        added.map((_, at) => steps[holding.indexOf(at)] ?? 0),
-        added.map((_, at) => open[at] * Math.round(STEPS * (counts[at][0] + WEIGHTS.label * counts[at][1]))),
+        added.map((_, at) => counted.get(at)),
+        added.map((_, at) => open[at] * (counts[at][0] + WEIGHTS.label * counts[at][1])),
       );
     }),
   ));

@@ -97,14 +97,6 @@ test("summaries and long replies leave room for the person's own words", async (
   assert.ok(results.filter(({ kind }) => kind === 'digest').length <= 3);
 });
 
-test('a question about what is wanted lifts what the person demanded', async () => {
-  const { box, ask } = projectOf({});
-  claudeTranscript(box, [assistant('Emoji in commit subjects render badly.')]);
-  claudeTranscript(box, [user('oh and never put emoji in a commit of mine')]);
-  assert.equal((await ask('emoji commit subjects')).results[0].type, 'assistant');
-  assert.equal((await ask('should emoji go in a commit?')).results[0].type, 'user');
-});
-
 test('a filter and a cap on sessions apply before the shortlist is cut', async () => {
   const { box, ask } = projectOf({});
   claudeTranscript(

@@ -3,7 +3,7 @@ import { chmodSync, existsSync, rmSync } from 'node:fs';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { get, search, select } from '../../src/library.ts';
-import { findQuotedNames } from '../../src/search/notices/quoted-names.ts';
+import { findQuotedNames } from '../../src/search/notices/name-notices.ts';
 import { claudeLine, claudeTranscript } from '../support/claude-code.ts';
 import { commit, watchGit } from '../support/git.ts';
 import { choose, GLOBAL_NOTES, note, notes, POSIX, request, step, textOf, within } from '../support/recall.ts';

@@ -1,7 +1,7 @@
 import type { Corpus } from '../../index/corpus.ts';
 import { areForms, stemOf, termOf, wordOf } from '../../text/stem.ts';
 import { isStopWord } from '../../text/stop-words.ts';
-import { type Occurrences, union } from './occurrences.ts';
+import { type Occurrences, rowsIn, union } from './occurrences.ts';
 
 const SHORTEST_STEM = 4;
 const MOST_REMEMBERED = 8_000_000;
@@ -24,24 +24,17 @@ export class Lexicon {
     this.open = open;
   }
 
-  /** A word as it is spelled. With `rows`, which must be open, only where they are 1. */
-  exact(word: string, rows?: Uint8Array): Occurrences {
-    if (rows) return this.corpus.occurrences(termOf(word), rows);
+  /** A word as it is spelled. With `among`, it may leave out the rows in which that list has no occurrence. */
+  exact(word: string, among?: Occurrences): Occurrences {
+    if (among && isStopWord(word)) return this.corpus.occurrences(termOf(word), this.markRows(among));
     return this.remembered(word, () => this.corpus.occurrences(termOf(word), this.open));
   }
 
   /** A word in all its forms. */
-  forms(word: string, rows?: Uint8Array): Occurrences {
+  forms(word: string, among?: Occurrences): Occurrences {
     const forms = this.formsOf(word);
-    if (rows) return union(forms.map((form) => this.exact(form, rows)));
+    if (among && isStopWord(word)) return union(forms.map((form) => this.exact(form, among)));
     return this.remembered(`${forms.join()} `, () => this.anyOf(forms));
-  }
-
-  /** 1 for each row in which a list has an occurrence. */
-  markRows(list: Occurrences): Uint8Array {
-    const rows = new Uint8Array(this.corpus.size);
-    for (let at = 0; at < list.length; at += 2) rows[list[at] as number] = 1;
-    return rows;
   }
 
   formsOf(word: string): readonly string[] {
@@ -82,6 +75,12 @@ export class Lexicon {
   /** Whether a word occurs, and is one that may stand in for another. */
   isStored(word: string): boolean {
     return !/\d/.test(word) && !isStopWord(word) && this.exact(word).length > 0;
+  }
+
+  private markRows(list: Occurrences): Uint8Array {
+    const marks = new Uint8Array(this.corpus.size);
+    for (const row of rowsIn(list)) marks[row] = 1;
+    return marks;
   }
 
   private remembered(key: string, find: () => Occurrences): Occurrences {

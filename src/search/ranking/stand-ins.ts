@@ -8,6 +8,9 @@ const SHORTEST_ROOT = 4;
 const LONGEST_ENDING = 3;
 /** A shorter word that starts a stored one is more often a name of its own: `redis` and `redistribute`. */
 const SHORTEST_ABBREVIATION = 6;
+const LETTERS_FOR_A_SLIP = 5;
+/** In a shorter word, one other letter is as likely another name: `mysql` and `mssql`. */
+const LETTERS_FOR_A_WRONG_ONE = 7;
 const MOST_RESPELLINGS = 5;
 /** How the Germanic and Romance languages end a plural or a case. */
 const INFLECTION = /^(?:[aeiou]?[ns]?|e[mr]|ern)$/;
@@ -57,9 +60,7 @@ export async function respellings(word: string, lexicon: Lexicon): Promise<strin
   const longer = word.length < SHORTEST_ABBREVIATION ? [] : lexicon.wordsStarting(word, () => true);
   const others = longer.length
     ? longer.sort((a, b) => a.length - b.length)
-    : (await import('./spelling.ts'))
-        .closeSpellings(word, lexicon.wordsWithInitial(word))
-        .filter((other) => lexicon.isStored(other));
+    : (await closeSpellings(word, lexicon.wordsWithInitial(word))).filter((other) => lexicon.isStored(other));
   // A real word is no slip. That it is stored nowhere is what tells a worker to answer `empty`.
   if (!others.length || !(await isEnglish(word))) return others.slice(0, MOST_RESPELLINGS);
   return others.filter((other) => inAmericanSpelling(other) === inAmericanSpelling(word));
@@ -71,3 +72,17 @@ const inAmericanSpelling = (word: string): string =>
     .replace(/(?<=..)ys(?=e|ing)/, 'yz')
     .replace(/(?<=...)ll(?=ed|ing)/, 'l')
     .replace(/ence(?=s?$)/, 'ense');
+
+/** The stored words that differ from `word` by one letter too many, too few or wrong, or by two that are swapped. */
+async function closeSpellings(word: string, stored: string[]): Promise<string[]> {
+  if (word.length < LETTERS_FOR_A_SLIP) return [];
+  const { default: SearchableMap } = await import('minisearch/SearchableMap');
+  const alike = stored.filter((other) => Math.abs(other.length - word.length) <= 1);
+  const words = SearchableMap.from(alike.map((other) => [other, true]));
+  const edited = [...words.fuzzyGet(word, 1).keys()].filter(
+    (other) => other.length !== word.length || word.length >= LETTERS_FOR_A_WRONG_ONE,
+  );
+  // Edit distance counts two swapped letters as two slips, though they are one.
+  const swapped = [...word].map((letter, i) => word.slice(0, i) + word.charAt(i + 1) + letter + word.slice(i + 2));
+  return [...new Set([...edited, ...swapped.filter((other) => words.has(other))])].sort();
+}

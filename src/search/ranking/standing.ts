@@ -1,146 +1,151 @@
-import { KINDS } from '../../contract/memory.ts';
+// From a row's score for the query to its standing: its role, its rating, and the rules that put one row above another.
+import TinyQueue from 'tinyqueue';
+import type { Kind } from '../../contract/memory.ts';
 import { ROLES } from '../../contract/roles.ts';
 import type { Corpus } from '../../index/corpus.ts';
 import type { Traits } from '../../index/row.ts';
-import { type RowTest, ratingOf } from '../filter.ts';
-import type { Matches } from '../matches.ts';
-import type { Score } from '../types.ts';
+import { createFilter, ratingOf } from '../filter.ts';
+import type { Search } from '../request.ts';
+import type { Searcher } from '../searcher.ts';
+import type { RowTest, Score } from '../types.ts';
 import { WEIGHTS } from '../weights.ts';
-import type { RowScores } from './row-scores.ts';
+import { responsesTo } from './context.ts';
+import type { Scores } from './first-pass.ts';
+import type { Matches } from './matches.ts';
 
 /** The margin by which a rule puts one row above another. */
 const JUST_ABOVE = 1.001;
 
+/** Below 0 if row `a` ranks before row `b`. It is never 0 for two rows. */
+type Comparison = (a: number, b: number) => number;
+
 /** The rows that pass the filters and the floor, and how they compare. */
 export interface Standing {
-  rows: Int32Array;
-  /** Below 0 if `a` ranks before `b`. It is never 0 for two rows. */
-  compare(a: number, b: number): number;
+  rows: number[];
+  compare: Comparison;
   scoreOf(row: number): Score;
 }
 
-/** The final score at each place of the matches' lists. It is 0 for a row that does not pass the filters. */
-export interface FinalScores {
-  final: Float64Array;
-  /** The places of the saved memories that pass. */
-  saved: number[];
-}
-
-const share = (rating: number | undefined): number => (ratingOf(rating) - 1) / 4;
-const rounded = (value: number): number => Math.round(value * 1e4) / 1e4;
+/** A rating as a share, from 0 to 1. */
+export const ratingShare = (rating: number | undefined): number => (ratingOf(rating) - 1) / 4;
 
 const ratingFactor = ({ importance, confidence }: Traits): number =>
-  1 - WEIGHTS.importance * (1 - share(importance)) - WEIGHTS.confidence * (1 - share(confidence));
+  1 - WEIGHTS.importance * (1 - ratingShare(importance)) - WEIGHTS.confidence * (1 - ratingShare(confidence));
+
+const rounded = (value: number): number => Math.round(value * 1e4) / 1e4;
+
+export const isSaved = (corpus: Corpus, row: number): boolean => corpus.traits(row).role === 'saved';
 
 export function standingOf(corpus: Corpus, matches: Matches, passes: RowTest): Standing {
-  const { scored, phrases } = matches;
-  const { final } = computeFinalScores(corpus, matches, passes);
-  const unrated = corpus.allTraits.map((traits) => 1 / ratingFactor(traits));
-  const text = final.map((score, at) => score * (unrated[corpus.traitsNumber(scored.rows[at] as number)] as number));
-  const bestText = text.reduce((best, score) => Math.max(best, score), 0);
-  const least = bestText * matches.floor;
-  const finalOf = (row: number): number => final[scored.find(row)] ?? 0;
+  const final = liftSaved(corpus, matches, liftPhrases(corpus, matches, weigh(corpus, matches, passes)));
+  const textOf = (row: number): number => final.scoreOf(row) / ratingFactor(corpus.traits(row));
+  const bestText = final.rows.reduce((best, row) => Math.max(best, textOf(row)), 0);
   return {
-    rows: scored.rows.filter((row, at) => final[at] !== 0 && ((text[at] as number) >= least || phrases.has(row))),
-    compare: (a, b) => finalOf(b) - finalOf(a) || breakTie(corpus, a, b),
+    rows: final.rows.filter((row) => textOf(row) >= bestText * matches.floor || matches.phrases.has(row)),
+    compare: byScore(corpus, final),
     scoreOf: (row) => ({
-      final: rounded(finalOf(row) / bestText),
-      text: rounded((text[scored.find(row)] ?? 0) / bestText),
-      importance: share(corpus.traits(row).importance),
-      confidence: share(corpus.traits(row).confidence),
+      final: rounded(final.scoreOf(row) / bestText),
+      text: rounded(textOf(row) / bestText),
+      importance: ratingShare(corpus.traits(row).importance),
+      confidence: ratingShare(corpus.traits(row).confidence),
       query_share: rounded(matches.share(row)),
     }),
   };
 }
 
-/** Orders two rows of equal score: the newer first, and then in reading order. */
-export const breakTie = (corpus: Corpus, a: number, b: number): number =>
-  (corpus.time(b) || 0) - (corpus.time(a) || 0) || corpus.order(a) - corpus.order(b);
+/** The higher score first; of equal ones the newer, and then in reading order. */
+export const byScore =
+  (corpus: Corpus, { scoreOf }: Scores): Comparison =>
+  (a, b) =>
+    scoreOf(b) - scoreOf(a) || (corpus.time(b) || 0) - (corpus.time(a) || 0) || corpus.order(a) - corpus.order(b);
 
-/** Weighs each match by its role and rating, and applies the rules that put one row above another. */
-export function computeFinalScores(corpus: Corpus, matches: Matches, passes: RowTest): FinalScores {
-  const scores = weigh(corpus, matches.scored, passes);
-  if (matches.phrases.size) liftPhrases(corpus, matches, scores.final);
-  if (scores.saved.length) liftSaved(matches, scores);
-  return scores;
+/** Undated rows come last, and rows of one moment in reading order. */
+export function newestFirst(corpus: Corpus): Comparison {
+  const timeOf = (row: number): number => (Number.isNaN(corpus.time(row)) ? -Number.MAX_VALUE : corpus.time(row));
+  return (a, b) => timeOf(b) - timeOf(a) || corpus.order(a) - corpus.order(b);
 }
 
-const hasSavedRole = ({ role }: Traits): boolean => role === 'saved';
-
-export function weigh(corpus: Corpus, { rows, scores }: RowScores, passes: RowTest): FinalScores {
-  const { allTraits } = corpus;
-  const { open, byTraits } = passes.simple ?? {};
-  const worth = new Float64Array(
-    allTraits.map((each, at) => (byTraits?.[at] === false ? 0 : ratingFactor(each) * ROLES[each.role].weight)),
-  );
-  const final = new Float64Array(rows.length);
-  multiplyScores(rows, scores, corpus, worth, open ?? markPassing(rows, passes, corpus.size), final);
-  const isSaved = corpus.markTraits(hasSavedRole);
-  return { final, saved: isSaved.includes(1) ? findSaved(rows, corpus, isSaved, final) : [] };
+/** The rows in order. Few of them are usually wanted, so they are not all sorted. */
+export function* bestFirst(rows: number[], compare: Comparison): Generator<number> {
+  const queue = new TinyQueue([...rows], compare);
+  for (let row = queue.pop(); row !== undefined; row = queue.pop()) yield row;
 }
 
-// Each pass over the rows is a function of its own, which V8 optimises once and keeps for the next search.
-function multiplyScores(
-  rows: Int32Array,
-  scores: Float64Array,
-  corpus: Corpus,
-  worth: Float64Array,
-  passing: Uint8Array,
-  final: Float64Array,
-): void {
-  for (let at = 0; at < rows.length; at++) {
-    const row = rows[at] as number;
-    if (passing[row] !== 0) final[at] = (scores[at] as number) * (worth[corpus.traitsNumber(row)] as number);
+/** The rows that pass, each weighed by its role and rating. */
+export function weigh(corpus: Corpus, { rows, scoreOf }: Scores, passes: RowTest): Scores {
+  const weighed = new Float64Array(corpus.size);
+  const passing = rows.filter((row) => passes(row) && scoreOf(row) > 0);
+  for (const row of passing) {
+    const traits = corpus.traits(row);
+    weighed[row] = scoreOf(row) * ratingFactor(traits) * ROLES[traits.role].weight;
   }
-}
-
-function markPassing(rows: Int32Array, passes: RowTest, rowCount: number): Uint8Array {
-  const passing = new Uint8Array(rowCount);
-  for (let at = 0; at < rows.length; at++) passing[rows[at] as number] = passes(rows[at] as number) ? 1 : 0;
-  return passing;
-}
-
-function findSaved(rows: Int32Array, corpus: Corpus, isSaved: Uint8Array, final: Float64Array): number[] {
-  const saved: number[] = [];
-  for (let at = 0; at < rows.length; at++) {
-    if (isSaved[corpus.traitsNumber(rows[at] as number)] !== 0 && final[at] !== 0) saved.push(at);
-  }
-  return saved;
-}
-
-// Within a kind, each row that holds the query as a phrase goes just above the best row that does not.
-function liftPhrases(corpus: Corpus, { scored, phrases }: Matches, final: Float64Array): void {
-  const { rows } = scored;
-  const bestOther = new Float64Array(KINDS.length);
-  for (let at = 0; at < rows.length; at++) {
-    const kind = corpus.kindNumber(rows[at] as number);
-    if ((final[at] as number) > (bestOther[kind] as number) && !phrases.has(rows[at] as number))
-      bestOther[kind] = final[at] as number;
-  }
-  for (const row of phrases) liftOver(final, scored.find(row), bestOther[corpus.kindNumber(row)] as number);
+  return { rows: passing, scoreOf: (row) => weighed[row] as number };
 }
 
 // Rows that are lifted over the same mark keep their order among themselves.
-function liftOver(final: Float64Array, at: number, mark: number): void {
-  const own = final[at] ?? 0;
-  if (own > 0) final[at] = Math.max(own, mark * JUST_ABOVE + Math.min(own, mark * 2) * (JUST_ABOVE - 1));
+const liftOver = (score: number, mark: number): number =>
+  score && Math.max(score, mark * JUST_ABOVE + Math.min(score, mark * 2) * (JUST_ABOVE - 1));
+
+// Within a kind, each row that holds the query as a phrase goes just above the best row that does not.
+function liftPhrases(corpus: Corpus, { phrases }: Matches, scores: Scores): Scores {
+  if (!phrases.size) return scores;
+  const { rows, scoreOf } = scores;
+  const bestOther: Record<Kind, number> = { memory: 0, digest: 0, commit: 0, turn: 0 };
+  for (const row of rows) {
+    const { kind } = corpus.traits(row);
+    if (scoreOf(row) > bestOther[kind] && !phrases.has(row)) bestOther[kind] = scoreOf(row);
+  }
+  const lifted = (row: number): number => liftOver(scoreOf(row), bestOther[corpus.traits(row).kind]);
+  return { rows, scoreOf: (row) => (phrases.has(row) ? lifted(row) : scoreOf(row)) };
 }
 
 // Talk that only repeats a saved memory's words does not outrank it: the best memory that holds as much of the
 // query as the best other row goes above that row, and takes the memories that were above it along.
-function liftSaved({ scored: { rows }, share }: Matches, { final, saved }: FinalScores): void {
-  const others = final.slice();
-  for (const at of saved) others[at] = 0;
-  let best = { score: 0, share: 0 };
-  for (let at = 0; at < others.length; at++) {
-    const score = others[at] as number;
-    if (score === 0 || score < best.score) continue;
-    const held = share(rows[at] as number);
-    if (score > best.score || held > best.share) best = { score, share: held };
+function liftSaved(corpus: Corpus, { share }: Matches, scores: Scores): Scores {
+  const { rows, scoreOf } = scores;
+  const bestOf = (some: number[]): number => some.reduce((most, row) => Math.max(most, scoreOf(row)), 0);
+  const others = rows.filter((row) => !isSaved(corpus, row));
+  const bestOther = bestOf(others);
+  const itsShare = others.reduce((most, row) => (scoreOf(row) === bestOther ? Math.max(most, share(row)) : most), 0);
+  const mark = bestOf(rows.filter((row) => isSaved(corpus, row) && share(row) >= itsShare / JUST_ABOVE));
+  if (!mark || mark > bestOther) return scores;
+  const isLifted = (row: number): boolean => isSaved(corpus, row) && scoreOf(row) >= mark;
+  return { rows, scoreOf: (row) => (isLifted(row) ? liftOver(scoreOf(row), bestOther) : scoreOf(row)) };
+}
+
+/** The rows for the second pass: the best of the first that pass the filters, and the turns that respond to the very best. */
+export function shortlistFor(searcher: Searcher, search: Search, first: Matches, passes: RowTest): number[] {
+  const { corpus } = searcher;
+  const { filters } = search;
+  const scoresFor = (test: RowTest): Scores => liftPhrases(corpus, first, weigh(corpus, first, test));
+  const best = (scores: Scores, areSaved: boolean): number[] => {
+    const rows = scores.rows.filter((row) => isSaved(corpus, row) === areSaved);
+    return takeEnough(corpus, bestFirst(rows, byScore(corpus, scores)), search);
+  };
+  const scores = scoresFor(passes);
+  // Saved memories have a shortlist of their own, so that a long history cannot crowd them out.
+  const [saved, others] = [best(scores, true), best(scores, false)];
+  // A search for replies alone still finds a reply by its question.
+  const ofAnyType = filters.type.length
+    ? best(scoresFor(createFilter(searcher, { ...filters, type: [] })), false)
+    : others;
+  const open = searcher.openRows(filters.session);
+  const responses = ofAnyType.slice(0, WEIGHTS.leaders).flatMap((row) => responsesTo(corpus, row, open));
+  return [...new Set([...others, ...saved, ...responses.filter(passes)])];
+}
+
+// A few hundred rows, or more where that is needed to fill a long list within its cap on each session.
+function takeEnough(corpus: Corpus, rows: Iterable<number>, { limit, perSession }: Search): number[] {
+  const chosen: number[] = [];
+  const bySession = new Map<string | undefined, number>();
+  let showable = 0;
+  for (const row of rows) {
+    const { session } = corpus.provenance(row);
+    const count = corpus.traits(row).kind === 'turn' ? (bySession.get(session) ?? 0) + 1 : 0;
+    if (count) bySession.set(session, count);
+    if (count > perSession * WEIGHTS.shortlistPerSession) continue;
+    if (count <= perSession) showable++;
+    if (chosen.push(row) >= WEIGHTS.shortlist && showable >= limit * WEIGHTS.shortlistPerPlace) break;
   }
-  const mark = saved
-    .filter((at) => share(rows[at] as number) >= best.share / JUST_ABOVE)
-    .reduce((most, at) => Math.max(most, final[at] as number), 0);
-  if (!mark || mark > best.score) return;
-  for (const at of saved) if ((final[at] as number) >= mark) liftOver(final, at, best.score);
+  return chosen;
 }

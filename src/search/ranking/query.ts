@@ -1,19 +1,21 @@
+// Reads a query: what to look for, where that occurs, and which of its words are stored nowhere.
 import { stemOf } from '../../text/stem.ts';
 import { isStopWord } from '../../text/stop-words.ts';
 import { type Token, tokenize } from '../../text/tokens.ts';
 import { WEIGHTS } from '../weights.ts';
+import type { Found } from './bm25.ts';
 import type { Lexicon } from './lexicon.ts';
-import { type Occurrences, type Step, sequence, union } from './occurrences.ts';
+import { type Occurrences, sequence, union } from './occurrences.ts';
 import { compoundsEndingIn, otherEndings, respellings } from './stand-ins.ts';
-import type { Found } from './tally.ts';
 
-/** One thing that a query asks for: a word, an identifier, two characters of an unspaced script, or a pair of words. */
+/** One thing that a query asks for: a word, an identifier, or two characters of an unspaced script. */
 export interface Concept {
   weight: number;
-  /** Where it occurs, and what an occurrence there counts for. Lists after the first are of other, similar words. */
-  lists: (Found & { standIns?: string[] })[];
-  /** The stored words to show in a snippet. */
-  words: string[];
+  found: Occurrences;
+  /** The stored words in which it occurs, to show in a snippet. */
+  words: readonly string[];
+  /** Other, similar words, which count for less. */
+  standIns: (Found & { words: string[] })[];
 }
 
 export interface Reading {
@@ -22,7 +24,6 @@ export interface Reading {
   concepts: Concept[];
   /** Where each word or identifier of the query stands, in the query's order. */
   wholes: Occurrences[];
-  stopWords: string[];
   /** Where the whole query stands as it was typed. */
   phrase: Occurrences;
   missing: string[];
@@ -48,23 +49,23 @@ export async function readQuery(query: string, lexicon: Lexicon, optional?: [num
     if (seen.has(written)) continue;
     seen.add(written);
     const own = await conceptsOf(group, lexicon);
-    const [whole, ...parts] = [...own.values()] as [Concept, ...Concept[]];
+    const [whole, ...parts] = [...own.values()];
+    if (!whole) continue;
     const isMissing = group[0].unspaced ? ![whole, ...parts].some(isFound) : !isFound(whole) && !areFound(parts);
     if (isMissing && !(optional && start >= optional[0] && start < optional[1])) {
       missing.add(written);
       const others = group.length === 1 ? await respellings(word, lexicon) : [];
-      addWords(whole, others, WEIGHTS.otherSpelling, lexicon);
+      addStandIns(whole, others, WEIGHTS.otherSpelling, lexicon);
     }
-    const standIns = !whole.lists[0]?.found.length ? whole.lists.flatMap((list) => list.standIns ?? []) : [];
+    const standIns = whole.found.length ? [] : whole.standIns.flatMap(({ words }) => words);
     if (standIns.length) respelled[written] = standIns;
     for (const [key, concept] of own) if (concept.weight > (concepts.get(key)?.weight ?? 0)) concepts.set(key, concept);
-    wholes.push(whole.lists[0]?.found as Occurrences);
+    wholes.push(whole.found);
   }
-  const stopWords = telling.length ? groups.filter(isFiller).map(([{ word }]) => word) : [];
   // One word is no phrase that a text could have or lack: `migration` must not bury a note on `Migrations`.
   const [only] = tokens.length === 1 ? tokens.filter(({ marked, parts }) => !marked && !parts.length) : [];
   const phrase = only ? lexicon.forms(only.word) : phraseOf(tokens, lexicon);
-  return { tokens, concepts: [...concepts.values()], wholes, stopWords, phrase, missing: [...missing], respelled };
+  return { tokens, concepts: [...concepts.values()], wholes, phrase, missing: [...missing], respelled };
 }
 
 /** Where the tokens stand one after the other, each in the very form that was typed. */
@@ -73,16 +74,14 @@ export function phraseOf(tokens: Token[], lexicon: Lexicon): Occurrences {
     word: marked ?? word,
     position,
     joined: joined && !unspaced,
-    find: (soFar?: Occurrences) => lexicon.exact(marked ?? word, narrowStopWord(word, soFar, lexicon)),
     // Rare words come first, so that long lists are seldom walked, and those of stop words seldom read.
     cost: isStopWord(word) ? Number.MAX_VALUE : lexicon.exact(marked ?? word).length,
   }));
-  return sequence(steps.sort((a, b) => a.cost - b.cost));
+  return sequence(
+    steps.sort((a, b) => a.cost - b.cost),
+    (word, soFar) => lexicon.exact(word, soFar),
+  );
 }
-
-// The rows to which a step of a sequence is limited. Any other word's list is decoded whole for its own sake.
-const narrowStopWord = (word: string, soFar: Occurrences | undefined, lexicon: Lexicon): Uint8Array | undefined =>
-  soFar && isStopWord(word) ? lexicon.markRows(soFar) : undefined;
 
 type Group = [Token, ...Token[]];
 
@@ -100,7 +99,7 @@ const isFiller = ([first, second]: Group): boolean => !second && !first.marked &
 const markOf = ({ word, marked = word }: Token): string => marked.slice(0, -word.length);
 const isCode = (parts: string[]): boolean => parts.some((part) => /\d/.test(part));
 const isVersion = (parts: string[]): boolean => parts.length > 1 && parts.every((part) => /^v?\d+$/.test(part));
-const isFound = ({ lists }: Concept): boolean => lists.some(({ found }) => found.length > 0);
+const isFound = ({ found, standIns }: Concept): boolean => found.length > 0 || standIns.length > 0;
 const areFound = (parts: Concept[]): boolean => parts.length > 0 && parts.every(isFound);
 
 // The concepts of a group by their keys, the whole first.
@@ -118,8 +117,7 @@ async function conceptsOf(group: Group, lexicon: Lexicon): Promise<Map<string, C
     if (isStopWord(part) || (isCode(parts) && part.length < SHORTEST_PART_OF_CODE)) continue;
     const concept = await wordConcept(part, WEIGHTS.identifierPart, lexicon);
     // `github` holds the parts of `GitHub`, though nothing in it shows where they meet.
-    const [own] = concept.lists as [Concept['lists'][number]];
-    own.found = union([own.found, ...runOnsOf(group, parts, part).map((word) => lexicon.forms(word))]);
+    concept.found = union([concept.found, ...runOnsOf(group, parts, part).map((word) => lexicon.forms(word))]);
     concepts.set(stemOf(part), concept);
   }
   if (concepts.size > 1) whole.weight = WEIGHTS.identifier;
@@ -133,16 +131,14 @@ function runOnsOf(group: Group, parts: string[], part: string): string[] {
 }
 
 async function wordConcept(word: string, weight: number, lexicon: Lexicon): Promise<Concept> {
-  const concept = { weight, lists: [{ found: lexicon.forms(word), counts: 1 }], words: [...lexicon.formsOf(word)] };
-  addWords(concept, await otherEndings(word, lexicon), WEIGHTS.otherEnding, lexicon);
-  addWords(concept, await compoundsEndingIn(word, lexicon), WEIGHTS.compound, lexicon);
+  const concept = { weight, found: lexicon.forms(word), words: lexicon.formsOf(word), standIns: [] };
+  addStandIns(concept, await otherEndings(word, lexicon), WEIGHTS.otherEnding, lexicon);
+  addStandIns(concept, await compoundsEndingIn(word, lexicon), WEIGHTS.compound, lexicon);
   return concept;
 }
 
-function addWords(concept: Concept, words: string[], counts: number, lexicon: Lexicon): void {
-  if (!words.length) return;
-  concept.lists.push({ found: lexicon.anyOf(words), counts, standIns: words });
-  concept.words.push(...words);
+function addStandIns(concept: Concept, words: string[], counts: number, lexicon: Lexicon): void {
+  if (words.length) concept.standIns.push({ found: lexicon.anyOf(words), counts, words });
 }
 
 // An identifier is the same in any style: `write_json`, `write-json` and `writeJson`. A code such as `T5.3`
@@ -155,22 +151,16 @@ async function identifierConcept(group: Group, parts: string[], lexicon: Lexicon
   const spaced = isCode(parts) && !isVersion(parts) && !group[0].marked ? [wordsInARow(parts, false, lexicon)] : [];
   const found = union([...spellings.map((spelling) => wordsInARow(spelling, true, lexicon)), ...spaced]);
   const shown = [...words, runOn].flatMap((word) => lexicon.formsOf(word));
-  const concept = { weight: 1, lists: [{ found, counts: 1 }], words: shown };
+  const concept = { weight: 1, found, words: shown, standIns: [] };
   if (canRunOn && group.length === 1)
-    addWords(concept, await otherEndings(runOn, lexicon), WEIGHTS.otherEnding, lexicon);
+    addStandIns(concept, await otherEndings(runOn, lexicon), WEIGHTS.otherEnding, lexicon);
   return concept;
 }
 
 const wordsInARow = (words: string[], areJoined: boolean, lexicon: Lexicon): Occurrences =>
   sequence(
-    words.map(
-      (word, position): Step => ({
-        word,
-        position,
-        joined: areJoined && position > 0,
-        find: (soFar) => lexicon.forms(word, narrowStopWord(word, soFar, lexicon)),
-      }),
-    ),
+    words.map((word, position) => ({ word, position, joined: areJoined && position > 0 })),
+    (word, soFar) => lexicon.forms(word, soFar),
   );
 
 // Without spaces nothing marks where a word ends, so each two neighbouring characters stand for one.
@@ -181,11 +171,7 @@ function characterPairs(group: Group, lexicon: Lexicon): Map<string, Concept> {
   return new Map(
     pairs.map((pair) => [
       pair.join(''),
-      {
-        weight: pairWeight(pair.join('')),
-        lists: [{ found: wordsInARow(pair, true, lexicon), counts: 1 }],
-        words: pair,
-      },
+      { weight: pairWeight(pair.join('')), found: wordsInARow(pair, true, lexicon), words: pair, standIns: [] },
     ]),
   );
 }
