@@ -84,7 +84,8 @@ interface Install {
 }
 
 /** The hooks of `recall`, by the name of their command. */
-export type Hook = 'brief' | 'nudge';
+export const HOOKS = ['brief', 'nudge'] as const;
+export type Hook = (typeof HOOKS)[number];
 
 export interface Hooks {
   /** The agent's name for the event at which each hook runs. */

@@ -2,7 +2,7 @@ import { Option } from 'commander';
 import { briefForHook, NOT_INDEXED_YET } from '../commands/brief.ts';
 import { type HookInput, readHookInput } from '../hooks/input.ts';
 import { nudge } from '../hooks/nudge.ts';
-import { HOOK_REPLIES, type ReplyForm } from '../hooks/replies.ts';
+import { hookReply, REPLY_FORMS } from '../hooks/replies.ts';
 import type { RecallOptions } from '../project/environment.ts';
 import { type FormatFlags, print } from './output.ts';
 
@@ -10,21 +10,21 @@ import { type FormatFlags, print } from './output.ts';
 const BRIEF_LIMIT_MS = 8000;
 const NUDGE_LIMIT_MS = 1500;
 
-type HookFlags = FormatFlags & Pick<RecallOptions, 'project' | 'allProjects'> & { hook: ReplyForm };
+type HookFlags = FormatFlags & Pick<RecallOptions, 'project' | 'allProjects'> & { hook: string };
 
 export const hookOption = (description: string): Option =>
-  new Option('--hook [host]', description).choices(Object.keys(HOOK_REPLIES)).preset('standard');
+  new Option('--hook [host]', description).choices(REPLY_FORMS).preset('standard');
 
 export async function runBrief(flags: HookFlags): Promise<void> {
   const text = await withTimeLimit(BRIEF_LIMIT_MS, briefForHook(...(await readCall(flags))));
-  finish(JSON.stringify(HOOK_REPLIES[flags.hook](text ?? NOT_INDEXED_YET, 'SessionStart')));
+  finish(hookReply(flags.hook, text ?? NOT_INDEXED_YET, 'SessionStart'));
 }
 
 export async function runNudge(flags: HookFlags): Promise<void> {
   const [input, options] = await readCall(flags);
   // A fault must not disturb the prompt. The brief, a recall and doctor all report it.
   const text = await withTimeLimit(NUDGE_LIMIT_MS, nudge(input, options)).catch(() => undefined);
-  const reply = text && JSON.stringify(HOOK_REPLIES[flags.hook](text, input.event ?? 'UserPromptSubmit'));
+  const reply = text && hookReply(flags.hook, text, input.event ?? 'UserPromptSubmit');
   finish(flags.text ? text : reply);
 }
 

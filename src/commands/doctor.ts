@@ -1,4 +1,4 @@
-import { claudeCodeAdvice } from '../agents/claude-code/retention.ts';
+import { adviceFor } from '../agents/retention.ts';
 import type { Health, SourceName } from '../contract/memory.ts';
 import { VERSION } from '../contract/version.ts';
 import { BY_SESSION, HIDDEN } from '../index/corpus.ts';
@@ -99,7 +99,7 @@ function storeReport(index: Index, source: SourceName): StoreReport {
     count: count ?? 0,
     places: discovery.places.filter((place) => place.source === source).map(({ source: _, ...place }) => place),
     left_out: leftOut(index, source),
-    advice: source === 'claude-code' && !settings.off.includes(source) ? claudeCodeAdvice(index.environment) : [],
+    advice: settings.off.includes(source) ? [] : adviceFor(source, index.environment),
   };
 }
 

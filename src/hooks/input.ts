@@ -1,10 +1,13 @@
 import type { Readable } from 'node:stream';
+import { AGENTS } from '../agents/all.ts';
+import { systemCodeOf } from '../contract/errors.ts';
 import type { Variables } from '../project/environment.ts';
-import { asArray, asString, type Fields, parseFields } from '../readers/jsonl/fields.ts';
+import { isSystemError } from '../readers/files.ts';
+import { asString, type Fields, parseFields } from '../readers/jsonl/fields.ts';
 
-/** What a host tells a hook, under one name for all hosts. */
+/** What an agent tells a hook, under one name for all agents. */
 export interface HookInput {
-  /** A folder of the project. Some hosts run hooks from their own folder. */
+  /** A folder of the project. Some agents run hooks from their own folder. */
   project: string | undefined;
   event: string | undefined;
   session: string | undefined;
@@ -14,17 +17,17 @@ export interface HookInput {
   subagent: string | undefined;
 }
 
-/** A host writes its input at once. A pipe that stays silent for this long has none. */
+/** An agent writes its input at once. A pipe that stays silent for this long has none. */
 const SILENCE_MS = 300;
 const LARGEST_INPUT = 8 * 1024 * 1024;
 
-/** Reads the host's JSON. Input that is missing, too large or not JSON counts as empty. */
+/** Reads the agent's JSON. Input that is missing, too large or not JSON counts as empty. */
 export async function readHookInput(stream: Readable & { isTTY?: boolean }, variables: Variables): Promise<HookInput> {
   const fields = (stream.isTTY ? undefined : await readObject(stream)) ?? {};
-  // On Windows, Cursor writes a workspace as /c:/work/shop.
-  const workspace = asString(asArray(fields.workspace_roots)[0])?.replace(/^\/(?=[a-z]:)/i, '');
+  // An agent can run the hooks that were set up for another, so every agent's way to name the project is tried.
+  const project = AGENTS.map(({ hooks }) => hooks?.findProject?.(fields, variables)).find(Boolean);
   return {
-    project: workspace || asString(fields.cwd) || variables.CURSOR_PROJECT_DIR || undefined,
+    project: project || asString(fields.cwd) || undefined,
     event: asString(fields.hook_event_name),
     session: asString(fields.session_id ?? fields.sessionId),
     transcript: asString(fields.transcript_path),
@@ -33,7 +36,7 @@ export async function readHookInput(stream: Readable & { isTTY?: boolean }, vari
   };
 }
 
-// Stops at the end of the object, since the host may leave the pipe open.
+// Stops at the end of the object, since the agent may leave the pipe open.
 async function readObject(stream: Readable): Promise<Fields | undefined> {
   const silence = setTimeout(() => stream.destroy(), SILENCE_MS);
   let text = '';
@@ -44,8 +47,9 @@ async function readObject(stream: Readable): Promise<Fields | undefined> {
       const fields = chunk.trimEnd().endsWith('}') ? parseFields(text.trim()) : undefined;
       if (fields || text.length > LARGEST_INPUT) return fields;
     }
-  } catch {
+  } catch (error) {
     // The pipe was silent or broken.
+    if (systemCodeOf(error) !== 'ERR_STREAM_PREMATURE_CLOSE' && !isSystemError(error)) throw error;
   } finally {
     clearTimeout(silence);
   }

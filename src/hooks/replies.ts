@@ -1,10 +1,10 @@
-/** The JSON with which a hook adds text to the model's context. Claude Code, Codex and Gemini CLI share the standard one. */
-export const HOOK_REPLIES = {
-  standard: (text: string, event: string) => ({
-    hookSpecificOutput: { hookEventName: event, additionalContext: text },
-  }),
-  copilot: (text: string) => ({ additionalContext: text }),
-  cursor: (text: string) => ({ additional_context: text }),
-};
+import { AGENTS, findAgent } from '../agents/all.ts';
 
-export type ReplyForm = keyof typeof HOOK_REPLIES;
+/** What `--hook` takes: the form that most agents share, or the name of an agent that has its own. */
+export const REPLY_FORMS = ['standard', ...AGENTS.flatMap(({ name, hooks }) => (hooks?.reply ? name : []))];
+
+/** The JSON with which a hook adds text to the model's context. */
+export function hookReply(form: string, text: string, event: string): string {
+  const standard = { hookSpecificOutput: { hookEventName: event, additionalContext: text } };
+  return JSON.stringify(findAgent(form)?.hooks?.reply?.(text) ?? standard);
+}

@@ -1,10 +1,22 @@
+import { rmSync } from 'node:fs';
+import { createInterface } from 'node:readline';
 import { type Command, Option } from 'commander';
+import { type FormatFlags, print, printSuccess, wantsText } from '../cli/output.ts';
 import { createProgram, runProgram } from '../cli/program.ts';
+import { RecallError } from '../contract/errors.ts';
+import type { Environment } from '../project/environment.ts';
 import { environmentOf } from '../project/environment.ts';
-import { AGENTS } from './agents/all.ts';
-import { type Flags, install, uninstall } from './commands.ts';
+import { openProject } from '../project/project.ts';
+import { commit, removeEmptyFolders } from './draft.ts';
+import { INSTALLABLE } from './found-agents.ts';
+import { planInstall } from './plan-install.ts';
+import { planUninstall } from './plan-uninstall.ts';
+import { firstQuestion, installPlanText, summarizeMemory, summaryText, uninstallPlanText } from './report.ts';
 
-const AGENT_NAMES = AGENTS.map(({ name }) => name);
+const AGENT_NAMES = INSTALLABLE.map(({ name }) => name);
+const CLEAN_UPS = INSTALLABLE.flatMap(({ title, retention }) =>
+  retention ? `${title} from removing ${retention.noun} after ${retention.defaultDays} days` : [],
+);
 
 const EXAMPLES = `
 Examples:
@@ -30,7 +42,7 @@ export async function main(argv: string[]): Promise<void> {
       'remind agents of memory at session start and on prompts (the default, unless your last install had none)',
     )
     .option('--no-hooks', 'leave those hooks out, or take them out again')
-    .option('--keep-history', 'stop Claude Code from removing transcripts after 30 days')
+    .option('--keep-history', `stop ${CLEAN_UPS.join(', and ')}`)
     .option('--personal', 'let personal memories be recalled too')
     .action((_flags, command: Command) => install(command.optsWithGlobals<Flags>(), environment));
 
@@ -40,4 +52,78 @@ export async function main(argv: string[]): Promise<void> {
     .action((_flags, command: Command) => uninstall(command.optsWithGlobals<Flags>(), environment));
 
   await runProgram(program, argv);
+}
+
+interface Flags extends FormatFlags {
+  agent?: string[];
+  project?: boolean;
+  hooks?: boolean;
+  keepHistory?: boolean;
+  personal?: boolean;
+  yes?: boolean;
+  dryRun?: boolean;
+}
+
+/** Plans, asks, writes, and shows what the installed copy finds. */
+async function install(flags: Flags, environment: Environment): Promise<void> {
+  const { plan, revisions } = await planInstall({
+    environment,
+    project: flags.project ? openProject(process.cwd(), environment).root : undefined,
+    agents: flags.agent ?? [],
+    hooks: flags.hooks,
+    keepHistory: flags.keepHistory === true,
+    personal: flags.personal === true,
+  });
+  if (!(await isAccepted(plan, installPlanText(plan, environment.home), flags))) return;
+  commit(revisions);
+  const memory = summarizeMemory(plan.skill);
+  printSuccess({ status: 'installed', ...plan, memory, ask: firstQuestion(memory) }, flags, () =>
+    summaryText(memory, plan.skill),
+  );
+}
+
+/** Plans, asks, and takes back what is on the receipt. */
+async function uninstall(flags: Flags, environment: Environment): Promise<void> {
+  const project = openProject(process.cwd(), environment).root;
+  const { plan, revisions, folders, cache } = planUninstall({
+    environment,
+    project,
+    projectOnly: flags.project === true,
+  });
+  const text = uninstallPlanText(plan, environment.home);
+  if (revisions.length === 0) {
+    printSuccess({ status: 'not_installed', ...plan }, flags, () => `There is nothing to take back.\n${text}`.trim());
+    return;
+  }
+  if (!(await isAccepted(plan, text, flags))) return;
+  commit(revisions);
+  if (cache) rmSync(cache, { recursive: true, force: true });
+  removeEmptyFolders(folders);
+  printSuccess({ status: 'uninstalled', ...plan }, flags, () => 'Uninstalled. No memory was touched.');
+}
+
+// Shows the plan. If it is not to be carried out, that is the command's result.
+async function isAccepted(plan: object, text: string, flags: Flags): Promise<boolean> {
+  if (wantsText(flags) && (flags.dryRun || flags.yes)) print(`${text}\n`);
+  if (!flags.dryRun && (flags.yes || (await confirm(text)))) return true;
+  printSuccess({ status: flags.dryRun ? 'planned' : 'declined', ...plan }, flags, () => 'Nothing was changed.');
+  return false;
+}
+
+/** Shows a plan and asks. It speaks on stderr, so that stdout holds only the result. */
+function confirm(plan: string): Promise<boolean> {
+  if (!process.stdin.isTTY) {
+    const message =
+      'There is no terminal to ask on. Nothing was changed. See the plan with --dry-run, and accept it with --yes.';
+    throw new RecallError('VALIDATION_ERROR', message);
+  }
+  print(`${plan}\n`, 'stderr');
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  return new Promise((settle) => {
+    terminal.on('close', () => settle(false));
+    terminal.question('Go ahead? [y/N] ', (answer) => {
+      settle(/^y(?:es)?$/i.test(answer.trim()));
+      terminal.close();
+    });
+  });
 }

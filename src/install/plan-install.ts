@@ -1,21 +1,17 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { Agent } from '../agents/agent.ts';
 import { configHome, type Environment, usualCacheFolder } from '../project/environment.ts';
 import { realPath } from '../project/paths.ts';
-import type { Agent, Target } from './agents/agent.ts';
-import { AGENTS, findAgents } from './agents/all.ts';
-import { claudeCode } from './agents/claude-code.ts';
-import { ruleFolders } from './agents/commands.ts';
-import { isHookPurpose } from './agents/hooks.ts';
-import type { Change, Trace } from './change.ts';
-import { missingFolders } from './commit.ts';
-import { createDraft, type Draft, type Revision } from './draft.ts';
+import type { Change } from './change.ts';
+import { createDraft, type Draft, missingFolders, type Revision } from './draft.ts';
 import { apply, revert } from './edits/apply.ts';
+import { INSTALLABLE, isOnComputer, listStores, type SharedStore, settingsFolder } from './found-agents.ts';
 import { keepHistory, noteRetention } from './keep-history.ts';
 import { describeStep, type PlanStep, requireInProject } from './plan.ts';
-import { type Install, type Receipt, readReceipt, receiptPath, writeReceipt } from './receipt.ts';
-import { readSkillFiles, SKILL_NAME } from './skill-files.ts';
-import { listStores, type SharedStore } from './stores.ts';
+import { type Install, type Receipt, readReceipt, receiptPath, type Trace, writeReceipt } from './receipt.ts';
+import { HOOK_PURPOSE, ruleFolders, type SetUp, type Target } from './set-up.ts';
+import { readSkillFiles, SHARED_FOLDER, skillIn } from './skill-files.ts';
 
 export interface InstallRequest {
   environment: Environment;
@@ -31,7 +27,7 @@ export interface InstallRequest {
 
 export interface InstallPlan {
   agents: string[];
-  /** The installed copy that every agent but Claude Code uses. */
+  /** The installed copy in `.agents/skills`, which most agents use. */
   skill: string;
   steps: PlanStep[];
   /** The agents here whose own stores every other agent will be able to recall. */
@@ -40,34 +36,38 @@ export interface InstallPlan {
   notes: string[];
 }
 
-// A receipt from version 0.1.0 does not tell --no-hooks from that version's default, so both are kept as a choice.
 const HOOKS_STAY_OFF =
   'Hooks stay off, as in your last install. Add --hooks to have agents reminded when memory bears on a prompt.';
 
 /** Works out an install or upgrade without writing anything. An upgrade keeps the agents and hooks that it finds. */
-export function planInstall(request: InstallRequest): { plan: InstallPlan; revisions: Revision[] } {
+export async function planInstall(request: InstallRequest): Promise<{ plan: InstallPlan; revisions: Revision[] }> {
   const { environment, project = null, personal } = request;
   const draft = createDraft();
   const receipt = readReceipt(draft, environment);
   const earlier = receipt.installs.find((install) => install.project === project);
-  const found = findAgents(environment);
+  const found = INSTALLABLE.filter((agent) => isOnComputer(agent, environment));
   const named = [
     ...(request.agents.length ? request.agents : found.map(({ name }) => name)),
     ...(earlier?.agents ?? []),
   ];
-  const agents = AGENTS.filter(({ name }) => named.includes(name));
+  const agents = INSTALLABLE.filter(({ name }) => named.includes(name));
   const hooks = request.hooks ?? earlier?.hooks ?? true;
   if (!hooks && request.hooks === undefined) draft.notes.add(HOOKS_STAY_OFF);
 
-  const setting = chooseSetting(request, agents, hooks);
-  const changes = [...skillCopies(setting), ...agents.flatMap((agent) => setUp(draft, agent, setting))];
-  if (personal) changes.push(personalSetting(environment));
-  const unwanted = (earlier?.traces ?? []).filter(({ purpose }) => !hooks && isHookPurpose(purpose));
+  const skill = skillIn(join(project ?? environment.home, SHARED_FOLDER));
+  const offered = await listChanges(draft, request, { agents, skill, hooks });
+  if (personal) offered.push(personalSetting(environment));
+
+  const hookFiles = offered.filter(({ purpose }) => purpose === HOOK_PURPOSE).map(({ path }) => path);
+  const isUnwanted = ({ path, purpose }: Change | Trace): boolean =>
+    !hooks && (purpose === HOOK_PURPOSE || hookFiles.includes(path));
+  const changes = offered.filter((change) => !isUnwanted(change));
+  const unwanted = earlier?.traces.filter(isUnwanted) ?? [];
   for (const change of [...unwanted, ...changes]) requireInProject(project, change);
   for (const trace of unwanted) revert(draft, trace);
   const traces = applyAll(draft, changes, earlier?.traces.filter((trace) => !unwanted.includes(trace)) ?? []);
-  const kept = request.keepHistory ? [keepHistory(draft, environment)] : [];
-  if (agents.includes(claudeCode)) noteRetention(draft, environment);
+  const kept = request.keepHistory ? keepHistory(draft, environment) : [];
+  noteRetention(draft, agents, environment);
   const install = { project, agents: agents.map(({ name }) => name), hooks, traces };
   record(draft, environment, receipt, install);
 
@@ -77,39 +77,56 @@ export function planInstall(request: InstallRequest): { plan: InstallPlan; revis
     ...kept,
     { path: receiptPath(environment), purpose: 'the receipt, for uninstall' },
   ];
-  const stores = listStores([...found, ...agents], environment);
+  const stores = await listStores(agents, environment);
   const steps = listed.map((change) => describeStep(draft, change));
-  const notes = [...draft.notes, ...listWarnings(agents, setting)];
+  const notes = [...draft.notes, ...listWarnings(agents, skill, request.project)];
   return {
-    plan: { agents: install.agents, skill: setting.skill, steps, stores, personal, notes },
+    plan: { agents: install.agents, skill, steps, stores, personal, notes },
     revisions: draft.revisions(),
   };
 }
 
-type Setting = Omit<Target, 'folder'>;
-
-const chooseAgentFolder = (agent: Agent, { environment, project }: Pick<Target, 'environment' | 'project'>): string =>
-  project ? join(project, agent.projectFolder) : agent.userFolder(environment);
-
-// With no agent to go by, both places get a copy: between them they cover every agent.
-function chooseSetting(request: InstallRequest, agents: Agent[], hooks: boolean): Setting {
-  const { environment, project } = request;
-  const skill = join(project ?? environment.home, '.agents', 'skills', SKILL_NAME);
-  const claudeSkill = join(chooseAgentFolder(claudeCode, request), 'skills', SKILL_NAME);
-  const isWanted = agents.length === 0 || agents.includes(claudeCode) || existsSync(join(claudeSkill, 'scripts'));
-  return { environment, project, skill, claudeSkill: isWanted ? claudeSkill : undefined, hooks };
+interface Choice {
+  agents: Agent[];
+  skill: string;
+  hooks: boolean;
 }
 
-function skillCopies({ skill, claudeSkill }: Setting): Change[] {
+/** The copies of the skill, and all that the agents' set-ups ask for. */
+async function listChanges(draft: Draft, request: InstallRequest, choice: Choice): Promise<Change[]> {
+  const { agents, skill, hooks } = choice;
+  const changes = skillCopies(request, choice);
+  const common = { project: request.project, skills: changes.map(({ path }) => path), hooks };
+  for (const agent of agents) {
+    const folder = settingsFolder(agent, request);
+    const own = agent.install?.needsOwnCopy ? skillIn(folder) : skill;
+    const answer = await setUp({ ...common, agent, folder, skill: own });
+    changes.push(...answer.changes);
+    for (const note of answer.notes ?? []) if (note) draft.notes.add(note);
+  }
+  return changes;
+}
+
+// With no agent to go by, every place gets a copy: between them they cover every agent.
+function skillCopies(request: InstallRequest, { agents, skill }: Choice): Change[] {
   const files = readSkillFiles();
   const copy = (path: string, purpose: string): Change => ({ kind: 'skill', path, purpose, files });
-  return [copy(skill, 'the skill'), ...(claudeSkill ? [copy(claudeSkill, 'the skill, where Claude Code looks')] : [])];
+  const ownCopies = INSTALLABLE.filter(({ install }) => install?.needsOwnCopy).flatMap((agent) => {
+    const path = skillIn(settingsFolder(agent, request));
+    const isWanted = agents.length === 0 || agents.includes(agent) || existsSync(join(path, 'scripts'));
+    return isWanted ? copy(path, `the skill, where ${agent.title} looks`) : [];
+  });
+  return [copy(skill, 'the skill'), ...ownCopies];
 }
 
-function setUp(draft: Draft, agent: Agent, setting: Setting): Change[] {
-  const target = { ...setting, folder: chooseAgentFolder(agent, setting) };
-  for (const note of agent.notes?.(target) ?? []) if (note) draft.notes.add(note);
-  return agent.changes(target);
+async function setUp(target: Target): Promise<SetUp> {
+  const { name, title, install } = target.agent;
+  if (install?.takesOnlySkill) {
+    return { changes: [], notes: [target.hooks && `${title} gets no hook, as none has been seen to work there.`] };
+  }
+  // The bundler takes in every file that the pattern matches, so an agent needs no line here.
+  const module: { setUp(target: Target): SetUp } = await import(`../agents/${name}/set-up.ts`);
+  return module.setUp(target);
 }
 
 const personalSetting = (environment: Environment): Change => ({
@@ -135,7 +152,7 @@ function record(draft: Draft, environment: Environment, receipt: Receipt, instal
   writeReceipt(draft, environment, { ...receipt, installs, folders: [...new Set([...receipt.folders, ...made])] });
 }
 
-function listWarnings(agents: Agent[], { skill, project }: Setting): string[] {
+function listWarnings(agents: Agent[], skill: string, project: string | undefined): string[] {
   return [
     agents.length === 0 &&
       'No coding agent was found, so only the skill is copied. Name one with --agent to set it up.',

@@ -3,12 +3,14 @@ import { join } from 'node:path';
 import type { Environment } from '../project/environment.ts';
 import { usualCacheFolder } from '../project/environment.ts';
 import { realPath } from '../project/paths.ts';
+import { SKILL_NAME } from './change.ts';
 import { createDraft, type Draft, type Revision } from './draft.ts';
 import { revert } from './edits/apply.ts';
+import { INSTALLABLE } from './found-agents.ts';
 import { noteKeptHistory } from './keep-history.ts';
 import { describeStep, type PlanStep, requireInProject } from './plan.ts';
 import { type Install, readReceipt, receiptPath, writeReceipt } from './receipt.ts';
-import { SKILL_NAME } from './skill-files.ts';
+import { SHARED_FOLDER, skillIn } from './skill-files.ts';
 
 export interface UninstallRequest {
   environment: Environment;
@@ -41,7 +43,9 @@ export function planUninstall({ environment, project, projectOnly }: UninstallRe
   const taken = receipt.installs.filter(isTaken);
   const left = receipt.installs.filter((install) => !isTaken(install));
   for (const install of taken.toReversed()) takeBack(draft, install);
-  if (taken.some(({ agents }) => agents.includes('claude-code'))) noteKeptHistory(draft, environment);
+  const names = taken.flatMap(({ agents }) => agents);
+  const agents = INSTALLABLE.filter(({ name }) => names.includes(name));
+  noteKeptHistory(draft, agents, environment);
   writeReceipt(draft, environment, { ...receipt, installs: left });
 
   const listed = [...taken.flatMap(({ traces }) => traces), { path: receiptPath(environment), purpose: 'the receipt' }];
@@ -77,8 +81,9 @@ function takeBack(draft: Draft, { project, traces }: Install): void {
 }
 
 function findUnlistedCopies(draft: Draft, roots: string[]): string[] {
+  const ownFolders = INSTALLABLE.flatMap(({ install }) => (install?.needsOwnCopy ? install.projectFolder : []));
   return [...new Set(roots)]
-    .flatMap((root) => ['.agents', '.claude'].map((name) => join(root, name, 'skills', SKILL_NAME)))
+    .flatMap((root) => [SHARED_FOLDER, ...ownFolders].map((name) => skillIn(join(root, name))))
     .filter(
       (folder) =>
         existsSync(join(folder, 'SKILL.md')) && describeStep(draft, { path: folder, purpose: '' }).action === 'keep',

@@ -1,12 +1,15 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { execaSync } from 'execa';
 import { RecallError } from '../contract/errors.ts';
 import { VERSION } from '../contract/version.ts';
-import { MARK } from './change.ts';
+import { MARK, SKILL_NAME } from './change.ts';
 
-export const SKILL_NAME = 'memory-recall';
+/** Most agents look for skills under this folder of the home or the project. */
+export const SHARED_FOLDER = '.agents';
+export const skillIn = (folder: string): string => join(folder, 'skills', SKILL_NAME);
+
 /** The file that marks a copy as the installer's. */
 export const MANIFEST = 'package.json';
 
@@ -34,12 +37,12 @@ export function readSkillFiles(): Map<string, Buffer> {
 // A package that was built under another Node has no bytecode for this one. The skill works without, more slowly.
 function bytecodeBeside(names: string[]): [string, Buffer][] {
   if (names.some((name) => name.endsWith(`-${process.versions.v8}-${process.arch}.bin`))) return [];
-  const { status, stdout } = spawnSync(process.execPath, [join(PACKAGE_ROOT, 'scripts', 'precompile.mjs')], {
-    maxBuffer: 2 ** 26,
-  });
-  if (status !== 0) return [];
-  const gap = stdout.indexOf('\n');
-  return [[`dist/recall/${stdout.toString('utf8', 0, gap)}`, stdout.subarray(gap + 1)]];
+  const script = join(PACKAGE_ROOT, 'scripts', 'precompile.mjs');
+  const result = execaSync(process.execPath, [script], { encoding: 'buffer', stripFinalNewline: false, reject: false });
+  if (result.failed) return [];
+  const output = Buffer.from(result.stdout);
+  const gap = output.indexOf('\n');
+  return [[`dist/recall/${output.toString('utf8', 0, gap)}`, output.subarray(gap + 1)]];
 }
 
 /** The regular files in one folder of `root` at any depth, named from `root`. */

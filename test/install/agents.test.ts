@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { parse } from 'yaml';
-import { WORKER_DESCRIPTION, WORKER_PROMPT } from '../../src/install/agents/worker.ts';
+import { WORKER_DESCRIPTION, WORKER_PROMPT } from '../../src/install/set-up.ts';
 import { vscodeUser } from '../support/copilot.ts';
 import { ROOT } from '../support/scratch.ts';
 import { CLAUDE_COPY, EVERY_AGENT, installerBox, SHARED_COPY } from './box.ts';

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { claudeCodeAdvice } from '../../src/agents/claude-code/retention.ts';
+import { adviceFor } from '../../src/agents/retention.ts';
+import { createDraft } from '../../src/install/draft.ts';
+import { raiseNumber } from '../../src/install/edits/json.ts';
 import { environmentOf } from '../../src/project/environment.ts';
 import { claudeLine, claudeTranscript } from '../support/claude-code.ts';
 import { textOf } from '../support/recall.ts';
@@ -30,7 +32,7 @@ test("--keep-history raises a shorter period in the user's settings, and never l
 
 test('doctor warns only a user of Claude Code whose transcripts are removed soon', () => {
   const box = installerBox();
-  const advice = (env) => claudeCodeAdvice(environmentOf({ ...box.env, ...env })).join('\n');
+  const advice = (env) => adviceFor('claude-code', environmentOf({ ...box.env, ...env })).join('\n');
   assert.equal(advice(), '');
   claudeTranscript(box, [claudeLine.user('Hello')]);
   assert.match(textOf(box, 'doctor'), WARNING);
@@ -45,4 +47,16 @@ test('doctor warns only a user of Claude Code whose transcripts are removed soon
     advice({ CLAUDE_CONFIG_DIR: '~/work' }),
     /\.claude holds history too, which is not read while CLAUDE_CONFIG_DIR/,
   );
+});
+
+test('a nested setting is raised, with the objects that lead to it', () => {
+  const raised = (text) => {
+    const [draft, path] = [createDraft(), installerBox({ [SETTINGS]: text }).path(SETTINGS)];
+    raiseNumber(draft, path, ['history', 'days'], 90);
+    return JSON.parse(draft.readText(path));
+  };
+  for (const text of ['', '{"history": {}}', '{"history": {"days": 7}}']) {
+    assert.deepEqual(raised(text), { history: { days: 90 } });
+  }
+  assert.throws(() => raised('{"history": true}'), /history is not an object/);
 });

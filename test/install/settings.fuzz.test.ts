@@ -4,7 +4,7 @@ import { rmSync } from 'node:fs';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { RecallError } from '../../src/contract/errors.ts';
-import { commit } from '../../src/install/commit.ts';
+import { commit } from '../../src/install/draft.ts';
 import { planInstall } from '../../src/install/plan-install.ts';
 import { planUninstall } from '../../src/install/plan-uninstall.ts';
 import { environmentOf } from '../../src/project/environment.ts';
@@ -47,7 +47,7 @@ const cases = (list) =>
 
 const box = installerBox();
 const environment = environmentOf({ ...box.env, PATH: '' });
-const plan = (agent) => planInstall({ environment, agents: [agent] }).revisions;
+const plan = async (agent) => (await planInstall({ environment, agents: [agent] })).revisions;
 // Copying the skill takes most of the time, and has tests of its own.
 const butSkill = (revisions) => revisions.filter(({ path }) => !path.includes('skills'));
 const uninstall = () => commit(planUninstall({ environment, project: box.project }).revisions);
@@ -57,12 +57,12 @@ function startWith(path, text) {
   box.write({ [path]: text });
 }
 
-test('any hooks of the user stay, ours are added once, and uninstall takes back only ours', () => {
-  check(
-    fc.property(cases(entries), fc.boolean(), ({ agent, path, events, text, later }, isEdited) => {
+test('any hooks of the user stay, ours are added once, and uninstall takes back only ours', async () => {
+  await check(
+    fc.asyncProperty(cases(entries), fc.boolean(), async ({ agent, path, events, text, later }, isEdited) => {
       startWith(path, text);
-      commit(butSkill(plan(agent)));
-      assert.deepEqual(butSkill(plan(agent)), []);
+      commit(butSkill(await plan(agent)));
+      assert.deepEqual(butSkill(await plan(agent)), []);
       const [before, after] = [JSON.parse(text), box.json(path)];
       for (const event of events) {
         assert.deepEqual(after.hooks[event].slice(0, -1), before.hooks?.[event] ?? []);
@@ -84,12 +84,12 @@ test('any hooks of the user stay, ours are added once, and uninstall takes back 
   );
 });
 
-test('settings of any other shape are either edited, or refused by name', () => {
-  check(
-    fc.property(cases(entry), ({ agent, path, text }) => {
+test('settings of any other shape are either edited, or refused by name', async () => {
+  await check(
+    fc.asyncProperty(cases(entry), async ({ agent, path, text }) => {
       startWith(path, text);
       try {
-        assert.ok(plan(agent).some((revision) => revision.path === box.path(path)));
+        assert.ok((await plan(agent)).some((revision) => revision.path === box.path(path)));
       } catch (error) {
         assert.ok(error instanceof RecallError && error.message.includes(box.path(path)), error);
       }

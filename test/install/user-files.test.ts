@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
 import { appendFileSync, chmodSync, lstatSync, mkdirSync, statSync, symlinkSync } from 'node:fs';
 import { test } from 'node:test';
-import { commit } from '../../src/install/commit.ts';
-import { createDraft } from '../../src/install/draft.ts';
+import { commit, createDraft } from '../../src/install/draft.ts';
 import { CLAUDE_COPY, EVERY_AGENT, installerBox, SHARED_COPY } from './box.ts';
 
 const SETTINGS = '{\n\t// mine\n\t"model": "big",\n\t"permissions": { "allow": ["Bash(ls)"] } // keep\n}';

@@ -1,10 +1,10 @@
-import type { Change, Trace, TraceOf } from '../change.ts';
+import type { Change } from '../change.ts';
 import type { Draft } from '../draft.ts';
+import type { Trace, TraceOf } from '../receipt.ts';
 import { applyJson, revertJson } from './json.ts';
-import { applyLine, revertLine } from './line.ts';
-import { applyFile, revertFile } from './own-file.ts';
 import { applyPersonal, revertPersonal } from './personal.ts';
 import { applySkill, revertSkill } from './skill.ts';
+import { applyFile, applyLine, revertFile, revertLine } from './text.ts';
 
 /** Makes a change in the draft, over what an earlier install did there. No trace means nothing to take back. */
 export function apply(draft: Draft, change: Change, traces: Trace[]): Trace | undefined {

@@ -1,16 +1,20 @@
+// Edits to a JSON file of the user's, which keep its comments and layout. The text is spliced by hand:
+// jsonc-parser's own `modify` reformats the neighbours of an edit and drops their comments, so it cannot be undone.
 import { isDeepStrictEqual } from 'node:util';
 import {
+  applyEdits,
+  createScanner,
+  type Edit,
   getNodeValue,
   type Node,
   type ParseError,
-  parse as parseLeniently,
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser';
-import type { Addition, ChangeOf, ListItem, TraceOf } from '../change.ts';
+import type { ChangeOf, ListItem } from '../change.ts';
 import { type Draft, unusableFileError } from '../draft.ts';
-import { appendMember, removeMember, spaceBeforeClosing } from './json-splice.ts';
-import { openShared, restoreShared } from './shared-file.ts';
+import type { Addition, TraceOf } from '../receipt.ts';
+import { openShared, restoreShared } from './text.ts';
 
 /** Adds to a JSON file the items that it lacks. */
 export function applyJson(
@@ -27,15 +31,15 @@ export function applyJson(
     const root = parse(text, path);
     if (find(root, wanted)) continue;
     const { keys, item } = wanted;
-    const trail = findNodesAlongPath(root, keys);
-    const depth = trail.length - 1;
-    const container = trail[depth] as Node;
-    const expected = depth === keys.length ? 'array' : 'object';
-    if (container.type !== expected)
-      throw unusableFileError(path, `${keys.slice(0, depth).join('.')} is not an ${expected}`);
-    const nested = keys.slice(depth + 1).reduceRight<unknown>((inner, key) => ({ [key]: inner }), [item]);
+    const { node: container, depth } = findDeepest(root, keys);
+    requireType(container, depth === keys.length ? 'array' : 'object', keys.slice(0, depth), path);
     additions.push({ keys, item, depth, gap: spaceBeforeClosing(text, container) });
-    text = appendMember(text, container, depth === keys.length ? item : nested, keys[depth]);
+    text = appendMember(
+      text,
+      container,
+      depth === keys.length ? item : nest(keys.slice(depth + 1), [item]),
+      keys[depth],
+    );
   }
   if (additions.length === 0) return undefined;
   draft.write(path, text);
@@ -49,33 +53,32 @@ export function revertJson(draft: Draft, trace: TraceOf<'json'>): void {
   for (const addition of trace.additions.toReversed()) {
     const root = parse(text, trace.path);
     let member = find(root, addition);
-    if (!member) continue;
-    for (const container of findNodesAlongPath(root, addition.keys)
-      .slice(addition.depth + 1)
-      .reverse()) {
-      if (!holdsOnly(text, container, member)) break;
-      member = container.parent as Node;
+    for (let depth = addition.keys.length; member?.parent && depth > addition.depth; depth--) {
+      if (!holdsOnly(text, member.parent, member)) break;
+      // The list or object goes too, with the key that it is the value of.
+      member = member.parent.parent;
     }
-    text = removeMember(text, member, addition.gap);
+    if (member?.parent) text = removeMember(text, member.parent, member, addition.gap);
   }
   restoreShared(draft, trace, text, trace.seed);
 }
 
-/** The value of a top-level setting, if it is a number. */
-export function readNumber(draft: Draft, path: string, key: string): number | undefined {
-  const value: unknown = parseLeniently(draft.read(path)?.toString() ?? '')?.[key];
-  return typeof value === 'number' ? value : undefined;
+/** Sets the setting that `keys` lead to to `least`, unless it is that high already. */
+export function raiseNumber(draft: Draft, path: string, keys: string[], least: number): void {
+  const { text } = openShared(draft, path, '{}\n');
+  const { node, depth } = findDeepest(parse(text, path), keys);
+  if (depth < keys.length) {
+    requireType(node, 'object', keys.slice(0, depth), path);
+    draft.write(path, appendMember(text, node, nest(keys.slice(depth + 1), least), keys[depth]));
+  } else if (node.type !== 'number' || node.value < least) {
+    draft.write(path, text.slice(0, node.offset) + least + text.slice(nodeEnd(node)));
+  }
 }
 
-/** Sets a top-level setting to `least`, unless it is that high already. */
-export function raiseNumber(draft: Draft, path: string, key: string, least: number): void {
-  const { text } = openShared(draft, path, '{}\n');
-  const root = parse(text, path);
-  const [, old] = findNodesAlongPath(root, [key]);
-  if (!old) draft.write(path, appendMember(text, root, least, key));
-  else if (old.type !== 'number' || old.value < least) {
-    draft.write(path, text.slice(0, old.offset) + least + text.slice(old.offset + old.length));
-  }
+const nest = (keys: string[], value: unknown): unknown => keys.reduceRight((inner, key) => ({ [key]: inner }), value);
+
+function requireType(node: Node, type: 'array' | 'object', keys: string[], path: string): void {
+  if (node.type !== type) throw unusableFileError(path, `${keys.join('.')} is not an ${type}`);
 }
 
 // Leaving a current file alone keeps the items in their places among any that the user has added since.
@@ -97,16 +100,17 @@ function parse(text: string, path: string): Node {
   return root;
 }
 
-// The root, then the value of each key for as long as there is one. Of a repeated key the last counts, as in JSON.parse.
-function findNodesAlongPath(node: Node, [key, ...rest]: string[]): Node[] {
-  const properties = node.type === 'object' && key !== undefined ? node.children : undefined;
-  const value = properties?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1];
-  return value ? [node, ...findNodesAlongPath(value, rest)] : [node];
+// The value that the keys lead to for as far as they are there, and how many are. Of a repeated key the last counts, as in JSON.parse.
+function findDeepest(node: Node, keys: string[], depth = 0): { node: Node; depth: number } {
+  const properties = node.type === 'object' && depth < keys.length ? node.children : undefined;
+  const value = properties?.findLast(({ children }) => children?.[0]?.value === keys[depth])?.children?.[1];
+  return value ? findDeepest(value, keys, depth + 1) : { node, depth };
 }
 
 function find(root: Node, { keys, item }: ListItem): Node | undefined {
-  const list = findNodesAlongPath(root, keys)[keys.length];
-  return list?.type === 'array' ? list.children?.find((child) => isSameValue(getNodeValue(child), item)) : undefined;
+  const { node, depth } = findDeepest(root, keys);
+  if (depth < keys.length || node.type !== 'array') return undefined;
+  return node.children?.find((child) => isSameValue(getNodeValue(child), item));
 }
 
 // No other member, and no comment.
@@ -119,3 +123,58 @@ function holdsOnly(text: string, container: Node, member: Node): boolean {
 // An agent that rewrites its settings may put the keys in another order. The clone gives the parser's objects a prototype.
 const isSameValue = (one: unknown, other: unknown): boolean =>
   isDeepStrictEqual(structuredClone(one), structuredClone(other));
+
+const nodeEnd = (node: Node): number => node.offset + node.length;
+
+/** The white space before the closing bracket of a list or object. */
+function spaceBeforeClosing(text: string, container: Node): string {
+  const inside = text.slice(container.offset, nodeEnd(container) - 1);
+  return inside.slice(inside.trimEnd().length);
+}
+
+/** Adds a last member to a list or, with a `key`, to an object, in the layout of its neighbours. */
+function appendMember(text: string, container: Node, value: unknown, key?: string): string {
+  const last = container.children?.at(-1);
+  const gap = spaceBeforeClosing(text, container);
+  const offset = nodeEnd(container) - 1 - gap.length;
+  const label = key === undefined ? '' : `${JSON.stringify(key)}: `;
+  const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
+  const outer = (text.includes('\r\n') ? '\r\n' : '\n') + indentAt(text, container.offset);
+  const member =
+    last && !gap.includes('\n')
+      ? ` ${label}${JSON.stringify(value)}`
+      : `\n${label}${JSON.stringify(value, null, step)}`.replaceAll('\n', outer + step);
+
+  if (!last) return applyEdits(text, [{ offset, length: gap.length, content: member + outer }]);
+  if (commaAfter(text, last) !== undefined) return applyEdits(text, [{ offset, length: 0, content: `${member},` }]);
+  return `${text.slice(0, nodeEnd(last))},${text.slice(nodeEnd(last), offset)}${member}${text.slice(offset)}`;
+}
+
+/** Takes a member out with its comma: the inverse of `appendMember`. An emptied container gets `gap` back. */
+function removeMember(text: string, container: Node, member: Node, gap: string): string {
+  const siblings = container.children ?? [];
+  const previous = siblings[siblings.indexOf(member) - 1];
+  const comma = commaAfter(text, member) ?? (previous && commaAfter(text, previous));
+  const rest = text.slice(nodeEnd(member), nodeEnd(container) - 1);
+  const tight = text.slice(0, member.offset).trimEnd().length;
+  const mayFollowComment = /\/\/.*$/.test(text.slice(container.offset, tight));
+  if (!previous && !rest.trim() && (gap.includes('\n') || !mayFollowComment)) {
+    return text.slice(0, tight) + gap + text.slice(nodeEnd(container) - 1);
+  }
+  // The line break before the member may end a comment, so it goes only if another follows.
+  const keepsBreak = text.slice(tight, member.offset).includes('\n') && !/^,?[ \t]*\r?\n/.test(rest);
+  const offset = keepsBreak ? member.offset : tight;
+  const edits: Edit[] = [{ offset, length: nodeEnd(member) - offset, content: '' }];
+  if (comma !== undefined) edits.push({ offset: comma, length: 1, content: '' });
+  return applyEdits(text, edits);
+}
+
+function commaAfter(text: string, node: Node): number | undefined {
+  const scanner = createScanner(text, true);
+  scanner.setPosition(nodeEnd(node));
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
+}
+
+const indentAt = (text: string, offset: number): string =>
+  /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1, offset))?.[0] ?? '';

@@ -1,7 +1,8 @@
 import { type Document, isMap, isNode, parseDocument } from 'yaml';
-import type { ChangeOf, TraceOf } from '../change.ts';
+import type { ChangeOf } from '../change.ts';
 import { type Draft, unusableFileError } from '../draft.ts';
-import { detectLineEnd, openShared, restoreShared } from './shared-file.ts';
+import type { TraceOf } from '../receipt.ts';
+import { detectLineEnd, openShared, restoreShared } from './text.ts';
 
 const SETTING = 'personal: true';
 

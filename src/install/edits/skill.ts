@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { RecallError } from '../../contract/errors.ts';
 import { isInside, realPath } from '../../project/paths.ts';
-import { type ChangeOf, MARK, type TraceOf } from '../change.ts';
+import { type ChangeOf, MARK } from '../change.ts';
 import { type Draft, unusableFileError } from '../draft.ts';
+import type { TraceOf } from '../receipt.ts';
 import { filesUnder, MANIFEST } from '../skill-files.ts';
 
 /** Copies the skill into a folder, or brings a copy that the installer made up to date. */

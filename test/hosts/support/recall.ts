@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { REPORT_CLOSING, REPORT_OPENING } from '../../../src/contract/marks.ts';
-import { WORKER_PROMPT } from '../../../src/install/agents/worker.ts';
+import { WORKER_PROMPT } from '../../../src/install/set-up.ts';
 import { runSession } from './session.ts';
 
 const reference = (folder) => join(folder, 'references', 'worker.md');

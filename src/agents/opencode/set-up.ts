@@ -1,10 +1,45 @@
-import { MARK } from '../change.ts';
-import { SKILL_NAME } from '../skill-files.ts';
-import { recallScriptPath } from './commands.ts';
-import { NODE_FOLDER } from './hooks.ts';
+import { join } from 'node:path';
+import { type Change, MARK, SKILL_NAME } from '../../install/change.ts';
+import {
+  HOOK_PURPOSE,
+  NODE_FOLDER,
+  recallCommands,
+  recallScriptPath,
+  ruleFolders,
+  type SetUp,
+  type Target,
+  WORKER_NAME,
+  WORKER_PURPOSE,
+  workerFile,
+} from '../../install/set-up.ts';
+
+/** For opencode, and for a fork that keeps its agent files and plugins. */
+export const setUp = (target: Target): SetUp => ({ changes: [worker(target), plugin(target)] });
+
+// Later keys win, so each map opens with its denial.
+const allowOnly = (patterns: string[]): Record<string, string> =>
+  Object.fromEntries([['*', 'deny'], ...patterns.map((pattern) => [pattern, 'allow'])]);
+
+// These agents find both copies of the skill, and may hand the worker either.
+function worker({ folder, skills }: Target): Change {
+  const permission = {
+    '*': 'deny',
+    // A read is matched by its path from the project, which is not known yet.
+    read: allowOnly([`*${SKILL_NAME}/references/*`]),
+    external_directory: allowOnly(ruleFolders(skills).map((name) => `${name}/*`)),
+    bash: allowOnly(recallCommands(skills).map((command) => `${command} *`)),
+  };
+  const purpose = `${WORKER_PURPOSE}, which may only run recall.mjs and read the skill's references`;
+  return workerFile(join(folder, 'agents', `${WORKER_NAME}.md`), { mode: 'subagent', permission }, purpose);
+}
+
+function plugin({ folder, skill }: Target): Change {
+  const path = join(folder, 'plugins', `${SKILL_NAME}.js`);
+  return { kind: 'file', path, purpose: HOOK_PURPOSE, content: pluginCode(skill) };
+}
 
 /** A plugin that runs both hooks. opencode 1 and Kilo call its `server`, and opencode 2 its `setup`. */
-export const opencodePlugin = (skill: string): string => `// ${MARK}
+const pluginCode = (skill: string): string => `// ${MARK}
 import { execFile } from 'node:child_process';
 import { delimiter } from 'node:path';
 

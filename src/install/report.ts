@@ -1,10 +1,13 @@
+// What the user is shown: the plan before, and after an install the memory that it finds.
 import { sep } from 'node:path';
+import { execaSync } from 'execa';
+import * as z from 'zod/mini';
+import { parseFields } from '../readers/jsonl/fields.ts';
 import { inert, oneLine } from '../text/display.ts';
-import { recallScriptPath, shellWord } from './agents/commands.ts';
 import type { PlanStep } from './plan.ts';
 import type { InstallPlan } from './plan-install.ts';
 import type { UninstallPlan } from './plan-uninstall.ts';
-import type { MemorySummary } from './survey.ts';
+import { recallScriptPath, shellWord } from './set-up.ts';
 
 const paragraphs = (...parts: string[]): string => inert(parts.filter(Boolean).join('\n\n'));
 const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join('\n');
@@ -36,6 +39,48 @@ export const installPlanText = (plan: InstallPlan, home: string): string =>
 
 export const uninstallPlanText = ({ steps, notes }: UninstallPlan, home: string): string =>
   paragraphs(stepTable(steps, home), bullets(notes));
+
+const problems = z.array(z.object({ message: z.string() }));
+const failure = z.object({ error: z.object({ message: z.string() }) });
+const health = z.object({
+  sources: z.array(z.object({ source: z.string(), count: z.number() })),
+  errors: problems,
+  warnings: problems,
+});
+const listing = z.object({ memories: z.array(z.object({ title: z.string() })) });
+
+/** What the installed copy finds in the current project. */
+interface MemorySummary {
+  total: number;
+  sources: { source: string; count: number }[];
+  /** The title of the newest memory. */
+  newest: string | null;
+  problems: string[];
+}
+
+/** Runs the installed copy, which shows that it works and warms its cache. A failure here does not undo the install. */
+export function summarizeMemory(skill: string): MemorySummary {
+  const counts = runRecall(skill, ['index'], health);
+  if (typeof counts === 'string') return { total: 0, sources: [], newest: null, problems: [counts] };
+  const total = counts.sources.reduce((sum, { count }) => sum + count, 0);
+  const list = total ? runRecall(skill, ['list', '--limit', '1'], listing) : undefined;
+  return {
+    total,
+    sources: counts.sources,
+    newest: (typeof list === 'object' && list.memories[0]?.title) || null,
+    problems: [...counts.errors, ...counts.warnings].map(({ message }) => message),
+  };
+}
+
+// The data of one call, or why there is none.
+function runRecall<T extends object>(skill: string, args: string[], schema: z.ZodMiniType<T>): T | string {
+  const { stdout, stderr } = execaSync(process.execPath, [recallScriptPath(skill), ...args, '--json'], {
+    reject: false,
+  });
+  const answer = z.object({ data: schema }).safeParse(parseFields(stdout ?? '')).data;
+  const cause = failure.safeParse(parseFields(stderr ?? '')).data?.error.message;
+  return answer?.data ?? cause ?? `recall ${args[0]} gave no answer. Run ${recallScriptPath(skill)} doctor to see why.`;
+}
 
 /** The question to try first: about the newest memory if there is one, and otherwise one that makes a memory. */
 export function firstQuestion({ newest, total }: MemorySummary): string {

@@ -1,0 +1,1 @@
+export { setUp } from '../opencode/set-up.ts';
