@@ -34,6 +34,6 @@ export type {
   SelectedMemory,
   Selection,
 } from './protocol/types.ts';
-export type { Remembered, RememberInput } from './remember/input.ts';
-export { remember } from './remember/remember.ts';
+export type { RememberInput } from './remember/input.ts';
+export { type Remembered, remember } from './remember/remember.ts';
 export type { Answer, BatchData, Match, Result, Score, SearchData, SearchInput } from './search/types.ts';

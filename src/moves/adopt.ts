@@ -1,6 +1,6 @@
 // Decides which strays belong to a repository, and whether the rest of their folder goes with them.
 import { basename, posix } from 'node:path';
-import { isSameRemote } from '../project/repository.ts';
+import { isSameRemote } from '../project/remotes.ts';
 import type { Stray } from '../sources/source.ts';
 import { countKnown, type Evidence, isOwnFolder, type Verdict } from './evidence.ts';
 import { isUnder, type Move } from './moves.ts';

@@ -1,6 +1,6 @@
 // Weighs what one stray shows against one repository.
 import { posix } from 'node:path';
-import { isSameRemote } from '../project/repository.ts';
+import { isSameRemote } from '../project/remotes.ts';
 import { INNER_WORKTREE } from '../sessions/session.ts';
 import type { RepositorySigns } from '../sources/source.ts';
 import { type Identity, type OwnCommit, SHORTEST_HASH } from './identity.ts';

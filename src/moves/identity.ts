@@ -3,14 +3,8 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import type { Git } from '../project/git.ts';
 import { quietList } from '../project/paths.ts';
-import {
-  isSameRemote,
-  ownRemotes,
-  PARENT_REMOTES,
-  type Repository,
-  readGitFile,
-  readPointer,
-} from '../project/repository.ts';
+import { isSameRemote, ownRemotes, PARENT_REMOTES } from '../project/remotes.ts';
+import { type Repository, readGitFile, readPointer } from '../project/repository.ts';
 import { shortHash } from '../text/hash.ts';
 
 export interface Identity {

@@ -34,7 +34,7 @@ const COMMANDS = {
 
 export type GitArguments = [command: keyof typeof COMMANDS, ...rest: string[]];
 
-export interface GitOptions {
+interface GitOptions {
   /** What git reads on its standard input. */
   input?: string;
   /** In milliseconds. */
@@ -119,3 +119,7 @@ export class Git {
     return new RecallError('STORE_ERROR', message, { timedOut, exitCode });
   }
 }
+
+/** The code with which git ended, if this error is the failure of one of its commands. */
+export const exitCodeOf = (error: unknown): unknown =>
+  error instanceof RecallError ? error.details.exitCode : undefined;

@@ -1,15 +1,12 @@
 import { existsSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
+import { RecallError, systemCodeOf } from '../contract/errors.ts';
 
 /** `path` with its symlinks resolved as far as it exists, so that a deleted folder still has a place. */
 export function realPath(path: string): string {
   const whole = resolve(path);
   const existing = existingPart(whole);
-  try {
-    return join(realpathSync.native(existing), whole.slice(existing.length));
-  } catch {
-    return whole;
-  }
+  return quietly(() => join(realpathSync.native(existing), whole.slice(existing.length))) ?? whole;
 }
 
 /** The longest start of an absolute path that exists. It goes down from the top, since a stored path may be endless. */
@@ -28,8 +25,6 @@ export function existingPart(path: string): string {
 
 /** Whether `path` is `folder` or lies under it, by the names alone. */
 export function isInside(folder: string, path: string): boolean {
-  // Most paths are plainly inside, and comparing their text is much quicker than working out the way between them.
-  if (folder && path.startsWith(folder + sep) && !path.includes('..')) return true;
   const way = relative(folder.normalize('NFC'), path.normalize('NFC'));
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
@@ -37,22 +32,24 @@ export function isInside(folder: string, path: string): boolean {
 /** The way from `folder` to `path`, with forward slashes on every system. */
 export const relativePath = (folder: string, path: string): string => relative(folder, path).split(sep).join('/');
 
-// Looks at the file system where trouble is not this caller's to report: what cannot be read counts as absent.
+/** What a look at the file system gives, where trouble is not the caller's to report: what cannot be read is absent. */
+export function quietly<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch (error) {
+    if (isUnreadable(error)) return undefined;
+    throw error;
+  }
+}
+
+/** Whether an error is the fault of a file or its path. Node refuses a path with a zero in it before the system sees it. */
+export const isUnreadable = (error: unknown): boolean =>
+  error instanceof RecallError ||
+  (error instanceof Error && 'syscall' in error) ||
+  systemCodeOf(error) === 'ERR_INVALID_ARG_VALUE';
 
 /** The stats of whatever is at `path`. */
-export function quietStat(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
+export const quietStat = (path: string): Stats | undefined => quietly(() => statSync(path, { throwIfNoEntry: false }));
 
 /** The sorted names in a folder. */
-export function quietList(folder: string): string[] {
-  try {
-    return readdirSync(folder).sort();
-  } catch {
-    return [];
-  }
-}
+export const quietList = (folder: string): string[] => quietly(() => readdirSync(folder).sort()) ?? [];

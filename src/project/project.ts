@@ -1,12 +1,12 @@
-import { accessSync, constants, type Dirent, readdirSync, statSync } from 'node:fs';
+import { accessSync, constants, readdirSync, statSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { messageOf, RecallError } from '../contract/errors.ts';
 import type { Environment } from './environment.ts';
-import { isInside, realPath } from './paths.ts';
+import { isInside, quietly, realPath } from './paths.ts';
 import { findRepository, linkedWorktrees, mainRootOf, type Repository } from './repository.ts';
 
 /** `inside` the project, in another `repository`, or `outside` both. */
-export type Whereabouts = 'inside' | 'repository' | 'outside';
+type Whereabouts = 'inside' | 'repository' | 'outside';
 
 /** A repository with its subdirectories, submodules and worktrees; outside git, one folder. All paths are real. */
 export interface Project {
@@ -107,11 +107,13 @@ export const isVendored = (path: string): boolean => VENDORED.test(path);
  */
 export function listNearbyFiles(root: string, mostFolders = MOST_FOLDERS): string[] {
   const files: string[] = [];
-  const [first, later] = [[''], [] as string[]];
+  const first = [''];
+  const later: string[] = [];
   for (let listed = 0; listed < mostFolders && files.length < MOST_NAMES; listed++) {
     const folder = first.shift() ?? later.shift();
     if (folder === undefined) break;
-    const entries = listEntries(`${root}/${folder}`);
+    // The walk passes many folders that hold no memory, so one that cannot be listed is no fault.
+    const entries = quietly(() => readdirSync(`${root}/${folder}`, { withFileTypes: true })) ?? [];
     if (folder && entries.some(({ name }) => name === '.git')) continue;
     const subfolders: string[] = [];
     for (const entry of entries) {
@@ -122,15 +124,6 @@ export function listNearbyFiles(root: string, mostFolders = MOST_FOLDERS): strin
     for (const subfolder of subfolders.sort()) queue.push(subfolder);
   }
   return files;
-}
-
-// The walk passes many folders that hold no memory, so one that cannot be listed is no fault.
-function listEntries(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }
 
 /** The first program of this name on the PATH that the project cannot have supplied. */
@@ -147,10 +140,9 @@ export function findProgram(name: string, environment: Environment, { roots }: P
 }
 
 function isProgram(path: string): boolean {
-  try {
+  const isRunnable = quietly(() => {
     accessSync(path, constants.X_OK);
     return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+  });
+  return isRunnable ?? false;
 }

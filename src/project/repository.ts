@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { existingPart, quietStat, realPath } from './paths.ts';
+import { RecallError } from '../contract/errors.ts';
+import { existingPart, quietly, quietStat, realPath } from './paths.ts';
 
 /** A git checkout, found by reading `.git`: starting git would cost more than a whole search. */
 export interface Repository {
@@ -17,15 +18,36 @@ const LARGEST_POINTER = 8192;
 export function readPointer(path: string): string | undefined {
   const stats = quietStat(path);
   if (!stats?.isFile() || stats.size > LARGEST_POINTER) return undefined;
-  try {
-    return readFileSync(path, 'utf8').trim();
-  } catch {
-    return undefined;
-  }
+  return quietly(() => readFileSync(path, 'utf8').trim());
 }
 
 /** The text of one of git's longer files. It is empty if the file is absent, or is a pipe that could block a read. */
 export const readGitFile = (path: string): string => (quietStat(path)?.isFile() ? readFileSync(path, 'utf8') : '');
+
+/** One line of a git configuration. `key` is spelled as `git config --list` does, as in `remote.origin.url`. */
+interface GitSetting {
+  key: string;
+  value: string;
+}
+
+const SECTION = /^\[([^\s\]"]*)(?:\s+"([^"]*)")?\]/;
+const SETTING = /^([\w-]+)\s*=([^"#;]*(?:"[^"]*"[^"#;]*)*)/;
+
+/**
+ * The settings in a git configuration file, read without starting git. Includes are not followed. Git ignores the case
+ * of sections and keys, and allows quotes, comments and a key on its section's line.
+ */
+export function readGitConfig(path: string): GitSetting[] {
+  let section = '';
+  return readGitFile(path)
+    .split('\n')
+    .flatMap((line) => {
+      const [header = '', name, subsection] = SECTION.exec(line.trim()) ?? [];
+      if (name !== undefined) section = name.toLowerCase() + (subsection === undefined ? '' : `.${subsection}`);
+      const [, key, value = ''] = SETTING.exec(line.trim().slice(header.length).trim()) ?? [];
+      return key ? { key: `${section}.${key.toLowerCase()}`, value: value.trim().replaceAll('"', '') } : [];
+    });
+}
 
 function readRepository(root: string): Repository | undefined {
   const marker = join(root, '.git');
@@ -64,50 +86,22 @@ export function linkedWorktrees({ commonDir }: Repository): string[] {
   return readdirSync(folder).flatMap((name) => readWorktreePath(join(folder, name)) ?? []);
 }
 
-/** Remotes by these names are what a fork or a template clone came from. They are other projects. */
-export const PARENT_REMOTES = ['upstream', 'template'];
+// A linked worktree and its repository name each other by path, so moving either by hand breaks the link.
 
-const URL_FORM = /^[a-z][a-z+]*:\/\/(?:[^/]*@)?([^/:]*)(?::\d*)?(\/[^?#]*)/i;
-const SCP_FORM = /^(?:[^/]*@)?([^/:]{2,}):(.*)/;
-
-/** A remote as `host:path`, without its scheme, user, password, port and `.git`. The host is empty if it names none. */
-export function plainRemote(url: string): string {
-  const text = url.trim();
-  if (text.startsWith(':')) return text;
-  const [, host = '', path = text] =
-    URL_FORM.exec(text) ?? SCP_FORM.exec(text) ?? /^([\w-]+\.[\w.-]+)\/(.+\/.+)/.exec(text) ?? [];
-  const names = path.split(/[/\\]/).filter(Boolean);
-  return `${host.toLowerCase()}:${names.join('/').replace(/\/?\.git$/, '')}`;
+function brokenLinkError(root: string, cause: string): RecallError {
+  const remedy = `If it or its main checkout was moved, run "git worktree repair ${root}" in the main checkout.`;
+  return new RecallError('STORE_ERROR', `${root} is cut off from its repository: ${cause}. ${remedy}`);
 }
 
-// Hosts put a word before their name for SSH, and Azure and Bitbucket add words to the path.
-function comparableParts(remote: string): [host: string, path: string] {
-  const [host = '', ...rest] = plainRemote(remote).toLowerCase().split(':');
-  return [host.replace(/^(?:www|ssh|altssh)\./, ''), rest.join(':').replace(/^(?:v3|scm)\/(?=.+\/)|(?<=\/)_git\//, '')];
+/** Throws if the checkout's `.git` file leads nowhere. Git cannot run there. */
+export function requireGitFolder({ root, gitDir }: Repository): void {
+  if (!quietStat(gitDir)) throw brokenLinkError(root, `its .git file names ${gitDir}, which is not there`);
 }
 
-/** Whether two spellings name one repository. With an owner and a name, an SSH alias or no host stands for any host. */
-export function isSameRemote(one: string, other: string): boolean {
-  const [[host, path], [otherHost, otherPath]] = [comparableParts(one), comparableParts(other)];
-  const isAlias = (name: string, of: string): boolean => !name.includes('.') || name.startsWith(`${of}-`);
-  if (path !== otherPath) return false;
-  return host === otherHost || (path.includes('/') && (isAlias(host, otherHost) || isAlias(otherHost, host)));
-}
-
-/** Whether a remote is that of another project than the `own` ones. A new owner or host alone does not make it so. */
-export function isOtherProject(remote: string, own: string[]): boolean {
-  const nameOf = (url: string): string | undefined => comparableParts(url)[1].split('/').at(-1);
-  return own.every((each) => nameOf(each) !== nameOf(remote));
-}
-
-/** The addresses of a repository's `origin` or, without one, of its only remote. */
-export function ownRemotes({ commonDir }: Repository): string[] {
-  const urls = new Map<string, string[]>();
-  for (const section of readGitFile(join(commonDir, 'config')).split(/^[ \t]*\[/m)) {
-    const name = /^remote[ \t]+"([^"]*)"/i.exec(section)?.[1];
-    if (!name || PARENT_REMOTES.includes(name)) continue;
-    const found = [...section.matchAll(/^[ \t]*(?:push)?url[ \t]*=[ \t]*"?([^"\r\n]+)/gim)];
-    urls.set(name, [...(urls.get(name) ?? []), ...found.map(([, url = '']) => plainRemote(url))]);
-  }
-  return urls.get('origin') ?? (urls.size === 1 ? [...urls.values()].flat() : []);
+/** Throws if the refs are out of reach, which would otherwise look like a repository with no commits. */
+export function requireRefs(repository: Repository): void {
+  requireGitFolder(repository);
+  const { root, gitDir, commonDir } = repository;
+  const isUnlisted = gitDir === commonDir && quietStat(join(gitDir, 'commondir'));
+  if (isUnlisted) throw brokenLinkError(root, 'the repository does not list this worktree');
 }

@@ -5,17 +5,8 @@ import { clip } from '../text/snippet.ts';
 import { normalizeType } from '../text/spelling.ts';
 
 /** One settings file, as far as it says anything. */
-export interface SettingsFile {
+export interface SettingsFile extends Omit<z.output<typeof schema>, 'sources'> {
   off: SourceName[];
-  paths?: string[] | undefined;
-  include_docs?: string[] | undefined;
-  exclude_docs?: string[] | undefined;
-  exclude_types?: string[] | undefined;
-  former_paths?: Record<string, string> | undefined;
-  exclude_projects?: string[] | undefined;
-  exclude_sessions?: string[] | undefined;
-  personal?: boolean | undefined;
-  redact?: boolean | undefined;
   /** What is wrong with the keys that are left out here. */
   faults: string[];
   /** What it names that this version does not know. */
@@ -33,16 +24,23 @@ const LIST = {
   error: `must be a list of at most ${MOST_VALUES} strings of ${LONGEST_VALUE} characters, with quotes around a number`,
 };
 const word = z.string().check(z.maxLength(LONGEST_VALUE, LIST));
-const list = z.union([z.array(word).check(z.maxLength(MOST_VALUES, LIST)), word], LIST);
+const list = z.pipe(
+  z.union([z.array(word).check(z.maxLength(MOST_VALUES, LIST)), word], LIST),
+  z.transform((value) => (value ? [value].flat() : undefined)),
+);
 const MAP = { error: 'must map each old folder to its new one, as in {/workspaces/shop: ~/src/shop}' };
-const map = z.record(word, word, MAP);
+const pairs = z.record(word, word, MAP);
+const map = z.pipe(
+  z.union([pairs, z.array(pairs)], MAP),
+  z.transform((value) => Object.fromEntries([value].flat().flatMap((each) => Object.entries(each)))),
+);
 const schema = z.object({
   sources: z.optional(z.record(z.string(), flag, { error: 'must map names to true or false, as in {codex: false}' })),
   paths: z.optional(list),
   include_docs: z.optional(list),
   exclude_docs: z.optional(list),
   exclude_types: z.optional(list),
-  former_paths: z.optional(z.union([map, z.array(map)], MAP)),
+  former_paths: z.optional(map),
   exclude_projects: z.optional(list),
   exclude_sessions: z.optional(list),
   personal: z.optional(flag),
@@ -51,9 +49,9 @@ const schema = z.object({
 
 // People write `Exclude-Types` as well, and leave a key without a value.
 function tidyKeys(value: object, separator: string): Record<string, unknown> {
-  const pairs = Object.entries(value).filter(([, each]) => each !== null);
+  const given = Object.entries(value).filter(([, each]) => each !== null);
   const tidy = (key: string): string => key.trim().toLowerCase().replace(/[-_ ]/g, separator);
-  return Object.fromEntries(pairs.map(([key, each]) => [tidy(key), each]));
+  return Object.fromEntries(given.map(([key, each]) => [tidy(key), each]));
 }
 
 /** Checks the value of a settings file. One bad key does not cost the others. */
@@ -66,18 +64,10 @@ export function parseSettings(value: unknown): SettingsFile {
   const isSound = ([key]: [string, unknown]): boolean => issues.every(({ path }) => path[0] !== key);
   const data = checked.data ?? schema.parse(Object.fromEntries(Object.entries(given).filter(isSound)));
   const sources = tidyKeys(data.sources ?? {}, '-');
-  const types = data.exclude_types && [data.exclude_types].flat().flatMap((each) => each.split(','));
   return {
+    ...data,
     off: SOURCE_NAMES.filter((name) => sources[name] === false),
-    paths: data.paths ? [data.paths].flat() : undefined,
-    include_docs: data.include_docs ? [data.include_docs].flat() : undefined,
-    exclude_docs: data.exclude_docs ? [data.exclude_docs].flat() : undefined,
-    exclude_types: types ? types.map(normalizeType) : undefined,
-    former_paths: data.former_paths && Object.assign({}, ...[data.former_paths].flat()),
-    exclude_projects: data.exclude_projects ? [data.exclude_projects].flat() : undefined,
-    exclude_sessions: data.exclude_sessions ? [data.exclude_sessions].flat() : undefined,
-    personal: data.personal,
-    redact: data.redact,
+    exclude_types: data.exclude_types?.flatMap((each) => each.split(',')).map(normalizeType),
     faults: issues.slice(0, MOST_NAMED).map(({ path, message }) => `${clip(path.join('.'), LONGEST_NAME)} ${message}`),
     unknown: [
       ...findUnknownKeys(given, Object.keys(schema.shape), 'setting'),

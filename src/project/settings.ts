@@ -44,7 +44,7 @@ export const DEFAULT_SETTINGS: Settings = {
   redact: true,
 };
 
-export interface LoadedSettings {
+interface LoadedSettings {
   settings: Settings;
   /** The settings files that were read. */
   files: string[];
@@ -174,7 +174,11 @@ async function readSettings(path: string, loaded: LoadedSettings): Promise<Setti
   }
   const { parseSettings } = await import('./settings-file.ts');
   const bytes = readFileSync(path);
-  const file = parseSettings(await parseData(decodeText(bytes)));
+  const text = decodeText(bytes);
+  // Every key of such a file would pass for an unknown one, and what it excludes would be read.
+  if (text.includes('\0'))
+    throw new Error('it is binary, or UTF-16 without a byte order mark, and must be saved as UTF-8');
+  const file = parseSettings(await parseData(text));
   if (!isUnicode(bytes)) loaded.warnings.push({ code: 'encoding', message: `${path}: ${NOT_UNICODE}`, path });
   loaded.files.push(path);
   for (const problem of file.unknown) {
@@ -185,12 +189,12 @@ async function readSettings(path: string, loaded: LoadedSettings): Promise<Setti
 
 // The settings that decide whose history is whose, and what is never read. Only the user's own file may hold them.
 
-export const PRIVATE_KEYS = ['former_paths', 'exclude_projects', 'exclude_sessions'] as const;
+const PRIVATE_KEYS = ['former_paths', 'exclude_projects', 'exclude_sessions'] as const;
 
 const LONGEST_QUOTED = 80;
 
 /** Adds one file's values to the settings. Throws for a value that would match nothing without anyone noticing. */
-export function applyPrivateSettings(settings: Settings, file: SettingsFile, environment: Environment): void {
+function applyPrivateSettings(settings: Settings, file: SettingsFile, environment: Environment): void {
   // A store may have recorded a folder with or without its symlinks resolved.
   const spellings = (folder: string): string[] =>
     isAbsolute(folder) ? [...new Set([folder, realPath(folder)])] : [folder];

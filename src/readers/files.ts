@@ -24,7 +24,7 @@ export function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): string {
 }
 
 /** A folder's entries by name. An absent folder has none; one that cannot be listed is reported as well. */
-export function listFolder(scan: Scan, folder: string): Dirent[] {
+export function listFolder(scan: Pick<Scan, 'fail'>, folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
   } catch (error) {
@@ -45,7 +45,7 @@ export function isPresent(scan: Scan, folder: string): boolean {
 }
 
 /** The stats of a regular file. A pipe or a device, which could block a read, is skipped with a warning. */
-export function statFile(scan: Scan, path: string): Stats | undefined {
+export function statFile(scan: Pick<Scan, 'warn' | 'fail'>, path: string): Stats | undefined {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats || stats.isFile()) return stats;

@@ -1,10 +1,12 @@
 // A folder in which an agent keeps one Markdown file for each memory, and perhaps an index named MEMORY.md.
+
 import { basename, extname, sep } from 'node:path';
 import type { SourceName } from '../contract/memory.ts';
+import { quietly } from '../project/paths.ts';
 import type { Entry, Scan } from '../sources/source.ts';
 import { plural } from '../text/display.ts';
 import { shortHash } from '../text/hash.ts';
-import { normalizeType } from '../text/spelling.ts';
+import { decodeLink, normalizeType } from '../text/spelling.ts';
 import { makeId, stampOf } from './files.ts';
 import { asArray, asFields, asString, asTime, type Fields } from './jsonl/fields.ts';
 import type { Document } from './markdown/document.ts';
@@ -106,18 +108,14 @@ async function makeHiddenLinkTest(
 // The file's own unit reports whatever is wrong with it.
 async function readTopic(path: string): Promise<TopicFile | undefined> {
   const { parseDocument } = await import('./markdown/document.ts');
-  try {
-    return readTopicFile(
-      path,
-      parseDocument(readText(path), () => {}),
-    );
-  } catch {
-    return undefined;
-  }
+  const text = quietly(() => readText(path));
+  if (text === undefined) return undefined;
+  const document = parseDocument(text, () => {});
+  return readTopicFile(path, document);
 }
 
 /** What a memory file says of itself, in any of the three shapes of frontmatter. */
-export interface TopicFile {
+interface TopicFile {
   type: string | undefined;
   name: string | undefined;
   description: string | undefined;
@@ -126,14 +124,14 @@ export interface TopicFile {
   originSession: string | undefined;
 }
 
-export const PERSONAL_TYPE = 'user';
+const PERSONAL_TYPE = 'user';
 
 const TYPE_IN_NAME = /^(user|feedback|project|reference)(?:[_-]|\.md$)/i;
 
 /** The type that a file's name suggests. */
-export const typeInName = (path: string): string | undefined => TYPE_IN_NAME.exec(basename(path))?.[1]?.toLowerCase();
+const typeInName = (path: string): string | undefined => TYPE_IN_NAME.exec(basename(path))?.[1]?.toLowerCase();
 
-export function readTopicFile(path: string, { fields }: Document): TopicFile {
+function readTopicFile(path: string, { fields }: Document): TopicFile {
   const nested = Object.entries(asFields(fields.metadata)).map(([key, value]) => [key.toLowerCase(), value]);
   const metadata: Fields = Object.fromEntries(nested);
   const text = (key: string): string | undefined =>
@@ -151,25 +149,25 @@ export function readTopicFile(path: string, { fields }: Document): TopicFile {
 }
 
 /** An unbroken run of an index's lines. `line` counts from 0. */
-export interface IndexSpan {
+interface IndexSpan {
   content: string;
   line: number;
 }
 
 /** Whether a line refers to a memory that is not to be given away. */
-export type Betrays = (line: string) => boolean;
+type Betrays = (line: string) => boolean;
 
 const measureIndent = (line: string): number => line.length - line.trimStart().length;
 const isHeading = (line: string): boolean => /^#{1,6}\s/.test(line);
 const startsBlock = (line: string): boolean => /^\s*(?:[-*+]\s|\d{1,9}[.)]\s|#{1,6}\s|\||\[|$)/.test(line);
 
 /** What is left of an index without the lines that betray, and without the lines that go on from those. */
-export function findSpansToKeep(body: string, betrays: Betrays): IndexSpan[] {
+function findSpansToKeep(body: string, betrays: Betrays): IndexSpan[] {
   const lines = body.split('\n');
   const spans: IndexSpan[] = [];
   let start = 0;
   for (let at = 0; at < lines.length; at++) {
-    if (!betrays(lines[at] as string)) continue;
+    if (!betrays(lines[at] ?? '')) continue;
     spans.push(...spanBetween(lines, start, at));
     start = endOfEntry(lines, at);
     at = start - 1;
@@ -178,9 +176,9 @@ export function findSpansToKeep(body: string, betrays: Betrays): IndexSpan[] {
 }
 
 function endOfEntry(lines: string[], first: number): number {
-  const opening = lines[first] as string;
+  const opening = lines[first] ?? '';
   for (let at = first + 1; at < lines.length; at++) {
-    const line = lines[at] as string;
+    const line = lines[at] ?? '';
     const isUnder = isHeading(opening)
       ? !isHeading(line)
       : measureIndent(line) > measureIndent(opening) || !startsBlock(line);
@@ -193,42 +191,24 @@ function spanBetween(lines: string[], start: number, end: number): IndexSpan[] {
   const run = lines.slice(start, end);
   const last = run.findLastIndex((line) => line.trim() !== '' && !isHeading(line));
   const first = run.findIndex((line) => line.trim() !== '');
-  return last < 0
-    ? []
-    : [
-        {
-          content: run
-            .slice(first, last + 1)
-            .join('\n')
-            .trim(),
-          line: start + first,
-        },
-      ];
+  if (last < 0) return [];
+  const content = run.slice(first, last + 1).join('\n');
+  return [{ content: content.trim(), line: start + first }];
 }
 
 /** The file names and wiki names to which a line refers, in lower case. */
-export function findLinkedNames(line: string): string[] {
+function findLinkedNames(line: string): string[] {
   const links = [...line.matchAll(/\]\(<?([^()<>#]{1,500})|\[\[([^[\]|#]{1,500})/g)].map(
     (match) => match[1] ?? match[2],
   );
   const words = line.split(/[\s`*"'()<>[\],:;|#]+/).filter((word) => /\.md\.?$/i.test(word));
-  return [...links, ...words].map((target = '') =>
-    normalizeLinkedName(decodeLinkTarget(target).split(/[/\\]/).at(-1) ?? ''),
-  );
+  return [...links, ...words].map((target = '') => normalizeLinkedName(decodeLink(target).split(/[/\\]/).at(-1) ?? ''));
 }
 
 /** The spelling under which a file or a memory's name is compared with a reference. */
-export const normalizeLinkedName = (name: string): string =>
+const normalizeLinkedName = (name: string): string =>
   name
     .trim()
     .replace(/\.md\.?$/i, '')
     .normalize('NFC')
     .toLowerCase();
-
-function decodeLinkTarget(target: string): string {
-  try {
-    return decodeURIComponent(target);
-  } catch {
-    return target;
-  }
-}

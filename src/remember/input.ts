@@ -1,7 +1,28 @@
 import * as z from 'zod/mini';
 import { RecallError } from '../contract/errors.ts';
-import { type Memory, NOTE_TYPES, type Warning } from '../contract/memory.ts';
+import { NOTE_TYPES } from '../contract/memory.ts';
 import { mask } from '../text/mask.ts';
+
+/** One note to save. */
+export interface RememberInput {
+  text: string;
+  /** One line. Default: the opening words. */
+  title?: string;
+  /** `fact` (the default), `decision`, `constraint`, `preference`, `procedure` or `lesson`. */
+  type?: string;
+  tags?: string[];
+  /** A whole number from 1 to 5, as is `confidence`. */
+  importance?: number;
+  confidence?: number;
+  /** The files and folders that it is about, from the top of the repository. */
+  paths?: string[];
+  /** The ids of the memories that it replaces. */
+  supersedes?: string[];
+  /** Saves it for every project, in the user's own folder. */
+  global?: boolean;
+  /** Saves it even if it looks like a credential. */
+  force?: boolean;
+}
 
 const LONGEST_VALUE = 300;
 const MOST_VALUES = 30;
@@ -31,7 +52,7 @@ const schema = z.strictObject({
       .string({ error: 'a word' })
       .check(z.trim(), z.toLowerCase())
       .check(
-        z.refine((type) => (NOTE_TYPES as readonly string[]).includes(type), {
+        z.refine((type) => NOTE_TYPES.some((known) => known === type), {
           error: `one of ${NOTE_TYPES.join(', ')}`,
         }),
       ),
@@ -66,33 +87,4 @@ function inputError(issue: z.core.$ZodIssue | undefined): RecallError {
   }
   const cause = issue?.code === 'unrecognized_keys' ? `Unknown key ${issue.keys.join(', ')}` : 'Expected an object';
   return new RecallError('VALIDATION_ERROR', `${cause}. The keys are ${Object.keys(schema.shape).join(', ')}.`);
-}
-
-/** One note to save. */
-export interface RememberInput {
-  text: string;
-  /** One line. Default: the opening words. */
-  title?: string;
-  /** `fact` (the default), `decision`, `constraint`, `preference`, `procedure` or `lesson`. */
-  type?: string;
-  tags?: string[];
-  /** A whole number from 1 to 5, as is `confidence`. */
-  importance?: number;
-  confidence?: number;
-  /** The files and folders that it is about, from the top of the repository. */
-  paths?: string[];
-  /** The ids of the memories that it replaces. */
-  supersedes?: string[];
-  /** Saves it for every project, in the user's own folder. */
-  global?: boolean;
-  /** Saves it even if it looks like a credential. */
-  force?: boolean;
-}
-
-export interface Remembered {
-  memory: Memory;
-  /** The text was there already, as `memory`, and nothing was written. */
-  duplicate: boolean;
-  /** Present only if there are any. */
-  warnings?: Warning[];
 }

@@ -6,8 +6,8 @@ import { LIMITS } from '../contract/limits.ts';
 import { NOTE_TYPES } from '../contract/memory.ts';
 import { decodeText, isUnicode, NOT_UNICODE } from '../text/decode.ts';
 import { oneLine } from '../text/display.ts';
-import type { Remembered, RememberInput } from './input.ts';
-import { noteTooLargeError, remember } from './remember.ts';
+import type { RememberInput } from './input.ts';
+import { noteTooLargeError, type Remembered, remember } from './remember.ts';
 
 interface Flags extends FormatFlags, Omit<RememberInput, 'text' | 'tags' | 'paths'> {
   tag?: string[];
@@ -45,10 +45,10 @@ export async function main(argv: string[]): Promise<void> {
 
 async function run(argument: string | undefined, flags: Flags): Promise<void> {
   const { json, text: asText, project, tag: tags, path: paths, ...fields } = flags;
-  const piped = argument === undefined || argument === '-' ? await readStdin() : undefined;
-  const text = piped ? decodePiped(piped) : (argument as string);
+  const given = argument === undefined || argument === '-' ? await readStdin() : argument;
+  const text = typeof given === 'string' ? given : decodePiped(given);
   const remembered = await remember({ ...fields, text, tags, paths }, { project });
-  if (piped && !isUnicode(piped)) {
+  if (typeof given !== 'string' && !isUnicode(given)) {
     const warning = { code: 'encoding', message: `Check the text that was piped in: ${NOT_UNICODE}` };
     remembered.warnings = [...(remembered.warnings ?? []), warning];
   }

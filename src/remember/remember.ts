@@ -2,21 +2,36 @@ import { basename, extname, isAbsolute, join, resolve } from 'node:path';
 import { RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { Memory, Warning } from '../contract/memory.ts';
-import { type Environment, environmentOf, globalNotesFolder, type RecallOptions } from '../project/environment.ts';
-import { isInside, realPath, relativePath } from '../project/paths.ts';
+import { environmentOf, globalNotesFolder, type RecallOptions } from '../project/environment.ts';
+import { isInside, isUnreadable, realPath, relativePath } from '../project/paths.ts';
 import { openProject, type Project } from '../project/project.ts';
 import { parseDocument } from '../readers/markdown/document.ts';
 import { findInAnyCase } from '../readers/markdown/places.ts';
 import { isWithin } from '../readers/markdown/walk.ts';
-import { adr } from '../sources/adr/source.ts';
-import { NOTES_FOLDER, notes, readNote } from '../sources/notes/source.ts';
+import { type FileSearch, quietSearch } from '../readers/repository-files.ts';
+import { listRecords } from '../sources/adr/source.ts';
+import { listNotes, NOTES_FOLDER, readNote } from '../sources/notes/source.ts';
+import type { Entry, Unit } from '../sources/source.ts';
 import { shortHash } from '../text/hash.ts';
 import { countLines } from '../text/lines.ts';
 import { openingHeading, openingWords } from '../text/snippet.ts';
 import { slugify } from '../text/spelling.ts';
-import { parseInput, type Remembered, type RememberInput } from './input.ts';
+import { parseInput, type RememberInput } from './input.ts';
 import { createFile, formatNote } from './note-file.ts';
-import { readStoredNotes, type StoredNote } from './stored.ts';
+
+export interface Remembered {
+  memory: Memory;
+  /** The text was there already, as `memory`, and nothing was written. */
+  duplicate: boolean;
+  /** Present only if there are any. */
+  warnings?: Warning[];
+}
+
+/** An entry and the file that holds it. */
+interface StoredNote {
+  entry: Entry;
+  path: string;
+}
 
 const LONGEST_SLUG = 36;
 
@@ -29,25 +44,39 @@ export async function remember(
   options: Pick<RecallOptions, 'project' | 'env'> = {},
 ): Promise<Remembered> {
   const environment = environmentOf(options.env ?? process.env);
-  const surroundings = { environment, project: openProject(resolve(options.project ?? '.'), environment) };
+  const project = openProject(resolve(options.project ?? '.'), environment);
+  const search = quietSearch(project, environment);
   const note = parseInput(input);
   const scope = note.global ? 'global' : 'project';
-  const folder = note.global ? globalNotesFolder(surroundings.environment) : projectFolder(surroundings.project);
+  const folder = note.global ? globalNotesFolder(environment) : projectFolder(project);
   const gist = normalizeText(note.text);
-  const paths = note.paths?.map((path) => portablePath(path, surroundings.project));
+  const paths = note.paths?.map((path) => portablePath(path, project));
   // The name follows from the text alone, so of two calls that race, the second finds the name taken.
   const stem = `${slugify(gist, LONGEST_SLUG) || 'note'}-${shortHash(scope, gist).slice(-6)}`;
   const taken = new Set<string>();
   for (;;) {
-    const stored = await readStoredNotes(notes, surroundings);
+    const stored = await readUnits(await listNotes(search, []));
     const same = stored.find(({ entry }) => entry.scope === scope && normalizeText(entry.content) === gist);
     if (same) return toRemembered(same, true, warnOfUnappliedSupersedes(note, same));
     for (const { entry } of stored) taken.add(entry.id);
     const id = findFreeId(stem, taken);
     const saved = await save(join(folder, `${id}.md`), formatNote(id, { ...note, paths }, new Date()), scope);
-    if (saved) return toRemembered(saved, false, await warnOfUnknownPredecessors(note, stored, surroundings));
+    if (saved) return toRemembered(saved, false, await warnOfUnknownPredecessors(note, stored, search));
     taken.add(id);
   }
+}
+
+// A file that cannot be read is for `recall` to report, and must not stop a note from being saved.
+async function readUnits(units: Unit[]): Promise<StoredNote[]> {
+  const stored: StoredNote[] = [];
+  for (const unit of units) {
+    try {
+      for await (const { entries } of unit.read()) stored.push(...entries.map((entry) => ({ entry, path: unit.path })));
+    } catch (error) {
+      if (!isUnreadable(error)) throw error;
+    }
+  }
+  return stored;
 }
 
 // Upper case first, so that `ß` and `SS` meet.
@@ -110,10 +139,10 @@ function warnOfUnappliedSupersedes({ supersedes = [] }: RememberInput, { entry, 
 async function warnOfUnknownPredecessors(
   note: RememberInput,
   stored: StoredNote[],
-  where: Surroundings,
+  search: FileSearch,
 ): Promise<Warning[]> {
   if (!note.supersedes?.length) return [];
-  const all = [...stored, ...(await readStoredNotes(adr, where))];
+  const all = [...stored, ...(await readUnits(await listRecords(search)))];
   const known = new Set(all.flatMap(({ entry, path }) => [entry.id, basename(path), basename(path, extname(path))]));
   return note.supersedes
     .filter((id) => !known.has(id.replace(/#.*/, '')))
@@ -123,14 +152,8 @@ async function warnOfUnknownPredecessors(
     }));
 }
 
-/** The project and the user for whom a note is saved. */
-interface Surroundings {
-  project: Project;
-  environment: Environment;
-}
-
 /** A stored note as `recall get` gives it, but for the notices, which take the whole index. */
-export function toMemory({ entry, path }: StoredNote): Memory {
+function toMemory({ entry, path }: StoredNote): Memory {
   const { id, kind, type, content, scope, time, line = 1, paths } = entry;
   return {
     id,

@@ -1,7 +1,8 @@
 import { isExcludedSession } from '../exclusions/exclusions.ts';
 import { quietStat, realPath, relativePath } from '../project/paths.ts';
 import { rootAround } from '../project/project.ts';
-import { findRepository, isOtherProject, ownRemotes } from '../project/repository.ts';
+import { isOtherProject, ownRemotes } from '../project/remotes.ts';
+import { findRepository } from '../project/repository.ts';
 import { jsonlUnit } from '../readers/jsonl/read.ts';
 import type { RepositorySigns, Scan, Unit } from '../sources/source.ts';
 import { plural } from '../text/display.ts';

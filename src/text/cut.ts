@@ -65,7 +65,7 @@ function nextName(stem: string, counts: Map<string, number>): string {
 }
 
 /** A stretch that is named after one heading. */
-export interface Section extends Stretch {
+interface Section extends Stretch {
   heading: Block | undefined;
 }
 
@@ -73,7 +73,7 @@ export interface Section extends Stretch {
 const TINY_CHARACTERS = 40;
 
 /** A text's sections. One that is too long for a piece has no heading left to be divided at. */
-export function splitSections(text: string, blocks: Block[]): Section[] {
+function splitSections(text: string, blocks: Block[]): Section[] {
   const heading = blocks[0]?.kind === 'heading' ? blocks[0] : undefined;
   return joinTiny(text, divideAtHeadings(text, { start: 0, end: text.length, blocks, heading }));
 }

@@ -1,41 +1,5 @@
 import type { FoundBlock } from './outline.ts';
 
-const READERS = { rst: readRst, asciidoc: readAsciidoc, text: readPlainText };
-
-/**
- * Tells a document's headings, prose and code apart, line by line. The full parsers of these formats are not used:
- * only these three roles are needed, with the exact offset of each line.
- */
-export const readMarkup = (text: string, markup: Markup): Line[] => READERS[markup](text);
-
-const ITEM = /^(?:[-*+.]|\d{1,9}[.)]|#\.)[ \t]/;
-// A label belongs to the heading under it: `.. _risks:`, `[[risks]]` or `[#risks]`.
-const LABEL = /^(?:\.\. _.*:|\[.*\])$/;
-
-/** Where the headings, list items and paragraphs of a document begin. Code stays with the paragraph before it. */
-export function findMarkupBlocks(text: string, markup: Markup): FoundBlock[] {
-  const lines = readMarkup(text, markup);
-  return lines.flatMap((line, at): FoundBlock[] => {
-    const { start, role, level } = line;
-    if (role === 'heading') {
-      return [{ start: headingStart(lines, at), kind: 'heading', nested: false, level, text: line.text }];
-    }
-    if (role !== 'prose' || !line.text || LABEL.test(line.text)) return [];
-    const isItem = ITEM.test(line.text);
-    const above = lines[at - 1];
-    if (!isItem && above?.text && above.role === 'prose') return [];
-    return [{ start, kind: isItem ? 'item' : 'other', nested: /^\s/.test(line.text), level: 0, text: '' }];
-  });
-}
-
-// A heading begins at its overline or its label, if it has one.
-function headingStart(lines: Line[], at: number): number {
-  const isOverlined = lines[at - 1]?.role === 'rule' && lines[at - 2]?.role !== 'heading';
-  const top = isOverlined ? at - 1 : at;
-  const above = lines[top - 1]?.text ? lines[top - 1] : lines[top - 2];
-  return (above && above.role !== 'heading' && LABEL.test(above.text) ? above : (lines[top] as Line)).start;
-}
-
 /** The formats other than Markdown in which a document may be written. */
 export type Markup = 'rst' | 'asciidoc' | 'text';
 
@@ -49,6 +13,41 @@ export interface Line {
   role: 'prose' | 'heading' | 'verbatim' | 'rule';
   /** From 1 to 6 for a heading, else 0. */
   level: number;
+}
+
+/**
+ * Tells a document's headings, prose and code apart, line by line. The full parsers of these formats are not used:
+ * only these three roles are needed, with the exact offset of each line.
+ */
+export const readMarkup = (text: string, markup: Markup): Line[] =>
+  ({ rst: readRst, asciidoc: readAsciidoc, text: readPlainText })[markup](text);
+
+const ITEM = /^(?:[-*+.]|\d{1,9}[.)]|#\.)[ \t]/;
+// A label belongs to the heading under it: `.. _risks:`, `[[risks]]` or `[#risks]`.
+const LABEL = /^(?:\.\. _.*:|\[.*\])$/;
+
+/** Where the headings, list items and paragraphs of a document begin. Code stays with the paragraph before it. */
+export function findMarkupBlocks(text: string, markup: Markup): FoundBlock[] {
+  const lines = readMarkup(text, markup);
+  return lines.flatMap((line, at): FoundBlock[] => {
+    const { start, role, level } = line;
+    if (role === 'heading') {
+      return [{ start: headingStart(lines, at) ?? start, kind: 'heading', nested: false, level, text: line.text }];
+    }
+    if (role !== 'prose' || !line.text || LABEL.test(line.text)) return [];
+    const isItem = ITEM.test(line.text);
+    const above = lines[at - 1];
+    if (!isItem && above?.text && above.role === 'prose') return [];
+    return [{ start, kind: isItem ? 'item' : 'other', nested: /^\s/.test(line.text), level: 0, text: '' }];
+  });
+}
+
+// A heading begins at its overline or its label, if it has one.
+function headingStart(lines: Line[], at: number): number | undefined {
+  const isOverlined = lines[at - 1]?.role === 'rule' && lines[at - 2]?.role !== 'heading';
+  const top = isOverlined ? at - 1 : at;
+  const above = lines[top - 1]?.text ? lines[top - 1] : lines[top - 2];
+  return (above && above.role !== 'heading' && LABEL.test(above.text) ? above : lines[top])?.start;
 }
 
 // This bounds the memory that one document may cost. What lies beyond counts as part of the last block.
@@ -66,7 +65,7 @@ export function splitLines(text: string): Line[] {
   });
 }
 
-export function markHeading(line: Line, level: number, words: string = line.text): void {
+function markHeading(line: Line, level: number, words: string = line.text): void {
   Object.assign(line, { role: 'heading', level: Math.min(level, 6), text: words.trim() });
 }
 
@@ -75,7 +74,7 @@ export const isRule = (text: string): boolean =>
   text.length >= 3 && /^[=~^"'`#*+_:./<>-]/.test(text) && text === text.charAt(0).repeat(text.length);
 
 /** Marks the headings that are underlined, and perhaps overlined. Each new style of line is one level deeper. */
-export function markUnderlinedHeadings(lines: Line[]): void {
+function markUnderlinedHeadings(lines: Line[]): void {
   const styles: string[] = [];
   lines.forEach((line, at) => {
     const [above, below] = [lines[at - 1], lines[at + 1]];
@@ -96,7 +95,7 @@ const DIRECTIVE = /^\.\. +([\w:-]+?) ?::(?: |$)/;
 const CODE_DIRECTIVE = /^(?:code|code-block|sourcecode|literalinclude|parsed-literal|raw|math|mermaid|uml|graphviz)$/;
 
 /** The lines of a reStructuredText document. */
-export function readRst(text: string): Line[] {
+function readRst(text: string): Line[] {
   const lines = splitLines(text);
   // While code or a comment lasts, this is the indentation of the line that opened it.
   let opener: number | undefined;
@@ -118,14 +117,14 @@ export function readRst(text: string): Line[] {
   return lines;
 }
 
-const HEADING = /^(={1,6}|#{1,6})[ \t\u00a0]+(\S.*)/;
+const ASCIIDOC_HEADING = /^(={1,6}|#{1,6})[ \t\u00a0]+(\S.*)/;
 // The delimiters of listings, literal text, passthroughs and comments.
 const VERBATIM_DELIMITER = /^(?:[-.+/]{4}|```$)/;
 // In the older style, the mark under a heading gives its level.
 const UNDERLINES = '=-~^+';
 
 /** The lines of an AsciiDoc document. */
-export function readAsciidoc(text: string): Line[] {
+function readAsciidoc(text: string): Line[] {
   const lines = splitLines(text);
   let closing: string | undefined;
   lines.forEach((line, at) => {
@@ -147,7 +146,7 @@ export function readAsciidoc(text: string): Line[] {
 }
 
 function markIfHeading(line: Line, below: Line | undefined): void {
-  const [, marks, words = ''] = HEADING.exec(line.text) ?? [];
+  const [, marks, words = ''] = ASCIIDOC_HEADING.exec(line.text) ?? [];
   if (marks) {
     markHeading(line, marks.length, words.replace(/ =+$/, ''));
   } else if (below && isUnderlined(line.text, below.text)) {
@@ -170,7 +169,7 @@ const FIELD = /^[\p{L} -]{1,30}[:：]\s*\S/u;
 const LONGEST_TITLE = 120;
 
 /** The lines of a plain text. Where it marks no section, a short line that opens a paragraph is taken for a heading. */
-export function readPlainText(text: string): Line[] {
+function readPlainText(text: string): Line[] {
   const lines = splitLines(text);
   markUnderlinedHeadings(lines);
   for (const line of lines) {

@@ -38,7 +38,7 @@ export function mask(text: string): string {
 const CONTINUATION = / ?\\\r?\n[ \t]*/g;
 
 /** What `find` finds once each line that ends in a backslash is joined to the next, as offsets into the text as it is. */
-export function findInContinuedLines(text: string, find: (text: string) => SecretSpan[]): SecretSpan[] {
+function findInContinuedLines(text: string, find: (text: string) => SecretSpan[]): SecretSpan[] {
   if (!text.includes('\\\n') && !text.includes('\\\r\n')) return [];
   /** Where each line was joined, and how many characters had been taken out by then. */
   const joints: [at: number, removed: number][] = [];

@@ -14,7 +14,8 @@ export async function parseData(pasted: string): Promise<unknown> {
   try {
     // The YAML parser reads JSON too, but loading it would add about a quarter to every call that a worker makes.
     return JSON.parse(text);
-  } catch {
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
     return parseYaml(text);
   }
 }

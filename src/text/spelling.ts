@@ -25,3 +25,13 @@ export function slugify(text: string, longest: number): string {
   const lastGap = characters.lastIndexOf('-', longest);
   return characters.slice(0, lastGap > 0 ? lastGap : longest).join('');
 }
+
+/** The target of a link without its percent escapes. One with a stray `%` stays as it is. */
+export function decodeLink(target: string): string {
+  try {
+    return decodeURIComponent(target);
+  } catch (error) {
+    if (error instanceof URIError) return target;
+    throw error;
+  }
+}

@@ -91,3 +91,8 @@ test('a folder in paths that does not exist is a warning that names it', async (
     [box.path('~/valt')],
   );
 });
+
+test('your settings in UTF-16 without a byte order mark stop the call, so that no exclusion is passed over', () => {
+  const box = scratch({ '~/.config/memory-recall/config.yaml': Buffer.from('exclude_types: [error]\n', 'utf16le') });
+  assert.match(box.call('recall', ['list']).error.message, /config\.yaml.*saved as UTF-8/);
+});

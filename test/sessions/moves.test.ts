@@ -5,7 +5,7 @@ import { delimiter } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { doctor } from '../../src/commands/doctor.ts';
-import { isSameRemote } from '../../src/project/repository.ts';
+import { isSameRemote } from '../../src/project/remotes.ts';
 import { cacheText } from '../support/cache-text.ts';
 import { claudeLine, claudeMemory, claudeTranscript } from '../support/claude-code.ts';
 import { codexLine, codexMemory } from '../support/codex.ts';

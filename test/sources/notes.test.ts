@@ -51,7 +51,7 @@ test('untidy files give what the clean one gives', async () => {
   for (const untidy of [
     `\ufeff${NOTE.replaceAll('\n', '\r\n')}`,
     NOTE.replaceAll('\n', '\r'),
-    Buffer.from(NOTE, 'utf16le'),
+    Buffer.from(`\ufeff${NOTE}`, 'utf16le'),
     NOTE.replace('type: decision', 'Type: DECISION').replace('[queue, jobs]', 'queue, jobs').replace(': 4', ': "4"'),
     NOTE.replace('decision', 'Decision.'),
     NOTE.replace('decision', 'ｄｅｃｉｓｉｏｎ'),
@@ -72,6 +72,12 @@ test('a note that is not Unicode is read as Windows-1252, with a warning that na
     [['encoding', box.path('.memory/a.md')]],
   );
   assert.match(warnings[0].message, /a\.md: .*Save it as UTF-8/);
+});
+
+test('a note in UTF-16 without a byte order mark is skipped, with a warning that names it', async () => {
+  const { entries, warnings } = await readSource(notes, scratch({ '.memory/a.md': Buffer.from(NOTE, 'utf16le') }));
+  assert.deepEqual(entries, []);
+  assert.match(warnings[0].message, /a\.md: .*UTF-16 without a byte order mark\. Save it as UTF-8/);
 });
 
 test('an image is skipped as binary, and text with one stray zero byte is read', async () => {

@@ -1,4 +1,4 @@
-import { plainRemote } from '../../project/repository.ts';
+import { plainRemote } from '../../project/remotes.ts';
 import { elementText } from '../../readers/jsonl/elements.ts';
 import { asFields, asString, asTime, extractTexts, type Fields } from '../../readers/jsonl/fields.ts';
 import { pickFromHead } from '../../readers/jsonl/lines.ts';

@@ -35,8 +35,8 @@ export function parseDocument(stored: string, warn: Warn): Document {
   return buildDocument(text, fields, end);
 }
 
-// Ids must stay as they were before TOML was read, because notes cite them. So `id` is only an alias, and a text
-// that is cut into pieces keeps its frontmatter in the first of them, which leaves every cut where it was.
+// Stored notes cite the ids that these files have when their TOML is taken for text. So `id` is only an alias, and a
+// text that is cut into pieces keeps its frontmatter in the first of them, which leaves every cut in its place.
 function parseTomlDocument(text: string, { id, ...others }: Document['fields'], end: number): Document {
   const fields = id === undefined ? others : { ...others, tomlid: id };
   const document = buildDocument(text, fields, end);

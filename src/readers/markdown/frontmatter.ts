@@ -1,6 +1,8 @@
-import { parse } from 'smol-toml';
-import { isMap, parseDocument, visit } from 'yaml';
+import { parse, TomlError } from 'smol-toml';
+import { isMap, isNode, parseDocument, visit } from 'yaml';
 import type { Warn } from './unit.ts';
+
+export type FrontmatterFields = Record<string, unknown>;
 
 interface Frontmatter {
   fields: FrontmatterFields;
@@ -72,8 +74,6 @@ function takeLinesWhile(lines: string[], belongs: (line: string) => boolean): st
   return end < 0 ? lines : lines.slice(0, end);
 }
 
-export type FrontmatterFields = Record<string, unknown>;
-
 export const KEY_LINE = /^([\p{L}_][\p{L}\p{N}_.-]{0,40}(?: [\p{L}\p{N}_-]{1,20}){0,2})[ \t]{0,8}:(?!\/\/)/u;
 
 // YAML would drop the end of `title: Fix #12`, and all of `tags: #queue`, as a comment.
@@ -84,7 +84,7 @@ const MOST_ALIASES = 20;
 const MOST_BRACKETS = 200;
 
 /** The fields of a block of YAML, or nothing if it is not a valid mapping that means what it seems to. */
-export function parseYamlFields(block: string): FrontmatterFields | undefined {
+function parseYamlFields(block: string): FrontmatterFields | undefined {
   if (HASH_IN_TEXT.test(block) || FALSE_SPACE.test(block)) return undefined;
   if (block.split(/[[{]|[-?] (?=[-?] )/).length > MOST_BRACKETS) return undefined;
   try {
@@ -93,23 +93,29 @@ export function parseYamlFields(block: string): FrontmatterFields | undefined {
     const document = parseDocument(block, { ...options, customTags: ['null'] });
     if (document.errors.length > 0 || document.warnings.length > 0 || !isMap(document.contents)) return undefined;
     let aliases = 0;
-    visit(document, { Alias: () => (++aliases > MOST_ALIASES ? visit.BREAK : undefined) });
+    visit(document, {
+      Alias(_key, alias, parents) {
+        const holdsItself = parents.some((parent) => isNode(parent) && parent.anchor === alias.source);
+        aliases += holdsItself ? Infinity : 1;
+      },
+    });
     if (aliases > MOST_ALIASES) return undefined;
     const fields: FrontmatterFields = document.toJS({ maxAliasCount: MOST_ALIASES });
-    // This throws if an alias holds itself.
-    if (aliases > 0) JSON.stringify(fields);
+
     return Object.fromEntries(Object.entries(fields).map(([key, value]) => [key.toLowerCase(), value]));
-  } catch {
-    return undefined;
+  } catch (error) {
+    // An alias that is unknown or multiplies, or nesting deeper than the stack.
+    if (error instanceof ReferenceError || error instanceof RangeError) return undefined;
+    throw error;
   }
 }
 
 /** Reads each key by itself, so that one fault costs no other key. A value that is not YAML is taken as typed. */
-export function recoverFields(lines: string[], warn: Warn): FrontmatterFields {
+function recoverFields(lines: string[], warn: Warn): FrontmatterFields {
   const entries: { key: string; lines: string[] }[] = [];
   for (const line of lines) {
-    const key = KEY_LINE.exec(line);
-    if (key) entries.push({ key: (key[1] as string).toLowerCase(), lines: [line.slice(key[0].length).trim()] });
+    const [opening = '', key] = KEY_LINE.exec(line) ?? [];
+    if (key) entries.push({ key: key.toLowerCase(), lines: [line.slice(opening.length).trim()] });
     else if (/^[\s\]}-]/.test(line)) entries.at(-1)?.lines.push(line.replace(/^[\t\u00a0]+/, '  '));
   }
   if (lines.some((line) => /[:[,-] ?\*\w+ ?(?:[,\]]|$)/.test(line))) {
@@ -151,8 +157,9 @@ export function readTomlFrontmatter(top: string, warn: Warn): { fields: Frontmat
 function parseToml(block: string): FrontmatterFields | undefined {
   try {
     return parse(block);
-  } catch {
-    return undefined;
+  } catch (error) {
+    if (error instanceof TomlError) return undefined;
+    throw error;
   }
 }
 

@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { extname, join, parse } from 'node:path';
 import { quietList, relativePath } from '../../project/paths.ts';
-import type { Scan } from '../../sources/source.ts';
 import { plural } from '../../text/display.ts';
-import { findRepositoryFiles } from '../repository-files.ts';
-import { findMarkdown, type MarkdownFile, type WalkOptions } from './walk.ts';
+import { type FileSearch, findRepositoryFiles } from '../repository-files.ts';
+import { findMarkdown, type MarkdownFile, type Reporter, type WalkOptions } from './walk.ts';
 
 /** The paths under `root` that have these names in any letter case. One that is not there keeps its spelling. */
 export function findInAnyCase(root: string, names: string[]): string[] {
@@ -23,9 +22,9 @@ export function findInAnyCase(root: string, names: string[]): string[] {
 }
 
 /** The Markdown files of one place that no earlier place had. `seen` holds their real paths. */
-export function searchPlace(scan: Scan, place: string, options: WalkOptions, seen: Set<string>): MarkdownFile[] {
+export function searchPlace(scan: Reporter, place: string, options: WalkOptions, seen: Set<string>): MarkdownFile[] {
   let isSkipped = false;
-  const watched: Scan = Object.create(scan);
+  const watched: Reporter = Object.create(scan);
   watched.looked = (path, status, detail) => {
     isSkipped ||= path === place;
     scan.looked(path, status, detail);
@@ -48,7 +47,7 @@ const SAMPLE_FOLDER =
   /(?:^|\/)(?:_{0,2}(?:tests?|fixtures?|test[-_]?data)_{0,2}|examples?|samples?|templates?|\.[^/]+\/skills)\//i;
 
 /** The places of memory inside a repository's packages, nearest first. They come from its cached list of files. */
-export async function findPackagePlaces(scan: Scan, reveal: Reveal): Promise<string[]> {
+export async function findPackagePlaces(scan: FileSearch, reveal: Reveal): Promise<string[]> {
   const { root } = scan.project;
   const files = await findRepositoryFiles(scan, 'packages', (path) => reveal(path) !== undefined);
   const places = [...new Set(files.flatMap((path) => reveal(path) ?? []))];
@@ -74,11 +73,17 @@ const MOST_NAMED = 3;
  * Lists for `doctor` the files of a folder whose format is not read. Those that could hold a memory also get one
  * warning between them, unless a file of the same name was read, as the source of an exported PDF is.
  */
-export function reportOtherFormats(scan: Scan, folder: string, paths: string[], read: string[], formats: string): void {
+export function reportOtherFormats(
+  scan: Reporter,
+  folder: string,
+  paths: string[],
+  read: MarkdownFile[],
+  formats: string,
+): void {
   for (const path of paths) scan.looked(path, 'skipped', `it is not ${formats}`);
   const documents = paths.filter((path) => DOCUMENT.test(extname(path)));
-  if (documents.length === 0) return;
-  const readNames = new Set(read.map((path) => parse(path).name));
+
+  const readNames = new Set(read.map(({ path }) => parse(path).name));
   const names = documents.filter((path) => !readNames.has(parse(path).name)).map((path) => relativePath(folder, path));
   if (names.length === 0) return;
   const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : '';

@@ -1,4 +1,5 @@
 import type { Reference, Succession } from '../../sources/source.ts';
+import { decodeLink } from '../../text/spelling.ts';
 import type { Document } from './document.ts';
 import { normalizeKeys, readListField, readTextField } from './fields.ts';
 
@@ -27,11 +28,7 @@ function linkedFile(link: string): string | undefined {
   const target = link.replace(/ ["'].*/, '').trim();
   const name = target.split(/[/:]/).at(-1) ?? '';
   const file = /^[a-z]+:/i.test(target) ? /^\d.*\.(?:mdx?|rst|adoc|txt)$/i.exec(name)?.[0] : target;
-  try {
-    return file ? decodeURIComponent(file) : undefined;
-  } catch {
-    return file;
-  }
+  return file ? decodeLink(file) : undefined;
 }
 
 /** What a status such as `Superseded by ADR-12` says of the memory that bears it. */

@@ -8,6 +8,9 @@ import { withLineFeeds } from '../../text/lines.ts';
 import { stampOf } from '../files.ts';
 import type { Document } from './document.ts';
 
+/** Reports a fault in the file that is being read. The caller adds the file's name. */
+export type Warn = (code: string, message: string) => void;
+
 type ToEntries = (document: Document, warn: Warn) => Entry[] | Promise<Entry[]>;
 
 /** The unit for one Markdown file. Each warning is made to name the file. */
@@ -27,7 +30,7 @@ async function* readFile(path: string, toEntries: ToEntries): AsyncIterable<Batc
   const bytes = readBytes(path);
   const text = decodeText(bytes);
   if (isBinary(text)) {
-    warn('file_skipped', `Skipped ${path}: it is a binary file. Save it as text, or move it away.`);
+    warn('file_skipped', `Skipped ${path}: ${NOT_TEXT}`);
     yield { entries: [], warnings };
     return;
   }
@@ -36,17 +39,20 @@ async function* readFile(path: string, toEntries: ToEntries): AsyncIterable<Batc
   yield { entries: await toEntries(parseDocument(text, warn), warn), warnings };
 }
 
+const NOT_TEXT = 'it is a binary file, or UTF-16 without a byte order mark. Save it as UTF-8, or move it away.';
+
 // Near its start are a zero and another control character. Frontmatter shows that a file is a note all the same.
 function isBinary(text: string): boolean {
   const controls = [...text.slice(0, 4096).matchAll(/\p{Cc}/gu)].map(([char]) => char).filter((char) => char < '\t');
   return controls.length > 1 && controls.includes('\0') && !/^---\r?\n\w+:/.test(text);
 }
 
-/** Reports a fault in the file that is being read. The caller adds the file's name. */
-export type Warn = (code: string, message: string) => void;
-
-/** A text file in any common encoding, with LF line ends. */
-export const readText = (path: string): string => withLineFeeds(decodeText(readBytes(path)));
+/** The text of a file, with LF line ends. It throws if the file holds no text. */
+export function readText(path: string): string {
+  const text = decodeText(readBytes(path));
+  if (isBinary(text)) throw new RecallError('STORE_ERROR', `Cannot read ${path}: ${NOT_TEXT}`, { path });
+  return withLineFeeds(text);
+}
 
 /** The bytes of a regular file within the size limit. It never waits for a pipe. */
 export function readBytes(path: string): Buffer {

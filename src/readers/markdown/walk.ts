@@ -2,10 +2,13 @@ import { type Dirent, lstatSync, realpathSync, type Stats, statSync } from 'node
 import { basename, dirname, extname, sep } from 'node:path';
 import { isAbsent, systemCodeOf } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
-import { isInside, realPath, relativePath } from '../../project/paths.ts';
+import { isInside, quietStat, realPath, relativePath } from '../../project/paths.ts';
 import type { Scan } from '../../sources/source.ts';
-import type { Markup } from '../../text/markup.ts';
 import { listFolder, statFile } from '../files.ts';
+import { isMarkdown } from './formats.ts';
+
+/** Is told where a search looked, and what it could not read. A `Scan` is one. */
+export type Reporter = Pick<Scan, 'looked' | 'warn' | 'fail'>;
 
 export interface MarkdownFile {
   path: string;
@@ -24,7 +27,7 @@ export interface WalkOptions {
 }
 
 interface Walk extends WalkOptions {
-  scan: Scan;
+  scan: Reporter;
   accepts: (name: string) => boolean;
   files: Map<string, MarkdownFile>;
   folders: Set<string>;
@@ -33,10 +36,8 @@ interface Walk extends WalkOptions {
 
 const NOT_NOTES = new Set(['.git', 'node_modules']);
 
-export const isMarkdown = (name: string): boolean => /\.(?:md|markdown)$/i.test(name);
-
 /** The Markdown files under a folder, each once. Given a file, it finds that file. */
-export function findMarkdown(scan: Scan, folder: string, options: WalkOptions = {}): MarkdownFile[] {
+export function findMarkdown(scan: Reporter, folder: string, options: WalkOptions = {}): MarkdownFile[] {
   const top = follow(scan, folder, options);
   if (!top) return [];
   const { accepts = isMarkdown } = options;
@@ -49,7 +50,7 @@ export function findMarkdown(scan: Scan, folder: string, options: WalkOptions = 
 }
 
 /** One regular file, if it is there and may be read. */
-export function findFile(scan: Scan, path: string, options: WalkOptions = {}): MarkdownFile | undefined {
+export function findFile(scan: Reporter, path: string, options: WalkOptions = {}): MarkdownFile | undefined {
   const file = follow(scan, path, options);
   return file && isReadable(scan, file, options) ? file : undefined;
 }
@@ -83,13 +84,7 @@ function visit(walk: Walk, entry: Dirent, path: string, real: string, depth: num
 }
 
 // A link to source code or an image is of no interest, wherever it leads.
-function mayBeFolder(link: string): boolean {
-  try {
-    return extname(link) === '' || statSync(link).isDirectory();
-  } catch {
-    return false;
-  }
-}
+const mayBeFolder = (link: string): boolean => extname(link) === '' || quietStat(link)?.isDirectory() === true;
 
 function enterLink(walk: Walk, path: string, depth: number, top: string): void {
   const target = follow(walk.scan, path, walk);
@@ -105,7 +100,7 @@ function enterLink(walk: Walk, path: string, depth: number, top: string): void {
 }
 
 // What a path leads to, unless that is nothing or is out of bounds.
-function follow(scan: Scan, path: string, { confinedTo }: WalkOptions): MarkdownFile | undefined {
+function follow(scan: Reporter, path: string, { confinedTo }: WalkOptions): MarkdownFile | undefined {
   let isThere = false;
   try {
     isThere = lstatSync(path, { throwIfNoEntry: false }) !== undefined;
@@ -127,13 +122,11 @@ function follow(scan: Scan, path: string, { confinedTo }: WalkOptions): Markdown
 
 /** Whether a real path is among a repository's own files, of which git's folder is not one. */
 export function isWithin(root: string, real: string): boolean {
-  // Most paths are plainly inside, and comparing their text is much quicker than working out the way between them.
-  if (real.startsWith(root + sep)) return !real.slice(root.length).toLowerCase().split(sep).includes('.git');
   const top = isInside(root, real) ? root : realPath(root);
   return isInside(top, real) && !relativePath(top, real).toLowerCase().split('/').includes('.git');
 }
 
-function isReadable(scan: Scan, { path, real, stats }: MarkdownFile, { confinedTo }: WalkOptions): boolean {
+function isReadable(scan: Reporter, { path, real, stats }: MarkdownFile, { confinedTo }: WalkOptions): boolean {
   if (!stats.isFile()) return skip(scan, path, 'it is not a regular file');
   // Else a cloned `notes.md` could stand for the `.env` beside it.
   if (confinedTo && basename(real) !== basename(path) && !isMarkdown(real)) {
@@ -143,38 +136,8 @@ function isReadable(scan: Scan, { path, real, stats }: MarkdownFile, { confinedT
 }
 
 /** Reports a file or folder that is not read, to `doctor` and in a warning. */
-export function skip(scan: Scan, path: string, why: string): false {
+export function skip(scan: Reporter, path: string, why: string): false {
   scan.looked(path, 'skipped', why);
   scan.warn({ code: 'file_skipped', message: `Skipped ${path}: ${why}.`, path });
   return false;
 }
-
-type Format = Markup | 'markdown' | 'mdx';
-
-const FORMATS: Record<string, Format> = {
-  '.md': 'markdown',
-  '.markdown': 'markdown',
-  '.mdx': 'mdx',
-  '.rst': 'rst',
-  '.rest': 'rst',
-  '.adoc': 'asciidoc',
-  '.asciidoc': 'asciidoc',
-  '.txt': 'text',
-  '.text': 'text',
-};
-
-/** The format of a document by its extension, if it is one that can be read. */
-export const detectFormat = (path: string): Format | undefined => FORMATS[extname(path).toLowerCase()];
-
-/** The format of a document, unless it is Markdown or MDX, which is read as Markdown is. */
-export function detectMarkup(path: string): Markup | undefined {
-  const format = detectFormat(path);
-  return format === 'markdown' || format === 'mdx' ? undefined : format;
-}
-
-/** A path without the extension of a document. */
-export const withoutExtension = (path: string): string =>
-  detectFormat(path) ? path.slice(0, -extname(path).length) : path;
-
-/** Whether a document is the page that stands for its folder. */
-export const isFolderPage = (path: string): boolean => /^_?(?:readme|index)$/i.test(withoutExtension(basename(path)));

@@ -4,11 +4,12 @@ import { messageOf } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import { isInside, realPath } from '../../project/paths.ts';
 import { stampOf } from '../../readers/files.ts';
+import { detectFormat } from '../../readers/markdown/formats.ts';
 import { findInAnyCase, findPackagePlaces } from '../../readers/markdown/places.ts';
 import { readText } from '../../readers/markdown/unit.ts';
-import { detectFormat, findFile, type MarkdownFile, skip } from '../../readers/markdown/walk.ts';
+import { findFile, type MarkdownFile, skip } from '../../readers/markdown/walk.ts';
+import type { FileSearch } from '../../readers/repository-files.ts';
 import { parseData } from '../../text/parse-data.ts';
-import type { Scan } from '../source.ts';
 
 const USUAL_FOLDERS = [
   'docs/adr',
@@ -26,7 +27,7 @@ const IN_NOTES =
 const NUMBERED_RECORD = /^(?:adr[-_ ]?)?\d+[-_ .]+[^\d_ ./-]{2}.*\./i;
 
 /** The folders that may hold records: the usual ones, those that a tool's file names, and those inside packages. */
-export async function findRecordFolders(scan: Scan): Promise<string[]> {
+export async function findRecordFolders(scan: FileSearch): Promise<string[]> {
   const { root } = scan.project;
   const inPackages = await findPackagePlaces(scan, revealPlace);
   const isToolFile = (path: string): boolean => TOOL_FILES.includes(basename(path));
@@ -73,10 +74,10 @@ const READERS: Record<string, ReadNames> = {
 const LONGEST_PATH = 4096;
 const MOST_FOLDERS = 500;
 
-export const TOOL_FILES = Object.keys(READERS);
+const TOOL_FILES = Object.keys(READERS);
 
 /** The folders of records that one of the `TOOL_FILES` names. A cloned repository wrote it, so none may be outside. */
-export async function readNamedFolders(scan: Scan, path: string): Promise<string[]> {
+async function readNamedFolders(scan: FileSearch, path: string): Promise<string[]> {
   const { root } = scan.project;
   const file = findFile(scan, path, { confinedTo: root });
   if (!file) return [];

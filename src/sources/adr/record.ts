@@ -3,9 +3,9 @@ import { makeId } from '../../readers/files.ts';
 import { dateInName, readDate } from '../../readers/markdown/dates.ts';
 import type { Document } from '../../readers/markdown/document.ts';
 import { commonFields, storedId, storedTime } from '../../readers/markdown/fields.ts';
+import { detectMarkup, isFolderPage } from '../../readers/markdown/formats.ts';
 import { parseStatus } from '../../readers/markdown/succession.ts';
 import type { Warn } from '../../readers/markdown/unit.ts';
-import { detectMarkup, isFolderPage } from '../../readers/markdown/walk.ts';
 import type { Entry } from '../source.ts';
 import { findLabelledValues, readProse } from './prose.ts';
 import { readSuccession } from './succession.ts';
@@ -55,7 +55,7 @@ const OTHER_LABELS = [
 const DATE_SHAPE = /^(?:\d{4} ?[-/.年년] ?\d|\d\d?[-/. ][^,]{1,20}\d{4}$|\d\d?([-/.])\d\d?\1\d\d$)/;
 
 /** The date that a record's text gives under a label. The date of the last change wins. */
-export async function findDate(lines: string[], warn: Warn): Promise<number | undefined> {
+async function findDate(lines: string[], warn: Warn): Promise<number | undefined> {
   const readLabel = (label: RegExp): string => (findLabelledValues(lines, label)[0] ?? '').replace(/[*_`]/g, '').trim();
   const written =
     ENGLISH_LABELS.map(readLabel).find((value) => /\d/.test(value)) ??
@@ -64,7 +64,7 @@ export async function findDate(lines: string[], warn: Warn): Promise<number | un
 }
 
 /** The date beside a status, as in `Accepted 2023-06-05`. The day on which a record was superseded is not its date. */
-export function findDateInStatus(lines: string[]): number | undefined {
+function findDateInStatus(lines: string[]): number | undefined {
   const [status = ''] = findLabelledValues(lines, /status/);
   const [date = ''] = /(?<![\w/-])\d{4}-\d\d-\d\d(?![\w-])/.exec(status) ?? [];
   return parseStatus(status) ? undefined : dateInName(date);

@@ -1,11 +1,13 @@
 import { basename, dirname, extname, sep } from 'node:path';
-import { relativePath } from '../../project/paths.ts';
-import { stampOf } from '../../readers/files.ts';
+import { quietly, relativePath } from '../../project/paths.ts';
+import { detectFormat, isFolderPage, isMarkdown } from '../../readers/markdown/formats.ts';
 import { reportOtherFormats, searchPlace } from '../../readers/markdown/places.ts';
 import { markdownUnit, readText } from '../../readers/markdown/unit.ts';
-import { detectFormat, isFolderPage, isMarkdown, type MarkdownFile } from '../../readers/markdown/walk.ts';
-import type { Scan, Source, Unit } from '../source.ts';
+import type { MarkdownFile } from '../../readers/markdown/walk.ts';
+import type { FileSearch } from '../../readers/repository-files.ts';
+import type { Source, Unit } from '../source.ts';
 import { findRecordFolders } from './folders.ts';
+import { readRecord } from './record.ts';
 
 const FORMATS = 'Markdown, MDX, reStructuredText, AsciiDoc or plain text';
 
@@ -14,30 +16,29 @@ export const adr: Source = {
   name: 'adr',
   perProject: true,
   async discover(scan) {
-    const seen = new Set<string>();
-    const units = (await findRecordFolders(scan)).flatMap((folder) =>
-      findRecords(scan, folder, seen).map((file) => makeRecordUnit(scan, folder, file)),
-    );
-    // Of two records that give themselves one id, the first keeps it. That is the plain Markdown file.
-    const isPlain = ({ path }: Unit): boolean => isMarkdown(path) && !isFolderPage(path);
-    for (const unit of [...units.filter(isPlain), ...units.filter((each) => !isPlain(each))]) scan.add(unit);
+    for (const unit of await listRecords(scan)) scan.add(unit);
   },
 };
 
+/** One unit for each decision record. */
+export async function listRecords(scan: FileSearch): Promise<Unit[]> {
+  const seen = new Set<string>();
+  const units = (await findRecordFolders(scan)).flatMap((folder) =>
+    findRecords(scan, folder, seen).map((file) => makeRecordUnit(scan, folder, file)),
+  );
+  // Of two records that give themselves one id, the first keeps it. That is the plain Markdown file.
+  const isPlain = ({ path }: Unit): boolean => isMarkdown(path) && !isFolderPage(path);
+  return [...units.filter(isPlain), ...units.filter((unit) => !isPlain(unit))];
+}
+
 // Every other file in the folder is reported, with the reason why it is not read.
-function findRecords(scan: Scan, folder: string, seen: Set<string>): MarkdownFile[] {
+function findRecords(scan: FileSearch, folder: string, seen: Set<string>): MarkdownFile[] {
   const others: string[] = [];
   const accepts = (name: string): boolean => detectFormat(name) !== undefined;
   const options = { confinedTo: scan.project.root, accepts, onOtherFile: (path: string) => others.push(path) };
   const documents = searchPlace(scan, folder, options, seen);
   const unseen = others.filter((path) => !seen.has(path) && seen.add(path));
-  reportOtherFormats(
-    scan,
-    folder,
-    unseen,
-    documents.map(({ path }) => path),
-    FORMATS,
-  );
+  reportOtherFormats(scan, folder, unseen, documents, FORMATS);
   return documents.filter((file) => {
     const why = whyNotRecord(scan, file, folder, documents);
     if (why) scan.looked(file.path, 'skipped', why);
@@ -45,12 +46,11 @@ function findRecords(scan: Scan, folder: string, seen: Set<string>): MarkdownFil
   });
 }
 
-function makeRecordUnit(scan: Scan, store: string, file: MarkdownFile): Unit {
+function makeRecordUnit(scan: FileSearch, store: string, file: MarkdownFile): Unit {
   const { root } = scan.project;
-  return markdownUnit(file, { store, directory: root }, async (document, warn) => {
-    const { readRecord } = await import('./record.ts');
-    return readRecord(document, relativePath(root, file.path), warn);
-  });
+  return markdownUnit(file, { store, directory: root }, (document, warn) =>
+    readRecord(document, relativePath(root, file.path), warn),
+  );
 }
 
 const INDEX_PAGE = /^_?(?:readme|index|toc|summary|contributing)(?:\.[a-z-]{2,5})?$/i;
@@ -64,14 +64,14 @@ const TOOL_TEXT = /^(?:requirements.*|CMakeLists|robots|LICENSE|llms)$/i;
 const STATUS_LABEL = /^[^a-z\n]{0,10}status\b/im;
 
 /** Why a document in a folder of records is not a record, or nothing if it is one. `all` are that folder's documents. */
-export function whyNotRecord(scan: Scan, file: MarkdownFile, folder: string, all: MarkdownFile[]): string | undefined {
+function whyNotRecord(scan: FileSearch, file: MarkdownFile, folder: string, all: MarkdownFile[]): string | undefined {
   const name = basename(file.path, extname(file.path));
   const parent = dirname(file.path);
   const standsForFolder = isFolderPage(file.path) && parent !== folder;
   if (TEMPLATE.test(standsForFolder ? basename(parent) : name) || TEMPLATE_FOLDER.test(basename(parent))) {
     return 'it is a template';
   }
-  if (INDEX_PAGE.test(name) && !(standsForFolder && isFolderOneRecord(scan, file, all))) return 'it is an index page';
+  if (INDEX_PAGE.test(name) && !(standsForFolder && isFolderOneRecord(file, all))) return 'it is an index page';
   if (detectFormat(file.path) !== 'text') return undefined;
   if (TOOL_TEXT.test(name)) return 'it is a file for a tool';
   // A cloned repository can point at any of its folders, and text files there may be private, as `passwords.txt` is.
@@ -81,18 +81,12 @@ export function whyNotRecord(scan: Scan, file: MarkdownFile, folder: string, all
 }
 
 // `0007-solr/README.md` is a record, and `2024/README.md` above numbered records is an index. Two signs of three decide.
-function isFolderOneRecord(scan: Scan, page: MarkdownFile, all: MarkdownFile[]): boolean {
+function isFolderOneRecord(page: MarkdownFile, all: MarkdownFile[]): boolean {
   const prefix = dirname(page.path) + sep;
   const isNumbered = NUMBERED.test(basename(prefix));
   const holdsNoRecords = !all.some(({ path }) => path.startsWith(prefix) && NUMBERED.test(path.slice(prefix.length)));
-  return isNumbered === holdsNoRecords ? isNumbered : hasStatus(scan, page);
+  return isNumbered === holdsNoRecords ? isNumbered : hasStatus(page);
 }
 
-function hasStatus(scan: Scan, { path, stats }: MarkdownFile): boolean {
-  try {
-    return scan.cached(`status ${path}`, stampOf(stats), () => STATUS_LABEL.test(readText(path)));
-  } catch {
-    // Reading it as a record reports the fault.
-    return true;
-  }
-}
+// A page that cannot be read counts as a record, because reading it as one reports the fault.
+const hasStatus = ({ path }: MarkdownFile): boolean => quietly(() => STATUS_LABEL.test(readText(path))) ?? true;

@@ -4,8 +4,9 @@ import { makeId } from '../../readers/files.ts';
 import { dateInName } from '../../readers/markdown/dates.ts';
 import type { Document } from '../../readers/markdown/document.ts';
 import { commonFields, storedTime } from '../../readers/markdown/fields.ts';
+import { detectMarkup } from '../../readers/markdown/formats.ts';
 import { markdownUnit } from '../../readers/markdown/unit.ts';
-import { detectMarkup, findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
+import { findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
 import { findRepositoryFiles } from '../../readers/repository-files.ts';
 import { plural } from '../../text/display.ts';
 import { shortHash } from '../../text/hash.ts';
@@ -43,10 +44,11 @@ async function findDocuments(scan: Scan): Promise<FoundDocument[]> {
   const byRealPath = new Map<string, FoundDocument>();
   for (const name of keepNearest(scan, names)) {
     const file = findFile(scan, join(project.root, name), { confinedTo: project.root });
-    if (!file || scan.isTaken(file.path) || scan.isTaken(file.real)) continue;
+    const type = classifyDocument(name, settings);
+    if (!file || !type || scan.isTaken(file.path) || scan.isTaken(file.real)) continue;
     // `CLAUDE.md` is often a symlink to `AGENTS.md`. A file goes by its own name where it has one.
     if (byRealPath.has(file.real) && file.path !== file.real) continue;
-    byRealPath.set(file.real, { name, file, type: classifyDocument(name, settings) as DocumentType });
+    byRealPath.set(file.real, { name, file, type });
   }
   return [...byRealPath.values()];
 }
@@ -61,10 +63,9 @@ function keepNearest(scan: Scan, names: string[]): string[] {
 
 // Each file is a store of its own, so that a `GEMINI.md` which is a copy of `CLAUDE.md` comes back once.
 function documentUnit({ project }: Scan, { name, type, file }: FoundDocument): Unit {
-  return markdownUnit(file, { store: name, directory: project.root }, async (document) => {
-    const { documentEntries } = await import('./source.ts');
-    return documentEntries(document, name, type);
-  });
+  return markdownUnit(file, { store: name, directory: project.root }, (document) =>
+    documentEntries(document, name, type),
+  );
 }
 
 // One line for each file or folder at the top.
@@ -90,7 +91,7 @@ const IMPORT_LINE = /^@\S+$/gm;
 const ignoreWarning = (): void => {};
 
 /** The entries of one document: one, unless the installer's line stands in the middle of it. */
-export async function documentEntries(document: Document, name: string, type: DocumentType): Promise<Entry[]> {
+async function documentEntries(document: Document, name: string, type: DocumentType): Promise<Entry[]> {
   const { title, keywords } = commonFields(document, name, ignoreWarning);
   const time = (await storedTime(document, ignoreWarning)) ?? dateInName(basename(name));
   return spansAroundInstallerLine(document)

@@ -1,9 +1,9 @@
 import { join, sep } from 'node:path';
 import type { Git } from '../../project/git.ts';
-import { quietList, quietStat } from '../../project/paths.ts';
+import { quietList } from '../../project/paths.ts';
 import { type Repository, readGitFile } from '../../project/repository.ts';
-import { stampOf } from '../../readers/files.ts';
 import { asString, asTime, parseFields } from '../../readers/jsonl/fields.ts';
+import { stampPaths } from '../../readers/repository-files.ts';
 import { shortHash } from '../../text/hash.ts';
 import { findMissing, listTrees, measureBlobs, readBlobs } from './objects.ts';
 
@@ -25,7 +25,7 @@ export interface Catalog {
 
 export const BRANCH = 'entire/checkpoints/v1';
 /** Under it, each checkpoint has a ref of its own, in a folder that is named after the last two characters of its id. */
-export const REFS = 'refs/entire/checkpoints';
+const REFS = 'refs/entire/checkpoints';
 const LARGEST_METADATA = 16 * 1024 * 1024;
 /** Early versions put a date before the agent's own id. */
 const SESSION_ID = /^(?:\d{4}-\d\d-\d\d-(?=.{8}))?([\w.:-]{1,200})$/;
@@ -34,22 +34,18 @@ const SESSION_ID = /^(?:\d{4}-\d\d-\d\d-(?=.{8}))?([\w.:-]{1,200})$/;
 export async function readCatalog(git: Git): Promise<Catalog> {
   const { copies, unfetched } = await listCopies(git);
   if (copies.length === 0) return { sessions: [], unfetched, unnamed: 0 };
-  const sizes = await measureBlobs(
-    git,
-    copies.flatMap(({ metadata, native, uniform }) => [metadata, ...native, ...uniform]),
-  );
-  const measure = (blobs: string[]): number => blobs.reduce((sum, blob) => sum + (sizes.get(blob) ?? 0), 0);
+  const blobs = copies.flatMap(({ metadata, native, uniform }) => [metadata, ...native, ...uniform]);
+  const sizes = await measureBlobs(git, blobs);
+  const measure = (some: string[]): number => some.reduce((sum, blob) => sum + (sizes.get(blob) ?? 0), 0);
   const readable = copies.filter(({ metadata }) => measure([metadata]) <= LARGEST_METADATA);
   const sessions = new Map<string, StoredSession>();
   let [at, named] = [0, 0];
-  for await (const bytes of readBlobs(
-    git,
-    readable.map(({ metadata }) => metadata),
-  )) {
-    const copy = readable[at++] as Copy;
+  const metadataBlobs = readable.map(({ metadata }) => metadata);
+  for await (const bytes of readBlobs(git, metadataBlobs)) {
+    const copy = readable[at++];
     const { session_id: written, created_at: time } = parseFields(bytes.toString()) ?? {};
     const id = SESSION_ID.exec(asString(written) ?? '')?.[1];
-    if (!id) continue;
+    if (!copy || !id) continue;
     named++;
     const own = { ...copy, id, created: asTime(time), size: Math.max(measure(copy.native), measure(copy.uniform)) };
     const rival = sessions.get(id) ?? own;
@@ -86,13 +82,11 @@ const OWN_REF = new RegExp(`^${REFS}/\\w\\w/(\\w+)$`);
 const SESSION_FILE = /^(\w+)\/(?:(\d+)\/)?(metadata\.json|(?:full\.jsonl|full\.log|transcript\.jsonl)(?:\.\d+)?)$/;
 
 /** Every stored session on the local and remote-tracking branches, and in the checkpoints that have their own refs. */
-export async function listCopies(git: Git): Promise<Copies> {
+async function listCopies(git: Git): Promise<Copies> {
   const all = await listTips(git);
   if (all.length === 0) return { copies: [], unfetched: 0 };
-  const missing = await findMissing(
-    git,
-    all.map(({ commit }) => commit),
-  );
+  const commits = all.map(({ commit }) => commit);
+  const missing = await findMissing(git, commits);
   const tips = all.filter(({ tree }) => !missing.has(tree));
   const trees = await listTrees(
     git,
@@ -138,7 +132,7 @@ function findCopies({ checkpoint }: Tip, files: [path: string, blob: string][], 
   );
 }
 
-export interface RefFiles {
+interface RefFiles {
   /** Differs whenever one of Entire's refs has changed, or the clone has gained a pack. */
   stamp: string;
   /** False if the repository surely has no such ref. */
@@ -149,7 +143,7 @@ export interface RefFiles {
 export function surveyRefs({ commonDir }: Repository): RefFiles {
   const listPaths = (folder: string): string[] => quietList(folder).map((name) => folder + sep + name);
   // Entire can rewrite a ref in place, which leaves its folder as it was.
-  const loose = stampFiles([
+  const loose = stampPaths([
     ...[join(commonDir, 'refs', 'heads'), ...listPaths(join(commonDir, 'refs', 'remotes'))].map((at) =>
       join(at, BRANCH),
     ),
@@ -159,15 +153,7 @@ export function surveyRefs({ commonDir }: Repository): RefFiles {
   const packed = join(commonDir, 'packed-refs');
   return {
     // A partial clone that fetches a transcript gains a pack.
-    stamp: shortHash(loose, stampFiles([packed, join(commonDir, 'objects', 'pack')])),
+    stamp: shortHash(loose, stampPaths([packed, join(commonDir, 'objects', 'pack')])),
     mayHaveCheckpoints: () => loose !== '' || readGitFile(packed).includes('/entire/checkpoints/'),
   };
 }
-
-const stampFiles = (paths: string[]): string =>
-  paths
-    .flatMap((path) => {
-      const stats = quietStat(path);
-      return stats ? stampOf(stats) : [];
-    })
-    .join();

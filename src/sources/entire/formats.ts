@@ -70,7 +70,7 @@ export const FORMATS: TranscriptFormat[] = [
 ];
 
 /** The adapter for Entire's own form of a transcript. It has no summaries, titles or exit codes. */
-export function uniformAdapter(session: string): Adapter {
+function uniformAdapter(session: string): Adapter {
   function read({ type, ts, content }: Fields, line: number): Step | undefined {
     if ((type !== 'user' && type !== 'assistant') || content === undefined) return undefined;
     const blocks = asArray(content).map(asFields);

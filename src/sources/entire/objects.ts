@@ -15,7 +15,8 @@ export async function findMissing(git: Git, commits: string[]): Promise<Set<stri
 export async function measureBlobs(git: Git, blobs: string[]): Promise<Map<string, number>> {
   const args = ['--batch-check=%(objectname) %(objectsize)', '--buffer'];
   const printed = await git.text(['cat-file', ...args], { input: asLines(new Set(blobs)) });
-  return new Map(printed.split('\n').map((line) => [line.split(' ')[0] as string, Number(line.split(' ')[1])]));
+  const pairs = printed.split('\n').map((line) => line.split(' '));
+  return new Map(pairs.map(([blob = '', size]) => [blob, Number(size)]));
 }
 
 /** The bytes of each blob, in order. Only one is held at a time. */

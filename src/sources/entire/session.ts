@@ -60,7 +60,7 @@ function toLocalEntries(entries: Entry[], session: string, anchor: Anchor | unde
 }
 
 /** The records of a transcript, each with its line. Whatever its name says, a blob can be one JSON document. */
-export function* readRecords(blobs: Buffer[], tally?: LineCounts): Generator<[record: Fields, line: number]> {
+function* readRecords(blobs: Buffer[], tally?: LineCounts): Generator<[record: Fields, line: number]> {
   let line = 0;
   for (const bytes of blobs) {
     const document = /^\s*\{\r?\n/.test(bytes.toString('latin1', 0, 100)) && parseFields(bytes.toString());
@@ -75,7 +75,7 @@ export function* readRecords(blobs: Buffer[], tally?: LineCounts): Generator<[re
 }
 
 /** The first answer that `pick` gives for a record. */
-export function pickFromRecords<T>(blobs: Buffer[], pick: (record: Fields) => T | undefined): T | undefined {
+function pickFromRecords<T>(blobs: Buffer[], pick: (record: Fields) => T | undefined): T | undefined {
   for (const [record] of readRecords(blobs)) {
     const picked = pick(record);
     if (picked !== undefined) return picked;
@@ -94,7 +94,7 @@ const pickDirectory = ({ cwd, payload, data, info }: Fields): string | undefined
  * Where a session began, and the way there from the top of the repository. The checkpoint lists the changed files from
  * the top, so the top is the folder under which the transcript names one of them. If none is named, it began at the top.
  */
-export function findAnchor(transcript: Buffer[], metadata: Fields): Anchor | undefined {
+function findAnchor(transcript: Buffer[], metadata: Fields): Anchor | undefined {
   const directory = pickFromRecords(transcript, pickDirectory);
   if (!directory) return undefined;
   const files = asArray(metadata.files_touched)
@@ -111,7 +111,7 @@ export function findAnchor(transcript: Buffer[], metadata: Fields): Anchor | und
 }
 
 /** The folder here that stands for a turn's working directory. One outside the repository, or excluded, stays as it is. */
-export function translateDirectory(directory: string, anchor: Anchor, { project, settings }: Scan): string {
+function translateDirectory(directory: string, anchor: Anchor, { project, settings }: Scan): string {
   const inside = pathInRepository('file', directory, anchor);
   if (inside === undefined || findExclusion(settings, directory)) return directory;
   return join(project.mainRoot, posix.dirname(inside));

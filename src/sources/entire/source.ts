@@ -1,29 +1,15 @@
-import { join } from 'node:path';
 import { isExcludedSession } from '../../exclusions/exclusions.ts';
 import { Git } from '../../project/git.ts';
-import type { Repository } from '../../project/repository.ts';
-import { requireRefs } from '../../readers/broken-worktree.ts';
+import { type Repository, requireRefs } from '../../project/repository.ts';
+import { sourceInGit } from '../../readers/repository-files.ts';
 import { SessionStore } from '../../sessions/store.ts';
 import { plural } from '../../text/display.ts';
 import { shortHash } from '../../text/hash.ts';
 import type { Batch, Scan, Source } from '../source.ts';
-import type { Catalog, StoredSession } from './catalog.ts';
-import { BRANCH, surveyRefs } from './catalog.ts';
+import { BRANCH, type Catalog, readCatalog, type StoredSession, surveyRefs } from './catalog.ts';
 
 /** The sessions that Entire has stored in the repository, whoever ran them and wherever. */
-export const entire: Source = {
-  name: 'entire',
-  perProject: true,
-  async discover(scan) {
-    const { repository, root } = scan.project;
-    if (!repository) return scan.looked(join(root, '.git'), 'absent');
-    try {
-      await addSessions(scan, repository);
-    } catch (error) {
-      scan.fail(repository.commonDir, error);
-    }
-  },
-};
+export const entire: Source = sourceInGit('entire', addSessions);
 
 async function addSessions(scan: Scan, repository: Repository): Promise<void> {
   const { commonDir: path } = repository;
@@ -31,7 +17,7 @@ async function addSessions(scan: Scan, repository: Repository): Promise<void> {
   requireRefs(repository);
   const refs = surveyRefs(repository);
   const catalog = await scan.cachedAsync(path, refs.stamp, async () =>
-    refs.mayHaveCheckpoints() ? (await import('./catalog.ts')).readCatalog(requireGit(scan)) : undefined,
+    refs.mayHaveCheckpoints() ? readCatalog(requireGit(scan)) : undefined,
   );
   if (!catalog || catalog.sessions.length + catalog.unfetched + catalog.unnamed === 0)
     return scan.looked(path, 'absent', `no checkpoints on a branch ${BRANCH} or under refs/entire`);
@@ -53,6 +39,7 @@ async function addSessions(scan: Scan, repository: Repository): Promise<void> {
 const requireGit = ({ environment, project }: Scan): Git => Git.require(environment, project, "Entire's checkpoints");
 
 async function* readStored(scan: Scan, path: string, session: StoredSession): AsyncGenerator<Batch> {
+  // It loads the adapters of every agent, which a call with nothing new to read does not need.
   const { readStoredSession } = await import('./session.ts');
   yield await readStoredSession(requireGit(scan), session, path, scan);
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Git, GitArguments } from '../../project/git.ts';
-import { type Repository, readGitFile } from '../../project/repository.ts';
+import { type Repository, readGitConfig, readGitFile } from '../../project/repository.ts';
 import { shortHash } from '../../text/hash.ts';
 import { MOST_COMMITS, type Stretch, toRevisionRange } from './stretches.ts';
 
@@ -75,7 +75,8 @@ function parseCommit(record: string): Commit {
 
 function addPath({ files, renames }: Commit, path: string, isNewName: boolean): void {
   if (files.length >= MOST_FILES) return;
-  if (isNewName) renames.push([files.at(-1) as string, path]);
+  const oldName = isNewName && files.at(-1);
+  if (oldName) renames.push([oldName, path]);
   files.push(path);
 }
 
@@ -90,9 +91,13 @@ export interface Clone {
 }
 
 export function describeClone({ commonDir }: Repository): Clone {
-  const config = readGitFile(join(commonDir, 'config'));
-  const isPartial = /^[ \t]*(?:partialclone|promisor[ \t]*=[ \t]*true)/im.test(config);
-  const isTreeless = /^[ \t]*partialclonefilter[ \t]*=.*(?:tree|object):/im.test(config);
+  const config = readGitConfig(join(commonDir, 'config'));
+  const isPartial = config.some(
+    ({ key, value }) => key.includes('.partialclone') || (key.endsWith('.promisor') && /^true/i.test(value)),
+  );
+  const isTreeless = config.some(
+    ({ key, value }) => key.endsWith('.partialclonefilter') && /tree:|object:/.test(value),
+  );
   const lacks = isTreeless ? 'trees' : isPartial ? 'blobs' : 'nothing';
   const shallow = readGitFile(join(commonDir, 'shallow'));
   return { lacks, cutOff: shallow.split('\n').filter(Boolean), stamp: shortHash(lacks, shallow) };

@@ -1,5 +1,4 @@
-import type { RecallError } from '../../contract/errors.ts';
-import type { Git } from '../../project/git.ts';
+import { exitCodeOf, type Git } from '../../project/git.ts';
 import type { Batch, Entry, Reference } from '../source.ts';
 import { type Clone, type Commit, readCommits } from './commits.ts';
 import { commitId, subjectReference } from './id.ts';
@@ -91,7 +90,7 @@ const QUOTED_SUBJECT = /^(Revert|Reapply) "(.+)"(?: \(#\d+\))?\r?(?:\n|$)/;
 const MOST_OF_A_MERGE = 1000;
 
 /** The commits that a commit undoes. A rebase or squash changes the hash that a revert quotes, so subjects are given too. */
-export async function findReverted(git: Git, commit: Commit): Promise<Reference[]> {
+async function findReverted(git: Git, commit: Commit): Promise<Reference[]> {
   const { message } = commit;
   if (!/revert/i.test(message)) return [];
   const named = [...message.matchAll(REVERTS)].flatMap(([, partly, list = '']) =>
@@ -123,7 +122,7 @@ async function findMerged(git: Git, { hash, message }: Commit): Promise<string[]
     const hashes = await git.text(['rev-list', `--max-count=${MOST_OF_A_MERGE}`, merge, `^${mainline}`, '--']);
     return hashes.split('\n').filter(Boolean);
   } catch (error) {
-    const isUnknownCommit = (error as RecallError).details?.exitCode === 128;
+    const isUnknownCommit = exitCodeOf(error) === 128;
     if (isUnknownCommit) return [];
     throw error;
   }

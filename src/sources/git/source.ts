@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Git } from '../../project/git.ts';
-import { type Repository, readGitFile, readPointer } from '../../project/repository.ts';
-import { requireRefs } from '../../readers/broken-worktree.ts';
+import { type Repository, readGitFile, readPointer, requireRefs } from '../../project/repository.ts';
+import { sourceInGit } from '../../readers/repository-files.ts';
 import { plural } from '../../text/display.ts';
 import type { Batch, Scan, Source } from '../source.ts';
 import { type Clone, describeClone } from './commits.ts';
+import { readEntries } from './entry.ts';
 import { cutHistory, MOST_COMMITS, type Stretch } from './stretches.ts';
 
 /** How one worktree's history was last cut. */
@@ -15,19 +16,7 @@ interface History {
 }
 
 /** The commits that are reachable from `HEAD`. */
-export const git: Source = {
-  name: 'git',
-  perProject: true,
-  async discover(scan) {
-    const { repository, root } = scan.project;
-    if (!repository) return scan.looked(join(root, '.git'), 'absent');
-    try {
-      await addHistory(scan, repository);
-    } catch (error) {
-      scan.fail(repository.commonDir, error);
-    }
-  },
-};
+export const git: Source = sourceInGit('git', addHistory);
 
 const historyKey = (root: string): string => `history ${root}`;
 const stretchKey = ({ commonDir }: Repository, { top }: Stretch): string => `${top} ${commonDir}`;
@@ -50,7 +39,7 @@ async function addHistory(scan: Scan, repository: Repository): Promise<void> {
     },
   );
   for (const stretch of stretches) {
-    const read = (): AsyncIterable<Batch> => readStretch(program, stretch, clone);
+    const read = (): AsyncIterable<Batch> => readEntries(program, stretch, clone);
     scan.add({ key: stretchKey(repository, stretch), path, stamp: clone.stamp, directory: root, read });
   }
   reportExtent(scan, path, stretches, clone);
@@ -66,11 +55,6 @@ function keepOtherWorktrees(scan: Scan, repository: Repository): History[] {
 }
 
 const requireGit = ({ environment, project }: Scan): Git => Git.require(environment, project, 'the commits');
-
-async function* readStretch(program: Git, stretch: Stretch, clone: Clone): AsyncIterable<Batch> {
-  const { readEntries } = await import('./entry.ts');
-  yield* readEntries(program, stretch, clone);
-}
 
 const PARTIAL_CLONES = {
   nothing: [],
@@ -98,7 +82,7 @@ const REFTABLE_STUB = 'refs/heads/.invalid';
 const MOST_LINKS = 5;
 
 /** The commit that is checked out, or nothing on a branch that has none yet. Only a changed reftable needs git. */
-export async function findHead(scan: Scan, repository: Repository, git: () => Git): Promise<string | undefined> {
+async function findHead(scan: Scan, repository: Repository, git: () => Git): Promise<string | undefined> {
   const { gitDir, commonDir } = repository;
   let value = readPointer(join(gitDir, 'HEAD'));
   for (let links = 0; value !== undefined && !HASH.test(value); links++) {
@@ -123,4 +107,4 @@ async function askForHead(scan: Scan, { root, gitDir, commonDir }: Repository, g
   return (await scan.cachedAsync(headKey(root), tables, ask)) || undefined;
 }
 
-export const headKey = (root: string): string => `head ${root}`;
+const headKey = (root: string): string => `head ${root}`;

@@ -28,7 +28,7 @@ export const toRevisionRange = ({ top, base }: Omit<Stretch, 'count'>): string[]
 export async function cutHistory(git: Git, head: string, known: Stretch[]): Promise<Stretch[]> {
   const byTop = new Map(known.map((stretch) => [stretch.top, stretch]));
   const stretches: Stretch[] = [];
-  let walk: AsyncGenerator<Stretch> | undefined;
+  let walk: AsyncGenerator<Stretch, undefined> | undefined;
   try {
     for (let top: string | undefined = head, total = 0; top && total < MOST_COMMITS; ) {
       let stretch: Stretch | undefined = byTop.get(top);
@@ -37,8 +37,9 @@ export async function cutHistory(git: Git, head: string, known: Stretch[]): Prom
         walk = undefined;
       } else {
         walk ??= walkStretches(git, top);
-        stretch = (await walk.next()).value as Stretch;
+        stretch = (await walk.next()).value;
       }
+      if (!stretch) break;
       stretches.push(stretch);
       total += stretch.count;
       top = stretch.base;
@@ -49,7 +50,7 @@ export async function cutHistory(git: Git, head: string, known: Stretch[]): Prom
   return stretches;
 }
 
-async function* walkStretches(git: Git, start: string): AsyncGenerator<Stretch> {
+async function* walkStretches(git: Git, start: string): AsyncGenerator<Stretch, undefined> {
   let [top, steps, hasMerge] = [start, 0, false];
   async function endAt(base: string | undefined): Promise<Stretch> {
     const count = hasMerge ? await git.text(['rev-list', '--count', ...toRevisionRange({ top, base }), '--']) : steps;

@@ -6,30 +6,10 @@ import { stampOf, statFile } from '../../readers/files.ts';
 import { type Database, findDatabase, readSchema, requireTables } from '../../readers/sqlite/database.ts';
 import { asList, asNumber, asText, literal, type SqlRow } from '../../readers/sqlite/sql.ts';
 import type { Batch, Entry, Scan, Source } from '../source.ts';
+import { readGitConfig } from '../../project/repository.ts';
 
-function readCachedProjectId(scan: Scan, config: string): string | null {
-  const stats = statFile(scan, config);
-  return stats ? scan.cached(config, stampOf(stats), () => readProjectId(config) ?? null) : null;
-}
-
-function addProject(scan: Scan, database: Database, config: string): void {
-  const { path } = database;
-  const id = readCachedProjectId(scan, config);
-  if (!id) {
-    scan.looked(path, 'skipped', `${config} has no happy-memory.project-id; \`happy-memory init\` sets it`);
-    return;
-  }
-  scan.looked(path, 'found', `project ${id}`);
-  scan.add({
-    key: `${path}#${id}`,
-    path,
-    stamp: database.stamp,
-    directory: scan.project.mainRoot,
-    async *read() {
-      yield (await import('./source.ts')).readMemories(database, id);
-    },
-  });
-}
+/** happy-memory's SQLite store, beside the git folder that all worktrees share. */
+export const happyMemory: Source = { name: 'happy-memory', perProject: true, discover };
 
 function discover(scan: Scan): void {
   const { repository, root } = scan.project;
@@ -51,28 +31,31 @@ function discover(scan: Scan): void {
   }
 }
 
-/** happy-memory's SQLite store, beside the git folder that all worktrees share. */
-export const happyMemory: Source = { name: 'happy-memory', perProject: true, discover };
-
-const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
-const SECTION = /^\[([^\]]*)\]/;
-const PROJECT_ID = /^project-id\s*=([^#;]*)/i;
-
-// git ignores the case of sections and keys, and allows quotes, comments and a key on its section's line.
-function parseConfigValues(config: string): string[] {
-  const values: string[] = [];
-  let section = '';
-  for (const line of config.split('\n').map((text) => text.trim())) {
-    section = SECTION.exec(line)?.[1]?.toLowerCase() ?? section;
-    const value = section === 'happy-memory' ? PROJECT_ID.exec(line.replace(SECTION, '').trim())?.[1] : undefined;
-    if (value !== undefined) values.push(value.trim().replaceAll('"', ''));
+function addProject(scan: Scan, database: Database, config: string): void {
+  const { path } = database;
+  const id = readProjectId(config);
+  if (!id) {
+    scan.looked(path, 'skipped', `${config} has no happy-memory.project-id; \`happy-memory init\` sets it`);
+    return;
   }
-  return values;
+  scan.looked(path, 'found', `project ${id}`);
+  scan.add({
+    key: `${path}#${id}`,
+    path,
+    stamp: database.stamp,
+    directory: scan.project.mainRoot,
+    async *read() {
+      yield readMemories(database, id);
+    },
+  });
 }
 
-/** The id that happy-memory wrote into a repository's git configuration, if it did. Includes are not followed. */
-export function readProjectId(configPath: string): string | undefined {
-  const [id, ...others] = parseConfigValues(readFileSync(configPath, 'utf8'));
+const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+
+/** The id that happy-memory wrote into a repository's git configuration, if it did.  */
+function readProjectId(configPath: string): string | undefined {
+  const given = readGitConfig(configPath).filter(({ key }) => key === 'happy-memory.project-id');
+  const [id, ...others] = given.map(({ value }) => value);
   if (id === undefined || (UUID.test(id) && others.length === 0)) return id;
   const fault = others.length > 0 ? 'is given more than once' : 'is not a lower-case UUID';
   const message =
@@ -115,7 +98,7 @@ function toEntry([id, type, title, content, importance, confidence, updated, tag
 }
 
 /** One project's memories that are not deleted. */
-export async function readMemories(database: Database, projectId: string): Promise<Batch> {
+async function readMemories(database: Database, projectId: string): Promise<Batch> {
   const { tables, blank } = await readSchema(database, ['projects', ...TABLES]);
   // The first version of the schema has projects only.
   if (blank || (tables.projects && !TABLES.some((name) => tables[name]))) return { entries: [] };

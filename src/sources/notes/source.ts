@@ -2,7 +2,9 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, sep } from 'node:path';
 import { globalNotesFolder } from '../../project/environment.ts';
 import { isInside, realPath, relativePath } from '../../project/paths.ts';
+import type { Settings } from '../../project/settings.ts';
 import { makeId, stampOf } from '../../readers/files.ts';
+import { asFields } from '../../readers/jsonl/fields.ts';
 import { dateInName } from '../../readers/markdown/dates.ts';
 import type { Document } from '../../readers/markdown/document.ts';
 import { commonFields, readTextField, storedId, storedTime } from '../../readers/markdown/fields.ts';
@@ -10,8 +12,9 @@ import { findInAnyCase, findPackagePlaces, reportOtherFormats, searchPlace } fro
 import { storedSuccession, tidySuccession } from '../../readers/markdown/succession.ts';
 import { markdownUnit, type Warn } from '../../readers/markdown/unit.ts';
 import type { MarkdownFile } from '../../readers/markdown/walk.ts';
+import type { FileSearch } from '../../readers/repository-files.ts';
 import { normalizeType } from '../../text/spelling.ts';
-import type { Entry, Scan, Source, Unit } from '../source.ts';
+import type { Entry, Source, Unit } from '../source.ts';
 
 /** The product's own store in a repository. */
 export const NOTES_FOLDER = '.memory';
@@ -42,16 +45,20 @@ export const notes: Source = {
   name: 'notes',
   perProject: true,
   async discover(scan) {
-    const seen = new Set<string>();
-    for (const place of [...listLocations(scan), ...(await findPackageFolders(scan))]) {
-      for (const file of findNotes(scan, place, seen)) scan.add(makeNoteUnit(place, file));
-    }
+    for (const unit of await listNotes(scan, scan.settings.paths)) scan.add(unit);
     for (const { path } of scan.settings.paths) if (!existsSync(path)) warnOfMissingPath(scan, path);
   },
 };
 
+/** One unit for each note in the usual places and in the `named` ones. */
+export async function listNotes(scan: FileSearch, named: Settings['paths']): Promise<Unit[]> {
+  const seen = new Set<string>();
+  const places = [...listLocations(scan, named), ...(await findPackageFolders(scan))];
+  return places.flatMap((place) => findNotes(scan, place, seen).map((file) => makeNoteUnit(place, file)));
+}
+
 // A `.memory` folder holds nothing but notes and settings, so any other file in it is reported.
-function findNotes(scan: Scan, { path: folder, confined }: NoteLocation, seen: Set<string>): MarkdownFile[] {
+function findNotes(scan: FileSearch, { path: folder, confined }: NoteLocation, seen: Set<string>): MarkdownFile[] {
   const others: string[] = [];
   const onOtherFile = (path: string): void => void others.push(path);
   const files = searchPlace(scan, folder, { ...(confined && { confinedTo: scan.project.root }), onOtherFile }, seen);
@@ -62,30 +69,24 @@ function findNotes(scan: Scan, { path: folder, confined }: NoteLocation, seen: S
     scan.warn({ code: 'setting_ignored', message, path });
   }
   const unread = others.filter((path) => !isSettings(path) && !basename(path).startsWith('.'));
-  reportOtherFormats(
-    scan,
-    folder,
-    unread,
-    files.map(({ path }) => path),
-    'Markdown',
-  );
+  reportOtherFormats(scan, folder, unread, files, 'Markdown');
   return files;
 }
 
-async function findPackageFolders(scan: Scan): Promise<NoteLocation[]> {
+async function findPackageFolders(scan: FileSearch): Promise<NoteLocation[]> {
   const { root } = scan.project;
   const folders = await findPackagePlaces(scan, (path) => /^(.+?\/\.memory)\//i.exec(path)?.[1]);
   return folders.map((path) => ({ path, root, confined: true, base: root }));
 }
 
-function warnOfMissingPath(scan: Scan, path: string): void {
+function warnOfMissingPath(scan: FileSearch, path: string): void {
   const message = `${path} is named in \`paths\` in the settings, but it does not exist. Correct or remove that entry.`;
   scan.warn({ code: 'setting_ignored', message, path });
 }
 
-function listLocations({ project: { root }, environment, settings }: Scan): NoteLocation[] {
+function listLocations({ project: { root }, environment }: FileSearch, paths: Settings['paths']): NoteLocation[] {
   const global = globalNotesFolder(environment);
-  const named = settings.paths.map(({ path, confined }) => {
+  const named = paths.map(({ path, confined }) => {
     const inside = isInside(root, path) ? path : realPath(path);
     if (isInside(root, inside)) return { path: inside, confined, root, base: root };
     return { path, confined, root: undefined, base: undefined };
@@ -101,8 +102,7 @@ function makeNoteUnit({ path: store, root, base }: NoteLocation, file: MarkdownF
   const { path, stats } = file;
   // Seen from another project, the same file has another id and scope.
   const stamp = `${stampOf(stats)}:${base?.length ?? ''}`;
-  return markdownUnit(file, { store, stamp, directory: root }, async (document, warn) => {
-    const { readNote } = await import('./source.ts');
+  return markdownUnit(file, { store, stamp, directory: root }, (document, warn) => {
     const name = (base ? path.slice(base.length) : path).split(sep).filter(Boolean).join('/');
     const where = root ? ({ scope: 'project' } as const) : ({ scope: 'global', fileTime: stats.mtimeMs } as const);
     return readNote(document, { name, ...where }, warn);
@@ -128,7 +128,7 @@ export async function readNote(document: Document, { name, scope, fileTime }: No
       ...common,
       id: storedId(document, warn) ?? (scope === 'global' ? makeId('notes', scope, name) : makeId('notes', name)),
       kind: 'memory',
-      type: normalizeType(readTextField(type ?? (metadata as { type?: unknown } | undefined)?.type) ?? 'fact'),
+      type: normalizeType(readTextField(type ?? asFields(metadata).type) ?? 'fact'),
       scope,
       time: stored ?? (fileTime === undefined ? undefined : Math.floor(fileTime)),
       succession: tidySuccession(storedSuccession(document)),

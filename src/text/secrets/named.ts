@@ -3,7 +3,7 @@ import { findSpans, matchAt, type SecretSpan } from './spans.ts';
 import { fullEnd, Grade, gradeValue, LONGEST_JUDGED, readValue, type Value } from './values.ts';
 
 /** The lowest grade that is masked, by the kind of name and by how closely the value is tied to it. */
-export const LOWEST_GRADE = {
+const LOWEST_GRADE = {
   password: { assigned: Grade.label, stated: Grade.madeUp, introduced: Grade.madeUp },
   secret: { assigned: Grade.label, stated: Grade.id, introduced: Grade.id },
   hint: { assigned: Grade.id, stated: Grade.id, introduced: Grade.random },
@@ -138,7 +138,7 @@ function announcedSecret(text: string, { kind, word, isPlain, end }: Name): Valu
 
 /** The line of dashes under a table's header, as in Markdown and the output of database clients. */
 const RULE = /\n[ \t|+:]{0,40}-[-+|: \t]*\r?(?=\n)/g;
-const ROW = /\n([^\n|]*\|[^\n]*)/y;
+const ROW = /\n[^\n|]*\|[^\n]*/y;
 const LONGEST_HEADING = 40;
 
 /** The values in a table that a telling word at the head of their column gives away. */
@@ -151,7 +151,7 @@ export function columnSecrets(text: string): SecretSpan[] {
     if (grades.every((grade) => grade === undefined)) continue;
     let at = index + rule.length;
     for (let row = matchAt(text, ROW, at); row && !isRule(row[0]); row = matchAt(text, ROW, at)) {
-      for (const [column, cell] of (row[1] as string).split('|').entries()) {
+      for (const [column, cell] of row[0].slice(1).split('|').entries()) {
         const span = findInCell(cell, grades[column]);
         if (span) spans.push([at + 1 + span[0], at + 1 + span[1]]);
         at += cell.length + 1;

@@ -134,7 +134,7 @@ function isNoise(part: string): boolean {
 }
 
 /** Whether a machine seems to have drawn the value: at least half of it reads as neither words nor numbers. */
-export function looksRandom(value: string): boolean {
+function looksRandom(value: string): boolean {
   const noise = value.split(/[-_./:]/).filter(isNoise);
   return noise.join('').length >= Math.max(SHORTEST_RANDOM, value.length / 2);
 }
