@@ -4,7 +4,7 @@ import { delimiter, isAbsolute, join } from 'node:path';
 import { type Agent, agentHome } from '../agents/agent.ts';
 import { AGENTS_IN_PLANS } from '../agents/all.ts';
 import { type Environment, expandHome } from '../project/environment.ts';
-import { ifReadable } from '../readers/files.ts';
+import { ifReadable } from '../project/paths.ts';
 
 export const INSTALLABLE: Agent[] = AGENTS_IN_PLANS.filter(({ install }) => install);
 

@@ -6,7 +6,7 @@ import { RecallError, systemCodeOf } from '../contract/errors.ts';
 export function realPath(path: string): string {
   const whole = resolve(path);
   const existing = existingPart(whole);
-  return quietly(() => join(realpathSync.native(existing), whole.slice(existing.length))) ?? whole;
+  return ifReadable(() => join(realpathSync.native(existing), whole.slice(existing.length))) ?? whole;
 }
 
 /** The longest start of an absolute path that exists. It goes down from the top, since a stored path may be endless. */
@@ -32,10 +32,10 @@ export function isInside(folder: string, path: string): boolean {
 /** The way from `folder` to `path`, with forward slashes on every system. */
 export const relativePath = (folder: string, path: string): string => relative(folder, path).split(sep).join('/');
 
-/** What a look at the file system gives, where trouble is not the caller's to report: what cannot be read is absent. */
-export function quietly<T>(look: () => T): T | undefined {
+/** What `read` gives, or nothing if its file cannot be read. It is for where trouble is not the caller's to report. */
+export function ifReadable<T>(read: () => T): T | undefined {
   try {
-    return look();
+    return read();
   } catch (error) {
     if (isUnreadable(error)) return undefined;
     throw error;
@@ -49,7 +49,8 @@ export const isUnreadable = (error: unknown): boolean =>
   systemCodeOf(error) === 'ERR_INVALID_ARG_VALUE';
 
 /** The stats of whatever is at `path`. */
-export const quietStat = (path: string): Stats | undefined => quietly(() => statSync(path, { throwIfNoEntry: false }));
+export const quietStat = (path: string): Stats | undefined =>
+  ifReadable(() => statSync(path, { throwIfNoEntry: false }));
 
 /** The sorted names in a folder. */
-export const quietList = (folder: string): string[] => quietly(() => readdirSync(folder).sort()) ?? [];
+export const quietList = (folder: string): string[] => ifReadable(() => readdirSync(folder).sort()) ?? [];

@@ -2,7 +2,7 @@ import { accessSync, constants, readdirSync, statSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { messageOf, RecallError } from '../contract/errors.ts';
 import type { Environment } from './environment.ts';
-import { isInside, quietly, realPath } from './paths.ts';
+import { ifReadable, isInside, realPath } from './paths.ts';
 import { findRepository, linkedWorktrees, mainRootOf, type Repository } from './repository.ts';
 
 /** `inside` the project, in another `repository`, or `outside` both. */
@@ -113,7 +113,7 @@ export function listNearbyFiles(root: string, mostFolders = MOST_FOLDERS): strin
     const folder = first.shift() ?? later.shift();
     if (folder === undefined) break;
     // The walk passes many folders that hold no memory, so one that cannot be listed is no fault.
-    const entries = quietly(() => readdirSync(`${root}/${folder}`, { withFileTypes: true })) ?? [];
+    const entries = ifReadable(() => readdirSync(`${root}/${folder}`, { withFileTypes: true })) ?? [];
     if (folder && entries.some(({ name }) => name === '.git')) continue;
     const subfolders: string[] = [];
     for (const entry of entries) {
@@ -140,7 +140,7 @@ export function findProgram(name: string, environment: Environment, { roots }: P
 }
 
 function isProgram(path: string): boolean {
-  const isRunnable = quietly(() => {
+  const isRunnable = ifReadable(() => {
     accessSync(path, constants.X_OK);
     return statSync(path).isFile();
   });

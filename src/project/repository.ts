@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { RecallError } from '../contract/errors.ts';
-import { existingPart, quietly, quietStat, realPath } from './paths.ts';
+import { existingPart, ifReadable, quietStat, realPath } from './paths.ts';
 
 /** A git checkout, found by reading `.git`: starting git would cost more than a whole search. */
 export interface Repository {
@@ -18,7 +18,7 @@ const LARGEST_POINTER = 8192;
 export function readPointer(path: string): string | undefined {
   const stats = quietStat(path);
   if (!stats?.isFile() || stats.size > LARGEST_POINTER) return undefined;
-  return quietly(() => readFileSync(path, 'utf8').trim());
+  return ifReadable(() => readFileSync(path, 'utf8').trim());
 }
 
 /** The text of one of git's longer files. It is empty if the file is absent, or is a pipe that could block a read. */

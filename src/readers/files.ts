@@ -2,6 +2,7 @@ import { closeSync, type Dirent, fstatSync, openSync, readdirSync, readFileSync,
 import { isAbsent, messageOf, RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { SourceName } from '../contract/memory.ts';
+import { ifReadable } from '../project/paths.ts';
 import type { Scan } from '../sources/source.ts';
 import { decodeText } from '../text/decode.ts';
 import { shortHash } from '../text/hash.ts';
@@ -77,16 +78,6 @@ export function withFile<T>(path: string, use: (file: number, stats: Stats) => T
     return use(file, fstatSync(file));
   } finally {
     closeSync(file);
-  }
-}
-
-/** What `read` gives, or nothing if its file cannot be read. It is for a look ahead, and for a file that only adds detail. */
-export function ifReadable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof RecallError || isSystemError(error)) return undefined;
-    throw error;
   }
 }
 

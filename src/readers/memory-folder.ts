@@ -2,7 +2,7 @@
 
 import { basename, extname, sep } from 'node:path';
 import type { SourceName } from '../contract/memory.ts';
-import { quietly } from '../project/paths.ts';
+import { ifReadable } from '../project/paths.ts';
 import type { Entry, Scan } from '../sources/source.ts';
 import { plural } from '../text/display.ts';
 import { shortHash } from '../text/hash.ts';
@@ -108,7 +108,7 @@ async function makeHiddenLinkTest(
 // The file's own unit reports whatever is wrong with it.
 async function readTopic(path: string): Promise<TopicFile | undefined> {
   const { parseDocument } = await import('./markdown/document.ts');
-  const text = quietly(() => readText(path));
+  const text = ifReadable(() => readText(path));
   if (text === undefined) return undefined;
   const document = parseDocument(text, () => {});
   return readTopicFile(path, document);

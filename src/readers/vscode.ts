@@ -4,9 +4,9 @@ import { dirname, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { systemCodeOf } from '../contract/errors.ts';
 import { configHome, type Environment } from '../project/environment.ts';
-import { quietStat } from '../project/paths.ts';
+import { ifReadable, quietStat } from '../project/paths.ts';
 import type { Scan } from '../sources/source.ts';
-import { ifReadable, namesIn, quietJsonFile, stampOf } from './files.ts';
+import { namesIn, quietJsonFile, stampOf } from './files.ts';
 import { asArray, asFields, asString } from './jsonl/fields.ts';
 import { readText } from './markdown/unit.ts';
 

@@ -40,7 +40,8 @@ export function createFile(path: string, content: string, { isPrivate }: { isPri
   }
 }
 
-// A rename would replace a file of that name; a hard link fails instead. Without hard links, a copy has to do.
+// A rename would replace a file of that name; a hard link fails instead. Without hard links, a copy has to do,
+// although one that is interrupted leaves a partial file.
 function linkUnlessTaken(draft: string, path: string): boolean {
   try {
     try {

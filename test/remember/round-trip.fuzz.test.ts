@@ -2,12 +2,12 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { environmentOf } from '../../src/project/environment.ts';
-import { openProject } from '../../src/project/project.ts';
 import { remember } from '../../src/remember/remember.ts';
 import { notes } from '../../src/sources/notes/source.ts';
 import { check } from '../support/property.ts';
 import { readSource } from '../support/read-source.ts';
+
+import { within } from '../support/recall.ts';
 import { scratch } from '../support/scratch.ts';
 
 const joined = (...marks) =>
@@ -23,12 +23,10 @@ const line = joined('null', '#a', ' #b', ': ', '[', '"', "'", ', ', '*a', '007',
 
 test('any text, title and tags are read back as they were given', async () => {
   const box = scratch();
-  const environment = environmentOf(box.env);
-  const where = { environment, project: openProject(box.project, environment) };
   await check(
     fc.asyncProperty(text, line, fc.uniqueArray(line, { maxLength: 3 }), async (text, title, tags) => {
       rmSync(box.path('.memory'), { recursive: true, force: true });
-      const { memory } = await remember({ text, title, tags, force: true }, where);
+      const { memory } = await remember({ text, title, tags, force: true }, within(box));
       const { entries, warnings } = await readSource(notes, box);
       const [note] = entries;
       assert.deepEqual([note.id, note.content, note.title, note.tags, warnings], [memory.id, text, title, tags, []]);

@@ -1,6 +1,7 @@
 import type { Stats } from 'node:fs';
+import { ifReadable } from '../../project/paths.ts';
 import { checksum } from '../../text/checksum.ts';
-import { ifReadable, withFile } from '../files.ts';
+import { withFile } from '../files.ts';
 import { plainChunks } from './chunks.ts';
 import type { LineBoundary } from './lines.ts';
 import type { LineCounts } from './tally.ts';

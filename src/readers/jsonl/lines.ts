@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import type { Stats } from 'node:fs';
 import { LIMITS } from '../../contract/limits.ts';
-import { ifReadable, withFile } from '../files.ts';
+import { ifReadable } from '../../project/paths.ts';
+import { withFile } from '../files.ts';
 import { type Chunk, type Chunker, plainChunks } from './chunks.ts';
 import { type Fields, parseFields } from './fields.ts';
 import { zstdChunks } from './zstd.ts';

@@ -3,8 +3,8 @@ import { accessSync, constants, existsSync, fstatSync, type Stats, statSync } fr
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Environment } from '../../project/environment.ts';
-import { quietList } from '../../project/paths.ts';
-import { ifReadable, isSystemError, withFile } from '../files.ts';
+import { ifReadable, quietList } from '../../project/paths.ts';
+import { isSystemError, withFile } from '../files.ts';
 import { readAt } from '../jsonl/chunks.ts';
 import { privateCopy } from './copy.ts';
 

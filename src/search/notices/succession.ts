@@ -3,7 +3,7 @@ import type { Notice } from '../../contract/memory.ts';
 import { type Corpus, VISIBLE } from '../../index/corpus.ts';
 import { isInside } from '../../project/paths.ts';
 import { projectRootOf } from '../../project/project.ts';
-import { isFolderPage, withoutExtension } from '../../readers/markdown/walk.ts';
+import { isFolderPage, withoutExtension } from '../../readers/markdown/formats.ts';
 import type { Reference } from '../../sources/source.ts';
 import { hashText } from '../../text/hash.ts';
 import type { Twins } from '../twins.ts';

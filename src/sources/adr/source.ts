@@ -1,5 +1,5 @@
 import { basename, dirname, extname, sep } from 'node:path';
-import { quietly, relativePath } from '../../project/paths.ts';
+import { ifReadable, relativePath } from '../../project/paths.ts';
 import { detectFormat, isFolderPage, isMarkdown } from '../../readers/markdown/formats.ts';
 import { reportOtherFormats, searchPlace } from '../../readers/markdown/places.ts';
 import { markdownUnit, readText } from '../../readers/markdown/unit.ts';
@@ -89,4 +89,4 @@ function isFolderOneRecord(page: MarkdownFile, all: MarkdownFile[]): boolean {
 }
 
 // A page that cannot be read counts as a record, because reading it as one reports the fault.
-const hasStatus = ({ path }: MarkdownFile): boolean => quietly(() => STATUS_LABEL.test(readText(path))) ?? true;
+const hasStatus = ({ path }: MarkdownFile): boolean => ifReadable(() => STATUS_LABEL.test(readText(path))) ?? true;

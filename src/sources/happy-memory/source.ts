@@ -1,12 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { RecallError } from '../../contract/errors.ts';
 import { isInside, realPath } from '../../project/paths.ts';
-import { stampOf, statFile } from '../../readers/files.ts';
+import { readGitConfig } from '../../project/repository.ts';
 import { type Database, findDatabase, readSchema, requireTables } from '../../readers/sqlite/database.ts';
 import { asList, asNumber, asText, literal, type SqlRow } from '../../readers/sqlite/sql.ts';
 import type { Batch, Entry, Scan, Source } from '../source.ts';
-import { readGitConfig } from '../../project/repository.ts';
 
 /** happy-memory's SQLite store, beside the git folder that all worktrees share. */
 export const happyMemory: Source = { name: 'happy-memory', perProject: true, discover };
