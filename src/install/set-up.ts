@@ -57,7 +57,11 @@ export function ruleFolders(skills: string[]): string[] {
   return [...new Set(names)].filter((name) => !/[*?\\\p{Cc}]/u.test(name));
 }
 
-/** Each correct way to start `recall` from these folders. Agents match a rule against the text, quotes and all. */
+/**
+ * Each correct way to start `recall` from these folders. Agents match a rule against the text, quotes and all.
+ * Any character may stand inside a single-quoted request. Claude Code still asks about `'\''`, a backslash before a space
+ * and a here-document. Gemini CLI asks about a here-document, `2>&1`, and a `cd` in front.
+ */
 export function recallCommands(skills: string[]): string[] {
   return ruleFolders(skills)
     .map(recallScriptPath)

@@ -1,3 +1,4 @@
+// The brief and one reminder reach the primary agent, and neither comes back as history.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { REMINDER_OPENING } from '../../src/contract/marks.ts';

@@ -1,3 +1,4 @@
+// The skill loads, one worker runs its steps without a question, and the primary agent gets only the selected memory.
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { describe, test } from 'node:test';

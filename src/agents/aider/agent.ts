@@ -8,7 +8,8 @@ export const aider: Agent<'aider'> = {
   home: { usual: '~/.aider' },
   variables: ['AIDER_CHAT_HISTORY_FILE'],
   holds: 'history',
-  checkedAgainst: 'Real files',
+  // Only invented files cover `/ask`, `/run`, reasoning, and whole-file and diff edits.
+  checkedAgainst: '59 sessions of August 2024',
   perProject: true,
   tools: {},
   // Aider sets no variable, and cannot resume one session of its choice.

@@ -6,7 +6,8 @@ export const claudeCode: Agent<'claude-code'> = {
   programs: ['claude'],
   home: { usual: '~/.claude', variable: 'CLAUDE_CONFIG_DIR' },
   holds: 'memory and history',
-  checkedAgainst: 'The real agent, in CI',
+  // Only invented files cover forks, queued prompts, titles, compaction, long slugs and `autoMemoryDirectory`.
+  checkedAgainst: '2.1.358, in the host tests',
   tools: {
     shell: ['bash', 'powershell'],
     edit: ['edit', 'multiedit', 'notebookedit', 'write'],

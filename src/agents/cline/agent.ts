@@ -11,7 +11,9 @@ export const cline: Agent<'cline'> = {
     return findExtensionFolders(environment).concat(environment.variables.CLINE_DATA_DIR || []);
   },
   holds: 'history',
-  checkedAgainst: 'Real files of Cline; invented ones for Roo Code',
+  // Only invented files cover Roo Code, the extension's folders, plans, questions, refusals, subagents, compaction and
+  // migration.
+  checkedAgainst: 'Files of Cline 2.18.0 and 3.0.76; none of Roo Code',
   tools: {
     shell: ['execute_command'],
     edit: [

@@ -6,7 +6,9 @@ export const codex: Agent<'codex'> = {
   programs: ['codex'],
   home: { usual: '~/.codex', variable: 'CODEX_HOME' },
   holds: 'memory and history',
-  checkedAgainst: 'The real agent, in CI',
+  // Only invented files cover the oldest rollouts, forks, rollbacks, plans, questions, reviews, code mode and learned
+  // skills.
+  checkedAgainst: '0.177.3, in the host tests',
   tools: {
     shell: ['shell'],
     edit: ['apply_patch'],

@@ -8,7 +8,9 @@ export const copilot: Agent<'copilot'> = {
   variables: ['VSCODE_APPDATA', 'VSCODE_PORTABLE'],
   otherFolders: async (environment) => (await import('../../readers/vscode.ts')).vscodeUserFolders(environment),
   holds: 'memory and history',
-  checkedAgainst: 'The real CLI, in CI; two real chats of VS Code',
+  // Only invented files cover the CLI's rewinds, refusals, questions and background work, and VS Code's commands,
+  // questions, subagents, summaries, workspaces and memory.
+  checkedAgainst: 'CLI 1.0.102, in the host tests; two chats of VS Code',
   tools: {
     shell: ['bash', 'powershell'],
     edit: ['create', 'edit', 'str_replace_editor', 'apply_patch'],

@@ -11,6 +11,7 @@ export const cursor: Agent<'cursor'> = {
     (await import('../../readers/vscode.ts')).editorUserFolder('Cursor', environment),
   ],
   holds: 'history',
+  // Only invented files cover commands, plans, summaries, subagents, workspaces and all that is new in Cursor 3.
   checkedAgainst: 'Two real chats',
   tools: {
     shell: ['shell', 'run_terminal_cmd', 'run_terminal_command', 'run_terminal_command_v2'],

@@ -6,7 +6,8 @@ export const dsh: Agent<'dsh'> = {
   programs: ['dsh'],
   home: { usual: '~/.dsh', variable: 'DSH_HOME' },
   holds: 'history',
-  checkedAgainst: 'Real files of version 0',
+  // Only invented files cover later versions, Code Mode, plans, questions, refusals and notes.
+  checkedAgainst: 'Three logs of version 0',
   tools: {
     shell: ['bash', 'pwsh'],
     edit: ['edit', 'write', 'str_replace_editor'],

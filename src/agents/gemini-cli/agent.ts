@@ -6,7 +6,9 @@ export const geminiCli: Agent<'gemini-cli'> = {
   programs: ['gemini'],
   home: { usual: '~/.gemini', variable: 'GEMINI_CLI_HOME', below: '.gemini' },
   holds: 'memory and history',
-  checkedAgainst: 'The real agent, in CI',
+  // Only invented files cover rewinds, snapshots, plans, questions, commands run with `!`, folders named by a hash, and
+  // memory.
+  checkedAgainst: '0.72.0, in the host tests',
   tools: {
     shell: ['run_shell_command'],
     edit: ['replace', 'write_file'],

@@ -11,7 +11,8 @@ export const kilo: Agent<'kilo'> = {
   home: { usual: (environment) => join(dataHome(environment), 'kilo').replace(/[\r\n]/g, '') },
   variables: ['XDG_DATA_HOME', 'KILO_DB'],
   holds: 'memory and history',
-  checkedAgainst: 'Real files',
+  // Only invented files cover plans, questions, refusals with a reason, background subagents, undo and compaction.
+  checkedAgainst: 'Files of 7.7.9',
   tools: opencode.tools,
   sessions: { markers: ['KILO'], forkOf: opencode.name, resume: 'kilo --session' },
   install: { settings: { usual: (environment) => join(configHome(environment), 'kilo') }, projectFolder: '.kilo' },

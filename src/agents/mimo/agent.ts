@@ -10,6 +10,7 @@ export const mimo: Agent<'mimo'> = {
   home: { usual: (environment) => join(dataHome(environment), 'mimocode'), variable: 'MIMOCODE_HOME', below: 'data' },
   variables: ['XDG_DATA_HOME', 'MIMOCODE_DB'],
   holds: 'memory and history',
+  // Only invented files cover the database, imports and session files.
   checkedAgainst: 'One real memory file',
   tools: opencode.tools,
   sessions: { markers: ['MIMOCODE'], forkOf: opencode.name, resume: 'mimo --session' },

@@ -9,7 +9,9 @@ export const opencode: Agent<'opencode'> = {
   home: { usual: (environment) => join(dataHome(environment), 'opencode') },
   variables: ['XDG_DATA_HOME', 'OPENCODE_DB'],
   holds: 'history',
-  checkedAgainst: 'The real agent, in CI',
+  // Only invented files cover plans, questions, refusals with a reason, background subagents, and undo and compaction
+  // in 1.x.
+  checkedAgainst: '1.19.5 and 2.2.5, in the host tests',
   tools: {
     shell: ['bash', 'shell'],
     edit: ['edit', 'multiedit', 'write', 'patch', 'apply_patch'],

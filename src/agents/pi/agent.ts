@@ -8,7 +8,8 @@ export const pi: Agent<'pi'> = {
   variables: ['PI_CODING_AGENT_SESSION_DIR'],
   otherFolders: async ({ variables: { PI_CODING_AGENT_SESSION_DIR: named } }) => (named ? [named] : []),
   holds: 'history',
-  checkedAgainst: 'Real files',
+  // Only invented files cover branches, forks, skills and chosen folders.
+  checkedAgainst: 'A session of 1.10.0',
   tools: {
     shell: ['bash'],
     edit: ['edit', 'write'],

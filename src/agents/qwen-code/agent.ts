@@ -7,7 +7,8 @@ export const qwenCode: Agent<'qwen-code'> = {
   home: { usual: '~/.qwen', variable: 'QWEN_HOME' },
   variables: ['QWEN_RUNTIME_DIR', 'QWEN_CODE_MEMORY_BASE_DIR'],
   holds: 'memory and history',
-  checkedAgainst: 'The real agent, in CI',
+  // Only invented files cover rewinds, branches, plans, questions, background reports, titles and memory.
+  checkedAgainst: '0.24.4, in the host tests',
   tools: {
     shell: ['run_shell_command'],
     edit: ['edit', 'replace', 'write_file'],
