@@ -3,8 +3,7 @@ import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT, scratch } from '../test/support/scratch.ts';
 import { withTurns } from './speed/corpora.ts';
-import { once } from './speed/measure.ts';
-import { EXPLORE } from './speed/scenarios.ts';
+import { exploring, QUESTION } from './speed/scenarios.ts';
 import { printTable } from './table.ts';
 
 const skill = readFileSync(join(ROOT, 'SKILL.md'), 'utf8');
@@ -30,7 +29,7 @@ const texts = {
   'The primary, on use: `SKILL.md`': skill,
   'The worker: `references/worker.md`': readFileSync(join(ROOT, 'references', 'worker.md'), 'utf8'),
   "The worker: `explore` on this project's notes": textOf('explore', request),
-  'The worker: `explore` with 30 candidates': once(withTurns(10_000).box, EXPLORE).stdout,
+  'The worker: `explore` with 30 candidates': withTurns(10_000).box.run('recall', exploring(QUESTION)).stdout,
   'Both: a report of two notes': textOf('select', { ...request, select }),
   'Both: an empty report': textOf('select', { ...request, select: [] }),
 };

@@ -2,9 +2,9 @@ import { createRequire } from 'node:module';
 
 // Required, not imported: importing a built-in module evaluates all its lazy parts.
 const require = createRequire(import.meta.url);
+const { createHash } = require('node:crypto');
 const { existsSync, readFileSync } = require('node:fs');
 const { Script } = require('node:vm');
-const { crc32, gzipSync } = require('node:zlib');
 
 export const bundleOf = (program) => new URL(`../dist/${program}/main.cjs`, import.meta.url);
 
@@ -16,18 +16,19 @@ export function read(bundle) {
   return { code, bytecode };
 }
 
-/** The four bytes of a CRC-32. Before Node 20.15 they are only to be had from the end of a gzip stream. */
-export const checksum = (bytes) =>
-  crc32 ? Buffer.from(Uint32Array.of(crc32(bytes)).buffer) : gzipSync(bytes, { level: 0 }).subarray(-8, -4);
+const CHECKSUM_BYTES = 20;
+export const checksum = (bytes) => createHash('sha1').update(bytes).digest();
 
 /** V8 trusts bytecode and crashes on a damaged file, so the file ends in a checksum, which is tested here. */
 export function readBytecode(path) {
   try {
     const stored = readFileSync(path);
-    const bytes = stored.subarray(0, -4);
-    return checksum(bytes).equals(stored.subarray(-4)) ? bytes : undefined;
-  } catch {
-    return undefined;
+    const bytes = stored.subarray(0, -CHECKSUM_BYTES);
+    return checksum(bytes).equals(stored.subarray(-CHECKSUM_BYTES)) ? bytes : undefined;
+  } catch (error) {
+    // There is none for this version of Node, or it cannot be read.
+    if (error.syscall) return undefined;
+    throw error;
   }
 }
 
@@ -48,18 +49,7 @@ export function load(program) {
 /** Runs one program, or says how to build it. */
 export async function launch(program) {
   if (!existsSync(bundleOf(program))) return notBuilt();
-  const { main } = load(program);
-  if (program === 'recall') tuneForShortRun();
-  await main(process.argv.slice(2));
-}
-
-// Node 20 spends more on optimising than so short a process gets back. V8's flags differ between versions, and bytecode
-// loads only under those that it was saved with, so they are set for this version alone, and after loading.
-function tuneForShortRun() {
-  if (!process.versions.node.startsWith('20.')) return;
-  require('node:v8').setFlagsFromString(
-    '--interrupt-budget=200000 --no-turbo-loop-peeling --no-baseline-batch-compilation --no-regexp-tier-up',
-  );
+  await load(program).main(process.argv.slice(2));
 }
 
 function notBuilt() {

@@ -8,8 +8,6 @@ import { build } from 'esbuild';
 import { noticesFor } from './notices.mjs';
 
 const PROGRAMS = { recall: 'src/cli/main.ts', remember: 'src/remember/main.ts', install: 'src/install/main.ts' };
-// The program of the thread that builds segments. It is looked for beside the bundle that starts it.
-const WORKER = { entryPoints: ['src/index/segment/worker.ts'], outfile: 'segment-worker.mjs', format: 'esm' };
 
 // Large libraries that most calls never need. Each becomes a file that is parsed only when it is first used.
 const ON_DEMAND =
@@ -30,7 +28,7 @@ const WORD_LISTS = {
 const ESM_PRELUDE = "import{createRequire}from'node:module';const require=createRequire(import.meta.url);";
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
-const VERSIONS = { index: hashBuild(), parts: {} };
+const BUILD_HASH = hashBuild();
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : [...Object.keys(PROGRAMS), 'library'];
 await Promise.all(wanted.map((name) => (name === 'library' ? buildLibrary() : buildProgram(name))));
 
@@ -38,13 +36,13 @@ await Promise.all(wanted.map((name) => (name === 'library' ? buildLibrary() : bu
 function hashBuild() {
   const sources = readdirSync('src', { recursive: true }).filter((name) => name.endsWith('.ts'));
   const hash = createHash('sha256');
-  for (const path of ['package.json', ...sources.sort().map((name) => join('src', name))])
+  for (const path of ['package-lock.json', 'tools/build.mjs', ...sources.sort().map((name) => join('src', name))])
     hash.update(readFileSync(path));
   return hash.digest('hex').slice(0, 12);
 }
 
 function bundle({ define, ...options }) {
-  const defined = { CODE_VERSIONS: JSON.stringify(VERSIONS), ...define };
+  const defined = { BUILD_HASH: JSON.stringify(BUILD_HASH), ...define };
   const common = { bundle: true, minify: true, write: false, metafile: true, platform: 'node', target: 'node20' };
   return build({ ...common, format: 'cjs', mainFields: ['module', 'main'], define: defined, ...options });
 }
@@ -75,7 +73,6 @@ async function buildProgram(name) {
   file.contents = Buffer.from(`//${hash}\n(module,require,bundleUrl)=>{${toAscii(file.text)}\n}`);
   publish(name, [
     main,
-    ...(name === 'recall' ? [await bundle(WORKER)] : []),
     ...(await Promise.all([...libraries].map(([outfile, stdin]) => bundle({ stdin, outfile, plugins: [WORD_LISTS] })))),
   ]);
   if (name === 'recall') precompile();
@@ -94,7 +91,7 @@ function precompile() {
 
 async function buildLibrary() {
   const options = { entryPoints: ['src/library.ts'], outfile: 'index.mjs', format: 'esm', banner: { js: ESM_PRELUDE } };
-  publish('library', [await bundle(options), await bundle(WORKER)]);
+  publish('library', [await bundle(options)]);
   rmSync('dist/types', { recursive: true, force: true });
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tools/tsconfig.types.json'], {
     stdio: 'inherit',

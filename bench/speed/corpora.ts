@@ -1,7 +1,5 @@
-import { createHash } from 'node:crypto';
-import { appendFileSync, mkdirSync } from 'node:fs';
+import { appendFileSync } from 'node:fs';
 import { claudeLine, claudeTranscript } from '../../test/support/claude-code.ts';
-import { codexLine, codexRollout } from '../../test/support/codex.ts';
 import { stockLargeOpencode } from '../../test/support/opencode.ts';
 import { jsonl, scratch } from '../../test/support/scratch.ts';
 import { exchangesFrom, TURNS_AN_EXCHANGE } from './sessions.ts';
@@ -44,34 +42,6 @@ export const turnText = (
 
 export function appendTo(box: Box, file: string): void {
   appendFileSync(file, jsonl([claudeLine.user(turnText(), { cwd: box.project })]));
-}
-
-const FOREIGN_PROJECTS = 50;
-const hashOf = (number: number): string => createHash('sha1').update(String(number)).digest('hex');
-
-/** Logs of 50 other projects, each of which names a commit. The projects' folders exist unless they have `vanished`. */
-export function addForeignLogs(box: Box, count: number, agent: 'Codex' | 'Claude Code', vanished: boolean): void {
-  const instructions = { text: proseFrom(4)(10_000) };
-  for (let at = 0; at < count; at++) {
-    const cwd = `${box.base}/other-${at % FOREIGN_PROJECTS}`;
-    if (!vanished) mkdirSync(`${cwd}/.git`, { recursive: true });
-    if (agent === 'Claude Code') {
-      const commit = claudeLine.tool('Bash', { command: 'git commit' }, `[main ${hashOf(at).slice(0, 7)}] Work`);
-      claudeTranscript(box, [claudeLine.user(turnText()), commit], { cwd, session: uuidOf(at) });
-      continue;
-    }
-    // Twenty a day, each with a system prompt in its first line.
-    const time = new Date(START + Math.floor(at / 20) * 1440 * MINUTE).toISOString();
-    const folder = `~/.codex/sessions/${time.slice(0, 10).replaceAll('-', '/')}`;
-    const header = { base_instructions: instructions, git: { commit_hash: hashOf(at) } };
-    codexRollout(box, [codexLine.event('user_message', { message: turnText() })], {
-      cwd,
-      folder,
-      header,
-      time,
-      id: uuidOf(at),
-    });
-  }
 }
 
 export function withOpencode(turns: number): { box: Box; database: string } {

@@ -1,63 +1,64 @@
-import { execFileSync, spawnSync } from 'node:child_process';
-import { readdirSync, statSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../../test/support/scratch.ts';
 import type { Box } from './corpora.ts';
 
-export const RECALL = join(ROOT, 'scripts', 'recall.mjs');
-const RUNS = 15;
+const WARM_RUNS = 15;
 
-/** Runs a whole Node process in a box's clean environment. */
-function run(box: Box, args: string[], input = ''): { ms: number; stdout: string; peakMb: number } {
-  const start = performance.now();
-  const { status, stdout, stderr, output } = spawnSync(process.execPath, args, {
-    cwd: box.project,
-    env: box.env,
-    encoding: 'utf8',
-    input,
-    stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
-  });
-  const ms = performance.now() - start;
-  if (status !== 0) throw new Error(`node ${args.join(' ')} failed: ${stderr}`);
-  return { ms, stdout, peakMb: Number(output[3]) / 1024 };
-}
-
-/** One run, with its peak memory. */
-export const once = (box: Box, args: string[], input?: string): ReturnType<typeof run> =>
-  run(box, ['-r', join(ROOT, 'bench', 'speed', 'peak.cjs'), ...args], input);
-
-/** The milliseconds of the faster of two runs of git, with its output thrown away. */
-export function timeGit(box: Box, args: string[]): number {
-  const times = [1, 2].map(() => {
-    const start = performance.now();
-    execFileSync('git', args, { cwd: box.project, env: box.env, stdio: 'ignore' });
-    return performance.now() - start;
-  });
-  return Math.min(...times);
-}
-
-export interface Timed {
+/** A call of `recall` that is to be timed. */
+export interface Call {
+  what: string;
   box: Box;
-  args: string[] | ((round: number) => string[]);
-  /** Gives each call's stdin. */
+  args(round: number): string[];
+  /** Its stdin. */
   input?(round: number): string;
   /** Runs before each call, untimed. */
   before?(): void;
+  /** Makes it a first call, which runs once and with an empty cache. Any other needs one to have run in its box. */
+  isFirst?: boolean;
 }
 
-/** The median milliseconds of each process. They take turns, so that a busy moment slows all alike. */
-export function medians(...timed: Timed[]): number[] {
-  const times = timed.map((): number[] => []);
-  for (let round = 0; round < RUNS; round++) {
-    timed.forEach(({ box, args, input, before }, at) => {
-      before?.();
-      times[at]?.push(run(box, Array.isArray(args) ? args : args(round), input?.(round)).ms);
-    });
+export interface Usage {
+  ms: number;
+  cpuMs: number;
+  peakMb: number;
+}
+
+/** The median usage of a call in each built checkout. They take turns, so that a busy moment slows all alike. */
+export function measure(call: Call, checkouts: string[]): Usage[] {
+  const sides = checkouts.map((root, at) => ({ root, cache: join(call.box.base, `cache-${at}`), runs: [] as Usage[] }));
+  for (let round = 0; round < (call.isFirst ? 1 : WARM_RUNS); round++) {
+    for (const { root, cache, runs } of sides) {
+      if (call.isFirst) rmSync(cache, { recursive: true, force: true });
+      call.before?.();
+      runs.push(run(call, round, root, cache));
+    }
   }
-  return times.map((each) => each.sort((a, b) => a - b)[RUNS >> 1] as number);
+  return sides.map(({ runs }) => ({
+    ms: median(runs.map(({ ms }) => ms)),
+    cpuMs: median(runs.map(({ cpuMs }) => cpuMs)),
+    peakMb: median(runs.map(({ peakMb }) => peakMb)),
+  }));
 }
 
-export function megabytesIn(folder: string): number {
-  const stats = (readdirSync(folder, { recursive: true }) as string[]).map((name) => statSync(join(folder, name)));
-  return stats.reduce((sum, each) => sum + (each.isFile() ? each.size : 0), 0) / 2 ** 20;
+const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+
+// Runs a whole process in the box's clean environment.
+function run({ what, box, args, input }: Call, round: number, root: string, cache: string): Usage {
+  const program = ['-r', join(ROOT, 'bench', 'speed', 'usage.cjs'), join(root, 'scripts', 'recall.mjs')];
+  const start = performance.now();
+  const { status, stdout, stderr, output } = spawnSync(process.execPath, [...program, ...args(round)], {
+    cwd: box.project,
+    env: { ...box.env, RECALL_CACHE_DIR: cache },
+    encoding: 'utf8',
+    input: input?.(round) ?? '',
+    stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
+  });
+  const ms = performance.now() - start;
+  // A call that fails or finds nothing is quick, and would flatter the figures.
+  const isEmpty = round === 0 && (!stdout || /^(?:s\d .*FAILED|Error \(|No candidates)/m.test(stdout));
+  if (status !== 0 || isEmpty) throw new Error(`"${what}" did not answer in ${root}:\n${stderr}${stdout}`);
+  const { userCPUTime, systemCPUTime, maxRSS }: NodeJS.ResourceUsage = JSON.parse(String(output[3]));
+  return { ms, cpuMs: (userCPUTime + systemCPUTime) / 1000, peakMb: maxRSS / 1024 };
 }

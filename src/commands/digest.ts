@@ -1,7 +1,6 @@
 import type { Health, Memory } from '../contract/memory.ts';
 import { parseShape } from '../contract/validation.ts';
-import { HIDDEN } from '../index/corpus.ts';
-import { piecesFrom } from '../memory/visibility.ts';
+import { HIDDEN, piecesFrom } from '../index/corpus.ts';
 import type { RecallOptions } from '../project/environment.ts';
 import { createFilter } from '../search/filter.ts';
 import { joinPieces, memoryOf } from '../search/memory-of.ts';

@@ -4,7 +4,7 @@ import { VERSION } from '../contract/version.ts';
 import { BY_SESSION, HIDDEN } from '../index/corpus.ts';
 import type { Place } from '../memory/discover.ts';
 import { type Index, withIndex } from '../memory/open.ts';
-import { linesToKeepAdopted, type VanishedFolder, vanishedFolders } from '../moves/vanished.ts';
+import { linesToKeepAdopted, type VanishedFolder, vanishedFolders } from '../moves/moves.ts';
 import type { RecallOptions } from '../project/environment.ts';
 import { isInside, relativePath } from '../project/paths.ts';
 import { userSettingsPath } from '../project/settings.ts';
@@ -112,7 +112,9 @@ function judgeStore(index: Index, source: SourceName, wasRead: boolean): StoreRe
 
 function hasUnread({ corpus, discovery, isUnfinished }: Index, source: SourceName): boolean {
   if (!isUnfinished) return false;
-  const current = new Set(corpus.units.flatMap(({ key, unit, record }) => (record.stamp === unit.stamp ? key : [])));
+  const current = new Set(
+    corpus.units.flatMap(({ key, unit, record }) => (!record.isPartial && record.stamp === unit.stamp ? key : [])),
+  );
   return discovery.units.some((each) => each.source === source && !current.has(each.key));
 }
 

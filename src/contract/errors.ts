@@ -35,6 +35,9 @@ export const systemCodeOf = (error: unknown): string | undefined => (error as { 
 /** Whether a file-system error only says that nothing is there. */
 export const isAbsent = (error: unknown): boolean => ['ENOENT', 'ENOTDIR'].includes(systemCodeOf(error) ?? '');
 
+/** Whether an error is a mistake in this code, and not trouble with what it was given to read. */
+export const isBug = (error: unknown): boolean => error instanceof TypeError || error instanceof ReferenceError;
+
 /** The public form of anything thrown. It never holds a stack trace. */
 export function errorBody(error: unknown): ErrorBody {
   if (error instanceof RecallError) return { code: error.code, message: error.message, details: error.details };

@@ -4,8 +4,15 @@ import { isUnder } from '../moves/moves.ts';
 import { isInside, quietList, realPath } from '../project/paths.ts';
 import { type Project, projectRootOf } from '../project/project.ts';
 import type { Settings } from '../project/settings.ts';
+import { shortHash } from '../text/hash.ts';
 
 const DEEPEST_PROJECT = 3;
+
+/** Changes with what the settings exclude, and is missing if that is nothing. A former path can lead into an excluded project. */
+export function hashExclusions({ excludeProjects, excludeSessions, formerPaths }: Settings): string | undefined {
+  if (excludeProjects.length + excludeSessions.length === 0) return undefined;
+  return shortHash(JSON.stringify([excludeProjects, excludeSessions, excludeProjects.length ? formerPaths : []]));
+}
 
 /** Whether `exclude_sessions` names this session, by its whole id or by the start of it. */
 export function isExcludedSession({ excludeSessions }: Settings, session: string): boolean {

@@ -1,22 +1,30 @@
 // Keeps out of the index what the user excluded.
+
+import { isBug } from '../contract/errors.ts';
 import type { SourceName } from '../contract/memory.ts';
-import { PART_VERSIONS } from '../index/cache/code-versions.ts';
-import type { Context, Discovery, FoundUnit } from '../memory/discover.ts';
+import type { FoundUnit } from '../index/corpus.ts';
+import type { Project } from '../project/project.ts';
+import type { Settings } from '../project/settings.ts';
 import type { Batch, Entry, Unit } from '../sources/source.ts';
 import { shortHash } from '../text/hash.ts';
 import { findExclusion, isExcludedSession } from './exclusions.ts';
 
 interface FilteredCursor {
   inner: unknown;
-  /** Stands for the excluded logs that there were, and the code that read them. */
+  /** Stands for the excluded logs that there were. */
   mark: string;
   /** The unit has copied messages from one of them. */
   isFork: boolean;
 }
 
 /** Makes every unit leave out what was said in an excluded session or project, and the copies of it in forks. */
-export function filterExcluded(found: Discovery, { settings, project }: Context): void {
-  if (settings.excludeSessions.length + settings.excludeProjects.length === 0) return;
+export function filterExcluded(
+  units: FoundUnit[],
+  excluded: FoundUnit[],
+  settings: Settings,
+  project: Project,
+): FoundUnit[] {
+  if (settings.excludeSessions.length + settings.excludeProjects.length === 0) return units;
   const excludedFolders = new Map<string, boolean>();
   function isExcluded({ session, directory }: Entry): boolean {
     if (session && isExcludedSession(settings, session)) return true;
@@ -26,14 +34,14 @@ export function filterExcluded(found: Discovery, { settings, project }: Context)
     return excludedFolders.get(today) === true;
   }
   const originals = new Map<SourceName, Originals>();
-  for (const each of found.units) {
+  return units.map((each) => {
     const { source } = each;
     // Entire stores the sessions of every agent, so a fork and its original can be on either side.
     const mayShare = (other: SourceName): boolean => other === source || [other, source].includes('entire');
-    const known = originals.get(source) ?? originalsAmong(found.excluded.filter((other) => mayShare(other.source)));
+    const known = originals.get(source) ?? originalsAmong(excluded.filter((other) => mayShare(other.source)));
     originals.set(source, known);
-    each.unit = filteredUnit(each.unit, isExcluded, known);
-  }
+    return { ...each, unit: filteredUnit(each.unit, isExcluded, known) };
+  });
 }
 
 /** The excluded sessions of one source. */
@@ -51,13 +59,14 @@ function originalsAmong(units: FoundUnit[]): Originals {
       try {
         for await (const { entries, provisional = [] } of unit.read())
           for (const { id } of [...entries, ...provisional]) all.add(id);
-      } catch {
+      } catch (error) {
         // A log may be excluded because it cannot be read. That must not cost the other logs.
+        if (isBug(error)) throw error;
       }
     }
     return all;
   }
-  const mark = units.length > 0 ? shortHash(...units.map(({ key, source }) => `${key} ${PART_VERSIONS[source]}`)) : '';
+  const mark = units.length > 0 ? shortHash(...units.map(({ key }) => key)) : '';
   return { mark, ids: () => (ids ??= readIds()) };
 }
 

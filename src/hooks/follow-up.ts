@@ -1,5 +1,5 @@
 import type { CacheFolder } from '../index/cache/folders.ts';
-import { RecentNotes } from '../index/cache/recent.ts';
+import { RecentValues } from '../index/cache/values.ts';
 import { wordsByStem } from '../search/bearing.ts';
 import { hashText } from '../text/hash.ts';
 
@@ -52,7 +52,7 @@ export function updateTopic(topic: Topic, prompt: string, isReminded: boolean): 
 /** After a break this long, the same subject is worth a reminder again. */
 const KEPT_MS = 4 * 3_600_000;
 
-const TOPICS = new RecentNotes<Topic>('topics', KEPT_MS, ({ words }) => Array.isArray(words));
+const TOPICS = new RecentValues<Topic>('topics', KEPT_MS, ({ words }) => Array.isArray(words));
 
 export const savedTopic = (folders: CacheFolder[], session: string): Topic => TOPICS.find(folders, session) ?? NO_TOPIC;
 

@@ -1,20 +1,17 @@
 import { messageOf, RecallError } from '../contract/errors.ts';
-import { type Span, uniqueName } from './cache/manifest.ts';
+import { type Span, type UnitRecord, uniqueName } from './cache/manifest.ts';
+import type { Privacy } from './cache/privacy.ts';
 import type { CacheWriter } from './cache/writer.ts';
-import type { Facet, Row } from './row.ts';
-import { Builder, type SegmentBuilder } from './segment/builder.ts';
-import { weighRow } from './segment/writer.ts';
+import type { Row } from './row.ts';
+import { Vocabulary } from './segment/vocabulary.ts';
+import { SegmentWriter } from './segment/writer.ts';
 
 /** The most text in one segment, in characters. It bounds the memory that indexing takes. */
 export const LARGEST_SEGMENT = 10_000_000;
-/** Rows go to the builder in batches of this many characters. */
-const BATCH = 64_000;
-/** Less text than this is built in this thread, since another would save less than it costs to start. */
-const WORTH_A_THREAD = 1_000_000;
-/** A thread may lag a second behind, which is too much for a call that has less time than this. */
-const THREAD_TIME_MS = 5000;
-
-const newSegmentName = (): string => `${uniqueName()}.seg`;
+/** This many segments of like size become one, so each row is rewritten only a few times in its life. */
+const MERGE_WIDTH = 4;
+const SMALL_SEGMENT = 16_000;
+const MOST_DEAD_SHARE = 0.15;
 
 /** A segment could not be built. That is no fault of the unit that was being read. */
 export class BuildError extends RecallError {
@@ -24,86 +21,68 @@ export class BuildError extends RecallError {
   }
 }
 
-/** Adds rows to new segments of a cache. If there are many, a worker thread builds the segments meanwhile. */
+/** Adds rows to new segments of a cache. */
 export class Appender {
-  /** The characters that wait for `flush`. */
-  weight = 0;
-  private count = 0;
+  readonly writer: CacheWriter;
+  private readonly vocabulary = new Vocabulary();
+  private segment = new SegmentWriter(this.vocabulary);
   private name = newSegmentName();
-  private readonly cache: CacheWriter;
-  /** There is none until it is known whether a thread is worth it. */
-  private builder: SegmentBuilder | undefined;
-  private batch: Row[] = [];
-  private batchWeight = 0;
-  private readonly lastFacets = new Map<string, Facet>();
-  /** Settles when the segment that was flushed last is in the cache. */
-  private stored: Promise<void> = Promise.resolve();
 
-  constructor(cache: CacheWriter, deadline: number) {
-    this.cache = cache;
-    if (deadline - Date.now() < THREAD_TIME_MS) this.builder = new Builder();
+  constructor(writer: CacheWriter) {
+    this.writer = writer;
   }
 
-  /** Adds rows, and extends `spans` to cover them. */
-  async add(rows: Row[], spans: Span[]): Promise<void> {
-    for (const row of rows) {
-      extendSpans(spans, this.name, this.count++);
-      row.facet = this.shareFacet(row.facet);
-      this.batch.push(row);
-      this.batchWeight += weighRow(row);
-      this.weight += weighRow(row);
-      if (!this.builder && this.batchWeight >= WORTH_A_THREAD) this.builder = await startThreadIfPossible();
-      if (this.builder && this.batchWeight >= BATCH) await this.sendBatch(this.builder);
-      if (this.weight > LARGEST_SEGMENT * 1.5) await this.flush();
+  /** What may be written. */
+  get privacy(): Privacy {
+    return this.writer.reader.privacy;
+  }
+
+  /** The characters that wait for `flush`. */
+  get weight(): number {
+    return this.segment.weight;
+  }
+
+  /** Adds a row, and extends `spans` to cover it. */
+  add(row: Row, spans: Span[]): void {
+    extendSpans(spans, this.name, this.segment.count);
+    build(() => this.segment.add(row));
+    this.writer.keepAlive();
+    if (this.weight > LARGEST_SEGMENT * 1.5) this.flush();
+  }
+
+  /** Ends the present segment, and puts it in the cache. */
+  flush(): void {
+    if (!this.segment.count) return;
+    build(() => this.writer.addSegment(this.name, this.segment.finish()));
+    this.segment = new SegmentWriter(this.vocabulary);
+    this.name = newSegmentName();
+  }
+
+  /** Rewrites the live rows of small or wasteful segments into new ones. */
+  merge(records: Map<string, UnitRecord>): void {
+    const chosen = segmentsToMerge(records, this.writer);
+    for (const [key, record] of records) {
+      if (!record.spans.some(([name]) => chosen.has(name))) continue;
+      const spans: Span[] = [];
+      for (const [name, start, count] of record.spans) {
+        const segment = this.writer.reader.segment(name);
+        if (!chosen.has(name)) spans.push([name, start, count]);
+        else for (let row = start; row < start + count; row++) this.add(segment.row(row), spans);
+      }
+      records.set(key, { ...record, spans });
     }
-  }
-
-  /** Ends the present segment. It may still be being built when this settles: `onStored` runs once it is in the cache. */
-  async flush(onStored?: () => void): Promise<void> {
-    if (!this.count) return;
-    const { name, builder = new Builder() } = this;
-    this.builder = builder;
-    await this.sendBatch(builder);
-    await this.stored;
-    [this.name, this.count, this.weight] = [newSegmentName(), 0, 0];
-    this.stored = build(() => builder.finish()).then((bytes) => {
-      this.cache.addSegment(name, bytes);
-      onStored?.();
-    });
-    // A failure is thrown where `stored` is next awaited.
-    this.stored.catch(() => {});
-  }
-
-  /** Settles when every row is in the cache. */
-  async finish(): Promise<void> {
-    await this.flush();
-    await this.stored;
-  }
-
-  /** Ends the thread, if there is one. */
-  async close(): Promise<void> {
-    await this.builder?.close?.();
-  }
-
-  // Most rows have the same facet as the last row of their role. As one object, it is sent and numbered only once.
-  private shareFacet(facet: Facet): Facet {
-    const last = this.lastFacets.get(facet.role);
-    if (last && hasFieldsOf(facet, last) && hasFieldsOf(last, facet)) return last;
-    this.lastFacets.set(facet.role, facet);
-    return facet;
-  }
-
-  private async sendBatch(builder: SegmentBuilder): Promise<void> {
-    const { batch } = this;
-    [this.batch, this.batchWeight] = [[], 0];
-    await build(() => builder.add(batch));
-    this.cache.keepAlive();
+    this.flush();
   }
 }
 
-function hasFieldsOf<T extends object>(value: T, other: T): boolean {
-  for (const name in other) if (value[name] !== other[name]) return false;
-  return true;
+const newSegmentName = (): string => `${uniqueName()}.seg`;
+
+function build(step: () => void): void {
+  try {
+    step();
+  } catch (error) {
+    throw new BuildError(error);
+  }
 }
 
 function extendSpans(spans: Span[], segment: string, row: number): void {
@@ -112,15 +91,26 @@ function extendSpans(spans: Span[], segment: string, row: number): void {
   else spans.push([segment, row, 1]);
 }
 
-async function startThreadIfPossible(): Promise<SegmentBuilder> {
-  const { startThreadedBuilder } = await import('./segment/threaded-builder.ts');
-  return (await startThreadedBuilder()) ?? new Builder();
-}
-
-async function build<T>(step: () => T | Promise<T>): Promise<T> {
-  try {
-    return await step();
-  } catch (error) {
-    throw new BuildError(error);
+function segmentsToMerge(records: Map<string, UnitRecord>, cache: CacheWriter): Set<string> {
+  const liveRows = new Map<string, number>();
+  for (const { spans } of records.values()) {
+    for (const [name, , count] of spans) liveRows.set(name, (liveRows.get(name) ?? 0) + count);
   }
+  const segments = [...liveRows]
+    .filter(([name]) => cache.isOwn(name))
+    .map(([name, live]) => {
+      const { count, weight } = cache.reader.segment(name).footer;
+      return { name, weight: (weight * live) / count, dead: 1 - live / count };
+    })
+    .sort((a, b) => a.weight - b.weight);
+
+  const smallest: string[] = [];
+  let sum = 0;
+  for (const { name, weight } of segments) {
+    if ((sum > 0 && weight > Math.max(SMALL_SEGMENT, sum * 1.25)) || sum + weight > LARGEST_SEGMENT) break;
+    smallest.push(name);
+    sum += weight;
+  }
+  const wasteful = segments.filter(({ weight, dead }) => dead > (weight < SMALL_SEGMENT ? 0 : MOST_DEAD_SHARE));
+  return new Set([...wasteful.map(({ name }) => name), ...(smallest.length >= MERGE_WIDTH ? smallest : [])]);
 }

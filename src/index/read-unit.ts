@@ -1,40 +1,32 @@
-import type { Settings } from '../project/settings.ts';
 import { type Batch, CannotResume, type Entry, type Unit } from '../sources/source.ts';
 import { mask } from '../text/mask.ts';
 import type { Appender } from './appender.ts';
 import { countRecordRows, type Span, type UnitRecord } from './cache/manifest.ts';
-import { makeRows } from './make-rows.ts';
+import { makeRows } from './row.ts';
 
-const NOTHING_READ: UnitRecord = { stamp: '', spans: [] };
-
-/** Reads what is new in a unit. Gives its record after each batch, and at last with its stamp. */
+/** Reads what is new in a unit. Gives its record after each batch, and at last when it is whole. */
 export async function* readUnit(
   unit: Unit,
   earlier: UnitRecord | undefined,
   appender: Appender,
-  settings: Settings,
 ): AsyncGenerator<UnitRecord> {
+  const nothingRead: UnitRecord = { stamp: unit.stamp, spans: [] };
   try {
     const canResume = earlier?.cursor !== undefined && unit.canResume?.(JSON.parse(earlier.cursor)) === true;
-    yield* readOn(unit, canResume ? withoutProvisional(earlier) : NOTHING_READ, appender, settings);
+    yield* readOn(unit, canResume ? withoutProvisional(earlier) : nothingRead, appender);
   } catch (error) {
     if (!(error instanceof CannotResume)) throw error;
-    yield* readOn(unit, NOTHING_READ, appender, settings);
+    yield* readOn(unit, nothingRead, appender);
   }
 }
 
-async function* readOn(
-  unit: Unit,
-  from: UnitRecord,
-  appender: Appender,
-  settings: Settings,
-): AsyncGenerator<UnitRecord> {
-  let record = from;
+async function* readOn(unit: Unit, from: UnitRecord, appender: Appender): AsyncGenerator<UnitRecord> {
+  let record: UnitRecord = { ...from, stamp: unit.stamp };
   for await (const batch of unit.read(record.cursor && JSON.parse(record.cursor))) {
-    record = await addBatch(record, batch, appender, settings);
+    record = await addBatch(record, batch, appender);
     yield record;
   }
-  yield { ...record, stamp: unit.stamp };
+  yield { ...record, isPartial: undefined };
 }
 
 function withoutProvisional(record: UnitRecord): UnitRecord {
@@ -44,37 +36,40 @@ function withoutProvisional(record: UnitRecord): UnitRecord {
     left -= kept;
     return kept > 0 ? [[segment, start, kept]] : [];
   });
-  return { ...record, spans, provisionalRows: undefined, totals: undefined };
+  return { ...record, spans, provisionalRows: undefined, totals: undefined, sharesIds: undefined };
 }
 
-async function addBatch(record: UnitRecord, batch: Batch, appender: Appender, settings: Settings): Promise<UnitRecord> {
+async function addBatch(record: UnitRecord, batch: Batch, appender: Appender): Promise<UnitRecord> {
   const { title, warnings, cursor, compactedAt = record.compactedAt, withdrawn = record.withdrawn } = batch;
+  const { redact } = appender.privacy;
   const next: UnitRecord = {
-    stamp: '',
+    stamp: record.stamp,
+    isPartial: true,
     spans: [...record.spans],
-    title: (title && settings.redact ? mask(title) : title) ?? record.title,
+    title: (title && redact ? mask(title) : title) ?? record.title,
     warnings: warnings?.length ? warnings : undefined,
     withdrawn: withdrawn?.length ? withdrawn : undefined,
     withheld: record.withheld,
     compactedAt,
     cursor: JSON.stringify(cursor),
   };
-  await addEntries(next, batch.entries, appender, settings);
+  await addEntries(next, batch.entries, appender);
   const finalRows = countRecordRows(next);
-  await addEntries(next, batch.provisional ?? [], appender, settings);
+  await addEntries(next, batch.provisional ?? [], appender);
   return { ...next, provisionalRows: countRecordRows(next) - finalRows || undefined };
 }
 
-async function addEntries(record: UnitRecord, entries: Entry[], appender: Appender, settings: Settings): Promise<void> {
+async function addEntries(record: UnitRecord, entries: Entry[], appender: Appender): Promise<void> {
+  const { redact, personal } = appender.privacy;
   let step = 0;
   for (const entry of entries) {
-    if (entry.personal && !settings.personal) {
+    if (entry.personal && !personal) {
       record.withheld = (record.withheld ?? 0) + 1;
       continue;
     }
     if (!entry.continuesExchange) step = 0;
-    const rows = await makeRows(entry, settings.redact, step);
-    await appender.add(rows, record.spans);
+    const rows = await makeRows(entry, redact, step);
+    for (const row of rows) appender.add(row, record.spans);
     step += rows.length;
   }
 }

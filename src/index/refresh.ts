@@ -1,14 +1,20 @@
-import type { StoreError, Warning } from '../contract/memory.ts';
-import { type Context, type Discovery, type FoundUnit, storeError } from '../memory/discover.ts';
-import { isOfOtherWorktree } from '../memory/worktrees.ts';
+// Brings the cache up to date with the units that a call has found. This is the only writer.
+import type { Warning } from '../contract/memory.ts';
 import { Appender, BuildError, LARGEST_SEGMENT } from './appender.ts';
 import { countRecordRows, type Manifest, type UnitRecord } from './cache/manifest.ts';
 import type { CacheReader } from './cache/reader.ts';
+import type { CachedValues } from './cache/values.ts';
 import { CacheWriter } from './cache/writer.ts';
-import type { Corpus } from './corpus.ts';
-import { merge } from './merge.ts';
+import { Corpus, type FoundUnit } from './corpus.ts';
 import { readUnit } from './read-unit.ts';
-import { buildCorpus } from './summaries.ts';
+
+/** What the cache is to hold. */
+export interface Wanted {
+  units: FoundUnit[];
+  values: CachedValues;
+  /** Whether a cached unit stays although it is not among `units`. */
+  keeps(key: string): boolean;
+}
 
 /** How long a refresh may take, and whom it tells how far it is. */
 export interface Pace {
@@ -19,9 +25,14 @@ export interface Pace {
   progress(done: number, total: number): void;
 }
 
+/** A unit that could not be read. */
+interface Failure extends FoundUnit {
+  error: unknown;
+}
+
 export interface Refreshed {
   corpus: Corpus;
-  errors: StoreError[];
+  failures: Failure[];
   warnings: Warning[];
   /** The units that had to be read. */
   read: number;
@@ -32,83 +43,97 @@ export interface Refreshed {
 /** The first checkpoint comes early, so that even a call that is soon killed leaves work behind. Later ones grow. */
 const FIRST_CHECKPOINT = 1_500_000;
 
-/** Reads the units that are new or changed into the cache. The only writer. */
-export async function refresh(found: Discovery, cache: CacheReader, context: Context, pace: Pace): Promise<Refreshed> {
+/** Reads the units that are new or changed into the cache, and gives the corpus of all. */
+export async function refresh(wanted: Wanted, cache: CacheReader, pace: Pace): Promise<Refreshed> {
+  const corpus = openIfCurrent(wanted, cache);
+  return corpus ? { corpus, failures: [], warnings: [], read: 0, unread: 0 } : update(wanted, cache, pace);
+}
+
+const isCurrent = ({ unit, staysAsRead }: FoundUnit, record: UnitRecord | undefined): record is UnitRecord =>
+  record !== undefined && (staysAsRead === true || (!record.isPartial && record.stamp === unit.stamp));
+
+// In the usual call nothing at all has changed, and it takes no lock.
+function openIfCurrent({ units, values, keeps }: Wanted, cache: CacheReader): Corpus | undefined {
+  const cached = cache.ownManifest;
+  if (values.hasNew || cached.isObsolete) return undefined;
+  const records = new Map<string, UnitRecord>();
+  for (const found of units) {
+    const record = cached.units.get(found.key);
+    if (!isCurrent(found, record) || !record.totals || !cache.isWhole(record)) return undefined;
+    records.set(found.key, record);
+  }
+  return cache.listKeysNotIn(records).every(keeps) ? new Corpus(units, records, cache) : undefined;
+}
+
+async function update(wanted: Wanted, cache: CacheReader, pace: Pace): Promise<Refreshed> {
   const writer = new CacheWriter(cache);
   const hasTurn = await writer.begin(() => {
     if (pace.waits) pace.progress(0, 0);
     return pace.waits && Date.now() < pace.deadline;
   });
-  const appender = new Appender(writer, pace.deadline);
   try {
-    const records = knownRecords(found, cache, context);
-    const manifest = { units: records, values: found.values.used };
-    const isStale = ({ key, unit }: FoundUnit): boolean => records.get(key)?.stamp !== unit.stamp;
-    const stale = found.units.filter(isStale).sort(newestFirst);
-    const errors = hasTurn ? await readUnits(stale, manifest, writer, appender, context, pace) : [];
-    if (hasTurn && Date.now() < pace.deadline) await merge(records, writer, appender);
-    const corpus = buildCorpus(found.units, records, cache);
+    const records = knownRecords(wanted, cache);
+    const manifest = { units: records, values: wanted.values.used };
+    const isStale = (found: FoundUnit): boolean => !isCurrent(found, records.get(found.key));
+    const stale = wanted.units.filter(isStale).sort(newestFirst);
+    const appender = new Appender(writer);
+    const failures = hasTurn ? await readUnits(stale, manifest, appender, pace) : [];
+    if (hasTurn && Date.now() < pace.deadline) appender.merge(records);
+    const corpus = new Corpus(wanted.units, records, cache);
     writer.save(manifest);
     writer.sweep(manifest);
-    const unread = stale.filter(isStale).length - errors.length;
-    return { corpus, errors, warnings: writer.warnings, read: stale.length - unread, unread };
+    const unread = stale.filter(isStale).length - failures.length;
+    return { corpus, failures, warnings: writer.warnings, read: stale.length - unread, unread };
   } finally {
-    await appender.close();
     writer.end();
   }
+}
+
+// For each unit, its current record or else the one that leaves the least to read.
+function knownRecords({ units, keeps }: Wanted, cache: CacheReader): Map<string, UnitRecord> {
+  const records = new Map<string, UnitRecord>();
+  for (const found of units) {
+    const known = cache.recordsOf(found.key).sort((a, b) => countRecordRows(b) - countRecordRows(a));
+    const best = known.find((record) => isCurrent(found, record)) ?? known[0];
+    if (best) records.set(found.key, best);
+  }
+  for (const key of cache.listKeysNotIn(new Set(units.map((each) => each.key))).filter(keeps)) {
+    const [record] = cache.recordsOf(key);
+    if (record) records.set(key, record);
+  }
+  return records;
 }
 
 // A call that runs out of time has then read what matters most. Saved memories and commits have no date, and lead.
 const newestFirst = ({ unit: a }: FoundUnit, { unit: b }: FoundUnit): number =>
   (b.created ?? Number.MAX_VALUE) - (a.created ?? Number.MAX_VALUE);
 
-async function readUnits(
-  stale: FoundUnit[],
-  manifest: Manifest,
-  writer: CacheWriter,
-  appender: Appender,
-  { settings, environment }: Context,
-  { deadline, progress }: Pace,
-): Promise<StoreError[]> {
+async function readUnits(stale: FoundUnit[], manifest: Manifest, appender: Appender, pace: Pace): Promise<Failure[]> {
+  const { deadline, progress } = pace;
+  const { writer } = appender;
   const records = manifest.units;
-  const errors: StoreError[] = [];
+  const failures: Failure[] = [];
   let checkpoint = FIRST_CHECKPOINT;
-  for (const [done, { key, source, unit }] of stale.entries()) {
+  for (const [done, found] of stale.entries()) {
     if (Date.now() >= deadline) break;
     try {
-      for await (const record of readUnit(unit, records.get(key), appender, settings)) {
-        records.set(key, record);
+      for await (const record of readUnit(found.unit, records.get(found.key), appender)) {
+        records.set(found.key, record);
         writer.keepAlive();
         progress(done, stale.length);
         // Only a unit's last batch has provisional rows. To stop there would leave all of it to be read again.
         if (Date.now() >= deadline && record.cursor !== undefined && !record.provisionalRows) break;
         if (appender.weight < checkpoint) continue;
-        // Reading goes on while the segment is built, and later records name rows that are not in it.
-        const soFar = { ...manifest, units: new Map(records) };
-        await appender.flush(() => writer.save(soFar));
+        appender.flush();
+        writer.save(manifest);
         checkpoint = Math.min(checkpoint * 4, LARGEST_SEGMENT);
       }
     } catch (error) {
       if (error instanceof BuildError) throw error;
-      records.delete(key);
-      errors.push(storeError(source, unit.path, error, environment));
+      records.delete(found.key);
+      failures.push({ ...found, error });
     }
   }
-  await appender.finish();
-  return errors;
-}
-
-// For each unit, its current record or else the one that leaves the least to read.
-function knownRecords({ units, kept }: Discovery, cache: CacheReader, context: Context): Map<string, UnitRecord> {
-  const records = new Map<string, UnitRecord>();
-  for (const { key, unit } of units) {
-    const known = cache.recordsOf(key).sort((a, b) => countRecordRows(b) - countRecordRows(a));
-    const best = known.find(({ stamp }) => stamp === unit.stamp) ?? known[0];
-    if (best) records.set(key, best);
-  }
-  for (const key of cache.listKeysNotIn(new Set(units.map((each) => each.key)))) {
-    const [record] = kept.has(key) || isOfOtherWorktree(key, context) ? cache.recordsOf(key) : [];
-    if (record) records.set(key, record);
-  }
-  return records;
+  appender.flush();
+  return failures;
 }

@@ -1,6 +1,11 @@
+import { PIECE_CHARACTERS } from '../contract/limits.ts';
 import type { Kind, Scope } from '../contract/memory.ts';
-import type { Role } from '../contract/roles.ts';
+import { ROLES, type Role, USUAL_ROLES } from '../contract/roles.ts';
 import type { Entry, Succession } from '../sources/source.ts';
+import type { Piece } from '../text/cut.ts';
+import { hashText } from '../text/hash.ts';
+import { mask } from '../text/mask.ts';
+import { openingHeading } from '../text/snippet.ts';
 
 /** What filters look at. Many rows have the same traits, so a filter is tried once for all of them. */
 export interface Traits {
@@ -58,4 +63,82 @@ export interface Row {
   /** Of the whole entry's id and text. */
   idHash: number;
   textHash: number;
+}
+
+const LATEST_TIME = 8.64e15;
+
+/** An entry as rows: masked if its role asks for that, and cut if it is long. `step` is the first row's. */
+export async function makeRows(entry: Entry, redact: boolean, step: number): Promise<Row[]> {
+  const { id, kind, type, scope, session, directory, importance, confidence, succession } = entry;
+  const role = entry.role ?? USUAL_ROLES[kind];
+  const hide = redact && ROLES[role].isMasked ? mask : (text: string): string => text;
+  const text = hide(entry.content);
+  const title = entry.title ? hide(entry.title) : undefined;
+  const tags = entry.tags?.length ? entry.tags : undefined;
+  const paths = entry.paths?.length ? entry.paths : undefined;
+  const facet = { kind, type, role, scope, session, directory, tags, importance, confidence, paths, succession };
+  const names = [title, entry.keywords && hide(entry.keywords), ...(tags ?? [])];
+  const time = entry.time !== undefined && Math.abs(entry.time) <= LATEST_TIME ? entry.time : Number.NaN;
+  const position = entry.position ?? entry.line ?? 0;
+  const idHash = hashText(id);
+  const textHash = hashText(text.trim());
+  const wasMasked = text !== entry.content || title !== (entry.title || undefined);
+  const pieces = text.length > PIECE_CHARACTERS && !entry.uncut ? await cutIntoPieces(text, entry) : [asOnePiece(text)];
+  const lineAt = lineCounter(text, entry);
+
+  return pieces.map(({ start, end, part, headings }, at): Row => {
+    const content = text.slice(start, end);
+    const isCut = pieces.length > 1;
+    const ownHeadings = kind === 'turn' ? [] : headings;
+    const stored: Stored = {
+      id,
+      part: isCut ? part : undefined,
+      content,
+      before: (at === 0 && text.slice(0, start)) || undefined,
+      after: text.slice(end, pieces[at + 1]?.start) || undefined,
+      title: title ?? ownHeadings.at(-1),
+      label: joinLabel(names.concat(ownHeadings)),
+      line: lineAt(start),
+      endLine: entry.spansLines ? lineAt(Math.max(start, end - 1)) : undefined,
+      redacted: (wasMasked && (!isCut || `${title}${content}`.includes('[redacted]'))) || undefined,
+      exitCode: entry.exitCode,
+      refusedPlan: entry.refusedPlan,
+    };
+    if (at === 0) addLinks(stored, entry, hide);
+    return { facet, stored, time, position, idHash, textHash, piece: isCut ? at + 1 : 0, step: step + at };
+  });
+}
+
+function addLinks(links: Links, entry: Entry, hide: (text: string) => string): void {
+  const { files, renames, madeCommits, approvedPlan } = entry;
+  if (files?.length) links.files = files;
+  if (renames) links.renames = renames;
+  if (madeCommits?.length)
+    links.madeCommits = madeCommits.map(({ hash, subject }) => ({ hash, subject: hide(subject) }));
+  if (approvedPlan !== undefined) links.approvedPlan = approvedPlan;
+}
+
+async function cutIntoPieces(text: string, { kind, markup }: Entry): Promise<Piece[]> {
+  const { cut } = await import('../text/cut.ts');
+  return cut(text, { pack: kind === 'turn', markup });
+}
+
+function asOnePiece(text: string): Piece {
+  const heading = openingHeading(text);
+  return { start: 0, end: text.length, part: '', headings: heading ? [heading] : [] };
+}
+
+function joinLabel(names: (string | undefined)[]): string | undefined {
+  return names.some(Boolean) ? [...new Set(names)].filter(Boolean).join('\n') : undefined;
+}
+
+// Gives the line of each offset, for offsets that come in order.
+function lineCounter(text: string, { line, spansLines }: Entry): (offset: number) => number | undefined {
+  if (line === undefined || !spansLines) return () => line;
+  let current = line;
+  let next = text.indexOf('\n');
+  return (offset) => {
+    for (; next >= 0 && next < offset; next = text.indexOf('\n', next + 1)) current++;
+    return current;
+  };
 }

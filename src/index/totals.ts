@@ -1,5 +1,5 @@
 import { KINDS, type Kind } from '../contract/memory.ts';
-import type { Corpus } from './corpus.ts';
+import { itemAt } from './segment/format.ts';
 
 /** Sums over some rows: the rows of each of `KINDS`, the words of each, and the exchanges. A list keeps the manifest small. */
 export type Totals = number[];
@@ -14,20 +14,10 @@ export const EXCHANGES = 2 * KINDS.length;
 
 export const createTotals = (): Totals => Array.from({ length: EXCHANGES + 1 }, () => 0);
 
-export function sumRows({ columns: { traits, length, step }, kindByTraits }: Corpus, rows: Int32Array): Totals {
-  const totals = createTotals();
-  for (let at = 0; at < rows.length; at++) {
-    const row = rows[at] as number;
-    const kind = kindByTraits[traits[row] as number] as number;
-    (totals[kind] as number)++;
-    (totals[WORDS + kind] as number) += length[row] as number;
-    if (kind === TURN && step[row] === 0) (totals[EXCHANGES] as number)++;
-  }
-  return totals;
+export function addRow(totals: Totals, kind: number, words: number, opensExchange: boolean): void {
+  totals[kind] = itemAt(totals, kind) + 1;
+  totals[WORDS + kind] = itemAt(totals, WORDS + kind) + words;
+  if (kind === TURN && opensExchange) totals[EXCHANGES] = itemAt(totals, EXCHANGES) + 1;
 }
 
-export function countRows(totals: Totals): number {
-  let count = 0;
-  for (let kind = 0; kind < KINDS.length; kind++) count += totals[kind] as number;
-  return count;
-}
+export const countRows = (totals: Totals): number => totals.slice(0, WORDS).reduce((sum, rows) => sum + rows, 0);

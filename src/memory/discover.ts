@@ -3,15 +3,15 @@ import { dirname } from 'node:path';
 import { messageOf, RecallError } from '../contract/errors.ts';
 import type { SourceName, StoreError, Warning } from '../contract/memory.ts';
 import { findExclusion, isFiledUnder } from '../exclusions/exclusions.ts';
-import { dropTurnedOff, TurnedOff } from '../exclusions/turned-off.ts';
+import { TurnedOff } from '../exclusions/turned-off.ts';
 import { filterExcluded } from '../exclusions/units.ts';
 import type { CacheReader } from '../index/cache/reader.ts';
-import type { CachedValues } from '../index/cached-values.ts';
-import type { StrayNotes } from '../moves/stray-notes.ts';
+import type { CachedValues } from '../index/cache/values.ts';
+import type { FoundUnit } from '../index/corpus.ts';
+import type { StrayTally } from '../moves/strays.ts';
 import type { Environment } from '../project/environment.ts';
 import { openProject, type Project, projectRootOf } from '../project/project.ts';
-import type { Settings } from '../project/settings.ts';
-import { userSettingsPath } from '../project/settings.ts';
+import { type Settings, userSettingsPath } from '../project/settings.ts';
 import { SOURCES } from '../sources/all.ts';
 import type { PlaceStatus, Scan, Source, Unit } from '../sources/source.ts';
 
@@ -21,13 +21,6 @@ export interface Context {
   project: Project;
   settings: Settings;
   allProjects: boolean;
-}
-
-export interface FoundUnit {
-  /** Unique among all sources. */
-  key: string;
-  source: SourceName;
-  unit: Unit;
 }
 
 export interface Place {
@@ -57,7 +50,7 @@ export interface Discovery {
 interface Run {
   cache: CacheReader;
   values: CachedValues;
-  notes: StrayNotes;
+  strays: StrayTally;
 }
 
 /** Asks each source that is turned on for its units. */
@@ -80,10 +73,10 @@ export async function discover(context: Context, run: Run): Promise<Discovery> {
         found,
       );
     }
-    await dropTurnedOff(found, context.project);
+    found.units = await found.turnedOff.filterUnits(found.units);
+    found.warnings.push(...found.turnedOff.listWarningsOutside(context.project));
   }
-  found.units = distinctUnits(found.units);
-  filterExcluded(found, context);
+  found.units = filterExcluded(distinctUnits(found.units), found.excluded, context.settings, context.project);
   return found;
 }
 
@@ -142,7 +135,7 @@ function scanFor(
   { name: source, perProject }: Source,
   context: Context,
   found: Discovery,
-  { cache, values, notes }: Run,
+  { cache, values, strays }: Run,
 ): Scan {
   const { project, settings, allProjects } = context;
   const exclusions = new Map<string, boolean>();
@@ -160,15 +153,13 @@ function scanFor(
   let sessions: Set<string | undefined> | undefined;
   return {
     ...context,
-    strays: notes.forSource(source),
+    strays: strays.forSource(source),
     wants: (directory) => (allProjects || project.locate(directory) === 'inside') && !isExcluded(directory),
     cached: (key, stamp, read) => values.get(`${source} ${key}`, stamp, read),
     cachedAsync: (key, stamp, read) => values.getAsync(`${source} ${key}`, stamp, read),
     keep<T>(key: string): T | undefined {
       found.kept.add(`${source} ${key}`);
-      const last = values.used.get(`${source} ${key}`) ?? cache.findLastValue(`${source} ${key}`);
-      if (last) values.used.set(`${source} ${key}`, last);
-      return (last?.[1] as { value: T } | undefined)?.value;
+      return values.keep<T>(`${source} ${key}`, cache.findLastValue(`${source} ${key}`));
     },
     add(unit) {
       const { directory, path } = unit;

@@ -1,25 +1,21 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Health } from '../contract/memory.ts';
+import type { Health, Warning } from '../contract/memory.ts';
 import { wholeNumber } from '../contract/validation.ts';
-import { refuseIfExcluded } from '../exclusions/exclusions.ts';
-import { hideTurnedOff } from '../exclusions/turned-off.ts';
+import { hashExclusions, refuseIfExcluded } from '../exclusions/exclusions.ts';
 import { type CacheFolder, cacheFolders } from '../index/cache/folders.ts';
+import { removeCachesWithExcludedText } from '../index/cache/privacy.ts';
 import { CacheReader } from '../index/cache/reader.ts';
-import { chooseVersion, removeCachesWithExcludedText } from '../index/cache/version.ts';
-import type { Corpus } from '../index/corpus.ts';
-import type { Refreshed } from '../index/refresh.ts';
+import type { Corpus, FoundUnit } from '../index/corpus.ts';
+import { refresh } from '../index/refresh.ts';
 import { DamagedSegment } from '../index/segment/format.ts';
-import { buildCorpus } from '../index/summaries.ts';
-import { discoverPlaced, type Placed } from '../moves/placement.ts';
-import type { RecallOptions } from '../project/environment.ts';
-import { environmentOf } from '../project/environment.ts';
-import { openProject } from '../project/project.ts';
+import { environmentOf, type RecallOptions } from '../project/environment.ts';
+import { openProject, rootAround } from '../project/project.ts';
 import { loadSettings, userSettingsPath } from '../project/settings.ts';
-import { type HookCall, skipAskingLog } from './asking.ts';
-import type { Context, Discovery } from './discover.ts';
+import { type Context, type Discovery, storeError } from './discover.ts';
 import { assessHealth, describeUnfinished } from './health.ts';
+import { discoverPlaced, type Placed } from './placement.ts';
 import { applyVisibility } from './visibility.ts';
-import { isOfOtherWorktree } from './worktrees.ts';
 
 /** A project's memory, as it is at this moment. */
 export interface Index extends Context {
@@ -35,6 +31,13 @@ export interface Index extends Context {
   isUnfinished: boolean;
 }
 
+/** A call from a hook. It never waits for another call that is indexing. */
+export interface HookCall {
+  /** The asking session, and the path of its log, as far as the host names them. */
+  session?: string | undefined;
+  transcript?: string | undefined;
+}
+
 export type OpenOptions = RecallOptions & { rebuild?: boolean; hook?: HookCall };
 
 /** Brings the index up to date and lends it to `use`. If the cache proves damaged, it is mended and `use` runs again. */
@@ -45,36 +48,17 @@ export async function withIndex<T>(options: OpenOptions, use: (index: Index) => 
   const { settings, files, warnings } = await loadSettings(project, environment);
   const base = { environment, project, settings, allProjects: options.allProjects ?? false };
   const folders = cacheFolders(environment, project, base.allProjects);
-  warnings.push(...removeCachesWithExcludedText(folders, environment, settings));
+  const privacy = { redact: settings.redact, personal: settings.personal, exclusions: hashExclusions(settings) };
+  warnings.push(...removeCachesWithExcludedText(folders, environment, privacy));
   refuseIfExcluded(project, resolve(options.project ?? '.'), settings, userSettingsPath(environment));
 
   // One damaged segment is replaced. After a second the whole cache is, and after a third the disk is given up.
   for (const damaged = new Set<string>(); ; ) {
-    const cache = new CacheReader(damaged.size > 2 ? [] : folders, chooseVersion(settings), damaged);
+    const cache = new CacheReader(damaged.size > 2 ? [] : folders, privacy, damaged);
     if (options.rebuild || damaged.size > 1) cache.forget();
     try {
-      const { context, discovery, vanished, isSurveyLeft } = await discoverPlaced(base, cache, deadline);
-      if (options.hook) skipAskingLog(discovery, cache, options.hook);
-      const refreshed =
-        useCacheIfCurrent(discovery, cache, context) ?? (await reread(discovery, cache, context, deadline, options));
-      const { corpus, errors, read, unread } = refreshed;
-      const clashes = applyVisibility(corpus, discovery.asking, context);
-      if (context.allProjects) await hideTurnedOff(corpus, discovery, context);
-      const isUnfinished = unread > 0 || isSurveyLeft;
-      const unfinished = isUnfinished ? [describeUnfinished(unread, discovery.units.length)] : [];
-      const allWarnings = [...unfinished, ...warnings, ...refreshed.warnings, ...discovery.warnings, ...clashes];
-      const health = assessHealth(corpus, [...discovery.errors, ...errors], allWarnings, environment);
-      return await use({
-        ...context,
-        corpus,
-        health,
-        discovery,
-        vanished,
-        settingsFiles: files,
-        cacheFolders: folders,
-        read,
-        isUnfinished,
-      });
+      const memory = await readMemory(base, cache, warnings, deadline, options);
+      return await use({ ...memory, settingsFiles: files, cacheFolders: folders });
     } catch (error) {
       if (!(error instanceof DamagedSegment) || damaged.size > 2) throw error;
       damaged.add(error.segment);
@@ -84,35 +68,62 @@ export async function withIndex<T>(options: OpenOptions, use: (index: Index) => 
   }
 }
 
-// The cached records, if nothing at all has changed. This is the usual call, and it takes no lock.
-function useCacheIfCurrent(
-  { units, kept, values }: Discovery,
-  cache: CacheReader,
-  context: Context,
-): Refreshed | undefined {
-  if (values.hasNew || cache.isObsolete) return undefined;
-  const records = cache.ownRecords;
-  for (const { key, unit } of units) {
-    const record = records.get(key);
-    if (record?.stamp !== unit.stamp || !record.totals || !cache.isWhole(record)) return undefined;
-  }
-  const others = records.size > units.length ? cache.listKeysNotIn(new Set(units.map(({ key }) => key))) : [];
-  if (!others.every((key) => kept.has(key) || isOfOtherWorktree(key, context))) return undefined;
-  const found = others.length ? new Map(records) : records;
-  for (const key of others) found.delete(key);
-  return { corpus: buildCorpus(units, found, cache), errors: [], warnings: [], read: 0, unread: 0 };
-}
-
-async function reread(
-  found: Discovery,
-  cache: CacheReader,
-  context: Context,
-  deadline: number,
-  { hook, onProgress: progress = () => {} }: OpenOptions,
-): Promise<Refreshed> {
-  const { refresh } = await import('../index/refresh.ts');
-  return refresh(found, cache, context, { deadline, waits: !hook, progress });
-}
-
 const computeDeadline = ({ maxIndexingMs }: RecallOptions): number =>
   maxIndexingMs === undefined ? Number.POSITIVE_INFINITY : Date.now() + wholeNumber('maxIndexingMs', maxIndexingMs, 0);
+
+// Finds the units, indexes what has changed, and decides what this call may see.
+async function readMemory(
+  base: Context,
+  cache: CacheReader,
+  earlierWarnings: Warning[],
+  deadline: number,
+  { hook, onProgress: progress = () => {} }: OpenOptions,
+): Promise<Omit<Index, 'settingsFiles' | 'cacheFolders'>> {
+  const { context, discovery, vanished, isSurveyLeft } = await discoverPlaced(base, cache, deadline);
+  if (hook) skipAskingLog(discovery, cache, hook);
+  const { units, values, kept } = discovery;
+  const keeps = (key: string): boolean => kept.has(key) || isOfOtherWorktree(key, context);
+  const refreshed = await refresh({ units, values, keeps }, cache, { deadline, waits: !hook, progress });
+  const { corpus, failures, read, unread } = refreshed;
+  const clashes = applyVisibility(corpus, discovery.asking, context);
+  if (context.allProjects) await discovery.turnedOff.hideRows(corpus, context.project);
+
+  const isUnfinished = unread > 0 || isSurveyLeft;
+  const unfinished = isUnfinished ? [describeUnfinished(unread, units.length)] : [];
+  const warnings = [...unfinished, ...earlierWarnings, ...refreshed.warnings, ...discovery.warnings, ...clashes];
+  const errors = failures.map(({ source, unit, error }) => storeError(source, unit.path, error, base.environment));
+  const health = assessHealth(corpus, [...discovery.errors, ...errors], warnings, base.environment);
+  return { ...context, corpus, health, discovery, vanished, read, isUnfinished };
+}
+
+/** A shorter id could stand in the key of another unit by chance. */
+const SHORTEST_SESSION_ID = 8;
+/** A source looks into a log that has grown at most this often, to learn whose it is. */
+const VALUES_A_LOG = 2;
+
+/** Takes the asking session's log as it was last read. It grows with every prompt, and searches leave it out anyway. */
+function skipAskingLog(found: Discovery, cache: CacheReader, { session, transcript }: HookCall): void {
+  if (session) found.asking.add(session);
+  const id = session && session.length >= SHORTEST_SESSION_ID ? session : undefined;
+  const isAsking = ({ key, unit }: FoundUnit): boolean => unit.path === transcript || (!!id && key.includes(id));
+  if (!found.units.some(isAsking)) return;
+  // So little is quicker to look into again than to save.
+  found.values.hasNew &&=
+    [...found.values.used].filter(([key, [stamp]]) => !cache.findValue(key, stamp)).length > VALUES_A_LOG;
+  found.units = found.units.flatMap((each) => {
+    if (!isAsking(each)) return each;
+    return cache.recordsOf(each.key).length > 0 ? { ...each, staysAsRead: true } : [];
+  });
+}
+
+/**
+ * Whether a cached unit that this call did not find is a file of another worktree. All worktrees share one cache, and
+ * would otherwise evict one another's notes on every call.
+ */
+function isOfOtherWorktree(key: string, { project, settings }: Context): boolean {
+  const gap = key.indexOf(' ');
+  const path = key.slice(gap + 1);
+  const innermost = rootAround(project, path);
+  const isOn = !settings.off.some((source) => source === key.slice(0, gap));
+  return isOn && innermost !== undefined && innermost !== project.root && existsSync(path);
+}

@@ -1,9 +1,8 @@
 import type { Warning } from '../contract/memory.ts';
-import { BY_SESSION, type Corpus, HIDDEN, type IndexedUnit, VISIBLE } from '../index/corpus.ts';
-import { IdTable } from '../index/id-table.ts';
+import { BY_SESSION, type Corpus, HIDDEN, type IndexedUnit, piecesFrom, VISIBLE } from '../index/corpus.ts';
 import type { Provenance } from '../index/row.ts';
 import { numberKind } from '../index/totals.ts';
-import { hashText, shortHash } from '../text/hash.ts';
+import { shortHash } from '../text/hash.ts';
 import { normalizeType } from '../text/spelling.ts';
 import type { Context } from './discover.ts';
 
@@ -51,29 +50,28 @@ function setAsideAsking(corpus: Corpus, asking: Set<string>): number[] {
 // A fork of the asking session holds the very question that is being asked.
 function hideCopiesOf(corpus: Corpus, sharing: IndexedUnit[], askingRows: number[]): void {
   if (!askingRows.length) return;
-  const ids = new IdTable(corpus.columns.idHash, askingRows.length);
-  for (const row of askingRows) ids.claim(row);
+  const ids = new Set(askingRows.map((row) => corpus.idHash(row)));
   for (const unit of sharing) {
     for (const row of corpus.rowsOf(unit)) {
-      if (corpus.visibility[row] === VISIBLE && ids.find(row) >= 0) corpus.setVisibility(row, BY_SESSION);
+      if (corpus.visibility[row] === VISIBLE && ids.has(corpus.idHash(row))) corpus.setVisibility(row, BY_SESSION);
     }
   }
 }
 
 // Of the entries that share an id, the oldest unit's keeps it. The others are copies, or get an id of their own.
 function settleIds(corpus: Corpus, sharing: IndexedUnit[], context: Context): Warning[] {
-  if (!sharing.length) return [];
-  const { sequence, visibility, columns } = corpus;
-  const ids = new IdTable(
-    columns.idHash,
-    sharing.reduce((sum, { first, end }) => sum + end - first, 0),
-  );
+  const owners = new Map<number, number>();
+  // Gives the row that owns a row's id, which is the first that asks.
+  function claim(row: number): number {
+    const owner = owners.get(corpus.idHash(row)) ?? row;
+    owners.set(corpus.idHash(row), owner);
+    return owner;
+  }
   const warnings: Warning[] = [];
   for (const unit of sharing.toSorted((a, b) => (a.unit.created ?? 0) - (b.unit.created ?? 0))) {
-    for (let at = unit.first; at < unit.end; at++) {
-      const row = sequence[at] as number;
-      if (visibility[row] === HIDDEN || corpus.piece(row) > 1) continue;
-      for (let owner = ids.claim(row); owner !== row; owner = ids.claim(row)) {
+    for (const row of corpus.rowsOf(unit)) {
+      if (corpus.visibility[row] === HIDDEN || corpus.piece(row) > 1) continue;
+      for (let owner = claim(row); owner !== row; owner = claim(row)) {
         const isCopy = corpus.textHash(owner) === corpus.textHash(row);
         if (isCopy && corpus.traits(row).kind !== 'memory') {
           const state = corpus.provenance(owner).session === corpus.provenance(row).session ? HIDDEN : BY_SESSION;
@@ -88,23 +86,10 @@ function settleIds(corpus: Corpus, sharing: IndexedUnit[], context: Context): Wa
   return warnings;
 }
 
-/** All the pieces of the entry to which a row belongs, in order. */
-export function piecesFrom(corpus: Corpus, row: number): number[] {
-  const { sequence } = corpus;
-  if (corpus.piece(row) === 0) return [row];
-  const first = corpus.order(row) - corpus.piece(row) + 1;
-  let end = first + 1;
-  while (end < sequence.length && corpus.piece(sequence[end] as number) === end - first + 1) end++;
-  return [...sequence.subarray(first, end)];
-}
-
 function rename(corpus: Corpus, row: number, { key }: IndexedUnit): string {
   const taken = corpus.entryId(row);
   const id = `${corpus.stored(row).id}~${shortHash(key, taken).slice(-4)}`;
-  for (const piece of piecesFrom(corpus, row)) {
-    corpus.renamed.set(piece, id);
-    corpus.columns.idHash[piece] = hashText(id);
-  }
+  corpus.rename(row, id);
   return id;
 }
 

@@ -2,9 +2,9 @@
 import { basename, posix } from 'node:path';
 import { isSameRemote } from '../project/remotes.ts';
 import type { Stray } from '../sources/source.ts';
+import type { Work } from './evidence.ts';
 import { countKnown, type Evidence, isOwnFolder, type Verdict } from './evidence.ts';
 import { isUnder, type Move } from './moves.ts';
-import type { Work } from './traces.ts';
 
 /** A repository that may adopt strays. */
 export interface Adopter {
@@ -35,10 +35,7 @@ export async function adoptStrays(strays: Stray[], leads: Stray[], adopter: Adop
   // The outermost folder comes first, and takes in those of the repository's own subfolders.
   for (const lead of leads.toSorted((a, b) => a.directory.length - b.directory.length)) {
     if (settled.has(lead.directory)) continue;
-    const top = await findTop(
-      leads.filter(({ directory }) => directory === lead.directory),
-      adopter,
-    );
+    const top = await findTop(lead.directory, leads, adopter);
     const under = strays.filter(({ directory }) => isUnder(top, directory));
     const members = under.filter(({ directory }) => isOwnFolder(wayBetween(top, directory), adopter.tree));
     for (const { directory } of members) settled.add(directory);
@@ -54,10 +51,9 @@ export async function adoptStrays(strays: Stray[], leads: Stray[], adopter: Adop
 }
 
 // Sessions may have run in a subfolder. The top is where most of their files fit, or else has the repository's name.
-async function findTop(sessions: Stray[], { tree, root, isGone, readWork }: Adopter): Promise<string> {
-  const { directory } = sessions[0] as Stray;
+async function findTop(directory: string, leads: Stray[], { tree, root, isGone, readWork }: Adopter): Promise<string> {
   const files: string[] = [];
-  for (const session of sessions) files.push(...(await readWork(session)).files);
+  for (const lead of leads) if (lead.directory === directory) files.push(...(await readWork(lead)).files);
   const above = [...directory.matchAll(/(?<=.)[/\\]/g)].map(({ index }) => directory.slice(0, index));
   const tops = [directory, ...above].filter((top) => isOwnFolder(wayBetween(top, directory), tree) && isGone(top));
   const fit = (top: string): number =>

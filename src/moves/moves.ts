@@ -1,6 +1,7 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { isInside, realPath, relativePath } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
+import type { Settings } from '../project/settings.ts';
 
 /** History that was recorded in or under one folder, and belongs to another now. */
 export interface Move {
@@ -64,3 +65,34 @@ export function followMoves(project: Project, moves: Move[]): Project {
 /** Whether a recorded path is `folder` or lies under it. Both may be spelled for another system. */
 export const isUnder = (folder: string, path: string): boolean =>
   path.startsWith(folder) && /^(?:[/\\]|$)/.test(path.slice(folder.length, folder.length + 1));
+
+/** A folder that is gone, with the number of its sessions that no repository adopted. */
+export type LeftBehind = [directory: string, sessions: number];
+
+export interface VanishedFolder {
+  path: string;
+  sessions: number;
+  /** The line under `former_paths` that would bring its sessions to this project. */
+  setting: string;
+}
+
+// JSON's quoting is YAML's too.
+const asYaml = (path: string): string => (/^\/[\w./-]*$/.test(path) ? path : JSON.stringify(path));
+
+/** The lines under `former_paths` for the folders that only logs show to be this project's. Agents delete old logs. */
+export const linesToKeepAdopted = ({ project, settings }: { project: Project; settings: Settings }): string[] =>
+  project.formerRoots
+    .filter((root) => !settings.formerPaths.some(({ from }) => isUnder(from, root)))
+    .map((root) => `${asYaml(root)}: ${asYaml(project.today(root))}`);
+
+/** The vanished folders that hold sessions, each with those below it. One with the project's name comes first. */
+export function vanishedFolders({ vanished, project }: { vanished: LeftBehind[]; project: Project }): VanishedFolder[] {
+  const folders: VanishedFolder[] = [];
+  for (const [path, sessions] of vanished.toSorted(([a], [b]) => a.length - b.length || (a < b ? -1 : 1))) {
+    const outer = folders.find((folder) => isUnder(folder.path, path));
+    if (outer) outer.sessions += sessions;
+    else folders.push({ path, sessions, setting: `${asYaml(path)}: ${asYaml(project.mainRoot)}` });
+  }
+  const isNamesake = ({ path }: VanishedFolder): number => Number(basename(path) === basename(project.mainRoot));
+  return folders.sort((a, b) => isNamesake(b) - isNamesake(a) || b.sessions - a.sessions);
+}

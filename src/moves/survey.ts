@@ -1,9 +1,7 @@
 // The costly part of placing strays. It runs only when they, or a repository that could adopt them, have changed.
 import { dirname } from 'node:path';
-import { deflateSync, inflateSync } from 'node:zlib';
-import { PART_VERSIONS, type PartVersions } from '../index/cache/code-versions.ts';
 import type { CachedValue } from '../index/cache/manifest.ts';
-import { CachedValues } from '../index/cached-values.ts';
+import { CachedValues } from '../index/cache/values.ts';
 import type { Environment } from '../project/environment.ts';
 import { Git } from '../project/git.ts';
 import { quietStat } from '../project/paths.ts';
@@ -11,35 +9,30 @@ import type { Project } from '../project/project.ts';
 import type { Stray } from '../sources/source.ts';
 import { shortHash } from '../text/hash.ts';
 import { adoptStrays } from './adopt.ts';
-import { Evidence } from './evidence.ts';
+import { Evidence, findHashes, readWork } from './evidence.ts';
 import { isLeftover } from './folder-map.ts';
 import { findOwnCommits, listTree, readIdentity, SHORTEST_HASH } from './identity.ts';
-import { followMoves, type Move } from './moves.ts';
-import { repositoryStamp } from './repository-stamp.ts';
-import { findHashes, readWork } from './traces.ts';
+import { followMoves, type LeftBehind, type Move } from './moves.ts';
+import { repositoryStamp } from './strays.ts';
 
 /** What is known of the strays. */
 export interface Survey {
   moves: Move[];
-  /** The folders whose sessions no repository adopted, with the number of those sessions. */
-  left: [directory: string, sessions: number][];
+  left: LeftBehind[];
   /** The logs that were written last, and their folders. They may still grow, as one in a container does. */
   watched: string[];
-  /** All that was read to find this out, packed so that a call which needs no survey does not parse it. */
-  notes: string;
-  /** The versions of the sources that read it. */
-  readers: PartVersions;
+  /** The cached values that were read to find this out. They are JSON, which only the next survey parses. */
+  packedValues: string;
   /** It stopped at its deadline or at this fault, and found no moves. */
   isUnfinished?: boolean;
   fault?: unknown;
 }
 
 export interface SurveyRequest {
-  /** The projects that may adopt strays. */
-  projects: Project[];
+  /** The projects that may adopt strays, the call's own first. */
+  projects: [Project, ...Project[]];
   environment: Environment;
   earlier: Survey | undefined;
-  readers: PartVersions;
   /** What this call has looked into already. */
   values: CachedValues;
   deadline: number;
@@ -52,36 +45,19 @@ const MOST_WATCHED = 64;
 class OutOfTime extends Error {}
 
 export async function surveyStrays(request: SurveyRequest): Promise<Survey> {
-  const { projects, earlier, readers, collect } = request;
-  const isStillValid = earlier && Object.entries(earlier.readers).every(([name, old]) => old === PART_VERSIONS[name]);
-  const known = new Map<string, CachedValue>(
-    isStillValid ? JSON.parse(inflateSync(Buffer.from(earlier.notes, 'base64')).toString()) : [],
-  );
+  const { projects, earlier, collect } = request;
+  const known = new Map<string, CachedValue>(earlier ? JSON.parse(earlier.packedValues) : []);
   const values = new CachedValues((key) => known.get(key), request.values);
-  const pack = (all: Iterable<[string, CachedValue]>): string =>
-    deflateSync(JSON.stringify([...all]), { level: 1 }).toString('base64');
   const strays = await collect(values);
   try {
     const moves: Move[] = [];
     for (const project of projects) moves.push(...(await findMoves(project, strays, values, request)));
-    return {
-      moves,
-      left: countLeft(strays, moves, projects),
-      watched: pathsToWatch(strays),
-      readers,
-      notes: pack(values.used),
-    };
+    const packedValues = JSON.stringify([...values.used]);
+    return { moves, left: countLeft(strays, moves, projects[0]), watched: pathsToWatch(strays), packedValues };
   } catch (error) {
-    const notes = pack(new Map([...known, ...values.used]));
-    return {
-      moves: [],
-      left: [],
-      watched: [],
-      readers: { ...(isStillValid && earlier.readers), ...readers },
-      notes,
-      isUnfinished: true,
-      fault: error instanceof OutOfTime ? undefined : error,
-    };
+    const packedValues = JSON.stringify([...new Map([...known, ...values.used])]);
+    const fault = error instanceof OutOfTime ? undefined : error;
+    return { moves: [], left: [], watched: [], packedValues, isUnfinished: true, fault };
   }
 }
 
@@ -125,8 +101,8 @@ async function findMoves(
 // Anything else could be an option or a revision to git.
 const isHash = (text: string): boolean => text.length >= SHORTEST_HASH && /^[\da-f]{1,64}$/.test(text);
 
-function countLeft(strays: Stray[], moves: Move[], [project]: Project[]): Survey['left'] {
-  const { today } = followMoves(project as Project, moves);
+function countLeft(strays: Stray[], moves: Move[], project: Project): LeftBehind[] {
+  const { today } = followMoves(project, moves);
   const counts = new Map<string, number>();
   for (const { directory, id } of strays) {
     if (today(directory, id) === directory) counts.set(directory, (counts.get(directory) ?? 0) + 1);

@@ -1,7 +1,7 @@
 // A round that ran out of time lists candidates from a part of the memory. By `select` more is indexed, and the same
 // searches give other lists. So such a round notes what it showed: those ids stay valid, and the report stays partial.
 import type { Warning } from '../contract/memory.ts';
-import { RecentNotes } from '../index/cache/recent.ts';
+import { RecentValues } from '../index/cache/values.ts';
 import { UNFINISHED } from '../memory/health.ts';
 import { findRow, idOfRow } from '../search/memory-of.ts';
 import type { Searcher } from '../search/searcher.ts';
@@ -14,7 +14,7 @@ type Shown = [id: string, matches: SearchMatch[]][];
 const KEPT_MS = 3_600_000;
 
 /** By the searches of `explore`. It is `null` once they have run on all the memory. */
-const ROUNDS = new RecentNotes<Shown | null>('rounds', KEPT_MS, (shown) => shown === null || Array.isArray(shown));
+const ROUNDS = new RecentValues<Shown | null>('rounds', KEPT_MS, (shown) => shown === null || Array.isArray(shown));
 
 const makeKey = ({ explore }: RecallRequest): string => shortHash(JSON.stringify(explore));
 

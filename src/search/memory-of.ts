@@ -1,9 +1,8 @@
 // From a row to the memory that callers see, and from an id back to its row.
 import type { Memory, Notice, Origin, SourceName, StoreError } from '../contract/memory.ts';
-import { type Corpus, VISIBLE } from '../index/corpus.ts';
+import { type Corpus, piecesFrom, VISIBLE } from '../index/corpus.ts';
 import { planKey } from '../index/keys.ts';
 import type { Stored } from '../index/row.ts';
-import { piecesFrom } from '../memory/visibility.ts';
 import { projectRootOf } from '../project/project.ts';
 import { SOURCE_NAMES } from '../sources/names.ts';
 import { hashText } from '../text/hash.ts';

@@ -1,6 +1,5 @@
 // One text may lie in several stores. It is listed once, and names the others.
-import type { Corpus } from '../index/corpus.ts';
-import { piecesFrom } from '../memory/visibility.ts';
+import { type Corpus, piecesFrom } from '../index/corpus.ts';
 import type { RowTest } from './types.ts';
 
 /** Finds the same text in other stores. A turn's twins are turns, and no other memory's are. */

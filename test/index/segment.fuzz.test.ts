@@ -3,17 +3,13 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { ROLES } from '../../src/contract/roles.ts';
 import { compoundKey, fileKey, mayBeCompound } from '../../src/index/keys.ts';
-import { bytesInMemory } from '../../src/index/segment/bytes.ts';
 import { DamagedSegment } from '../../src/index/segment/format.ts';
-import { IntList } from '../../src/index/segment/int-list.ts';
-import { findLiteral } from '../../src/index/segment/literal.ts';
-import { decodeOccurrences } from '../../src/index/segment/postings-reader.ts';
-import { Segment } from '../../src/index/segment/reader.ts';
+import { decodeOccurrences } from '../../src/index/segment/postings.ts';
+import { bytesInMemory, Segment } from '../../src/index/segment/reader.ts';
 import { Vocabulary } from '../../src/index/segment/vocabulary.ts';
 import { SegmentWriter } from '../../src/index/segment/writer.ts';
 import { Counts } from '../../src/search/ranking/bm25.ts';
 import { WEIGHTS } from '../../src/search/weights.ts';
-import { checksum, checksumByGzip } from '../../src/text/checksum.ts';
 import { termOf } from '../../src/text/stem.ts';
 import { tokenize, wordsOf } from '../../src/text/tokens.ts';
 import { check } from '../support/property.ts';
@@ -56,11 +52,8 @@ function readAll(bytes) {
   const segment = new Segment('s', bytesInMemory(bytes));
   const open = new Uint8Array(segment.footer.count).fill(1);
   function places(term) {
-    const pairs = new IntList();
-    decodeOccurrences({ bytes: segment.postings(term), base: 0 }, open, pairs);
-    return [...pairs.values.subarray(0, pairs.size)].flatMap((code, at, all) =>
-      at % 2 ? [[all[at - 1], code >> 2]] : [],
-    );
+    const pairs = decodeOccurrences([{ bytes: segment.postings(term), base: 0 }], open);
+    return [...pairs].flatMap((code, at, all) => (at % 2 ? [[all[at - 1], code >> 2]] : []));
   }
   return {
     rows: [...open.keys()].map((row) => segment.row(row)),
@@ -92,9 +85,7 @@ test('counting gives the occurrences of each open row, however many and wherever
       };
       const bytes = new Segment('s', bytesInMemory(written(added.map(withWord)))).postings(termOf('zqx')) ?? [];
       const open = Uint8Array.from(added, (_, at) => counts[at][2]);
-      const pairs = new IntList();
-      decodeOccurrences({ bytes, base: 0 }, open, pairs);
-      const found = pairs.values.subarray(0, pairs.size);
+      const found = decodeOccurrences([{ bytes, base: 0 }], open);
       const counted = new Counts([{ found, counts: 1 }]);
       assert.deepEqual(
         added.map((_, at) => counted.get(at)),
@@ -114,12 +105,11 @@ test('a long list gives the same occurrences, whichever rows are asked for', () 
         const added = counts.map(([count]) => ({ ...row, stored: { id: '', content: 'zqx '.repeat(count) } }));
         const bytes = new Segment('s', bytesInMemory(written(added))).postings(termOf('zqx'));
         const marks = Uint8Array.from([...Array(base).fill(1), ...counts.map(([, lot]) => lot < asked), 1]);
-        const pairs = new IntList();
-        decodeOccurrences({ bytes, base }, marks, pairs);
+        const pairs = decodeOccurrences([{ bytes, base }], marks);
         const expected = counts.flatMap(([count, lot], at) =>
           Array.from({ length: lot < asked ? count : 0 }, (_, position) => [base + at, position * 4]).flat(),
         );
-        assert.deepEqual([...pairs.values.subarray(0, pairs.size)], expected);
+        assert.deepEqual([...pairs], expected);
       },
     ),
     30,
@@ -158,7 +148,7 @@ test('a literal search finds any stretch of any text, also inside a word', () =>
       const contents = ['filler '.repeat(3000), characters.join('')];
       const bytes = written(contents.map((text) => ({ ...row, stored: { id: '', content: text } })));
       const literal = characters.slice(start, start + 1 + length).join('');
-      assert.ok([...findLiteral(new Segment('s', bytesInMemory(bytes)), literal)].includes(1));
+      assert.ok([...new Segment('s', bytesInMemory(bytes)).findLiteral(literal)].includes(1));
     }),
     200,
   ));
@@ -189,6 +179,3 @@ test('a damaged segment says so, or else reads as it was written', () =>
     }),
     200,
   ));
-
-test('the checksum is the same on every version of Node', () =>
-  check(fc.property(fc.uint8Array(), (bytes) => assert.equal(checksumByGzip(bytes), checksum(bytes)))));

@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { bytesInMemory } from '../../src/index/segment/bytes.ts';
-import { Segment } from '../../src/index/segment/reader.ts';
+import { bytesInMemory, Segment } from '../../src/index/segment/reader.ts';
 
 function segmentText(name, bytes) {
   const segment = new Segment(name, bytesInMemory(bytes));

@@ -1,5 +1,5 @@
 import { errorBody } from '../../src/contract/errors.ts';
-import { StrayNotes } from '../../src/moves/stray-notes.ts';
+import { StrayTally } from '../../src/moves/strays.ts';
 import { environmentOf } from '../../src/project/environment.ts';
 import { openProject } from '../../src/project/project.ts';
 import { DEFAULT_SETTINGS } from '../../src/project/settings.ts';
@@ -24,7 +24,7 @@ export async function readSource(
     cached: (_key, _stamp, read) => read(),
     cachedAsync: (_key, _stamp, read) => read(),
     keep: () => undefined,
-    strays: new StrayNotes({ environment, project, settings: DEFAULT_SETTINGS }).forSource(source.name),
+    strays: new StrayTally(project, DEFAULT_SETTINGS, environment).forSource(source.name),
     withhold: () => {},
     hasSession: () => false,
     isTaken: () => false,

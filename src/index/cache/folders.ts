@@ -1,7 +1,9 @@
 import { lstatSync, mkdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { systemCodeOf } from '../../contract/errors.ts';
 import { type Environment, tempHome, usualCacheFolder } from '../../project/environment.ts';
 import type { Project } from '../../project/project.ts';
+import { isSystemError } from '../../readers/files.ts';
 import { shortHash } from '../../text/hash.ts';
 
 /** A place for one project's cache. */
@@ -9,8 +11,8 @@ export interface CacheFolder {
   path: string;
   /** Whether what is in it can be believed. */
   isTrusted(): boolean;
-  /** Creates it for its owner's eyes only. Throws if it cannot. */
-  create(): void;
+  /** Creates it for its owner's eyes only. Gives false if it cannot be trusted, and throws if the system refuses. */
+  create(): boolean;
 }
 
 const makePrivate = (path: string): void => void mkdirSync(path, { recursive: true, mode: 0o700 });
@@ -22,14 +24,22 @@ export function cacheFolders(environment: Environment, project: Project, allProj
   const main = resolve(environment.variables.RECALL_CACHE_DIR || usualCacheFolder(environment), name);
   const temp = resolve(tempHome(environment), `memory-recall-${process.getuid?.() ?? 'cache'}`);
   return [
-    { path: main, isTrusted: () => true, create: () => makePrivate(main) },
+    {
+      path: main,
+      isTrusted: () => true,
+      create() {
+        makePrivate(main);
+        return true;
+      },
+    },
     {
       path: join(temp, name),
       isTrusted: () => isPrivate(temp),
       create() {
         makePrivate(temp);
-        if (!isPrivate(temp)) throw new Error(`${temp} is not a private folder of this user`);
+        if (!isPrivate(temp)) return false;
         makePrivate(join(temp, name));
+        return true;
       },
     },
   ];
@@ -37,11 +47,34 @@ export function cacheFolders(environment: Environment, project: Project, allProj
 
 // Anyone can create a name in the temp directory, and could feed memories to a cache there or read them from it.
 function isPrivate(path: string): boolean {
+  const stats = ifPossible(() => lstatSync(path));
+  const user = process.getuid?.();
+  return !!stats?.isDirectory() && (user === undefined || (stats.uid === user && (stats.mode & 0o077) === 0));
+}
+
+/** Runs a step on the cache's files that can be done without. If the system refuses it, it gives nothing. */
+export function ifPossible<T>(step: () => T): T | undefined {
   try {
-    const stats = lstatSync(path);
-    const user = process.getuid?.();
-    return stats.isDirectory() && (user === undefined || (stats.uid === user && (stats.mode & 0o077) === 0));
-  } catch {
-    return false;
+    return step();
+  } catch (error) {
+    if (isSystemError(error)) return undefined;
+    throw error;
   }
+}
+
+const TRIES = process.platform === 'win32' ? 10 : 1;
+const PAUSE_MS = 20;
+
+/** Runs a file operation. Windows refuses one while another call has the file open, so there it is tried again. */
+export function retryWhileBusy(operation: () => void): void {
+  for (let left = TRIES - 1; left > 0; left--) {
+    try {
+      operation();
+      return;
+    } catch (error) {
+      if (!['EPERM', 'EBUSY'].includes(systemCodeOf(error) ?? '')) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PAUSE_MS);
+    }
+  }
+  operation();
 }

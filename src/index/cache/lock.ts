@@ -1,7 +1,8 @@
 import { readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { systemCodeOf } from '../../contract/errors.ts';
-import { retryWhileBusy } from './retry.ts';
+import { isSystemError } from '../../readers/files.ts';
+import { ifPossible, retryWhileBusy } from './folders.ts';
 
 /** Lets one call index while the others wait for its work. It only saves effort: two writers do no harm. */
 export interface Lock {
@@ -28,9 +29,9 @@ export async function takeLock(folder: string, keepsWaiting: () => boolean): Pro
     touch() {
       if (Date.now() - touched < TOUCH_MS) return;
       touched = Date.now();
-      ignoreFailure(() => utimesSync(path, new Date(), new Date()));
+      ifPossible(() => utimesSync(path, new Date(), new Date()));
     },
-    release: () => ignoreFailure(() => readHolder(path) === process.pid && rmSync(path)),
+    release: () => void ifPossible(() => readHolder(path) === process.pid && rmSync(path)),
   };
 }
 
@@ -41,7 +42,7 @@ function create(path: string): boolean {
   } catch (error) {
     if (systemCodeOf(error) === 'EEXIST') return false;
     // A full disk can leave the file behind, empty.
-    ignoreFailure(() => rmSync(path));
+    ifPossible(() => rmSync(path));
     throw error;
   }
 }
@@ -56,15 +57,7 @@ function isAbandoned(path: string): boolean {
     if (holder > 0) process.kill(holder, 0);
     return false;
   } catch (error) {
+    if (!isSystemError(error)) throw error;
     return systemCodeOf(error) === 'ESRCH';
-  }
-}
-
-/** Runs a step of housekeeping whose failure costs nothing. */
-export function ignoreFailure(step: () => unknown): void {
-  try {
-    step();
-  } catch {
-    // The next writer tidies up.
   }
 }

@@ -1,21 +1,15 @@
 import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
-import { bytesInFile } from '../segment/bytes.ts';
-import { Segment } from '../segment/reader.ts';
-import type { CacheFolder } from './folders.ts';
-import {
-  type CachedValue,
-  emptyManifest,
-  type Manifest,
-  readHeader,
-  readManifest,
-  type Span,
-  type UnitRecord,
-} from './manifest.ts';
+import { DamagedSegment } from '../segment/format.ts';
+import { bytesInFile, Segment } from '../segment/reader.ts';
+import { type CacheFolder, ifPossible } from './folders.ts';
+import { type CachedValue, emptyManifest, type Manifest, readManifest, type UnitRecord } from './manifest.ts';
+import { chooseVersion, type Privacy } from './privacy.ts';
 
 /** Reads one project's manifests and segments: in the user's cache and, where that cannot be written, in the temp folder. */
 export class CacheReader {
   readonly folders: CacheFolder[];
+  readonly privacy: Privacy;
   readonly version: string;
   private readonly damaged: ReadonlySet<string>;
   /** The folders whose units are read: those up to the one that is written. */
@@ -25,28 +19,23 @@ export class CacheReader {
   private readonly segments = new Map<string, Segment | undefined>();
   private readonly homes = new Map<string, CacheFolder | undefined>();
 
-  constructor(folders: CacheFolder[], version: string, damaged: ReadonlySet<string>) {
+  constructor(folders: CacheFolder[], privacy: Privacy, damaged: ReadonlySet<string>) {
     this.folders = folders;
     this.inUse = folders.slice(0, 1);
-    this.version = version;
+    this.privacy = privacy;
+    this.version = chooseVersion(privacy);
     this.damaged = damaged;
   }
 
-  /** Whether the user's own cache is damaged, or holds something of another version. */
-  get isObsolete(): boolean {
-    return this.folders.slice(0, 1).some((folder) => this.manifest(folder).isObsolete);
-  }
-
-  /** The records of the user's own cache, whether or not their segments can be opened. */
-  get ownRecords(): Map<string, UnitRecord> {
+  /** The manifest of the user's own cache. Its records' segments may be gone. */
+  get ownManifest(): Manifest {
     const [folder] = this.folders;
-    return folder ? this.manifest(folder).units : new Map();
+    return folder ? this.manifest(folder) : emptyManifest();
   }
 
   /** Whether all of a record's segments can be opened. */
   isWhole({ spans }: UnitRecord): boolean {
-    for (let at = 0; at < spans.length; at++) if (!this.segment((spans[at] as Span)[0])) return false;
-    return true;
+    return spans.every(([name]) => this.findSegment(name));
   }
 
   /** The units that are cached but not among `keys`. */
@@ -96,19 +85,18 @@ export class CacheReader {
     return manifest;
   }
 
-  /** Before a write: reads the folders up to this one from now on, with cursors and what other calls have indexed since. */
+  /** Before a write: reads the folders up to this one from now on, with what other calls have indexed since. */
   catchUp(folder: CacheFolder): void {
     this.inUse = this.folders.slice(0, this.folders.indexOf(folder) + 1);
-    if (this.manifests.get(folder)?.header !== readHeader(folder.path)) this.manifests.delete(folder);
-    this.manifest(folder).loadCursors?.();
+    this.manifests.delete(folder);
     for (const [name, segment] of this.segments) if (!segment) this.segments.delete(name);
   }
 
-  segment(name: string): Segment | undefined {
-    const known = this.segments.get(name);
-    if (known || this.segments.has(name)) return known;
-    this.segments.set(name, this.damaged.has(name) ? undefined : this.open(name));
-    return this.segments.get(name);
+  /** A segment of a record that `isWhole`. */
+  segment(name: string): Segment {
+    const segment = this.findSegment(name);
+    if (!segment) throw new DamagedSegment(name);
+    return segment;
   }
 
   /** Takes a segment that this call has made. It has no `home` if it is only in memory. */
@@ -126,16 +114,22 @@ export class CacheReader {
     this.segments.clear();
   }
 
+  private findSegment(name: string): Segment | undefined {
+    if (!this.segments.has(name)) this.segments.set(name, this.damaged.has(name) ? undefined : this.open(name));
+    return this.segments.get(name);
+  }
+
   private open(name: string): Segment | undefined {
     for (const folder of this.inUse) {
-      let descriptor: number | undefined;
+      const descriptor = ifPossible(() => openSync(join(folder.path, name), 'r'));
+      if (descriptor === undefined) continue;
       try {
-        descriptor = openSync(join(folder.path, name), 'r');
         const segment = new Segment(name, bytesInFile(descriptor));
         this.homes.set(name, folder);
         return segment;
-      } catch {
-        if (descriptor !== undefined) closeSync(descriptor);
+      } catch (error) {
+        closeSync(descriptor);
+        if (!(error instanceof DamagedSegment)) throw error;
       }
     }
     return undefined;

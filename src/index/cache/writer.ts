@@ -1,14 +1,14 @@
 import { closeSync, openSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { messageOf } from '../../contract/errors.ts';
 import type { Warning } from '../../contract/memory.ts';
-import { type Bytes, bytesInFile, bytesInMemory } from '../segment/bytes.ts';
-import { Segment } from '../segment/reader.ts';
-import type { CacheFolder } from './folders.ts';
-import { ignoreFailure, type Lock, takeLock } from './lock.ts';
+import { isSystemError } from '../../readers/files.ts';
+import { type Bytes, bytesInFile, bytesInMemory, Segment } from '../segment/reader.ts';
+import { type CacheFolder, ifPossible } from './folders.ts';
+import { type Lock, takeLock } from './lock.ts';
 import { type Manifest, writeManifest } from './manifest.ts';
+import { removeLessPrivateCaches } from './privacy.ts';
 import type { CacheReader } from './reader.ts';
-import { removeLessPrivateCaches } from './version.ts';
 
 /** Adds to a cache, in the first of its folders that can be written. If none can, new segments stay in memory. */
 export class CacheWriter {
@@ -27,13 +27,14 @@ export class CacheWriter {
   /** Locks the first folder that can be written. Gives false if another call holds it and `keepsWaiting` says no. */
   async begin(keepsWaiting: () => boolean): Promise<boolean> {
     const { reader } = this;
-    let cause: unknown;
+    let refusal: [CacheFolder, unknown] | undefined;
     for (const folder of reader.folders) {
       try {
-        folder.create();
+        if (!folder.create()) continue;
         this.lock = await takeLock(folder.path, keepsWaiting);
       } catch (error) {
-        cause ??= error;
+        if (!isSystemError(error)) throw error;
+        refusal ??= [folder, error];
         continue;
       } finally {
         reader.catchUp(folder);
@@ -43,7 +44,7 @@ export class CacheWriter {
       this.isNew = reader.manifest(folder).units.size === 0;
       break;
     }
-    if (cause) this.warnUnwritable(reader.folders[0] as CacheFolder, cause);
+    if (refusal) this.warnUnwritable(...refusal);
     return true;
   }
 
@@ -70,15 +71,13 @@ export class CacheWriter {
 
   /** Removes the files that a saved manifest does not name: merged segments, and what killed calls left behind. */
   sweep({ units }: Manifest): void {
-    const { folders, version } = this.reader;
+    const { folders, privacy } = this.reader;
     const used = new Set<string>();
     for (const { spans } of units.values()) for (const span of spans) used.add(span[0]);
     this.writing(({ path }) => {
-      if (this.isNew)
-        for (const folder of folders.filter((each) => each.isTrusted()))
-          removeLessPrivateCaches(dirname(folder.path), version);
+      if (this.isNew) removeLessPrivateCaches(folders, privacy);
       const unused = readdirSync(path).filter((name) => /\.(?:seg|tmp)$/.test(name) && !used.has(name));
-      for (const name of unused) ignoreFailure(() => rmSync(join(path, name)));
+      for (const name of unused) ifPossible(() => rmSync(join(path, name)));
     });
   }
 
@@ -90,11 +89,13 @@ export class CacheWriter {
   // After one failed write nothing more is written, so that no manifest names a segment that is only in memory.
   private writing(write: (folder: CacheFolder) => void): void {
     const folder = this.target;
+    if (!folder) return;
     try {
-      if (folder) write(folder);
+      write(folder);
     } catch (error) {
+      if (!isSystemError(error)) throw error;
       this.target = undefined;
-      this.warnUnwritable(folder as CacheFolder, error);
+      this.warnUnwritable(folder, error);
     }
   }
 
@@ -113,7 +114,7 @@ function writeSegment(path: string, content: Buffer): Bytes {
     return bytesInFile(descriptor);
   } catch (error) {
     closeSync(descriptor);
-    ignoreFailure(() => rmSync(path));
+    ifPossible(() => rmSync(path));
     throw error;
   }
 }

@@ -1,9 +1,9 @@
 // A segment is one file that never changes:
 //
-//   stored blocks | postings | dictionary blocks | columns | footer | the footer's length (4 bytes)
+//   stored blocks | postings blocks | dictionary blocks | columns | footer | the footer's length (4 bytes)
 //
-// Stored blocks are deflated JSON, which zlib checks. Every other part is raw, so that it is quick to read, and has a
-// checksum: a column's is in the footer, and the others end in theirs.
+// Stored blocks are deflated JSON, one row a line, which zlib checks. Every other part is raw, so that it is quick to
+// read, and has a checksum: a column's is in the footer, and the others end in theirs.
 import type { Provenance, Traits } from '../row.ts';
 
 export const CHECKSUM_BYTES = 4;
@@ -15,7 +15,13 @@ export interface Blocks<Key> {
   offsets: number[];
 }
 
-export type ColumnFacts = [offset: number, checksum: number, largest: number];
+/** Sorted terms. Their postings follow one another in one block, which starts at `offset`. */
+export interface DictionaryBlock {
+  terms: string[];
+  /** Where each term's postings end in that block. */
+  ends: number[];
+  offset: number;
+}
 
 export interface Footer {
   count: number;
@@ -23,8 +29,7 @@ export interface Footer {
   weight: number;
   traits: Traits[];
   provenances: Provenance[];
-  /** In the order of `COLUMN_NAMES`. */
-  columns: ColumnFacts[];
+  columns: Record<ColumnName, [offset: number, checksum: number]>;
   /** By row number. */
   stored: Blocks<number>;
   /** By term. */
@@ -33,22 +38,34 @@ export interface Footer {
   dictionaryChecksum: number;
 }
 
-// An occurrence of a term has a code: the word's position times `POSITION_STEP`, plus the flags below.
-// A term's postings are varints. Each row that holds the term has the rows since the last one, and then either
-//
-//   2 × its one code, or
-//   2 × the bytes that follow + 1, and the gaps between its codes.
-//
-// So a reader can pass over a row's occurrences without decoding them. The row before the first is -1.
-//
-// A list of many occurrences opens with a table of 32-bit numbers, by which a reader passes over whole groups of rows:
-// a 0, the table's bytes, and then each group's last row and the offset at which it ends.
-export const JOINED = 1;
-export const IN_LABEL = 2;
-export const POSITION_STEP = 4;
+/** Empty columns, each with one value a row. `Table` says what they mean. */
+export const createColumns = (rows: number) => ({
+  time: new Float64Array(rows),
+  idHash: new Float64Array(rows),
+  textHash: new Float64Array(rows),
+  position: new Uint32Array(rows),
+  traits: new Uint32Array(rows),
+  provenance: new Uint32Array(rows),
+  length: new Uint32Array(rows),
+  piece: new Uint32Array(rows),
+  step: new Uint32Array(rows),
+  cues: new Uint32Array(rows),
+});
 
-/** Postings in memory: pairs of row and code, sorted. Small integers, because a short process runs mostly unoptimised. */
-export type Occurrences = Int32Array;
+export type Columns = ReturnType<typeof createColumns>;
+export type ColumnName = keyof Columns;
+export const COLUMN_NAMES = Object.keys(createColumns(0)) as ColumnName[];
+
+/** The bytes of a column, in place. */
+export const viewBytes = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array =>
+  new Uint8Array(buffer, byteOffset, byteLength);
+
+/** The item at a place that is known to exist. A place outside the list is a bug. */
+export function itemAt<T>(list: ArrayLike<T>, place: number): T {
+  const item = list[place];
+  if (item === undefined) throw new RangeError(`A list of ${list.length} has no item ${place}.`);
+  return item;
+}
 
 /** A segment turned out to be damaged. Its units are read again. */
 export class DamagedSegment extends Error {

@@ -1,46 +1,78 @@
+import { closeSync, fstatSync, readSync } from 'node:fs';
 import { inflateSync } from 'node:zlib';
+import { systemCodeOf } from '../../contract/errors.ts';
+import { isSystemError } from '../../readers/files.ts';
 import { checksum } from '../../text/checksum.ts';
-import type { Row, Stored, Traits } from '../row.ts';
-import type { Bytes } from './bytes.ts';
-import { COLUMN_NAMES, type Column, type ColumnName, createColumn, viewBytes } from './columns.ts';
-import { listTerms, locate } from './dictionary.ts';
-import { CHECKSUM_BYTES, type ColumnFacts, DamagedSegment, type Footer } from './format.ts';
+import { KEY_END, LONG_WORD_KEY } from '../keys.ts';
+import type { Row, Stored } from '../row.ts';
+import {
+  type Blocks,
+  CHECKSUM_BYTES,
+  COLUMN_NAMES,
+  type ColumnName,
+  type Columns,
+  createColumns,
+  DamagedSegment,
+  type DictionaryBlock,
+  type Footer,
+  itemAt,
+  viewBytes,
+} from './format.ts';
+import { decodeOccurrences } from './postings.ts';
+
+/** Where a segment's bytes are: in a file, or in memory where nothing can be written. */
+export interface Bytes {
+  size: number;
+  /** Fills `target` with the bytes from `offset` on, and gives how many there were. */
+  readInto(target: Uint8Array, offset: number): number;
+  close(): void;
+}
+
+export const bytesInMemory = (buffer: Buffer): Bytes => ({
+  size: buffer.length,
+  readInto: (target, offset) => buffer.copy(target, 0, offset),
+  close() {},
+});
+
+/** Holds the file open, so that it stays readable after another call has merged it away. */
+export const bytesInFile = (descriptor: number): Bytes => ({
+  size: fstatSync(descriptor).size,
+  readInto: (target, offset) => readSync(descriptor, target, 0, target.length, offset),
+  close: () => closeSync(descriptor),
+});
 
 const REMEMBERED_BLOCKS = 64;
-const NEWLINE = 10;
-
-// Postings are decoded at once, and are quicker to read again than fresh memory is to get.
-let postingsRoom = Buffer.allocUnsafeSlow(0);
+/** Letters and digits by which to look up exact text. A shorter run could end a contraction, which is not indexed. */
+const RUN = /[a-zA-Z0-9]{3,}/g;
+const MOST_RUNS = 3;
+/** Reading the postings of a run that stands in more of the dictionary would save nothing. */
+const MOST_DICTIONARY_BLOCKS = 200;
 
 /** Reads only the parts of a segment that are asked for, and checks each. Throws `DamagedSegment`. */
 export class Segment {
   readonly name: string;
   readonly footer: Footer;
   readonly bytes: Bytes;
-  private readonly columns: Partial<Record<ColumnName, Column>> = {};
-  private readonly dictionaryBlocks = new Map<number, string>();
-  private readonly storedBlocks = new Map<number, Buffer>();
+  private columns: Columns | undefined;
+  private readonly dictionaryBlocks = new Map<number, DictionaryBlock>();
+  private readonly storedBlocks = new Map<number, string[]>();
 
   constructor(name: string, bytes: Bytes) {
     this.name = name;
     this.bytes = bytes;
-    const length = this.read(bytes.size - 4, 4).readUInt32LE();
-    this.footer = JSON.parse(this.readChecked(bytes.size - 4 - length, length).toString());
+    const end = bytes.size - 4;
+    const length = this.read(end, bytes.size).readUInt32LE();
+    this.footer = JSON.parse(this.readChecked(end - length, end).toString());
   }
 
-  largestIn(name: ColumnName): number {
-    return this.describe(name)[2];
-  }
-
-  /** Fills `target` with a column: straight from the file, unless `target` is wider than the stored values. */
-  readColumn(name: ColumnName, target: Column): Column {
-    const [offset, expected, largest] = this.describe(name);
-    const isAlike = createColumn(name, 0, largest).BYTES_PER_ELEMENT === target.BYTES_PER_ELEMENT;
-    const own = isAlike ? target : createColumn(name, target.length, largest);
-    const bytes = viewBytes(own);
-    this.readInto(bytes, offset);
-    if (checksum(bytes) !== expected) throw new DamagedSegment(this.name);
-    if (!isAlike) target.set(own);
+  /** Reads the columns straight into those of `target`, from its row `base` on. */
+  readColumns(target: Columns, base: number): Columns {
+    for (const name of COLUMN_NAMES) {
+      const [offset, expected] = this.footer.columns[name];
+      const bytes = viewBytes(target[name].subarray(base, base + this.footer.count));
+      this.readInto(bytes, offset);
+      if (checksum(bytes) !== expected) throw new DamagedSegment(this.name);
+    }
     return target;
   }
 
@@ -49,80 +81,36 @@ export class Segment {
     const { firstKeys } = this.footer.dictionary;
     const found: string[] = [];
     const first = lastAtOrBefore(firstKeys, prefix);
-    for (
-      let block = first;
-      block < firstKeys.length && (block === first || firstKeys[block]?.startsWith(prefix));
-      block++
-    ) {
-      found.push(...listTerms(this.dictionaryBlock(block), prefix));
+    for (let at = first; at < firstKeys.length && (at === first || firstKeys[at]?.startsWith(prefix)); at++) {
+      found.push(...this.dictionaryBlock(at).terms.filter((term) => term.startsWith(prefix)));
     }
     return found;
   }
 
-  /** The bytes hold only until the next call, of any segment. */
   postings(term: string): Uint8Array | undefined {
     const { firstKeys } = this.footer.dictionary;
     if (!firstKeys.length) return undefined;
-    const found = locate(this.dictionaryBlock(lastAtOrBefore(firstKeys, term)), term);
-    if (!found) return undefined;
-    const size = found.length + CHECKSUM_BYTES;
-    if (postingsRoom.length < size) postingsRoom = Buffer.allocUnsafeSlow(size * 2);
-    return this.readChecked(found.offset, size, postingsRoom).subarray(found.start, found.end);
-  }
-
-  /** For each of some ASCII texts, the terms that hold it anywhere. It gives nothing for one that `most` blocks have. */
-  termsHolding(texts: string[], most: number): (string[] | undefined)[] {
-    const { dictionary, dictionaryChecksum } = this.footer;
-    const { offsets } = dictionary;
-    const first = offsets[0] as number;
-    const bytes = this.read(first, (offsets.at(-1) as number) - first);
-    if (checksum(bytes) !== dictionaryChecksum) throw new DamagedSegment(this.name);
-    return texts.map((text) => {
-      const blocks: number[] = [];
-      for (let at = bytes.indexOf(text); at >= 0; ) {
-        const block = lastAtOrBefore(offsets, first + at);
-        if (blocks.push(block) === most) return undefined;
-        at = bytes.indexOf(text, (offsets[block + 1] as number) - first);
-      }
-      return blocks.flatMap((block) =>
-        listTerms(this.dictionaryBlock(block), '').filter((term) => term.includes(text)),
-      );
-    });
+    const { terms, ends, offset } = this.dictionaryBlock(lastAtOrBefore(firstKeys, term));
+    const at = terms.indexOf(term);
+    if (at < 0) return undefined;
+    const block = this.readChecked(offset, offset + itemAt(ends, ends.length - 1) + CHECKSUM_BYTES);
+    return block.subarray(at === 0 ? 0 : ends[at - 1], ends[at]);
   }
 
   stored(row: number): Stored {
     const { firstKeys } = this.footer.stored;
     const at = lastAtOrBefore(firstKeys, row);
-    const block = this.storedBlock(at);
-    let start = 0;
-    for (let line = firstKeys[at] as number; line < row; line++) start = block.indexOf(NEWLINE, start) + 1;
-    const end = block.indexOf(NEWLINE, start);
-    return JSON.parse(block.toString('utf8', start, end < 0 ? block.length : end));
-  }
-
-  /** The rows whose stored fields hold `text`. With `likely`, it skips each block in which that marks no row. */
-  *scanStored(text: string, likely?: Uint8Array): Generator<number> {
-    const needle = JSON.stringify(text).slice(1, -1);
-    const { firstKeys } = this.footer.stored;
-    for (let next = likely?.indexOf(1) ?? 0; next >= 0 && next < this.footer.count; ) {
-      const at = lastAtOrBefore(firstKeys, next);
-      const block = this.storedBlock(at);
-      const lines = block.includes(needle) ? block.toString().split('\n') : [];
-      yield* lines.flatMap((line, offset) => (line.includes(needle) ? (firstKeys[at] as number) + offset : []));
-      next = firstKeys[at + 1] ?? this.footer.count;
-      if (likely) next = likely.indexOf(1, next);
-    }
+    return JSON.parse(itemAt(this.storedBlock(at), row - itemAt(firstKeys, at)));
   }
 
   /** A row as it was added. */
   row(row: number): Row {
-    const { columns, footer } = this;
-    const value = (name: ColumnName): number => {
-      columns[name] ??= this.readColumn(name, createColumn(name, footer.count, this.largestIn(name)));
-      return columns[name][row] as number;
-    };
+    const { count, traits, provenances } = this.footer;
+    this.columns ??= this.readColumns(createColumns(count), 0);
+    const { columns } = this;
+    const value = (name: ColumnName): number => itemAt(columns[name], row);
     return {
-      facet: { ...(footer.traits[value('traits')] as Traits), ...footer.provenances[value('provenance')] },
+      facet: { ...itemAt(traits, value('traits')), ...itemAt(provenances, value('provenance')) },
       stored: this.stored(row),
       time: value('time'),
       position: value('position'),
@@ -133,70 +121,113 @@ export class Segment {
     };
   }
 
-  private describe(name: ColumnName): ColumnFacts {
-    return this.footer.columns[COLUMN_NAMES.indexOf(name)] as ColumnFacts;
-  }
-
-  private dictionaryBlock(at: number): string {
-    let block = this.dictionaryBlocks.get(at);
-    if (!block) {
-      const { offsets } = this.footer.dictionary;
-      const offset = offsets[at] as number;
-      block = this.readChecked(offset, (offsets[at + 1] as number) - offset).toString();
-      this.dictionaryBlocks.set(at, block);
+  /** The rows that may have `text` in their content or label. No other row has. */
+  *findLiteral(text: string): Generator<number> {
+    const needle = JSON.stringify(text).slice(1, -1);
+    const likely = this.markLikelyRows(text);
+    const { firstKeys } = this.footer.stored;
+    for (const [at, first] of firstKeys.entries()) {
+      if (!likely.subarray(first, firstKeys[at + 1]).includes(1)) continue;
+      yield* this.storedBlock(at).flatMap((line, offset) => (line.includes(needle) ? first + offset : []));
     }
+  }
+
+  // Spares inflating all that is stored. Wherever a run of ASCII letters and digits stands, it is part of an indexed
+  // word, so the dictionary tells which rows can hold it.
+  private markLikelyRows(text: string): Uint8Array {
+    const runs = [...new Set(text.match(RUN)?.map((run) => run.toLowerCase()))].sort((a, b) => b.length - a.length);
+    let likely = new Uint8Array(this.footer.count).fill(1);
+    for (const terms of this.listTermsHolding(runs.slice(0, MOST_RUNS))) {
+      const lists = [...terms, LONG_WORD_KEY + KEY_END].flatMap((term) => this.postings(term) ?? []);
+      const pairs = decodeOccurrences(
+        lists.map((bytes) => ({ bytes, base: 0 })),
+        likely,
+      );
+      likely = new Uint8Array(likely.length);
+      for (let at = 0; at < pairs.length; at += 2) likely[itemAt(pairs, at)] = 1;
+    }
+    return likely;
+  }
+
+  // For each run that is rare enough, the terms that hold it anywhere.
+  private listTermsHolding(runs: string[]): string[][] {
+    if (!runs.length) return [];
+    const { dictionary, dictionaryChecksum } = this.footer;
+    const { offsets } = dictionary;
+    const first = itemAt(offsets, 0);
+    const bytes = this.read(first, itemAt(offsets, offsets.length - 1));
+    if (checksum(bytes) !== dictionaryChecksum) throw new DamagedSegment(this.name);
+    return runs.flatMap((run) => {
+      const blocks: number[] = [];
+      for (let at = bytes.indexOf(run); at >= 0; ) {
+        const block = lastAtOrBefore(offsets, first + at);
+        if (blocks.push(block) === MOST_DICTIONARY_BLOCKS) return [];
+        at = bytes.indexOf(run, itemAt(offsets, block + 1) - first);
+      }
+      return [blocks.flatMap((block) => this.dictionaryBlock(block).terms.filter((term) => term.includes(run)))];
+    });
+  }
+
+  private dictionaryBlock(at: number): DictionaryBlock {
+    const block: DictionaryBlock =
+      this.dictionaryBlocks.get(at) ?? JSON.parse(this.readChecked(...rangeOf(this.footer.dictionary, at)).toString());
+    this.dictionaryBlocks.set(at, block);
     return block;
   }
 
-  private storedBlock(at: number): Buffer {
-    const block = this.storedBlocks.get(at) ?? this.inflateBlock(at);
+  private storedBlock(at: number): string[] {
+    const lines = this.storedBlocks.get(at) ?? this.inflate(this.read(...rangeOf(this.footer.stored, at))).split('\n');
     if (this.storedBlocks.size >= REMEMBERED_BLOCKS) this.storedBlocks.clear();
-    this.storedBlocks.set(at, block);
-    return block;
+    this.storedBlocks.set(at, lines);
+    return lines;
   }
 
-  private inflateBlock(at: number): Buffer {
-    const { offsets } = this.footer.stored;
-    const deflated = this.read(offsets[at] as number, (offsets[at + 1] as number) - (offsets[at] as number));
+  private inflate(deflated: Buffer): string {
     try {
-      return inflateSync(deflated, { chunkSize: Math.max(4096, deflated.length * 5) });
-    } catch {
-      throw new DamagedSegment(this.name);
+      return inflateSync(deflated).toString();
+    } catch (error) {
+      throw systemCodeOf(error)?.startsWith('Z_') ? new DamagedSegment(this.name) : error;
     }
   }
 
   /** A part without the checksum in which it ends. */
-  private readChecked(offset: number, size: number, room?: Buffer): Buffer {
-    const part = this.read(offset, size, room);
+  private readChecked(start: number, end: number): Buffer {
+    const part = this.read(start, end);
     const length = part.length - CHECKSUM_BYTES;
     const body = part.subarray(0, length);
     if (length <= 0 || checksum(body) !== part.readUInt32LE(length)) throw new DamagedSegment(this.name);
     return body;
   }
 
-  private read(offset: number, length: number, room?: Buffer): Buffer {
-    if (offset < 0 || offset + length > this.bytes.size) throw new DamagedSegment(this.name);
-    const target = room?.subarray(0, length) ?? Buffer.allocUnsafe(length);
-    this.readInto(target, offset);
+  private read(start: number, end: number): Buffer {
+    if (start < 0 || end > this.bytes.size) throw new DamagedSegment(this.name);
+    const target = Buffer.allocUnsafe(end - start);
+    this.readInto(target, start);
     return target;
   }
 
   private readInto(target: Uint8Array, offset: number): void {
     try {
       if (this.bytes.readInto(target, offset) === target.length) return;
-    } catch {
-      // A part that cannot be read is as good as damaged.
+    } catch (error) {
+      // A part that the disk cannot read is as good as damaged.
+      if (!isSystemError(error)) throw error;
     }
     throw new DamagedSegment(this.name);
   }
 }
+
+const rangeOf = ({ offsets }: Blocks<unknown>, block: number): [start: number, end: number] => [
+  itemAt(offsets, block),
+  itemAt(offsets, block + 1),
+];
 
 // Binary search. It gives 0 if all keys come after `key`.
 function lastAtOrBefore<Key>(keys: Key[], key: Key): number {
   let low = 0;
   for (let high = keys.length - 1; low < high; ) {
     const middle = (low + high + 1) >>> 1;
-    if ((keys[middle] as Key) <= key) low = middle;
+    if (itemAt(keys, middle) <= key) low = middle;
     else high = middle - 1;
   }
   return low;

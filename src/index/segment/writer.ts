@@ -3,68 +3,56 @@ import { ROLES } from '../../contract/roles.ts';
 import { checksum } from '../../text/checksum.ts';
 import { cuesOf } from '../../text/cues.ts';
 import { listKeys } from '../keys.ts';
-import type { Facet, Provenance, Row, Traits } from '../row.ts';
-import { COLUMN_NAMES, type ColumnName, createColumn, findLargest, viewBytes } from './columns.ts';
-import { formatBlock, formatLine, LONG_POSTINGS_BYTES } from './dictionary.ts';
-import { type Blocks, CHECKSUM_BYTES, type Footer } from './format.ts';
-import { PostingsWriter } from './postings-writer.ts';
+import type { Provenance, Row, Traits } from '../row.ts';
+import {
+  type Blocks,
+  COLUMN_NAMES,
+  type ColumnName,
+  createColumns,
+  type DictionaryBlock,
+  type Footer,
+  viewBytes,
+} from './format.ts';
 import type { Vocabulary } from './vocabulary.ts';
 
 const STORED_BLOCK_CHARACTERS = 16_000;
 const DICTIONARY_BLOCK_TERMS = 96;
+/** A block of postings is read whole, so only one that holds a single term is larger than this. */
+const POSTINGS_BLOCK_BYTES = 16_000;
 /** What a row costs beside its text, so that a segment of very short rows is bounded too. */
 const ROW_WEIGHT = 64;
 
-export const weighRow = ({ stored }: Pick<Row, 'stored'>): number => stored.content.length + ROW_WEIGHT;
-
-/** Numbers values that are equal as JSON. */
-class Numbering<T> {
-  readonly values: T[] = [];
-  private readonly numbers = new Map<string, number>();
-
-  add(value: T): number {
-    const key = JSON.stringify(value);
-    const number = this.numbers.get(key) ?? this.values.push(value) - 1;
-    this.numbers.set(key, number);
-    return number;
-  }
-}
-
-type FacetNumbers = Record<'traits' | 'provenance', number>;
-
 /** Turns rows into the bytes of one segment. */
 export class SegmentWriter {
-  private count = 0;
-  private weight = 0;
-  private readonly postings: PostingsWriter;
+  count = 0;
+  /** The characters of text that it holds. */
+  weight = 0;
+  private readonly vocabulary: Vocabulary;
   private readonly values: Record<ColumnName, number>[] = [];
   private readonly traits = new Numbering<Traits>();
   private readonly provenances = new Numbering<Provenance>();
-  private readonly facets = new Map<Facet, FacetNumbers>();
   private readonly stored: Blocks<number> = { firstKeys: [], offsets: [0] };
   private pending: string[] = [];
   private pendingCharacters = 0;
-  private output = Buffer.allocUnsafe(0);
+  private readonly output: Uint8Array[] = [];
   private size = 0;
 
   constructor(vocabulary: Vocabulary) {
-    this.postings = new PostingsWriter(vocabulary);
+    this.vocabulary = vocabulary;
   }
 
   add({ facet, stored, time, idHash, textHash, position, piece, step }: Row): void {
-    const length = this.postings.add(
-      stored.content,
-      stored.label,
-      step === 0 ? listKeys(stored, facet.kind === 'commit') : [],
-    );
+    const keys = step === 0 ? listKeys(stored, facet.kind === 'commit') : [];
+    const length = this.vocabulary.add(this.count++, stored.content, stored.label, keys);
     const cues = cuesOf(stored.content, ROLES[facet.role].isPersons === true);
-    const { traits, provenance } = this.numberFacet(facet);
+    const { session, directory, ...shared } = facet;
+    const traits = this.traits.add(shared);
+    const provenance = this.provenances.add({ session, directory });
     this.values.push({ time, idHash, textHash, position, piece, step, length, cues, traits, provenance });
+    this.weight += stored.content.length + ROW_WEIGHT;
     const json = JSON.stringify(stored);
     this.pending.push(json);
     this.pendingCharacters += json.length;
-    this.weight += weighRow({ stored });
-    this.count++;
     if (this.pendingCharacters >= STORED_BLOCK_CHARACTERS) this.closeStoredBlock();
   }
 
@@ -77,20 +65,13 @@ export class SegmentWriter {
       traits: this.traits.values,
       provenances: this.provenances.values,
       stored,
-      ...this.writeTerms(),
+      ...this.writeDictionary(this.writePostings()),
       columns: this.writeColumns(),
     };
-    this.writeNumber(this.writeChecked(Buffer.from(JSON.stringify(footer))));
-    return this.output.subarray(0, this.size);
-  }
-
-  private numberFacet(facet: Facet): FacetNumbers {
-    const known = this.facets.get(facet);
-    if (known) return known;
-    const { session, directory, ...shared } = facet;
-    const numbers = { traits: this.traits.add(shared), provenance: this.provenances.add({ session, directory }) };
-    this.facets.set(facet, numbers);
-    return numbers;
+    const start = this.size;
+    this.write(withChecksum(Buffer.from(JSON.stringify(footer))));
+    this.write(fourBytes(this.size - start));
+    return Buffer.concat(this.output);
   }
 
   private closeStoredBlock(): void {
@@ -102,72 +83,76 @@ export class SegmentWriter {
     this.pendingCharacters = 0;
   }
 
-  private writeTerms(): Pick<Footer, 'dictionary' | 'dictionaryChecksum'> {
-    const [firstKeys, blocks]: [string[], string[]] = [[], []];
-    const short = new Uint8Array(DICTIONARY_BLOCK_TERMS * LONG_POSTINGS_BYTES);
-    let [lines, termCount, shortSize] = ['', 0, 0];
+  private writePostings(): DictionaryBlock[] {
+    const blocks: DictionaryBlock[] = [];
+    let block: DictionaryBlock = { terms: [], ends: [], offset: this.size };
+    let lists: Uint8Array[] = [];
+    let size = 0;
     const closeBlock = (): void => {
-      blocks.push(formatBlock(lines, this.size, shortSize));
-      if (shortSize) this.writeChecked(short.subarray(0, shortSize));
-      [lines, termCount, shortSize] = ['', 0, 0];
+      if (!lists.length) return;
+      this.write(withChecksum(Buffer.concat(lists)));
+      blocks.push(block);
+      block = { terms: [], ends: [], offset: this.size };
+      lists = [];
+      size = 0;
     };
-    this.postings.finish((term, bytes, length) => {
-      if (termCount === 0) firstKeys.push(term);
-      if (length >= LONG_POSTINGS_BYTES) {
-        lines += formatLine(term, shortSize, [this.size, length]);
-        this.writeChecked(bytes.subarray(0, length));
-      } else {
-        for (let at = 0; at < length; at++) short[shortSize++] = bytes[at] as number;
-        lines += formatLine(term, shortSize);
-      }
-      if (++termCount === DICTIONARY_BLOCK_TERMS) closeBlock();
-    });
-    if (termCount) closeBlock();
+    for (const [term, postings] of this.vocabulary.takePostings()) {
+      if (lists.length === DICTIONARY_BLOCK_TERMS || size + postings.length > POSTINGS_BLOCK_BYTES) closeBlock();
+      size += postings.length;
+      lists.push(postings);
+      block.terms.push(term);
+      block.ends.push(size);
+    }
+    closeBlock();
+    return blocks;
+  }
+
+  private writeDictionary(blocks: DictionaryBlock[]): Pick<Footer, 'dictionary' | 'dictionaryChecksum'> {
+    const parts = blocks.map((block) => withChecksum(Buffer.from(JSON.stringify(block))));
     const offsets = [this.size];
-    for (const each of blocks) {
-      this.writeChecked(Buffer.from(each));
+    for (const part of parts) {
+      this.write(part);
       offsets.push(this.size);
     }
-    return {
-      dictionary: { firstKeys, offsets },
-      dictionaryChecksum: checksum(this.output.subarray(offsets[0], this.size)),
-    };
+    const firstKeys = blocks.flatMap(({ terms }) => terms.slice(0, 1));
+    return { dictionary: { firstKeys, offsets }, dictionaryChecksum: checksum(Buffer.concat(parts)) };
   }
 
   private writeColumns(): Footer['columns'] {
-    return COLUMN_NAMES.map((name) => {
-      const values = this.values.map((row) => row[name]);
-      const largest = findLargest(name, values);
-      const column = createColumn(name, this.count, largest);
-      column.set(values);
-      const [offset, bytes] = [this.size, viewBytes(column)];
+    const columns = createColumns(this.count);
+    const places = COLUMN_NAMES.map((name) => {
+      columns[name].set(this.values.map((row) => row[name]));
+      const bytes = viewBytes(columns[name]);
+      const offset = this.size;
       this.write(bytes);
-      return [offset, checksum(bytes), largest];
+      return [name, [offset, checksum(bytes)]];
     });
-  }
-
-  /** Gives the bytes that it wrote, the checksum included. */
-  private writeChecked(bytes: Uint8Array): number {
-    this.write(bytes);
-    this.writeNumber(checksum(bytes));
-    return bytes.length + CHECKSUM_BYTES;
-  }
-
-  private writeNumber(value: number): void {
-    this.reserve(4);
-    this.size = this.output.writeUInt32LE(value, this.size);
+    return Object.fromEntries(places);
   }
 
   private write(bytes: Uint8Array): void {
-    this.reserve(bytes.length);
-    this.output.set(bytes, this.size);
+    this.output.push(bytes);
     this.size += bytes.length;
   }
+}
 
-  private reserve(length: number): void {
-    if (this.size + length <= this.output.length) return;
-    const larger = Buffer.allocUnsafe((this.size + length) * 2);
-    this.output.copy(larger, 0, 0, this.size);
-    this.output = larger;
+const withChecksum = (bytes: Uint8Array): Buffer => Buffer.concat([bytes, fourBytes(checksum(bytes))]);
+
+function fourBytes(value: number): Buffer {
+  const bytes = Buffer.alloc(4);
+  bytes.writeUInt32LE(value);
+  return bytes;
+}
+
+/** Numbers values that are equal as JSON. */
+class Numbering<T> {
+  readonly values: T[] = [];
+  private readonly numbers = new Map<string, number>();
+
+  add(value: T): number {
+    const key = JSON.stringify(value);
+    const number = this.numbers.get(key) ?? this.values.push(value) - 1;
+    this.numbers.set(key, number);
+    return number;
   }
 }

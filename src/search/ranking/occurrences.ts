@@ -1,5 +1,5 @@
 // Lists of occurrences in reading order, and how to combine them.
-import { IN_LABEL, JOINED, type Occurrences, POSITION_STEP } from '../../index/segment/format.ts';
+import { IN_LABEL, JOINED, type Occurrences, POSITION_STEP } from '../../index/segment/postings.ts';
 
 export type { Occurrences };
 

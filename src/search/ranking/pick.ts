@@ -1,7 +1,6 @@
 // Fills a list from the best rows: within quotas, with one place for copies, and with successors first.
 import { ROLES } from '../../contract/roles.ts';
-import type { Corpus } from '../../index/corpus.ts';
-import { piecesFrom } from '../../memory/visibility.ts';
+import { type Corpus, piecesFrom } from '../../index/corpus.ts';
 import type { Search } from '../request.ts';
 import type { Searcher } from '../searcher.ts';
 import type { RowTest } from '../types.ts';

@@ -2,68 +2,69 @@
 import { isAbsolute } from 'node:path';
 import { messageOf } from '../contract/errors.ts';
 import { findExclusion, findRepositoriesUnder } from '../exclusions/exclusions.ts';
-import { PART_VERSIONS } from '../index/cache/code-versions.ts';
 import type { CacheReader } from '../index/cache/reader.ts';
-import { CachedValues } from '../index/cached-values.ts';
-import { type Context, type Discovery, discover, runSources } from '../memory/discover.ts';
+import { CachedValues } from '../index/cache/values.ts';
+import { followMoves, type LeftBehind, type Move } from '../moves/moves.ts';
+import { repositoryStamp, StrayTally, stampOfPaths } from '../moves/strays.ts';
+import type { Survey } from '../moves/survey.ts';
 import { realPath } from '../project/paths.ts';
 import { openProject, type Project, projectRootOf } from '../project/project.ts';
 import { isOtherProject, ownRemotes } from '../project/remotes.ts';
 import { findRepository } from '../project/repository.ts';
 import type { Stray } from '../sources/source.ts';
 import { shortHash } from '../text/hash.ts';
-import { followMoves, type Move } from './moves.ts';
-import { repositoryStamp, stampOfPaths } from './repository-stamp.ts';
-import { StrayNotes } from './stray-notes.ts';
-import type { Survey } from './survey.ts';
+import { type Context, type Discovery, discover, runSources } from './discover.ts';
 
 /** The units, and the project as it is with its former folders. */
 export interface Placed {
   context: Context;
   discovery: Discovery;
-  /** The vanished folders whose sessions were not adopted, with the number of those sessions. */
-  vanished: Survey['left'];
+  vanished: LeftBehind[];
   /** There was no time to finish the survey of strays. */
   isSurveyLeft: boolean;
+}
+
+/** One run of the sources, with the strays that they passed. */
+interface Attempt extends Placed {
+  tally: StrayTally;
 }
 
 const SURVEY_KEY = 'survey';
 
 /**
- * The sources run with the moves that the last survey found, and note the strays that they pass. Only if those notes
- * or the repository have changed is there a new survey, and only if that finds other moves do the sources run again.
+ * The sources run with the moves that the last survey found, and count the strays that they pass. Only if that tally
+ * or the repository has changed is there a new survey, and only if that finds other moves do the sources run again.
  */
 export async function discoverPlaced(base: Context, cache: CacheReader, deadline: number): Promise<Placed> {
   const values = new CachedValues((key, stamp) => cache.findValue(key, stamp));
-  async function runWith(moves: Move[]): Promise<Placed & { notes: StrayNotes }> {
+  async function runWith(moves: Move[]): Promise<Attempt> {
     const context = { ...base, project: followMoves(base.project, [...base.settings.formerPaths, ...moves]) };
-    const notes = new StrayNotes(base);
+    const tally = new StrayTally(base.project, base.settings, base.environment);
     return {
       context,
-      notes,
-      discovery: await discover(context, { cache, values, notes }),
+      tally,
+      discovery: await discover(context, { cache, values, strays: tally }),
       vanished: [],
       isSurveyLeft: false,
     };
   }
-  const earlier = (cache.findLastValue(SURVEY_KEY)?.[1] as { value: Survey } | undefined)?.value;
+  const earlier = cache.findLastValue(SURVEY_KEY)?.[1].value as Survey | undefined;
   let run = await runWith(earlier?.moves ?? []);
-  if (run.notes.sources.size === 0) return earlier?.moves.length ? runWith([]) : run;
+  if (run.tally.sources.size === 0) return earlier?.moves.length ? runWith([]) : run;
 
   const projects = await findAdopters(base, run);
   const repositories = projects.map((project) => repositoryStamp(project, base.environment));
-  const readers = Object.fromEntries([...run.notes.sources].map((source) => [source, PART_VERSIONS[source]]));
   const stampWith = ({ watched }: Survey): string =>
-    shortHash(JSON.stringify(readers), run.notes.stamp(), ...repositories, stampOfPaths(watched));
-  let survey = earlier && values.find<Survey>(SURVEY_KEY, stampWith(earlier))?.value;
+    shortHash(run.tally.stamp(), ...repositories, stampOfPaths(watched));
+  let survey =
+    earlier && !earlier.isUnfinished ? values.find<Survey>(SURVEY_KEY, stampWith(earlier))?.value : undefined;
   if (!survey) {
-    const { surveyStrays } = await import('./survey.ts');
-    const collect = (own: CachedValues): Promise<Stray[]> => collectStrays(base, cache, run.notes, own);
+    const { surveyStrays } = await import('../moves/survey.ts');
+    const collect = (own: CachedValues): Promise<Stray[]> => collectStrays(base, cache, run.tally, own);
     const { fault, ...found } = await surveyStrays({
       projects,
       environment: base.environment,
       earlier,
-      readers,
       values,
       deadline,
       collect,
@@ -71,7 +72,7 @@ export async function discoverPlaced(base: Context, cache: CacheReader, deadline
     // A call that had no time to finish would otherwise evict what was adopted.
     survey = found.isUnfinished && !fault ? { ...found, moves: earlier?.moves ?? [] } : found;
     if (JSON.stringify(survey.moves) !== JSON.stringify(earlier?.moves ?? [])) run = await runWith(survey.moves);
-    values.set(SURVEY_KEY, survey.isUnfinished ? '' : stampWith(survey), survey);
+    values.set(SURVEY_KEY, stampWith(survey), survey);
     run.isSurveyLeft = !!survey.isUnfinished && !fault;
     if (fault) {
       const message = `Sessions from folders that no longer exist were not searched: ${messageOf(fault)}`;
@@ -82,11 +83,11 @@ export async function discoverPlaced(base: Context, cache: CacheReader, deadline
 }
 
 // Across all projects it also matters which strays are those of an excluded project, or of one that turns a source off.
-async function findAdopters(base: Context, { notes, discovery }: Placed & { notes: StrayNotes }): Promise<Project[]> {
+async function findAdopters(base: Context, { tally, discovery }: Attempt): Promise<[Project, ...Project[]]> {
   const { project, settings, environment, allProjects } = base;
   if (!allProjects) return [project];
   const guarded = settings.excludeProjects.flatMap((folder) => [folder, ...findRepositoriesUnder(folder)]);
-  for (const directory of notes.living) {
+  for (const directory of tally.living) {
     if (findExclusion(settings, directory) || (await discovery.turnedOff.at(directory)).length > 0)
       guarded.push(directory);
   }
@@ -100,16 +101,16 @@ async function findAdopters(base: Context, { notes, discovery }: Placed & { note
 async function collectStrays(
   base: Context,
   cache: CacheReader,
-  noted: StrayNotes,
+  earlier: StrayTally,
   values: CachedValues,
 ): Promise<Stray[]> {
   const strays: Stray[] = [];
-  const notes = new StrayNotes(base, (stray) => strays.push(stray));
-  await runSources([...noted.sources], { ...base, allProjects: false }, { cache, values, notes });
+  const tally = new StrayTally(base.project, base.settings, base.environment, (stray) => strays.push(stray));
+  await runSources([...earlier.sources], { ...base, allProjects: false }, { cache, values, strays: tally });
   const home = realPath(base.environment.home);
   const remotesByDirectory = new Map<string, string[]>();
   for (const directory of new Set(strays.map((stray) => stray.directory).filter((each) => isAbsolute(each)))) {
-    const around = findRepository(notes.folders.find(directory)?.real ?? directory);
+    const around = findRepository(tally.folders.find(directory)?.real ?? directory);
     if (around && around.root !== home) remotesByDirectory.set(directory, ownRemotes(around));
   }
   const isLoose = ({ directory, remote }: Stray): boolean => {

@@ -1,12 +1,19 @@
+// A stray is a session whose working directory is gone. This tells cheaply whether the last survey of them still holds.
+
+import { join } from 'node:path';
 import type { SourceName } from '../contract/memory.ts';
-import type { Context } from '../memory/discover.ts';
+import type { Environment } from '../project/environment.ts';
+import { quietList, quietStat } from '../project/paths.ts';
+import { findProgram, type Project } from '../project/project.ts';
+import type { Settings } from '../project/settings.ts';
+import { stampOf } from '../readers/files.ts';
 import type { Stray, Strays } from '../sources/source.ts';
 import { shortHash } from '../text/hash.ts';
 import { FolderMap, isLeftover } from './folder-map.ts';
 import { isUnder } from './moves.ts';
 
 /** What one run of the sources saw of strays, in just enough detail to tell whether they have changed. */
-export class StrayNotes {
+export class StrayTally {
   readonly folders = new FolderMap();
   /** The sources that met a stray. */
   readonly sources = new Set<SourceName>();
@@ -19,7 +26,7 @@ export class StrayNotes {
   private readonly home: string;
   private readonly collect: Strays['collect'];
 
-  constructor({ project, settings, environment }: Context, collect?: (stray: Stray) => void) {
+  constructor(project: Project, settings: Settings, environment: Environment, collect?: (stray: Stray) => void) {
     this.accountedFor = [
       ...project.roots,
       ...settings.formerPaths.map(({ from }) => from),
@@ -57,4 +64,30 @@ export class StrayNotes {
     }
     return answer;
   }
+}
+
+const GIT_FILES = [
+  ...['config', 'HEAD', 'logs/HEAD', 'FETCH_HEAD', 'packed-refs', 'refs/heads', 'refs/remotes', 'reftable', 'shallow'],
+  ...['opencode', 'kilo', 'mimocode-project-id'],
+];
+
+/** A value that changes with what stands at any of these paths. */
+export const stampOfPaths = (paths: string[]): string =>
+  shortHash(
+    ...paths.map((path) => {
+      const stats = quietStat(path);
+      return stats ? stampOf(stats) : '';
+    }),
+  );
+
+/** A value that changes when a repository gains or loses a commit or a remote. It starts no process. */
+export function repositoryStamp(project: Project, environment: Environment): string {
+  if (!project.repository) return '';
+  const { commonDir } = project.repository;
+  const objects = join(commonDir, 'objects');
+  const paths = [
+    ...GIT_FILES.map((name) => join(commonDir, name)),
+    ...quietList(objects).map((name) => join(objects, name)),
+  ];
+  return shortHash(project.mainRoot, findProgram('git', environment, project) ?? '', stampOfPaths(paths));
 }

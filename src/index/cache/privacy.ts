@@ -1,0 +1,75 @@
+// What a cache may hold. That is part of its version, so a change of mind rebuilds it and clears out the other caches.
+import { rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Warning } from '../../contract/memory.ts';
+import { type Environment, usualCacheFolder } from '../../project/environment.ts';
+import { quietList } from '../../project/paths.ts';
+import { type CacheFolder, ifPossible } from './folders.ts';
+import { MANIFEST_NAME, readVersion } from './manifest.ts';
+
+/** A hash of all the code and its libraries, which `tools/build.mjs` sets. */
+declare const BUILD_HASH: string | undefined;
+
+export interface Privacy {
+  /** Whether secrets are masked. */
+  redact: boolean;
+  /** Whether personal memories are read. */
+  personal: boolean;
+  /** A hash of what the units were made to leave out, if they leave out anything. */
+  exclusions: string | undefined;
+}
+
+const UNMASKED = '+unmasked';
+const PERSONAL = '+personal';
+const markExclusions = (exclusions: string): string => `+x${exclusions}`;
+
+/** What a cache must have been written under. */
+export const chooseVersion = ({ redact, personal, exclusions }: Privacy): string =>
+  [
+    typeof BUILD_HASH === 'string' ? BUILD_HASH : 'source',
+    redact ? '' : UNMASKED,
+    personal ? PERSONAL : '',
+    exclusions ? markExclusions(exclusions) : '',
+  ].join('');
+
+/** Removes each project's cache beside these folders that holds unmasked or personal text against `privacy`. */
+export function removeLessPrivateCaches(folders: CacheFolder[], { redact, personal }: Privacy): void {
+  const isForbidden = (version: string): boolean =>
+    (redact && version.includes(UNMASKED)) || (!personal && version.includes(PERSONAL));
+  for (const root of listRoots(folders)) removeCaches(root, isForbidden);
+}
+
+/** Removes every cache that was written without today's exclusions, wherever caches are kept. Warns of any that stays. */
+export function removeCachesWithExcludedText(
+  folders: CacheFolder[],
+  environment: Environment,
+  { exclusions }: Privacy,
+): Warning[] {
+  if (!exclusions) return [];
+  return [...new Set([...listRoots(folders), usualCacheFolder(environment)])]
+    .flatMap((root) => removeCaches(root, (version) => !version.includes(markExclusions(exclusions))))
+    .map((path) => {
+      const message = `The cache in ${path} may hold excluded text, and cannot be removed from here. Delete that folder.`;
+      return { code: 'cache_not_removed', message, path };
+    });
+}
+
+const listRoots = (folders: CacheFolder[]): string[] =>
+  folders.filter((folder) => folder.isTrusted()).map(({ path }) => dirname(path));
+
+// Gives the caches that could not be removed. The manifest goes last, since it is what marks a folder as a cache.
+function removeCaches(root: string, isForbidden: (version: string) => boolean): string[] {
+  const folders = quietList(root).map((name) => join(root, name));
+  const holdsForbidden = (folder: string): boolean => {
+    const version = readVersion(folder);
+    return version !== undefined && isForbidden(version);
+  };
+  const forbidden = folders.filter(holdsForbidden);
+  for (const folder of forbidden) {
+    ifPossible(() => {
+      for (const name of quietList(folder)) if (name !== MANIFEST_NAME) rmSync(join(folder, name), { recursive: true });
+      rmSync(folder, { recursive: true });
+    });
+  }
+  return forbidden.filter(holdsForbidden);
+}
