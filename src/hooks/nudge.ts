@@ -1,5 +1,5 @@
 import { extractTypedInput } from '../agents/claude-code/prompt.ts';
-import { isInjected, isMarkup, stripEditorContext } from '../agents/codex/speech.ts';
+import { isInjected, isMarkup, stripEditorContext } from '../agents/codex/utterances.ts';
 import { REMINDER_OPENING, REPORT_OPENING } from '../contract/marks.ts';
 import type { RecallOptions } from '../project/environment.ts';
 import { quietStat } from '../project/paths.ts';

@@ -2,7 +2,7 @@ import { closeSync, type Dirent, fstatSync, openSync, readdirSync, readFileSync,
 import { isAbsent, messageOf, RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { SourceName } from '../contract/memory.ts';
-import { ifReadable } from '../project/paths.ts';
+import { ifReadable, quietStat } from '../project/paths.ts';
 import type { Scan } from '../sources/source.ts';
 import { decodeText } from '../text/decode.ts';
 import { shortHash } from '../text/hash.ts';
@@ -67,9 +67,11 @@ export function namesIn(scan: Scan, folder: string): string[] {
   }
 }
 
-/** A short key for a value cached from a file or folder. Hashing its path would cost half as much as its stat. */
-export const cacheKey = (path: string, { ino }: Stats): string =>
-  ino > 0 && Number.isSafeInteger(ino) ? `${ino}` : path;
+/** What `read` gives for a regular file, cached while the file is unchanged. It is plain JSON with no stored text. */
+export function readCached<T>(scan: Scan, path: string, read: (path: string) => T): T | undefined {
+  const stats = quietStat(path);
+  return stats?.isFile() ? scan.cached(path, stampOf(stats), () => read(path)) : undefined;
+}
 
 /** Runs `use` on a file opened for reading. */
 export function withFile<T>(path: string, use: (file: number, stats: Stats) => T): T {

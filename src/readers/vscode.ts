@@ -6,7 +6,7 @@ import { systemCodeOf } from '../contract/errors.ts';
 import { configHome, type Environment } from '../project/environment.ts';
 import { ifReadable, quietStat } from '../project/paths.ts';
 import type { Scan } from '../sources/source.ts';
-import { namesIn, quietJsonFile, stampOf } from './files.ts';
+import { namesIn, quietJsonFile, readCached, stampOf } from './files.ts';
 import { asArray, asFields, asString } from './jsonl/fields.ts';
 import { readText } from './markdown/unit.ts';
 
@@ -39,14 +39,13 @@ export interface Workspace {
   directories: string[];
 }
 
-/** Every workspace that an editor has opened. Its name is a hash of what was opened, so that is looked up only once. */
+/** Every workspace that an editor has opened.  */
 export async function findWorkspaces(scan: Scan, userFolder: string): Promise<Workspace[]> {
   const storage = join(userFolder, 'workspaceStorage');
   const found: Workspace[] = [];
   for (const name of namesIn(scan, storage)) {
     const path = storage + sep + name;
-    const known = scan.keep<Opened>(name);
-    const { folder, file } = known?.folder || known?.file ? known : readCachedOpened(scan, path, name);
+    const { folder, file } = readCached(scan, join(path, 'workspace.json'), readOpened) ?? {};
     found.push({ path, directories: folder ? [folder] : file ? await readCachedListedFolders(scan, file) : [] });
   }
   return found;
@@ -58,14 +57,9 @@ interface Opened {
   file?: string | undefined;
 }
 
-function readCachedOpened(scan: Scan, workspace: string, key: string): Opened {
-  const path = `${workspace}${sep}workspace.json`;
-  const stats = quietStat(path);
-  if (!stats?.isFile()) return {};
-  return scan.cached(key, stampOf(stats), () => {
-    const { folder, workspace } = asFields(quietJsonFile(path));
-    return { folder: pathInUri(folder), file: pathInUri(workspace) };
-  });
+function readOpened(path: string): Opened {
+  const { folder, workspace } = asFields(quietJsonFile(path));
+  return { folder: pathInUri(folder), file: pathInUri(workspace) };
 }
 
 async function readCachedListedFolders(scan: Scan, file: string): Promise<string[]> {

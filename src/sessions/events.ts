@@ -99,3 +99,9 @@ export interface ToolResult {
 /** The event for a title, or none if `text` cannot be one. */
 export const titleEvents = (text: unknown, rank = 1): SessionEvent[] =>
   typeof text === 'string' && text.trim() ? [{ type: 'title', text: text.trim(), rank }] : [];
+
+/** The events of a call that the person did not let run. What they said on refusing it, if anything, is a prompt. */
+export function refusalEvents(call: string | undefined, said: string | undefined, id: string): SessionEvent[] {
+  const refusal: SessionEvent = { type: 'result', call, text: '', outcome: 'refused' };
+  return said ? [refusal, { type: 'prompt', id, text: said, isRefusal: true }] : [refusal];
+}

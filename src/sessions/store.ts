@@ -8,7 +8,6 @@ import type { RepositorySigns, Scan, Unit } from '../sources/source.ts';
 import { plural } from '../text/display.ts';
 import { type Adapter, sessionLog } from './log.ts';
 import type { SessionFacts } from './session.ts';
-import { makeWantedTest, type Wanted } from './wanted.ts';
 
 /** What an adapter knows of a session before reading it. */
 export interface FoundSession
@@ -41,13 +40,17 @@ const OMISSIONS: Record<Omission, (count: number) => string> = {
   elsewhere: (count) => `${count} that another source reads`,
 };
 
+export type Wanted = (directory: string) => boolean;
+
+/** A call can wait this long for the person's permission. A session with no later sign of life was left by a crash. */
+export const LONGEST_WAIT_MS = 30 * 60_000;
+
 /** One folder or database of sessions. It decides which of them are asked for, and counts the others for `doctor`. */
 export class SessionStore {
-  /** Whether sessions with this working directory are asked for. */
-  readonly wants: Wanted;
   readonly scan: Scan;
   readonly path: string;
   private readonly noun: string;
+  private readonly answers = new Map<string, boolean>();
   private readonly omitted = new Map<string, number>();
   private readonly parents = new Map<string, string>();
   private readonly ways = new Map<string, string>();
@@ -55,12 +58,23 @@ export class SessionStore {
   private taken = 0;
 
   /** `noun` is the host's word for one session's log. */
-  constructor(scan: Scan, path: string, noun: string, wants: Wanted = makeWantedTest(scan)) {
+  constructor(scan: Scan, path: string, noun: string) {
     this.scan = scan;
     this.path = path;
     this.noun = noun;
-    this.wants = wants;
   }
+
+  /** Whether sessions with this working directory are asked for. */
+  readonly wants: Wanted = (directory) => {
+    const { strays, wants } = this.scan;
+    let answer = this.answers.get(directory);
+    if (answer === undefined) {
+      strays.note(directory);
+      answer = strays.collect ? strays.isStray(directory) : wants(directory);
+      this.answers.set(directory, answer);
+    }
+    return answer;
+  };
 
   /**
    * Why a session is not read, or nothing if it may be. Ask this, and not `wants`, before passing over a session or a

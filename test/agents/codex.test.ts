@@ -242,8 +242,8 @@ test('among very many rollouts, an old one that is replaced or appended to is no
     codexRollout(box, [user('moved')], { ...old, cwd: '/old' }),
   ];
   const memo = new Map();
-  const cachedAsync = (key, stamp, load) => memo.get(key + stamp) ?? memo.set(key + stamp, load()).get(key + stamp);
-  const remembering = { discover: (scan) => sourceOf(codex).discover({ ...scan, cachedAsync }) };
+  const cached = (key, stamp, load) => memo.get(key + stamp) ?? memo.set(key + stamp, load()).get(key + stamp);
+  const remembering = { discover: (scan) => sourceOf(codex).discover({ ...scan, cached }) };
   const said = async () => contents(await readSource(remembering, box)).sort();
   await setTimeout(50);
   assert.deepEqual(await said(), ['first']);

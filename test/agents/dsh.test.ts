@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { dsh } from '../../src/agents/dsh/agent.ts';
-import { toFolderName } from '../../src/agents/dsh/names.ts';
+import { toFolderName } from '../../src/agents/dsh/source.ts';
 import { list } from '../../src/library.ts';
 import { dshEvent, dshNotes, dshSession } from '../support/dsh.ts';
 import { contents, turns } from '../support/jsonl.ts';

@@ -7,7 +7,7 @@ import { rolloutAdapter } from '../../src/agents/codex/rollout.ts';
 import { eventsAdapter } from '../../src/agents/copilot/cli-events.ts';
 import { VscodeChatReplay } from '../../src/agents/copilot/vscode-chat.ts';
 import { logAdapter } from '../../src/agents/dsh/log.ts';
-import { notesFormat } from '../../src/agents/dsh/notes.ts';
+import { notesFormat } from '../../src/agents/dsh/source.ts';
 import { ChatReplay } from '../../src/agents/gemini-cli/chat.ts';
 import { logAdapter as piAdapter } from '../../src/agents/pi/log.ts';
 import { chatAdapter } from '../../src/agents/qwen-code/chat.ts';

@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { claudeCode } from '../../src/agents/claude-code/agent.ts';
 import { codex } from '../../src/agents/codex/agent.ts';
 import { dsh } from '../../src/agents/dsh/agent.ts';
-import { toFolderName } from '../../src/agents/dsh/names.ts';
+import { toFolderName } from '../../src/agents/dsh/source.ts';
 import { claudeFolder } from '../support/claude-code.ts';
 import { readSource } from '../support/read-source.ts';
 import { SHARED, scratch } from '../support/scratch.ts';

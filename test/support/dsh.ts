@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { escapeName, toFolderName } from '../../src/agents/dsh/names.ts';
+import { escapeName, toFolderName } from '../../src/agents/dsh/source.ts';
 import { jsonl } from './scratch.ts';
 import { zstdFrame } from './zstd.ts';
 

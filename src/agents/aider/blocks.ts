@@ -58,7 +58,7 @@ export function splitProse({ lines, line }: HistoryBlock, edited: Set<string>): 
     if (!omitted) continue;
     keepUpTo(omitted.start);
     at = omitted.inside;
-    while (at < lines.length && !omitted.closing.test(lines[at] as string)) at++;
+    while (at < lines.length && !omitted.closing.test(lines[at] ?? '')) at++;
     if (!FENCE.test(lines[at] ?? '') && FENCE.test(lines[at + 1] ?? '')) at++;
     start = at + 1;
   }

@@ -18,9 +18,9 @@ type LineStep = Step & { line: number };
 /** The turns of all the sessions in a history file. */
 export function readHistory(text: string, facts: SessionFacts, path: string): Batch {
   const lines = text.split('\n');
-  const starts = [...lines.keys()].filter((at) => at === 0 || HEADER.test(lines[at] as string));
+  const starts = [...lines.keys()].filter((at) => at === 0 || HEADER.test(lines[at] ?? ''));
   const steps = starts.flatMap((start, at) => {
-    const [header, day, clock] = HEADER.exec(lines[start] as string) ?? [];
+    const [header, day, clock] = HEADER.exec(lines[start] ?? '') ?? [];
     const session = header ? `aider-${day}-${clock?.replaceAll(':', '')}` : facts.id;
     // The header has local time and no zone. Messages have no time of their own.
     const time = Date.parse(`${day}T${clock}`) || undefined;

@@ -6,6 +6,7 @@ import { readText } from '../../readers/markdown/unit.ts';
 import { findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
 import { SessionStore } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';
+import { readHistory } from './history.ts';
 
 const USUAL_NAME = '.aider.chat.history.md';
 
@@ -19,9 +20,9 @@ export function discover(scan: Scan): void {
   }
   const store = new SessionStore(scan, usual, 'history file');
   for (const { path, real, stats, directory } of histories) {
-    store.addWhole({ id: 'aider', key: real, path, stamp: stampOf(stats), directory }, async function* (facts) {
-      yield (await import('./history.ts')).readHistory(readText(path), facts, path);
-    });
+    store.addWhole({ id: 'aider', key: real, path, stamp: stampOf(stats), directory }, (facts) => [
+      readHistory(readText(path), facts, path),
+    ]);
   }
   store.finish();
 }

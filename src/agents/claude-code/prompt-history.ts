@@ -7,10 +7,9 @@ import { type LineBoundary, LineSplitter } from '../../readers/jsonl/lines.ts';
 import type { SessionEvent } from '../../sessions/events.ts';
 import { unknownFormatWarning } from '../../sessions/format-check.ts';
 import { readSession } from '../../sessions/session.ts';
-import { SessionStore } from '../../sessions/store.ts';
+import { type FoundSession, SessionStore } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';
 import { shortHash } from '../../text/hash.ts';
-import type { Transcript } from './folders.ts';
 
 interface TypedLine {
   session: string;
@@ -32,7 +31,7 @@ const UNNAMED = 'prompts-';
 const DAY_MS = 86_400_000;
 
 /** Adds the prompts of each session that has no transcript any more. */
-export function addPromptHistory(scan: Scan, path: string, transcripts: Transcript[], asking: string[]): void {
+export function addPromptHistory(scan: Scan, path: string, transcripts: FoundSession[], asking: string[]): void {
   const stats = statFile(scan, path);
   if (!stats) return;
   const outline = scan.cached(path, stampOf(stats), () => readOutline(path, scan.keep<Outline>(path)));

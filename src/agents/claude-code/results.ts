@@ -1,7 +1,7 @@
 // What Claude Code logs on the person's side, though the person did not type it as a prompt.
 import { elementText } from '../../readers/jsonl/elements.ts';
 import { asFields, asString, extractTexts, type Fields } from '../../readers/jsonl/fields.ts';
-import type { SessionEvent } from '../../sessions/events.ts';
+import { refusalEvents, type SessionEvent } from '../../sessions/events.ts';
 import { withoutAdditions } from './prompt.ts';
 
 /** The name of the call for a command that the person runs with `!`. */
@@ -36,10 +36,8 @@ function errorEvents(call: string | undefined, text: string, id: () => string): 
     const output = text.startsWith('<tool_use_error>') ? '' : text.slice(line.length);
     return [{ type: 'result', call, text: output, exitCode: code ? Number(code) : undefined, outcome: 'failed' }];
   }
-  const refusal: SessionEvent = { type: 'result', call, text: '', outcome: 'refused' };
   const said = SAID.exec(text)?.[1];
-  if (!said || said.startsWith(OFFER_TO_CLARIFY)) return [refusal];
-  return [refusal, { type: 'prompt', id: id(), text: said, isRefusal: true }];
+  return refusalEvents(call, said?.startsWith(OFFER_TO_CLARIFY) ? undefined : said, id());
 }
 
 // What a task in the background has printed so far. A subagent's output lists its tool calls before its report.

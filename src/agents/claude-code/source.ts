@@ -1,36 +1,92 @@
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { ifReadable } from '../../project/paths.ts';
+import { withFile } from '../../readers/files.ts';
+import { plainChunks } from '../../readers/jsonl/chunks.ts';
+import { asString, parseFields } from '../../readers/jsonl/fields.ts';
+import { pickFromHead, splitLines } from '../../readers/jsonl/lines.ts';
 import { addMemories } from '../../readers/memory-folder.ts';
-import { withFolderDirectory } from '../../sessions/folders.ts';
-import { SessionStore } from '../../sessions/store.ts';
+import { findLogs, type Header, type LogFolder, openFolders, placeSessions } from '../../sessions/folders.ts';
+import { type FoundSession, SessionStore } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';
 import { agentHome } from '../agent.ts';
 import { runningSessions } from '../sessions.ts';
 import { claudeCode } from './agent.ts';
-import { findFolders } from './folders.ts';
-import { findMemoryStores } from './memory-stores.ts';
+import { findMemoryStores } from './memory.ts';
 import { addPromptHistory } from './prompt-history.ts';
+import { guessFullFolderName, isNamedFor, makeFolderNameTest } from './slug.ts';
+import { transcriptAdapter } from './transcript.ts';
 
 /** Claude Code's transcripts, typed prompts and auto-memory. */
-export async function discover(scan: Scan): Promise<void> {
+export function discover(scan: Scan): void {
   const { variables } = scan.environment;
   const config = agentHome(claudeCode.home, scan.environment);
   const store = new SessionStore(scan, join(config, 'projects'), 'transcript');
-  const folders = await findFolders(store);
-  for (const session of folders.flatMap(({ transcripts, root }) => withFolderDirectory(store, transcripts, root))) {
-    store.addLog(session, async () => (await import('./transcript.ts')).transcriptAdapter(session.id));
+  const folders = findFolders(store);
+  for (const session of folders.flatMap((folder) => placeSessions(store, folder))) {
+    store.addLog(session, () => transcriptAdapter(session.id));
   }
   const asking = runningSessions('claude-code', variables);
   store.finish(asking);
   const history = join(config, 'history.jsonl');
+  const transcripts = folders.flatMap(({ sessions }) => sessions).filter(({ isSubagent }) => !isSubagent);
   try {
-    addPromptHistory(
-      scan,
-      history,
-      folders.flatMap(({ transcripts }) => transcripts),
-      asking,
-    );
+    addPromptHistory(scan, history, transcripts, asking);
   } catch (error) {
     scan.fail(history, error);
   }
-  for (const memories of findMemoryStores(scan, config, folders)) addMemories(scan, 'claude-code', memories);
+  for (const memories of findMemoryStores(store, config, folders)) addMemories(scan, 'claude-code', memories);
+}
+
+/** The folders under `projects/` that may hold something of this project. */
+export function findFolders(store: SessionStore): LogFolder<FoundSession>[] {
+  const { scan } = store;
+  const isUnderRoot = makeFolderNameTest(scan.project.roots);
+  const chosen = readFolderNameVariable(scan);
+  return openFolders(store, {
+    mayBeOurs: (name) => name === chosen || isUnderRoot(name),
+    findRoot: (name) => (name === chosen ? scan.project.mainRoot : findRootByFolderName(store, name)),
+    findSessions: findTranscripts,
+  });
+}
+
+function readFolderNameVariable({ environment: { variables } }: Scan): string | undefined {
+  const name = variables.CLAUDE_CODE_PROJECT_DIR_NAME;
+  return variables.CLAUDE_CONFIG_DIR && name && /^[\w-]{1,64}$/.test(name) ? name : undefined;
+}
+
+// Long names are cut and differ only in a hash, so one with the expected hash rules out the others.
+function findRootByFolderName({ scan, path }: SessionStore, name: string): string | undefined {
+  const isRuledOut = (expected: string): boolean => name !== expected && existsSync(join(path, expected));
+  return scan.project.roots.find((root) => isNamedFor(name, root) && !isRuledOut(guessFullFolderName(root)));
+}
+
+function* findTranscripts(scan: Scan, folder: string): Generator<FoundSession> {
+  const readHeader = (path: string): Header => ({ directory: readWorkingDirectory(path, basename(folder)) });
+  for (const { id, path, stamp, directory, stats } of findLogs(scan, folder, readHeader)) {
+    const created = Math.floor(stats.birthtimeMs || stats.mtimeMs);
+    yield { id, path, stamp, directory, created, isSubagent: id.startsWith('agent-') };
+  }
+}
+
+const TAIL_BYTES = 256 * 1024;
+
+/** The working directory that a transcript in the folder of this name belongs to, if it names one. */
+export function readWorkingDirectory(path: string, folder: string): string | undefined {
+  const first = pickFromHead(path, (record) => asString(record.cwd));
+  if (!first || isNamedFor(folder, first)) return first;
+  return ifReadable(() => findLaterDirectory(path, folder)) ?? first;
+}
+
+// A session that changes directory is moved to the new one's folder, so only its later lines agree with the name.
+function findLaterDirectory(path: string, folder: string): string | undefined {
+  return withFile(path, (file, { size }) => {
+    const offset = Math.max(0, size - TAIL_BYTES);
+    for (const [text] of splitLines(plainChunks(file, offset, size))) {
+      const record = parseFields(text ?? '');
+      const directory = asString(record?.cwd) ?? asString(record?.relocatedCwd);
+      if (directory && isNamedFor(folder, directory)) return directory;
+    }
+    return undefined;
+  });
 }

@@ -1,11 +1,20 @@
 // Cline's earlier format, and Roo Code's: the messages as the person saw them.
 import { makeId } from '../../readers/files.ts';
-import { asArray, asFields, asString, asTime, type Fields, parseFields } from '../../readers/jsonl/fields.ts';
-import type { SessionEvent, Statement, Step, Tool } from '../../sessions/events.ts';
+import {
+  asArray,
+  asFields,
+  asString,
+  asTime,
+  extractProse,
+  extractTexts,
+  type Fields,
+  parseFields,
+} from '../../readers/jsonl/fields.ts';
+import type { SessionEvent, Statement, Step, Tool, ToolResult } from '../../sessions/events.ts';
 import { readCheckedSession, unknownFormatWarning } from '../../sessions/format-check.ts';
 import type { SessionFacts } from '../../sessions/session.ts';
+import { describeTool } from '../../sessions/tools.ts';
 import type { Batch } from '../../sources/source.ts';
-import { type Outcomes, readOutcomes } from './task-outcomes.ts';
 
 const EDITS = new Set<unknown>([
   'editedExistingFile',
@@ -112,4 +121,59 @@ class TaskReader {
     this.result = result;
     return [{ type: 'call', id, call: id, tool }, result];
   }
+}
+
+// Only what was sent to the model tells a command's exit code, and whether an edit was refused or failed.
+
+type Outcome = Pick<ToolResult, 'exitCode' | 'outcome'>;
+
+/** By a command or an edited path: how each call with it ended, in order. */
+export type Outcomes = Map<string, Outcome[]>;
+
+const RESULT_HEADER = /^\[(\w+) for '(.*?)'\] Result:\s*/s;
+const REFUSAL = /^(?:The user denied this operation|\{"status":"denied")/;
+const FAILURE = /^(?:The tool execution failed|\{"status":"error"|Unable to apply diff)/;
+const EXIT_CODE = /\bexit code:? (-?\d+)/i;
+
+export function readOutcomes(sent: unknown): Outcomes {
+  const outcomes: Outcomes = new Map();
+  const subjects = new Map<unknown, string | undefined>();
+  function add(subject: string | undefined, text: string): void {
+    if (subject === undefined) return;
+    const known = outcomes.get(subject.trim()) ?? [];
+    known.push(readOutcome(text));
+    outcomes.set(subject.trim(), known);
+  }
+  for (const { role, content } of asArray(sent).map(asFields)) {
+    for (const block of asArray(content).map(asFields)) {
+      if (block.type === 'tool_use') subjects.set(block.id, findSubject(block));
+      if (block.type === 'tool_result')
+        add(subjects.get(block.tool_use_id), extractProse(block.content).replace(RESULT_HEADER, ''));
+    }
+    // Where the model writes its calls as XML, a result is plain text. Early versions put it after its header's block.
+    const texts = role === 'user' ? extractTexts(content) : [];
+    for (const [at, text] of texts.entries()) {
+      const [header = '', name, subject] = RESULT_HEADER.exec(text) ?? [];
+      if (describeTool(name, {})) add(subject, text.slice(header.length) || (texts[at + 1] ?? ''));
+    }
+  }
+  return outcomes;
+}
+
+function findSubject({ name, input }: Fields): string | undefined {
+  const tool = describeTool(name, input);
+  if (tool?.kind === 'edit') return tool.paths[0];
+  return tool?.kind === 'shell' ? asString(tool.command) : undefined;
+}
+
+function readOutcome(text: string): Outcome {
+  if (REFUSAL.test(text)) return { outcome: 'refused' };
+  if (FAILURE.test(text)) return { outcome: 'failed' };
+  // The code stands in the first two lines, before the output.
+  const [status = ''] = text
+    .split('\n', 2)
+    .join('\n')
+    .split(/\n(?:Output|Here's the output)/, 1);
+  const code = EXIT_CODE.exec(status)?.[1];
+  return { exitCode: code ? Number(code) : undefined };
 }

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { expandHome } from '../../project/environment.ts';
 import { quietStat } from '../../project/paths.ts';
-import type { Wanted } from '../../sessions/wanted.ts';
+import type { Wanted } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';
 
 /** Stands for the directory of a memory that holds in every project. */
@@ -24,13 +24,8 @@ export function resolveAppliesTo(scan: Scan, cwd: string, wanted: Wanted): strin
   if (paths.length > 0) return paths.find(wanted);
   if (!cwd || isWhollyGeneral(cwd)) return EVERYWHERE;
   const { mainRoot } = scan.project;
-  if (
-    cwd
-      .toLowerCase()
-      .split(/[\s`",()]+/)
-      .includes(basename(mainRoot).toLowerCase())
-  )
-    return mainRoot;
+  const words = cwd.toLowerCase().split(/[\s`",()]+/);
+  if (words.includes(basename(mainRoot).toLowerCase())) return mainRoot;
   return scan.allProjects ? cwd : undefined;
 }
 

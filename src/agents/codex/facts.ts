@@ -1,7 +1,7 @@
 import { makeId } from '../../readers/files.ts';
 import type { Entry } from '../../sources/source.ts';
 import { splitIntoBlocks, type TextBlock } from '../../text/outline.ts';
-import type { TaskGroup } from './task-groups.ts';
+import type { TaskGroup } from './handbook.ts';
 
 type Shared = Pick<Entry, 'scope' | 'time'>;
 

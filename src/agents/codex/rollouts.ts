@@ -1,102 +1,146 @@
 import { sep } from 'node:path';
 import { quietStat } from '../../project/paths.ts';
-import { cacheKey, namesIn, stampOf, statFile } from '../../readers/files.ts';
+import { plainRemote } from '../../project/remotes.ts';
+import { namesIn, stampOf } from '../../readers/files.ts';
+import { elementText } from '../../readers/jsonl/elements.ts';
+import { asFields, asString, asTime, extractTexts, type Fields } from '../../readers/jsonl/fields.ts';
+import { pickFromHead } from '../../readers/jsonl/lines.ts';
+import { findLog, type Header } from '../../sessions/folders.ts';
 import type { FoundSession, SessionStore } from '../../sessions/store.ts';
-import type { Scan } from '../../sources/source.ts';
-import { type Placement, readPlacement, readThread, SUBAGENT, type Thread, UNREADABLE } from './header.ts';
+import type { RepositorySigns, Scan } from '../../sources/source.ts';
 
 export interface Rollout extends FoundSession {
   thread: Thread;
   store: SessionStore;
 }
 
-interface Search {
-  store: SessionStore;
-  rollouts: Rollout[];
-  /** How many more rollouts get a stat whoever's they are. */
-  budget: number;
-}
-
-/** A folder's entries, newest first. */
-interface Listing<File> {
-  files: File[];
-  folders: string[];
-}
-
-/**
- * A stat for each of thousands of other projects' rollouts would double the time of a call. Past this many, a
- * folder's own stamp vouches for those: Codex only appends to them, and editors replace a file, which changes it.
- */
-const ALWAYS_CHECKED = 256;
 // Year, month and day.
 const DEPTH = 3;
 
+/**
+ * A stat for each of 5,000 rollouts of other projects would double the time of a call. Past the newest so many, a
+ * folder's own stamp vouches for those: Codex only appends to them, and editors replace a file, which changes it.
+ */
+const ALWAYS_CHECKED = 256;
+
 /** The rollouts of a store that are asked for, oldest first. The others are counted. */
-export async function findRollouts(store: SessionStore): Promise<Rollout[]> {
-  const search: Search = { store, rollouts: [], budget: ALWAYS_CHECKED };
-  await visit(search, store.path, DEPTH);
-  return search.rollouts.reverse();
-}
-
-async function visit(search: Search, folder: string, depth: number): Promise<void> {
-  const listing = search.budget > 0 ? list(search.store.scan, folder) : undefined;
-  search.budget -= listing?.files.length ?? 0;
-  const { files, folders } = listing && search.budget >= 0 ? listing : await dropForeignRollouts(search, folder);
-  for (const name of files) await inspectRollout(search, folder + sep + name, name);
-  if (depth > 0) for (const name of folders) await visit(search, folder + sep + name, depth - 1);
-}
-
-// Where a rollout is there both plain and compressed, the plain one is the live one.
-function list(scan: Scan, folder: string): Listing<string> {
-  const names = namesIn(scan, folder).reverse();
-  const plain = new Set(names.filter((name) => name.endsWith('.jsonl')));
-  const isRollout = (name: string): boolean =>
-    plain.has(name) || (name.endsWith('.jsonl.zst') && !plain.has(name.slice(0, -'.zst'.length)));
-  return { files: names.filter(isRollout), folders: names.filter((name) => !name.includes('.')) };
-}
-
-// A folder's listing without the rollouts that are known to be someone else's.
-async function dropForeignRollouts({ store }: Search, folder: string): Promise<Listing<string>> {
-  const { scan } = store;
-  const stats = quietStat(folder);
-  if (!stats) return list(scan, folder);
-  const stamp = stampOf(stats);
-  const known = await scan.cachedAsync(cacheKey(folder, stats), stamp, () => placeAll(scan, folder));
-  const doubtful = new Set<number>();
-  known.files.forEach((placement, at) => {
-    const omission = store.omissionOf(placementToFacts(placement, stamp));
-    if (omission && omission !== 'unplaced') store.omit(omission);
-    else doubtful.add(at);
-  });
-  // An empty listing may be one that failed, which has to be reported again.
-  if (known.files.length + known.folders.length === 0) return list(scan, folder);
-  const files = doubtful.size > 0 ? list(scan, folder).files.filter((_, at) => doubtful.has(at)) : [];
-  return { files, folders: known.folders };
-}
-
-async function placeAll(scan: Scan, folder: string): Promise<Listing<Placement>> {
-  const { files, folders } = list({ ...scan, fail: () => {} }, folder);
-  const placements: Placement[] = [];
-  for (const path of files.map((name) => folder + sep + name)) {
-    placements.push(quietStat(path)?.isFile() ? await readPlacement(path) : UNREADABLE);
+export function findRollouts(store: SessionStore): Rollout[] {
+  const rollouts: Rollout[] = [];
+  let count = 0;
+  for (const [folder, names] of listFolders(store.scan, store.path, DEPTH)) {
+    count += names.length;
+    const known = count > ALWAYS_CHECKED ? readCachedPlacements(store.scan, folder, names) : [];
+    for (const [at, name] of names.entries()) {
+      const omission = known[at] && store.omissionOf(known[at]);
+      if (omission && omission !== 'unplaced') store.omit(omission);
+      else rollouts.push(...inspectRollout(store, folder + sep + name, name));
+    }
   }
-  return { files: placements, folders };
+  return rollouts.reverse();
 }
 
-async function inspectRollout({ store, rollouts }: Search, path: string, name: string): Promise<void> {
-  const { scan } = store;
-  const stats = statFile(scan, path);
-  if (!stats) return;
-  const [key, stamp] = [cacheKey(path, stats), stampOf(stats)];
-  const facts = placementToFacts(await scan.cachedAsync(key, stamp, () => readPlacement(path)), stamp);
-  const omission = store.omissionOf(facts);
-  if (omission) return store.omit(omission);
-  const thread = await scan.cachedAsync(`${key}t`, stamp, () => readThread(path, name));
+// Each folder with the names of its rollouts, newest first. Of a plain and a compressed one, the plain one is live.
+function* listFolders(scan: Scan, folder: string, depth: number): Generator<[folder: string, names: string[]]> {
+  const names = namesIn(scan, folder).reverse();
+  const all = new Set(names);
+  const isLive = (name: string): boolean =>
+    name.endsWith('.jsonl') || (name.endsWith('.jsonl.zst') && !all.has(name.slice(0, -'.zst'.length)));
+  yield [folder, names.filter(isLive)];
+  for (const name of names)
+    if (depth > 0 && !name.includes('.')) yield* listFolders(scan, folder + sep + name, depth - 1);
+}
+
+function readCachedPlacements(scan: Scan, folder: string, names: string[]): Partial<FoundSession>[] {
+  const stats = quietStat(folder);
+  if (!stats) return [];
+  const stamp = `${stampOf(stats)} ${names.length}`;
+  const place = (path: string): Header => (quietStat(path)?.isFile() ? readPlacement(path) : {});
+  const placements = scan.cached(folder, stamp, () => names.map((name) => place(folder + sep + name)));
+  return placements.map((placement) => ({ stamp, ...placement }));
+}
+
+function inspectRollout(store: SessionStore, path: string, name: string): Rollout[] {
+  const log = findLog(store.scan, path, name, readPlacement);
+  const omission = log && store.omissionOf(log);
+  if (omission) store.omit(omission);
+  if (!log || omission) return [];
+  const thread = store.scan.cached(`${path}#thread`, log.stamp, () => readThread(path, name));
   const { id, created, remote, commit } = thread;
-  rollouts.push({ ...facts, id, created, remote, commit, path, stamp, thread, store });
+  return [{ ...log, id, created, remote, commit, thread, store }];
 }
 
-const placementToFacts = (placement: Placement, stamp: string): Partial<FoundSession> =>
-  typeof placement === 'string'
-    ? { directory: placement, stamp }
-    : { isSubagent: placement === SUBAGENT, isUnreadable: placement === UNREADABLE };
+/** What a rollout's header and name say of it. */
+export interface Thread extends RepositorySigns {
+  id: string;
+  created?: number | undefined;
+  /** The rollout's own id. It is the thread's, unless a revert began this file. */
+  rollout: string;
+  /** The rollout that holds this one's past, and the first line of it that is not part of that past. */
+  base?: { rollout: string; endOrdinal: number } | undefined;
+}
+
+const THREAD_IN_NAME = /^rollout-(?:\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-)?([^_.]+)/;
+
+/** The working directory of a rollout, or why it has none. */
+export function readPlacement(path: string): Header {
+  let hasRecords = false;
+  const placement = pickFromHead(path, (record): Header | undefined => {
+    hasRecords = true;
+    if (isSubagentHeader(record)) return { isSubagent: true };
+    const directory = findDirectory(record);
+    return directory ? { directory } : undefined;
+  });
+  return placement ?? { isUnreadable: !hasRecords };
+}
+
+/** Whether a record is the header of a subagent's thread, or of one of Codex's own. */
+export function isSubagentHeader({ type, payload }: Fields): boolean {
+  if (type !== 'session_meta') return false;
+  const { source, thread_source } = asFields(payload);
+  const { subagent, internal } = asFields(source);
+  return subagent !== undefined || internal !== undefined || thread_source === 'subagent';
+}
+
+// The oldest rollouts name their directory only in the context that they gave the model.
+function findDirectory(record: Fields): string | undefined {
+  const item = asFields(record.payload ?? record);
+  const context = extractTexts(item.content).find((text) => text.trimStart().startsWith('<environment_context>'));
+  if (!context) return asString(item.cwd);
+  return asString((elementText(context, 'cwd') ?? /working directory: (.+)/.exec(context)?.[1])?.trim());
+}
+
+/** The thread that a rollout records. Its first header is its own; if that is lost, the file's name tells. */
+export function readThread(path: string, name: string): Thread {
+  const first = pickFromHead(path, (record) => record) ?? {};
+  const header = first.type === undefined ? first : asFields(first.type === 'session_meta' && first.payload);
+  const id = asString(header.id) ?? THREAD_IN_NAME.exec(name)?.[1] ?? name;
+  // A reverted thread's new file may repeat the thread's time in its header, but the line has the file's own.
+  const created = asTime(first.timestamp) ?? asTime(header.timestamp);
+  const { thread_id: rollout, end_ordinal_exclusive: endOrdinal } = asFields(header.history_base);
+  const base = typeof rollout === 'string' && typeof endOrdinal === 'number' ? { rollout, endOrdinal } : undefined;
+  const git = asFields(header.git);
+  const url = asString(git.repository_url);
+  const signs = { remote: url && plainRemote(url), commit: asString(git.commit_hash) };
+  return { id, created, ...signs, rollout: /_([^_.]+)\.jsonl/.exec(name)?.[1] ?? id, base };
+}
+
+/**
+ * A revert starts a new file for the thread. That file either copies the turns that were kept or points to them in
+ * the old one. This gives, for each rollout that a revert replaced, the first ordinal that nothing goes on from.
+ */
+export function findRevertedEnds(threads: Thread[]): Map<Thread, number> {
+  const latest = new Map<string, Thread>();
+  for (const thread of threads.toSorted((a, b) => (a.created ?? 0) - (b.created ?? 0))) {
+    if (thread.rollout !== thread.id) latest.set(thread.id, thread);
+  }
+  const replaced = threads.filter((thread) => (latest.get(thread.id) ?? thread).rollout !== thread.rollout);
+  const ends = new Map(replaced.map((thread) => [thread, 0]));
+  const live = new Set(threads.filter((thread) => !ends.has(thread)));
+  for (const { base } of live) {
+    const earlier = base && replaced.find(({ rollout }) => rollout === base.rollout);
+    if (!earlier) continue;
+    ends.set(earlier, Math.max(ends.get(earlier) ?? 0, base.endOrdinal));
+    live.add(earlier);
+  }
+  return ends;
+}

@@ -1,36 +1,62 @@
 import { join } from 'node:path';
+import { ifReadable } from '../../project/paths.ts';
+import { statFile, withFile } from '../../readers/files.ts';
+import { plainChunks } from '../../readers/jsonl/chunks.ts';
+import { asString, parseFields } from '../../readers/jsonl/fields.ts';
+import { splitLines } from '../../readers/jsonl/lines.ts';
 import { SessionStore } from '../../sessions/store.ts';
-import { makeWantedTest } from '../../sessions/wanted.ts';
 import type { Scan } from '../../sources/source.ts';
 import { agentHome } from '../agent.ts';
 import { runningSessions } from '../sessions.ts';
 import { codex } from './agent.ts';
 import { addMemories } from './memories.ts';
-import { findRevertedEnds } from './reverts.ts';
-import { findRollouts, type Rollout } from './rollouts.ts';
-import { readTitles } from './titles.ts';
+import { rolloutAdapter } from './rollout.ts';
+import { findRevertedEnds, findRollouts, type Rollout } from './rollouts.ts';
 
 /** Codex's rollouts and memories. */
-export async function discover(scan: Scan): Promise<void> {
+export function discover(scan: Scan): void {
   const { variables } = scan.environment;
   const home = agentHome(codex.home, scan.environment);
-  const wanted = makeWantedTest(scan);
-  const live = new SessionStore(scan, join(home, 'sessions'), 'rollout', wanted);
-  const archived = new SessionStore(scan, join(home, 'archived_sessions'), 'rollout', wanted);
-  addRollouts(scan, home, [...(await findRollouts(live)), ...(await findRollouts(archived))]);
+
+  const live = new SessionStore(scan, join(home, 'sessions'), 'rollout');
+  const archived = new SessionStore(scan, join(home, 'archived_sessions'), 'rollout');
+  addRollouts(scan, home, [...findRollouts(live), ...findRollouts(archived)]);
   live.finish(runningSessions('codex', variables));
   archived.finish();
-  addMemories(scan, home, wanted);
+  addMemories(scan, home, live.wants);
 }
 
 function addRollouts(scan: Scan, home: string, rollouts: Rollout[]): void {
-  const titles = readTitles(scan, home, new Set(rollouts.map(({ id }) => id)));
+  if (rollouts.length === 0) return;
+  const titles = readTitles(scan, home);
   const ends = findRevertedEnds(rollouts.map(({ thread }) => thread));
   for (const rollout of rollouts) {
     const { id, thread, store } = rollout;
     const end = ends.get(thread);
     const session = { ...rollout, title: titles.get(id), variant: end?.toString() };
     if (end === 0) store.omit('reverted');
-    else store.addLog(session, async () => (await import('./rollout.ts')).rolloutAdapter(id, end));
+    else store.addLog(session, () => rolloutAdapter(id, end));
   }
+}
+
+/** The names given to threads. They are read on every call, since the cache would keep them unmasked. */
+export function readTitles(scan: Scan, home: string): Map<string, string> {
+  const path = join(home, 'session_index.jsonl');
+  const titles = new Map<string, string>();
+  if (!statFile(scan, path)) return titles;
+  const isRead = ifReadable(() =>
+    withFile(path, (file, { size }) => {
+      for (const [text = ''] of splitLines(plainChunks(file, 0, size))) {
+        const record = parseFields(text);
+        const [id, title] = [asString(record?.id), asString(record?.thread_name)];
+        if (id && title) titles.set(id, title);
+      }
+      return true;
+    }),
+  );
+  if (!isRead) {
+    const message = `Cannot read ${path}, so Codex sessions go without their names. Check its permissions.`;
+    scan.warn({ code: 'file_skipped', message, path });
+  }
+  return titles;
 }

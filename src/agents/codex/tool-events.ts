@@ -1,10 +1,17 @@
 // All that a rollout says beside its messages and commands: edits, output, plans, answers and subagents' reports.
 import { elementText } from '../../readers/jsonl/elements.ts';
-import { asArray, asFields, asString, extractProse, type Fields, parseFields } from '../../readers/jsonl/fields.ts';
+import {
+  asArray,
+  asFields,
+  asInteger,
+  asString,
+  extractProse,
+  type Fields,
+  parseFields,
+} from '../../readers/jsonl/fields.ts';
 import type { SessionEvent, Tool, ToolResult } from '../../sessions/events.ts';
 import { describeTool, pathsInPatch } from '../../sessions/tools.ts';
-import { extractCommand, LOADS_SKILL } from './command.ts';
-import { commandsInScript, scriptOutput } from './scripts.ts';
+import { commandsInScript, extractCommand, LOADS_SKILL, scriptOutput } from './command.ts';
 
 /** Makes an id from what names an event in every copy of its turn. */
 type EventId = (...key: string[]) => string;
@@ -44,7 +51,7 @@ export function toolEvents(item: Fields, id: EventId): SessionEvent[] {
         asString(item.aggregated_output) ??
         [item.stdout, item.stderr].flatMap((each) => asString(each) ?? []).join('\n');
       const outcome = item.status === 'declined' ? 'refused' : undefined;
-      return [{ type: 'result', call, text, exitCode: asNumber(item.exit_code), outcome }];
+      return [{ type: 'result', call, text, exitCode: asInteger(item.exit_code), outcome }];
     }
     case 'patch_apply_end':
     case 'FileChange':
@@ -84,10 +91,8 @@ function describeCall(item: Fields): Tool | undefined {
   const command = extractCommand(item);
   if (command) return command.startsWith('apply_patch') ? { kind: 'edit', paths: pathsInPatch(command) } : undefined;
   if (item.name !== 'write_stdin') return describeTool(item.name, item.arguments ?? item.input);
-  return { kind: 'poll', process: String(asNumber(parseFields(asString(item.arguments) ?? '')?.session_id)) };
+  return { kind: 'poll', process: String(asInteger(parseFields(asString(item.arguments) ?? '')?.session_id)) };
 }
-
-const asNumber = (value: unknown): number | undefined => (typeof value === 'number' ? value : undefined);
 
 // The output is JSON in early versions and for questions, and else follows a few lines about the process.
 function parseResult(text: string, { output, metadata, answers }: Fields): Omit<ToolResult, 'type' | 'call'> {
@@ -95,7 +100,7 @@ function parseResult(text: string, { output, metadata, answers }: Fields): Omit<
     const choices = Object.entries(asFields(answers));
     return { text: '', choices: choices.map(([id, choice]) => [id, asArray(asFields(choice).answers)]) };
   }
-  if (typeof output === 'string') return withExitCode(output, asNumber(asFields(metadata).exit_code));
+  if (typeof output === 'string') return withExitCode(output, asInteger(asFields(metadata).exit_code));
   if (REFUSAL.test(text)) return { text: '', outcome: 'refused' };
   const gap = HEADER.test(text) ? text.indexOf('\nOutput:\n') : -1;
   if (gap < 0) return { text, outcome: /^\w+ (?:verification )?failed\b/.test(text) ? 'failed' : undefined };

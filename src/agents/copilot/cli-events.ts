@@ -1,6 +1,6 @@
 import { makeId } from '../../readers/files.ts';
 import { asFields, asInteger, asString, asTime, type Fields } from '../../readers/jsonl/fields.ts';
-import { type SessionEvent, type Step, type Tool, titleEvents } from '../../sessions/events.ts';
+import { refusalEvents, type SessionEvent, type Step, type Tool, titleEvents } from '../../sessions/events.ts';
 import type { Adapter } from '../../sessions/log.ts';
 import { describeTool } from '../../sessions/tools.ts';
 
@@ -94,7 +94,5 @@ function resultEvents({ result, shellExecution }: Fields, call: string | undefin
 function failureEvents({ code, message }: Fields, call: string | undefined, id: string): SessionEvent[] {
   const text = asString(message) ?? '';
   if (code !== 'rejected' && code !== 'denied') return [{ type: 'result', call, text, outcome: 'failed' }];
-  const feedback = FEEDBACK.exec(text)?.[1];
-  const said: SessionEvent[] = feedback ? [{ type: 'prompt', id, text: feedback, isRefusal: true }] : [];
-  return [{ type: 'result', call, text: '', outcome: 'refused' }, ...said];
+  return refusalEvents(call, FEEDBACK.exec(text)?.[1], id);
 }

@@ -1,19 +1,21 @@
+import { readFileSync } from 'node:fs';
 import { basename, sep } from 'node:path';
-import { quietStat } from '../../project/paths.ts';
+import { ifReadable, quietList, quietStat } from '../../project/paths.ts';
 import { makeId, namesIn, stampOf, statFile } from '../../readers/files.ts';
 import { asFields, asString, asTime, type Fields } from '../../readers/jsonl/fields.ts';
+import { pickFromHead } from '../../readers/jsonl/lines.ts';
 import { readText } from '../../readers/markdown/unit.ts';
-import { type PickHeader, readHeader } from '../../sessions/folders.ts';
+import type { Header } from '../../sessions/folders.ts';
 import { readSession } from '../../sessions/session.ts';
-import { SessionStore } from '../../sessions/store.ts';
+import { type FoundSession, LONGEST_WAIT_MS, SessionStore } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';
 import { shortHash } from '../../text/hash.ts';
 import { runningSessions } from '../sessions.ts';
-import { type CliSession, findSessionOfSubagent } from './cli-subagent.ts';
+import { eventsAdapter } from './cli-events.ts';
 
 /**
  * Every project's sessions lie side by side. In a store of more than this many, one that is known to be another
- * project's gets no `stat`: the CLI never changes a log's first line.
+ * project's gets no `stat`: the CLI never changes a log's first line. Beside 5,000 of them, that halves the time of a call.
  */
 const ALWAYS_CHECKED = 256;
 const OTHERS = 'sessions of other projects';
@@ -55,13 +57,13 @@ async function findWanted(store: SessionStore, names: string[]): Promise<CliSess
   return wanted;
 }
 
-const pickHeader: PickHeader = ({ type, data }) => {
+function pickHeader({ type, data }: Fields): Header | undefined {
   if (type !== 'session.start') return undefined;
   const { startTime, context, detachedFromSpawningParentSessionId: parent } = asFields(data);
   const { cwd, repository, headCommit } = asFields(context);
   const place = { directory: asString(cwd), remote: asString(repository), commit: asString(headCommit) };
   return { ...place, created: asTime(startTime), isSubagent: asString(parent) ? true : undefined };
-};
+}
 
 async function inspectSession(scan: Scan, store: string, name: string): Promise<CliSession | undefined> {
   const folder = name.endsWith('.jsonl') ? undefined : store + sep + name;
@@ -70,7 +72,7 @@ async function inspectSession(scan: Scan, store: string, name: string): Promise<
   if (!stats) return undefined;
   const stamp = stampOf(stats);
   const header = await scan.cachedAsync(name, stamp, async () => {
-    const found = readHeader(path, pickHeader);
+    const found = pickFromHead(path, pickHeader) ?? {};
     const directory = found.directory ?? asString((await readWorkspace(folder)).cwd);
     return { ...found, directory, isUnreadable: 'created' in found || stats.size === 0 ? undefined : true };
   });
@@ -85,9 +87,7 @@ async function offer(store: SessionStore, session: CliSession): Promise<void> {
   const variant =
     workspace &&
     (await scan.cachedAsync(`${id} title`, stampOf(workspace), async () => shortHash((await readTitle(folder)) ?? '')));
-  store.addLog({ ...session, variant }, async () =>
-    (await import('./cli-events.ts')).eventsAdapter(id, await readTitle(folder)),
-  );
+  store.addLog({ ...session, variant }, async () => eventsAdapter(id, await readTitle(folder)));
 
   const path = `${folder}${sep}plan.md`;
   const stats = folder && statFile(scan, path);
@@ -105,12 +105,36 @@ async function readTitle(folder: string | undefined): Promise<string | undefined
 
 // It only adds a title to the log, so one that is missing or broken costs nothing else.
 async function readWorkspace(folder: string | undefined): Promise<Fields> {
-  if (!folder) return {};
+  const text = folder && ifReadable(() => readText(`${folder}${sep}workspace.yaml`));
+  if (!text) return {};
+  const { parse, YAMLError } = await import('yaml');
   try {
-    const text = readText(`${folder}${sep}workspace.yaml`);
-    const { parse } = await import('yaml');
     return asFields(parse(text, { schema: 'failsafe', logLevel: 'error' }));
-  } catch {
-    return {};
+  } catch (error) {
+    // The parser reports a bad alias as a `ReferenceError`.
+    if (error instanceof YAMLError || error instanceof ReferenceError) return {};
+    throw error;
   }
 }
+
+export interface CliSession extends FoundSession {
+  /** Missing for an old session that is a single file. */
+  folder: string | undefined;
+  modified: number;
+}
+
+/**
+ * The session in which a subagent runs, whose commands are told only the subagent's own id. That id marks its events in
+ * the session's log, but the log is written with a delay. Until then, the open session that was written last is taken.
+ */
+export function findSessionOfSubagent(agent: string, sessions: CliSession[]): string[] {
+  const open = sessions
+    .filter(({ modified }) => Date.now() - modified < LONGEST_WAIT_MS)
+    .filter(({ folder }) => folder && quietList(folder).some((name) => name.startsWith('inuse.')))
+    .sort((a, b) => b.modified - a.modified);
+  const found = (open.length > 1 && open.find(({ path }) => mentions(path, agent))) || open[0];
+  return found ? [found.id] : [];
+}
+
+const mentions = (path: string, agent: string): boolean =>
+  ifReadable(() => readFileSync(path).includes(`"agentId":"${agent}"`)) ?? false;

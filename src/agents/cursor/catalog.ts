@@ -1,6 +1,8 @@
 // The database also holds the person's login, and each chat holds keys. Only named rows and fields leave SQLite.
+
+import { asArray } from '../../readers/jsonl/fields.ts';
 import { type Database, readSchema, requireTables } from '../../readers/sqlite/database.ts';
-import { asList, asNumber, asText, NO_ROWS, type SqlRow, selectJsonFields } from '../../readers/sqlite/sql.ts';
+import { asNumber, asText, NO_ROWS, type SqlRow, selectJsonFields } from '../../readers/sqlite/sql.ts';
 
 /** What is known of a chat before it is read. It is cached, so it has no stored text. */
 export interface Chat {
@@ -66,7 +68,7 @@ const CHATS_QUERY = `SELECT json_array(name, ${DETAILS}, (SELECT key FROM json_e
    FROM (SELECT key AS name, ${VALID_VALUE} AS chat FROM cursorDiskKV WHERE key > '${CHAT_KEY}' AND key < 'composerData;' LIMIT -1)`;
 
 function toChat([key, details, edited, messages]: SqlRow): Chat {
-  const [created, folder, shown, parent, subagents] = asList(details);
+  const [created, folder, shown, parent, subagents] = asArray(details);
   return {
     id: asText(key).slice(CHAT_KEY.length),
     created: asNumber(created),
@@ -74,6 +76,6 @@ function toChat([key, details, edited, messages]: SqlRow): Chat {
     folder: asText(folder),
     file: asText(edited) || asText(shown),
     parent: asText(parent),
-    subagents: asList(subagents).map(asText),
+    subagents: asArray(subagents).map(asText),
   };
 }

@@ -1,7 +1,15 @@
 // One chat of the editor's database. Cursor calls a chat a composer, and a message a bubble.
 import { makeId } from '../../readers/files.ts';
-import { asFields, asInteger, asString, asTime, type Fields, parseFields } from '../../readers/jsonl/fields.ts';
-import { asList, asText, literals, type SqlRow, selectJsonFields } from '../../readers/sqlite/sql.ts';
+import {
+  asArray,
+  asFields,
+  asInteger,
+  asString,
+  asTime,
+  type Fields,
+  parseFields,
+} from '../../readers/jsonl/fields.ts';
+import { asText, literals, type SqlRow, selectJsonFields } from '../../readers/sqlite/sql.ts';
 import { brokenRowWarnings } from '../../sessions/database.ts';
 import { type SessionEvent, type Step, titleEvents } from '../../sessions/events.ts';
 import { readCheckedSession } from '../../sessions/format-check.ts';
@@ -43,11 +51,11 @@ export function chatQueries(ids: string[]): string[] {
 
 /** The turns of a chat, from the rows of each of `chatQueries`. */
 export function readChat([heads = [], stored = [], inline = []]: SqlRow[][], facts: SessionFacts, path: string): Batch {
-  const [title, headers, summary, lastSummarized] = asList(heads[0]?.[1]);
+  const [title, headers, summary, lastSummarized] = asArray(heads[0]?.[1]);
   const bubbleOf = ([, key]: SqlRow): string => asText(key).slice(asText(key).lastIndexOf(':') + 1);
   const byBubble = new Map<unknown, SqlRow>(stored.map((row) => [bubbleOf(row), row]));
   // The headers give the order. A row that has none is one that the person took back.
-  const listed = asList(headers).flatMap((header) =>
+  const listed = asArray(headers).flatMap((header) =>
     [byBubble.get(asFields(header).bubbleId)].filter((row) => row !== undefined),
   );
   const rows = listed.length > 0 ? listed : inline;
@@ -63,7 +71,7 @@ export function readChat([heads = [], stored = [], inline = []]: SqlRow[][], fac
 }
 
 function toStep([, , fields, tool]: SqlRow, id: string): Step {
-  const [type, words, created, capability, isSimulated] = asList(fields);
+  const [type, words, created, capability, isSimulated] = asArray(fields);
   const [text, time] = [asText(words), asTime(created)];
   if (capability === COMPACTION) return { events: [{ type: 'compaction' }], time };
   if (type === PERSON) return { events: isSimulated ? [] : [{ type: 'prompt', id, text }], time };

@@ -2,7 +2,7 @@
 import { makeId } from '../../readers/files.ts';
 import { elementText, withoutElement } from '../../readers/jsonl/elements.ts';
 import { asArray, asFields, asString, type Fields, parseFields } from '../../readers/jsonl/fields.ts';
-import { BARE_PROMPT, type SessionEvent } from '../../sessions/events.ts';
+import { BARE_PROMPT, refusalEvents, type SessionEvent } from '../../sessions/events.ts';
 import { describeTool } from '../../sessions/tools.ts';
 import {
   isKnownContent,
@@ -60,11 +60,7 @@ export function toolEvents(toolCall: Fields, id: string, plan?: string): Session
   if (status !== 'success' && status !== 'error' && status !== 'cancelled') return [call];
   const text = responseText(result);
   if (status === 'cancelled' || (tool.kind !== 'shell' && REFUSAL.test(text))) {
-    const feedback = FEEDBACK.exec(text)?.[1];
-    const said: SessionEvent[] = feedback
-      ? [{ type: 'prompt', id: makeId('gemini-cli', id, 'feedback'), text: feedback, isRefusal: true }]
-      : [];
-    return [call, { type: 'result', call: id, text: '', outcome: 'refused' }, ...said];
+    return [call, ...refusalEvents(id, FEEDBACK.exec(text)?.[1], makeId('gemini-cli', id, 'feedback'))];
   }
   // A command that failed is still logged as a success. The model gets answers as JSON, and the person in words.
   const output =

@@ -27,7 +27,7 @@ export function isKnownContent(content: unknown): boolean {
 
 /** A prompt without the contents of the files that it names with `@`. */
 export const withoutReferencedFiles = (prompt: string): string =>
-  (prompt.split('--- Content from referenced files ---', 1)[0] as string).trim();
+  prompt.replace(/--- Content from referenced files ---.*/s, '').trim();
 
 /** What a tool gave to the model, from the parts of its result. */
 export function responseText(parts: unknown): string {
@@ -43,7 +43,7 @@ export function readShellReport(report: string): Pick<ToolResult, 'text' | 'exit
   const lines = report.slice(label.index + label[0].length).split('\n');
   const values = new Map<string, string>();
   while (lines.length > 1) {
-    const [, name, value = ''] = LABELLED_LINE.exec(lines.at(-1) as string) ?? [];
+    const [, name, value = ''] = LABELLED_LINE.exec(lines.at(-1) ?? '') ?? [];
     // Programs print lines that begin with `Error:` too.
     if (!name || values.has(name) || (name === 'Error' && value !== '(none)')) break;
     values.set(name, value);

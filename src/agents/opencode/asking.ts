@@ -1,17 +1,16 @@
 import type { Variables } from '../../project/environment.ts';
 import { asNumber, asText, type SqlRow } from '../../readers/sqlite/sql.ts';
 import { isRecallCommand } from '../../sessions/earlier-recalls.ts';
+import { LONGEST_WAIT_MS } from '../../sessions/store.ts';
 import { runningAgents, runningSessions } from '../sessions.ts';
 import type { Catalog } from './catalog.ts';
-import type { Host } from './host.ts';
+import type { Owner } from './history.ts';
 
 const JUST_STARTED_MS = 15_000;
-/** A call can wait this long for the user's permission. An older one was left by a crash. */
-const LONGEST_WAIT_MS = 30 * 60_000;
 // Some versions of opencode set no marker, so where no host has left one, a call that has only just started counts.
-function ownCalls(calls: RunningCall[], host: Host, variables: Variables): RunningCall[] {
+function ownCalls(calls: RunningCall[], owner: Owner, variables: Variables): RunningCall[] {
   const running = runningAgents(variables);
-  if (running.length > 0 && !running.includes(host.source)) return [];
+  if (running.length > 0 && !running.includes(owner.source)) return [];
   const within = (age: number): RunningCall[] => calls.filter(({ time }) => Math.abs(Date.now() - time) < age);
   const fresh = within(JUST_STARTED_MS);
   if (fresh.length > 0 || running.length === 0) return fresh;
@@ -21,9 +20,9 @@ function ownCalls(calls: RunningCall[], host: Host, variables: Variables): Runni
 }
 
 /** The sessions that are running this very call. opencode 2.x names its own, and the others are told by time. */
-export function callingSessions({ calls }: Catalog, host: Host, variables: Variables): string[] {
-  const named = runningSessions(host.source, variables);
-  return named.length > 0 ? named : ownCalls(calls, host, variables).map(({ session }) => session);
+export function callingSessions({ calls }: Catalog, owner: Owner, variables: Variables): string[] {
+  const named = runningSessions(owner.source, variables);
+  return named.length > 0 ? named : ownCalls(calls, owner, variables).map(({ session }) => session);
 }
 
 /** A recall call that the host has started and not finished, with the time of its last sign of life. */

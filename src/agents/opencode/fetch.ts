@@ -1,5 +1,6 @@
+import { asArray } from '../../readers/jsonl/fields.ts';
 import { optionalColumn, type Tables } from '../../readers/sqlite/database.ts';
-import { asList, asNumber, asText, literals, type SqlRow, selectJsonFields } from '../../readers/sqlite/sql.ts';
+import { asNumber, asText, literals, type SqlRow, selectJsonFields } from '../../readers/sqlite/sql.ts';
 import { type Generation, importTable, SESSION_TABLE } from './catalog.ts';
 import type { Conversation } from './conversation.ts';
 import * as v1 from './tables-v1.ts';
@@ -25,13 +26,13 @@ const jsonOrNull = (column: string): string => `json(CASE WHEN json_valid(${colu
 // An import can be continued in MiMo. Early versions did not list the messages that they had copied.
 function importTest(imported: unknown): Conversation['isImported'] {
   if (!imported) return () => false;
-  const [time, listed] = asList(imported);
-  const ids = new Set(asList(listed));
+  const [time, listed] = asArray(imported);
+  const ids = new Set(asArray(listed));
   return (message) => (ids.size > 0 ? ids.has(message.id) : message.time <= asNumber(time));
 }
 
 function parseHeadRow([, title, revert, imported]: SqlRow): Pick<Conversation, 'title' | 'revert' | 'isImported'> {
-  const [message, part] = asList(revert);
+  const [message, part] = asArray(revert);
   return {
     title: asText(title),
     revert: { message: asText(message), part: asText(part) },

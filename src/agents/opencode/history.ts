@@ -1,3 +1,6 @@
+import { isAbsolute, join } from 'node:path';
+import type { SourceName } from '../../contract/memory.ts';
+import { listFolder } from '../../readers/files.ts';
 import { type Database, findDatabase } from '../../readers/sqlite/database.ts';
 import { DatabaseSessions } from '../../sessions/database.ts';
 import { SessionStore } from '../../sessions/store.ts';
@@ -6,11 +9,10 @@ import { callingSessions } from './asking.ts';
 import { type Catalog, GENERATIONS, type Generation, readCatalog } from './catalog.ts';
 import { keepsImport, toBatch } from './conversation.ts';
 import { conversationQueries, toConversation } from './fetch.ts';
-import { databasePaths, type Host } from './host.ts';
 
 async function addSessions(
   store: SessionStore,
-  host: Host,
+  owner: Owner,
   database: Database,
   catalog: Catalog,
   generation: Generation,
@@ -28,31 +30,59 @@ async function addSessions(
     const stamp = `${stamps.get(id) ?? id + updated}${keepsImports ? '+imports' : ''}`;
     store.addWhole({ ...session, key: `${path}#${id}`, path, stamp }, async function* (facts) {
       const conversation = toConversation(generation, await rows.of(id));
-      if (conversation) yield toBatch(conversation, facts, { source: host.source, path, keepsImports });
+      if (conversation) yield toBatch(conversation, facts, { source: owner.source, path, keepsImports });
     });
   }
 }
 
-async function addDatabase(scan: Scan, host: Host, path: string): Promise<Catalog | undefined> {
-  const database = findDatabase(scan, path, host.name);
+async function addDatabase(scan: Scan, owner: Owner, path: string): Promise<Catalog | undefined> {
+  const database = findDatabase(scan, path, owner.name);
   if (!database) return undefined;
   const catalog = await scan.cachedAsync(`${path}#catalog`, database.stamp, () => readCatalog(database));
   const store = new SessionStore(scan, path, 'session');
-  for (const generation of GENERATIONS) await addSessions(store, host, database, catalog, generation);
-  store.finish(callingSessions(catalog, host, scan.environment.variables));
+  for (const generation of GENERATIONS) await addSessions(store, owner, database, catalog, generation);
+  store.finish(callingSessions(catalog, owner, scan.environment.variables));
   return catalog;
 }
 
 /** Adds a unit for each wanted session in the host's databases, and gives the catalogs of those that can be read. */
-export async function addHistory(scan: Scan, host: Host): Promise<Catalog[]> {
+export async function addHistory(scan: Scan, owner: Owner): Promise<Catalog[]> {
   const catalogs: Catalog[] = [];
-  for (const path of databasePaths(scan, host)) {
+  for (const path of databasePaths(scan, owner)) {
     try {
-      const catalog = await addDatabase(scan, host, path);
+      const catalog = await addDatabase(scan, owner, path);
       if (catalog) catalogs.push(catalog);
     } catch (error) {
       scan.fail(path, error);
     }
   }
   return catalogs;
+}
+
+/** opencode or one of its forks, which all keep history in the same tables. */
+export interface Owner {
+  source: SourceName;
+  /** Its name in messages. */
+  name: string;
+  dataFolder: string;
+  /** The variable that names another database. */
+  databaseVariable: string;
+  /** The database is `<first stem>.db`; a channel other than the release has `<any stem>-<channel>.db`. */
+  stems: [string, ...string[]];
+}
+
+function namedDatabase(scan: Scan, { dataFolder, databaseVariable }: Owner, name: string): string[] {
+  if (name !== ':memory:') return [isAbsolute(name) ? name : join(dataFolder, name)];
+  scan.looked(dataFolder, 'skipped', `${databaseVariable} is :memory:, so no history is kept`);
+  return [];
+}
+
+/** Where the host's databases may be: the one that its variable names, or those of all channels. */
+export function databasePaths(scan: Scan, owner: Owner): string[] {
+  const named = scan.environment.variables[owner.databaseVariable];
+  if (named) return namedDatabase(scan, owner, named);
+  const channels = listFolder(scan, owner.dataFolder)
+    .map(({ name }) => name)
+    .filter((name) => name.endsWith('.db') && owner.stems.some((stem) => name.startsWith(`${stem}-`)));
+  return [`${owner.stems[0]}.db`, ...channels].map((name) => join(owner.dataFolder, name));
 }

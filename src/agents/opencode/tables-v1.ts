@@ -1,5 +1,6 @@
+import { asArray } from '../../readers/jsonl/fields.ts';
 import { optionalColumn, type Tables } from '../../readers/sqlite/database.ts';
-import { asList, asNumber, asText, groupRows, type SqlRow, selectJsonFields } from '../../readers/sqlite/sql.ts';
+import { asNumber, asText, groupRows, type SqlRow, selectJsonFields } from '../../readers/sqlite/sql.ts';
 import type { StoredMessage, Transcript, Utterance } from './conversation.ts';
 import { backgroundReport, isKnownTool, parseToolUse, toolFields } from './tool-use.ts';
 
@@ -32,7 +33,7 @@ const HOUSEKEEPERS = new Set<unknown>(['dream', 'distill']);
 
 // Nobody speaks in a subagent's or housekeeper's message, in one sent by a hook, or in a summary that failed.
 function identifySpeaker([, , , fields, isSummary, agent]: SqlRow): Speaker | undefined {
-  const [role, , error, provenance, agentName] = asList(fields);
+  const [role, , error, provenance, agentName] = asArray(fields);
   if (agent && (agent !== 'main' || HOUSEKEEPERS.has(agentName))) return undefined;
   if (role === 'user') return provenance ? undefined : 'user';
   if (role !== 'assistant') return undefined;
@@ -45,7 +46,7 @@ function toUtterances(
   speaker: Speaker | undefined,
   isMain: boolean,
 ): Utterance | Utterance[] {
-  const [type, text, synthetic, ignored, summary] = asList(fields);
+  const [type, text, synthetic, ignored, summary] = asArray(fields);
   const part = asText(id);
   if (isMain && type === 'checkpoint') return { type: 'compaction', text: '', part };
   if (isMain && type === 'compaction' && summary) return { type: 'summary', text: asText(summary), part };
@@ -61,7 +62,7 @@ function toMessage(row: SqlRow, parts: SqlRow[]): StoredMessage {
   return {
     id: asText(id),
     // A fork gives its copies new ids, but leaves this time as it was.
-    time: asNumber(asList(fields)[1]) || asNumber(created),
+    time: asNumber(asArray(fields)[1]) || asNumber(created),
     utterances: parts.sort(byId).flatMap((part) => toUtterances(part, speaker, !agent || agent === 'main')),
   };
 }
@@ -70,9 +71,9 @@ function toMessage(row: SqlRow, parts: SqlRow[]): StoredMessage {
 export function toTranscript([messages = [], parts = []]: SqlRow[][]): Transcript {
   const partsOf = groupRows(parts, 2);
   const isKnown = ([, id, , fields]: SqlRow): boolean =>
-    ROLES.has(asList(fields)[0]) && (partsOf.get(id) ?? []).some(([, , , part, tool]) => tool || asList(part)[1]);
+    ROLES.has(asArray(fields)[0]) && (partsOf.get(id) ?? []).some(([, , , part, tool]) => tool || asArray(part)[1]);
   // A prompt of pictures alone, and an answer that failed, hold no text.
-  const finished = messages.filter(([, , , fields]) => fields && !asList(fields)[2]);
+  const finished = messages.filter(([, , , fields]) => fields && !asArray(fields)[2]);
   return {
     messages: messages
       .sort((a, b) => asNumber(a[2]) - asNumber(b[2]) || byId(a, b))

@@ -1,6 +1,6 @@
-import { asFields } from '../../readers/jsonl/fields.ts';
+import { asArray, asFields } from '../../readers/jsonl/fields.ts';
 import type { Tables } from '../../readers/sqlite/database.ts';
-import { asList, asNumber, asText, type SqlRow, selectJsonFields } from '../../readers/sqlite/sql.ts';
+import { asNumber, asText, type SqlRow, selectJsonFields } from '../../readers/sqlite/sql.ts';
 import type { StoredMessage, Transcript, Utterance } from './conversation.ts';
 import { backgroundReport, isKnownTool, parseToolUse, toolFields } from './tool-use.ts';
 
@@ -29,17 +29,17 @@ function typedCommand(command: unknown, exit: unknown, output: unknown): Utteran
 }
 
 function toUtterances(type: unknown, fields: unknown, content: unknown): Utterance[] {
-  const [, text, command, summary, status, exit, output] = asList(fields);
+  const [, text, command, summary, status, exit, output] = asArray(fields);
   if (type === 'user') return [{ type: 'user', text: asText(text) }];
   if (type === 'synthetic') return backgroundReport(asText(text));
   if (type === 'shell') return [typedCommand(command, exit, output)];
-  if (type !== 'compaction') return asList(content).flatMap(contentToUtterance);
+  if (type !== 'compaction') return asArray(content).flatMap(contentToUtterance);
   return status === 'running' || status === 'failed' ? [] : [{ type: 'summary', text: asText(summary) }];
 }
 
 const toMessage = ([, id, , fields, type, created, content]: SqlRow): StoredMessage => ({
   id: asText(id),
-  time: asNumber(asList(fields)[0]) || asNumber(created),
+  time: asNumber(asArray(fields)[0]) || asNumber(created),
   utterances: toUtterances(type, fields, content),
 });
 

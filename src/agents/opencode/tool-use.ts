@@ -1,5 +1,5 @@
-import { asFields, asString, extractProse, type Fields } from '../../readers/jsonl/fields.ts';
-import { asList, asText, literals } from '../../readers/sqlite/sql.ts';
+import { asArray, asFields, asString, extractProse, type Fields } from '../../readers/jsonl/fields.ts';
+import { asText, literals } from '../../readers/sqlite/sql.ts';
 import type { SessionEvent, Tool, ToolResult } from '../../sessions/events.ts';
 import { describeTool, KNOWN_TOOLS } from '../../sessions/tools.ts';
 import type { StoredMessage } from './conversation.ts';
@@ -38,11 +38,11 @@ export const toolFields = (json: string, name: string): string => `json_array(
 
 /** The tool use that `toolFields` describes, in the tables of either generation. */
 export function parseToolUse(fields: unknown): ToolUse | [] {
-  const [name, given, state] = asList(fields);
+  const [name, given, state] = asArray(fields);
   const input = asFields(given);
   const tool = describeCall(name, input);
   if (!tool) return [];
-  const [status, output, content, error, exit] = asList(state);
+  const [status, output, content, error, exit] = asArray(state);
   if (status === 'error') return { type: 'tool', tool, ...readError(error) };
   if (status !== 'completed') return { type: 'tool', tool };
   const printed = asText(output) || extractProse(content);

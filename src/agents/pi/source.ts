@@ -1,31 +1,27 @@
-import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { expandHome } from '../../project/environment.ts';
 import { realPath } from '../../project/paths.ts';
 import { isPresent } from '../../readers/files.ts';
-import { asString, asTime } from '../../readers/jsonl/fields.ts';
-import {
-  directoriesOfLogs,
-  findLogs,
-  foldersToOpen,
-  type PickHeader,
-  withFolderDirectory,
-} from '../../sessions/folders.ts';
+import { asString, asTime, type Fields } from '../../readers/jsonl/fields.ts';
+import { pickFromHead } from '../../readers/jsonl/lines.ts';
+import { findLogs, type Header, namedBy, openFolders, placeSessions } from '../../sessions/folders.ts';
 import { type FoundSession, SessionStore } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';
 import { agentHome } from '../agent.ts';
 import { runningSessions } from '../sessions.ts';
 import { pi } from './agent.ts';
+import { logAdapter } from './log.ts';
 
 /** The sessions of the pi coding agent. */
-export async function discover(scan: Scan): Promise<void> {
+export function discover(scan: Scan): void {
   const { environment } = scan;
   const home = agentHome(pi.home, environment);
   const usual = join(home, 'sessions');
   for (const [at, path] of [usual, ...chosenFolders(scan, usual)].entries()) {
     if (!isPresent(scan, path)) continue;
     const store = new SessionStore(scan, path, 'session');
-    for (const session of at === 0 ? await sessionsByProject(store) : findLogs(scan, path, pickHeader)) {
-      store.addLog(session, async () => (await import('./log.ts')).logAdapter(session.id));
+    for (const session of at === 0 ? sessionsByProject(store) : findSessions(scan, path)) {
+      store.addLog(session, () => logAdapter(session.id));
     }
     store.finish(runningSessions('pi', environment.variables));
   }
@@ -35,8 +31,11 @@ export async function discover(scan: Scan): Promise<void> {
 export const toFolderName = (directory: string): string =>
   `--${directory.replace(/^[/\\]/, '').replace(/[/\\:]/g, '-')}--`;
 
-const pickHeader: PickHeader = ({ type, id, cwd, timestamp }) =>
+const pickHeader = ({ type, id, cwd, timestamp }: Fields): Header | undefined =>
   type === 'session' ? { id: asString(id), directory: asString(cwd), created: asTime(timestamp) } : undefined;
+
+const findSessions = (scan: Scan, folder: string): Iterable<FoundSession> =>
+  findLogs(scan, folder, (path) => pickFromHead(path, pickHeader));
 
 // A folder that the person chose holds every project's files side by side. The running session's path gives away one
 // that was chosen by a flag or a setting.
@@ -50,15 +49,7 @@ function chosenFolders({ environment, project }: Scan, usual: string): string[] 
   return [...new Set(folders)].filter((folder) => !isUsual(folder));
 }
 
-async function sessionsByProject(store: SessionStore): Promise<FoundSession[]> {
-  const { roots } = store.scan.project;
-  const openings = roots.map((root) => toFolderName(root).slice(0, -1));
-  const names = await foldersToOpen(store, {
-    mayBeOurs: (name) => openings.some((opening) => name.startsWith(opening)),
-    readDirectories: (folder) => directoriesOfLogs(folder, pickHeader),
-  });
-  return names.flatMap((name) => {
-    const root = roots.find((path) => toFolderName(path) === name);
-    return withFolderDirectory(store, findLogs(store.scan, store.path + sep + name, pickHeader), root);
-  });
-}
+const sessionsByProject = (store: SessionStore): FoundSession[] =>
+  openFolders(store, { ...namedBy(store.scan, toFolderName), findSessions }).flatMap((folder) =>
+    placeSessions(store, folder),
+  );

@@ -59,7 +59,7 @@ function reportEvents(notice: string, id: PartId): SessionEvent[] {
   const report = elementText(notice, 'result');
   const isFromAgent = elementText(notice, 'summary')?.startsWith('Agent ');
   if (!report || !isFromAgent || elementText(notice, 'status') !== 'completed') return [];
-  const text = report.replace(/&(lt|gt|quot|apos|amp);/g, (_, name: string) => ENTITIES[name] as string);
+  const text = report.replace(/&(lt|gt|quot|apos|amp);/g, (entity, name: string) => ENTITIES[name] ?? entity);
   return [{ type: 'finding', id: id(0), text }];
 }
 

@@ -1,25 +1,21 @@
-import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { expandHome } from '../../project/environment.ts';
 import { quietStat, realPath } from '../../project/paths.ts';
 import { isPresent } from '../../readers/files.ts';
-import { asString, asTime } from '../../readers/jsonl/fields.ts';
+import { asString, asTime, type Fields } from '../../readers/jsonl/fields.ts';
+import { pickFromHead } from '../../readers/jsonl/lines.ts';
 import { addMemories } from '../../readers/memory-folder.ts';
-import {
-  directoriesOfLogs,
-  findLogs,
-  foldersToOpen,
-  type PickHeader,
-  withFolderDirectory,
-} from '../../sessions/folders.ts';
+import { findLogs, type Header, namedBy, openFolders, placeSessions } from '../../sessions/folders.ts';
 import { type FoundSession, SessionStore } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';
 import { agentHome } from '../agent.ts';
 import { addGlobalMemory } from '../gemini-cli/global-memory.ts';
 import { runningSessions } from '../sessions.ts';
 import { qwenCode } from './agent.ts';
+import { chatAdapter } from './chat.ts';
 
 /** Qwen Code's chats and memory. */
-export async function discover(scan: Scan): Promise<void> {
+export function discover(scan: Scan): void {
   const { variables } = scan.environment;
   const locate = (path: string): string => resolve(scan.project.root, expandHome(path, scan.environment));
   const config = agentHome(qwenCode.home, scan.environment, scan.project.root);
@@ -29,7 +25,7 @@ export async function discover(scan: Scan): Promise<void> {
   const present = [...new Set([config, data, memory])].filter((folder) => isPresent(scan, folder));
   if (present.includes(config)) addGlobalMemory(scan, 'qwen-code', join(config, 'QWEN.md'));
   if (present.includes(memory)) addMemories(scan, 'qwen-code', { path: join(memory, 'memories') });
-  const chats = present.includes(data) ? await addChats(scan, join(data, 'projects')) : new Map();
+  const chats = present.includes(data) ? addChats(scan, join(data, 'projects')) : new Map();
   if (present.includes(memory)) addProjectMemory(scan, join(memory, 'projects'), chats);
 }
 
@@ -38,7 +34,7 @@ export const toFolderName = (directory: string): string =>
   (process.platform === 'win32' ? directory.toLowerCase() : directory).replace(/[^A-Za-z0-9]/g, '-');
 
 // A branch copies lines with their times, and must count as younger than the chat that it came from.
-const pickHeader: PickHeader = ({ cwd, timestamp, forkedFrom }) =>
+const pickHeader = ({ cwd, timestamp, forkedFrom }: Fields): Header | undefined =>
   asString(cwd)
     ? { directory: asString(cwd), created: (asTime(timestamp) ?? 0) + (forkedFrom ? 1 : 0) || undefined }
     : undefined;
@@ -52,29 +48,18 @@ function runningDataFolder({ environment }: Scan): string | undefined {
 }
 
 /** Offers the chats that are asked for. Gives all those in the folders that were opened, by the folder's name. */
-async function addChats(scan: Scan, path: string): Promise<Map<string, FoundSession[]>> {
+function addChats(scan: Scan, path: string): Map<string, FoundSession[]> {
   const store = new SessionStore(scan, path, 'chat');
-  const { roots } = scan.project;
-  const names = await foldersToOpen(store, {
-    mayBeOurs: (name) => roots.some((root) => name.startsWith(toFolderName(root))),
-    readDirectories: (folder) => directoriesOfLogs(join(folder, 'chats'), pickHeader),
-  });
-  const found = new Map<string, FoundSession[]>();
-  for (const name of names) {
-    const chats = ['chats', `chats${sep}archive`].flatMap((inner) =>
-      findLogs(scan, join(path, name, inner), pickHeader),
-    );
-    found.set(name, chats);
-    for (const chat of withFolderDirectory(
-      store,
-      chats,
-      roots.find((root) => toFolderName(root) === name),
-    )) {
-      store.addLog(chat, async () => (await import('./chat.ts')).chatAdapter(chat.id));
-    }
-  }
+  const folders = openFolders(store, { ...namedBy(scan, toFolderName), findSessions });
+  for (const chat of folders.flatMap((folder) => placeSessions(store, folder)))
+    store.addLog(chat, () => chatAdapter(chat.id));
   store.finish(runningSessions('qwen-code', scan.environment.variables));
-  return found;
+  return new Map(folders.map(({ name, sessions }) => [name, sessions]));
+}
+
+function* findSessions(scan: Scan, folder: string): Generator<FoundSession> {
+  for (const inner of ['chats', 'chats/archive'])
+    yield* findLogs(scan, join(folder, inner), (path) => pickFromHead(path, pickHeader));
 }
 
 // Only the chats beside a memory folder show that another project has the same folder name.

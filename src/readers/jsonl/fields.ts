@@ -11,7 +11,7 @@ export const isFields = (value: unknown): value is Fields =>
 
 export const asFields = (value: unknown): Fields => (isFields(value) ? value : NO_FIELDS);
 
-export const asArray = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : []);
+export const asArray = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 /** A string that is not empty. */
 export const asString = (value: unknown): string | undefined => (typeof value === 'string' && value) || undefined;

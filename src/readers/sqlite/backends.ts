@@ -2,7 +2,8 @@ import { devNull } from 'node:os';
 import { dirname } from 'node:path';
 import { findProgram } from '../../project/project.ts';
 import type { Scan } from '../../sources/source.ts';
-import { asList, type SqlRow } from './sql.ts';
+import { asArray } from '../jsonl/fields.ts';
+import type { SqlRow } from './sql.ts';
 
 /** Opens a database by its URI, runs `setup`, and gives the rows of each statement. Throws SQLite's own message. */
 export type Backend = (uri: string, setup: string, statements: string[]) => Promise<SqlRow[][]>;
@@ -38,7 +39,7 @@ const queryRows = (connection: Connection, sql: string): SqlRow[] =>
   connection
     .prepare(`WITH result(line) AS (${sql}) SELECT line FROM result`)
     .all()
-    .map(({ line }) => asList(JSON.parse(line)));
+    .map(({ line }) => asArray(JSON.parse(line)));
 
 /** The back end on `node:sqlite`, if this Node has a usable one. */
 export function builtinBackend(): Backend | undefined {
@@ -65,7 +66,7 @@ function parseOutput(output: string): SqlRow[][] {
   const results: SqlRow[][] = [];
   let rows: SqlRow[] = [];
   for (const line of output.split('\n')) {
-    if (line.startsWith('[')) rows.push(asList(JSON.parse(line)));
+    if (line.startsWith('[')) rows.push(asArray(JSON.parse(line)));
     if (!line.startsWith(END_OF_ROWS)) continue;
     results.push(rows);
     rows = [];

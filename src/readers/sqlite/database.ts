@@ -2,9 +2,10 @@ import { quietStat, realPath } from '../../project/paths.ts';
 import type { Scan } from '../../sources/source.ts';
 import { shortHash } from '../../text/hash.ts';
 import { stampOf, statFile } from '../files.ts';
+import { asArray } from '../jsonl/fields.ts';
 import { isOpenHere, readStart } from './access.ts';
 import { databaseError, query } from './query.ts';
-import { asList, asText, literals, type SqlRow } from './sql.ts';
+import { asText, literals, type SqlRow } from './sql.ts';
 
 /** An SQLite file that another program owns. Nothing is opened until `query`, and nothing stays open after it. */
 export interface Database {
@@ -65,7 +66,7 @@ export async function readSchema(database: Database, names: string[]): Promise<S
      FROM sqlite_master t WHERE t.type = 'table' AND t.rootpage > 0 AND t.name IN ${literals(names)}`,
     'SELECT json_array(1) FROM sqlite_master LIMIT 1',
   );
-  const tables = Object.fromEntries(found.map(([name, columns]) => [asText(name), asList(columns).map(asText)]));
+  const tables = Object.fromEntries(found.map(([name, columns]) => [asText(name), asArray(columns).map(asText)]));
   return { tables, blank: anything.length === 0 };
 }
 

@@ -16,8 +16,6 @@ export function selectJsonFields(column: string, ...fields: string[]): string {
 // SQLite lets any column hold any type, so each value is checked as it is taken.
 export const asText = (value: unknown): string => (typeof value === 'string' ? value : '');
 export const asNumber = (value: unknown): number => (typeof value === 'number' ? value : 0);
-export const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-
 /** A statement that gives nothing, in place of one for a table that this version of a store lacks. */
 export const NO_ROWS = 'SELECT json_array() WHERE 0';
 

@@ -1,5 +1,5 @@
 import { join, posix } from 'node:path';
-import { isSubagentHeader } from '../../agents/codex/header.ts';
+import { isSubagentHeader } from '../../agents/codex/rollouts.ts';
 import { RecallError } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import { findExclusion } from '../../exclusions/exclusions.ts';

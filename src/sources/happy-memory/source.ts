@@ -2,8 +2,9 @@ import { dirname, join } from 'node:path';
 import { RecallError } from '../../contract/errors.ts';
 import { isInside, realPath } from '../../project/paths.ts';
 import { readGitConfig } from '../../project/repository.ts';
+import { asArray } from '../../readers/jsonl/fields.ts';
 import { type Database, findDatabase, readSchema, requireTables } from '../../readers/sqlite/database.ts';
-import { asList, asNumber, asText, literal, type SqlRow } from '../../readers/sqlite/sql.ts';
+import { asNumber, asText, literal, type SqlRow } from '../../readers/sqlite/sql.ts';
 import type { Batch, Entry, Scan, Source } from '../source.ts';
 
 /** happy-memory's SQLite store, beside the git folder that all worktrees share. */
@@ -74,8 +75,8 @@ const asGrade = (value: unknown): number | undefined => [1, 2, 3, 4, 5].find((gr
 
 // As happy-memory shows them: the first spelling used, in the order of the normalised names.
 const orderTags = (pairs: unknown): string[] =>
-  asList(pairs)
-    .map((pair) => asList(pair).map(asText))
+  asArray(pairs)
+    .map((pair) => asArray(pair).map(asText))
     .sort(([a = ''], [b = '']) => (a < b ? -1 : 1))
     .flatMap(([, name]) => name || []);
 

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { cacheKey, stampOf } from '../../readers/files.ts';
+import { stampOf } from '../../readers/files.ts';
 import { markdownUnit, readText } from '../../readers/markdown/unit.ts';
 import { findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
-import type { Wanted } from '../../sessions/wanted.ts';
+import type { Wanted } from '../../sessions/store.ts';
 import type { Entry, Scan } from '../../sources/source.ts';
 import { shortHash } from '../../text/hash.ts';
+import { countLines } from '../../text/lines.ts';
 import { EVERYWHERE, resolveAppliesTo } from './applies-to.ts';
-import { splitTaskGroups } from './task-groups.ts';
 
 /** `MEMORY.md`, with the directory for which each of its task groups is asked for. */
 export interface Handbook {
@@ -19,7 +19,7 @@ export function openHandbook(scan: Scan, folder: string, wanted: Wanted): Handbo
   const file = findFile(scan, join(folder, 'MEMORY.md'));
   if (!file) return undefined;
   try {
-    const outline = scan.cached(cacheKey(file.path, file.stats), stampOf(file.stats), () =>
+    const outline = scan.cached(file.path, stampOf(file.stats), () =>
       splitTaskGroups(readText(file.path)).map(({ cwd, skills }) => ({ cwd, skills })),
     );
     return {
@@ -95,5 +95,40 @@ async function readGroupFacts(
   return splitTaskGroups(text).flatMap((group, at) => {
     const scope = groups[at]?.directory === EVERYWHERE ? 'global' : 'project';
     return isTaken(at) ? groupFacts(group, { scope, time }) : [];
+  });
+}
+
+/** A `# Task Group` block of `MEMORY.md`, or whatever stands before the first. */
+export interface TaskGroup {
+  text: string;
+  /** The number of lines before it. */
+  offset: number;
+  title: string | undefined;
+  /** What `applies_to` says of the working directory; empty if nothing. */
+  cwd: string;
+  /** The learned skills to which it points. */
+  skills: string[];
+}
+
+const LONGEST_CWD = 2000;
+
+export function splitTaskGroups(file: string): TaskGroup[] {
+  let lines = 0;
+  return file.split(/^(?=#{1,2} {1,4}Task Group\b)/im).map((text) => {
+    const offset = lines;
+    lines += countLines(text, 0, text.length);
+    const applies = /^[-* ]{0,4}applies_to\*{0,2}:\*{0,2}(.*)/im.exec(text)?.[1]?.slice(0, LONGEST_CWD) ?? '';
+    return {
+      text,
+      offset,
+      title: /^#{1,2} {1,4}Task Group:?(.*)/i.exec(text)?.[1]?.trim(),
+      cwd: applies
+        .replace(/\breuse_rule=.*/, '')
+        .replaceAll(';', ',')
+        .replace(/^ *cwd=/, '')
+        .replace(/, ?$/, '')
+        .trim(),
+      skills: [...text.matchAll(/\bskills\/([\w.-]{1,100})\/SKILL\.md/g)].map(([, name = '']) => name),
+    };
   });
 }
