@@ -35,6 +35,7 @@ async function* readFile(path: string, toEntries: ToEntries): AsyncIterable<Batc
     return;
   }
   if (!isUnicode(bytes)) warn('encoding', NOT_UNICODE);
+  // It brings the YAML and TOML libraries, which a call with no changed file does not need.
   const { parseDocument } = await import('./document.ts');
   yield { entries: await toEntries(parseDocument(text, warn), warn), warnings };
 }

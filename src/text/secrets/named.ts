@@ -144,7 +144,6 @@ const LONGEST_HEADING = 40;
 /** The values in a table that a telling word at the head of their column gives away. */
 export function columnSecrets(text: string): SecretSpan[] {
   const spans: SecretSpan[] = [];
-  if (!text.includes('|')) return spans;
   for (const { 0: rule, index } of text.matchAll(RULE)) {
     const header = text.slice(text.lastIndexOf('\n', index - 1) + 1, index);
     const grades = header.includes('|') ? header.split('|').map(lowestGradeUnder) : [];

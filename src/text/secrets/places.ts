@@ -3,8 +3,6 @@ import { Grade, gradeValue, LONGEST_JUDGED } from './values.ts';
 
 /** A place where a secret stands with no name before it. */
 interface SecretContext {
-  /** The pattern is only tried on a text that holds this. It is found quickest if its first character is rare. */
-  clue: string;
   lowestGrade: Grade;
   /** Its group is the value. */
   pattern: RegExp;
@@ -15,9 +13,9 @@ const USER = /[\w.@-]{0,100}/.source;
 const COOKIES = /["']?(?:[\w.-]{1,60}=[^\s;]{0,200}; ?){0,8}[\w.-]{1,60}=/.source;
 const COOKIE_VALUE = /([^\s;"'`]+)/.source;
 
-function place(clue: string, lowestGrade: Grade, ...parts: (RegExp | string)[]): SecretContext {
+function place(lowestGrade: Grade, ...parts: (RegExp | string)[]): SecretContext {
   const source = parts.map((part) => (typeof part === 'string' ? part : part.source)).join('');
-  return { clue, lowestGrade, pattern: new RegExp(source, 'dgm') };
+  return { lowestGrade, pattern: new RegExp(source, 'dgm') };
 }
 
 // The flag, without its first dash, by which each of these programs takes a password.
@@ -39,67 +37,55 @@ const IS_THE = / [ai]s (?:the|my|our|your) (?<=([^\s"'`]{6,200})["'`]? [ai]s \w{
 const PLACES: SecretContext[] = [
   // scheme://user:…@host, where the password may hold `@` and `/`
   place(
-    '@',
     Grade.word,
     /:\/\/[^\s:/@[]{0,100}:(?!\d{1,5}[/?#,)\]|]|pass@)/,
     /((?:(?!:\/\/)[^\s"'`<>@]){1,300}(?:@[^\s"'`<>@/,]{0,100}|@\w{1,20}\/\w{1,20}){0,3})@(?=[\w[$<{])/,
   ),
   // scheme://…@host
-  place('@', Grade.id, /:\/\/([\w-]{20,200})(?::[\w-]{0,20})?@/),
+  place(Grade.id, /:\/\/([\w-]{20,200})(?::[\w-]{0,20})?@/),
   // user:…@tcp(host)
-  place('@tcp(', Grade.word, /@tcp\((?<=\w:([^\s:]{1,100})@tcp\()/),
+  place(Grade.word, /@tcp\((?<=\w:([^\s:]{1,100})@tcp\()/),
   // user/…@host, which could also be a package and its version unless a database's client is named
-  place('@', Grade.random, /@(?=\w)(?<=(?:^|[\s"'=]|:thin:)\w{1,30}[/:]([^\s/:@"'`]{8,100})@)/),
+  place(Grade.random, /@(?=\w)(?<=(?:^|[\s"'=]|:thin:)\w{1,30}[/:]([^\s/:@"'`]{8,100})@)/),
   place(
-    '@',
     Grade.word,
     /@(?<=\b(?:sqlplus|sqlldr|sql|rman|expdp|impdp) (?:\S{1,40} ){0,3}["']?\w{1,30}\/([^\s@"'`]{1,100})@)/,
   ),
   // host:5432:database:user:…
-  place(':5432:', Grade.madeUp, /:5432:[\w*-]{1,40}:[\w-]{1,40}:(\S{1,100})$/),
-  place(
-    'hooks',
-    Grade.word,
-    /(?:slack\.com\/services\/\w{1,20}|discord\.com\/api\/webhooks)\/\w{1,30}\/([\w-]{20,200})/,
-  ),
+  place(Grade.madeUp, /:5432:[\w*-]{1,40}:[\w-]{1,40}:(\S{1,100})$/),
+  place(Grade.word, /(?:slack\.com\/services\/\w{1,20}|discord\.com\/api\/webhooks)\/\w{1,30}\/([\w-]{20,200})/),
   // Each value of a Cookie header, and of curl's flag for one
-  place('kie', Grade.id, `=(?<=ookie["']?:? ?${COOKIES})${COOKIE_VALUE}`),
-  place('-b', Grade.id, `=(?<=\\bcurl(?: [^\\n|;&]{0,200})? -b ?${COOKIES})${COOKIE_VALUE}`),
+  place(Grade.id, `=(?<=ookie["']?:? ?${COOKIES})${COOKIE_VALUE}`),
+  place(Grade.id, `=(?<=\\bcurl(?: [^\\n|;&]{0,200})? -b ?${COOKIES})${COOKIE_VALUE}`),
   // redis-cli -a …, and then the like flags of any other program
-  place('-', Grade.word, ` -(?:${PASSWORD_FLAGS.join('|')})["']?`, VALUE),
-  place('-', Grade.random, ` -[pPakwu] ["']?(?:${USER}:)?`, VALUE),
-  place('SecureString', Grade.madeUp, /SecureString (?:-String )?["']/, VALUE),
+  place(Grade.word, ` -(?:${PASSWORD_FLAGS.join('|')})["']?`, VALUE),
+  place(Grade.random, ` -[pPakwu] ["']?(?:${USER}:)?`, VALUE),
+  place(Grade.madeUp, /SecureString (?:-String )?["']/, VALUE),
   // echo … | docker login
   place(
-    '|',
     Grade.madeUp,
     /(?:echo|printf) (?:-n )?["']?(?:\w{1,30}:)?([^\s"']{1,200})["']? ?\|/,
     /[^\n|]{0,100}?(?:passw|secret|token|login|sudo -S)/,
   ),
   // login("user", "…"), connect(url, "root", "…")
   place(
-    '(',
     Grade.madeUp,
     /["'], ?["']/,
     `(?<=(?:(?:[Aa]uth|[Ll]ogin|Credentials?)[ =]{0,3}\\(|[Cc]onnect\\w{0,3}\\([^\\s,]{1,100}, ?)["']${USER}["'], ?["'])`,
     VALUE,
   ),
   // credentials: user / …
-  place('/', Grade.madeUp, `(?:ogin|reds|redentials)(?::| are| is| with) \\w${USER} ?/ ?`, VALUE),
+  place(Grade.madeUp, `(?:ogin|reds|redentials)(?::| are| is| with) \\w${USER} ?/ ?`, VALUE),
   // use … as the password
-  place('word', Grade.madeUp, IS_THE, /password\b(?! \w{4})/),
-  place('s ', Grade.id, IS_THE, /(?:key|token|secret)\b(?! \w{4})/),
+  place(Grade.madeUp, IS_THE, /password\b(?! \w{4})/),
+  place(Grade.id, IS_THE, /(?:key|token|secret)\b(?! \w{4})/),
 ];
 
 /** The values that their place in a URL, a command or a sentence gives away. */
 export function placedSecrets(text: string): SecretSpan[] {
-  let spans: SecretSpan[] = [];
-  for (const { clue, lowestGrade, pattern } of PLACES) {
-    if (!text.includes(clue)) continue;
-    const found = findSpans(text, pattern, ({ 1: value = '', indices }) =>
+  return PLACES.flatMap(({ lowestGrade, pattern }) =>
+    findSpans(text, pattern, ({ 1: value = '', indices }) =>
       gradeValue(value.slice(0, LONGEST_JUDGED), true) >= lowestGrade ? indices?.[1] : undefined,
-    );
-    if (found.length > 0) spans = spans.concat(found);
-  }
-  return spans;
+    ),
+  );
 }

@@ -48,7 +48,6 @@ const startsWord = (text: string, at: number): boolean =>
 
 /** PEM private keys, to their last line or as far as they were pasted. A header that is only mentioned is no key. */
 export function privateKeys(text: string): SecretSpan[] {
-  if (!text.includes('PRIVATE KEY')) return [];
   return findSpans(text, KEY_HEADER, ({ index }, body) => {
     const dashes = text.indexOf('-----', body);
     const footer = dashes < 0 ? null : matchAt(text, KEY_FOOTER, dashes);
