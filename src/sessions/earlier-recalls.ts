@@ -14,7 +14,7 @@ const RECALL_CALL = new RegExp(
 /** Whether a shell command runs this product's `recall`. */
 export const isRecallCommand = (command: string): boolean => command.includes('recall') && RECALL_CALL.test(command);
 
-// Some hosts log the prompt hook's reminder as a part of the prompt, in an element of their own.
+// Some agents log the prompt hook's reminder as a part of the prompt, in an element of their own.
 const REMINDER = new RegExp(
   String.raw`(?:<[\w-]{1,40}>\s{0,4})?${REMINDER_OPENING}[^\n<]*(?:\s{0,4}</[\w-]{1,40}>)?`,
   'g',

@@ -1,4 +1,4 @@
-// What an adapter makes of its host's log. Everything else about a session is worked out from these.
+// What an adapter makes of its agent's log. Everything else about a session is worked out from these.
 
 /** One record of a log, or one message of a database. */
 export interface Step {
@@ -25,9 +25,9 @@ export type SessionEvent =
   | ToolResult
   /** A record that may be a message, in a form that the adapter does not know. It keeps its place in the session's tree. */
   | { type: 'unknown' }
-  /** The host dropped the earlier messages from the model's context, with or without a summary. */
+  /** The agent dropped the earlier messages from the model's context, with or without a summary. */
   | { type: 'compaction' }
-  /** The host itself made a commit, with no command to show it. */
+  /** The agent itself made a commit, with no command to show it. */
   | { type: 'commit'; hash: string | undefined; subject: string }
   /** The last title of the highest rank is the session's. */
   | { type: 'title'; text: string; rank: number }
@@ -42,7 +42,7 @@ export interface Prompt {
   text: string;
   /** The person said it while refusing a tool call. */
   isRefusal?: boolean | undefined;
-  /** The plan that the host wrote into this prompt, when the person approved it and began a new session. */
+  /** The plan that the agent wrote into this prompt, when the person approved it and began a new session. */
   approvedPlan?: string | undefined;
 }
 
@@ -76,7 +76,7 @@ export interface ToolCall {
   type: 'call';
   /** The id of its turn. The turn for its result gets an id that is made from this one. */
   id: string;
-  /** The host's name for the call, which its result repeats. */
+  /** The agent's name for the call, which its result repeats. */
   call: string | undefined;
   tool: Tool;
 }
@@ -85,12 +85,12 @@ export interface ToolCall {
 export interface ToolResult {
   type: 'result';
   call: string | undefined;
-  /** The output, without the host's wrapping. */
+  /** The output, without the agent's wrapping. */
   text: string;
   /** In place of `text`: what the person chose, by the id of each question. */
   choices?: [id: unknown, chosen: readonly unknown[]][];
   exitCode?: number | undefined;
-  /** `failed`: the host marks it as an error. `refused`: the person did not let it run. */
+  /** `failed`: the agent marks it as an error. `refused`: the person did not let it run. */
   outcome?: 'failed' | 'refused' | undefined;
   /** The command is still running, and polls will name it by this. */
   process?: string | undefined;

@@ -44,7 +44,7 @@ export class Exchange {
 
   addStatement({ type, id, text }: Statement, moment: Moment): void {
     if (type === 'finding' && isRecallOutcome(text)) return;
-    // Hosts log a plan, a report or a summary in more than one place.
+    // Agents log a plan, a report or a summary in more than one place.
     if (type === 'reply' || !this.turns.some((turn) => turn.role === type && turn.content === text.trim())) {
       this.addTurn(type, id, text, moment);
     }
@@ -155,7 +155,7 @@ const resultId = (callId: string, earlier = 0): string =>
   callId.replace(/[^-]*$/, shortHash(callId, `result${earlier || ''}`));
 
 /** The text of an `answer` turn: each question with what the person chose, or nothing if they chose nothing. */
-export function describeAnswer(questions: Question[], { text, choices }: ToolResult): string {
+function describeAnswer(questions: Question[], { text, choices }: ToolResult): string {
   if (choices) return choices.flatMap(([id, chosen]) => describeChoice(questions, id, chosen)).join('\n\n');
   const asked = questions.map((question) => question.text).join('\n');
   const isRepeated = text.includes(asked.split('\n', 1)[0] ?? '');

@@ -47,7 +47,7 @@ export function liveJsonFiles(names: string[]): string[] {
 }
 
 /** How one agent names its folders, and what is in them. */
-export interface FolderLayout<Found> {
+interface FolderLayout<Found> {
   /** Whether a folder may be named for one of the project's roots, or for something under one. */
   mayBeOurs(name: string): boolean;
   /** The project's root for which a folder is named. Other directories may give the same name. */

@@ -6,7 +6,7 @@ import type { Step } from './events.ts';
 import { FormatCheck, readCheckedSession } from './format-check.ts';
 import { Session, type SessionFacts, type SessionState } from './session.ts';
 
-/** What the records of one host's JSONL log mean. */
+/** What the records of one agent's JSONL log mean. */
 export interface Adapter<State extends object = object> {
   /**
    * What is remembered from one record to the next. It is kept in the cache, so it is small, plain JSON with no stored

@@ -23,7 +23,7 @@ export interface SessionState {
 /** An agent that works on without a prompt gets a new exchange after this many turns, to bound the work on one. */
 const MOST_TURNS = 1000;
 
-/** Turns the steps of one session, from any host, into entries. */
+/** Turns the steps of one session, from any agent, into entries. */
 export class Session {
   private readonly facts: SessionFacts;
   private readonly branches: Branches;

@@ -26,7 +26,7 @@ export interface FoundSession
 }
 
 /** Why a session, or a whole folder of them, is not read. */
-export type Omission =
+type Omission =
   'subagent' | 'otherProject' | 'otherFolder' | 'unplaced' | 'reverted' | 'copy' | 'elsewhere' | 'excluded';
 
 const OMISSIONS: Record<Omission, (count: number) => string> = {
@@ -57,7 +57,7 @@ export class SessionStore {
   private remotes: string[] | undefined;
   private taken = 0;
 
-  /** `noun` is the host's word for one session's log. */
+  /** `noun` is the agent's word for one session's log. */
   constructor(scan: Scan, path: string, noun: string) {
     this.scan = scan;
     this.path = path;

@@ -55,7 +55,7 @@ function findNeighbourRepository({ project }: Scan, name: string): string | unde
 }
 
 /** A folder that `autoMemoryDirectory` names. One that the repository names is confined to it. */
-export interface NamedFolder {
+interface NamedFolder {
   path: string;
   confinedTo?: string;
 }
@@ -63,7 +63,7 @@ export interface NamedFolder {
 const LARGEST_SETTINGS = 1024 * 1024;
 
 /** The folder that the strongest settings name for auto-memory, if any does. */
-export function namedMemoryFolder(scan: Scan, config: string): NamedFolder | undefined {
+function namedMemoryFolder(scan: Scan, config: string): NamedFolder | undefined {
   const { root } = scan.project;
   for (const name of ['settings.local.json', 'settings.json']) {
     const file = join(root, '.claude', name);

@@ -39,7 +39,7 @@ export function discover(scan: Scan): void {
 }
 
 /** The folders under `projects/` that may hold something of this project. */
-export function findFolders(store: SessionStore): LogFolder<FoundSession>[] {
+function findFolders(store: SessionStore): LogFolder<FoundSession>[] {
   const { scan } = store;
   const isUnderRoot = makeFolderNameTest(scan.project.roots);
   const chosen = readFolderNameVariable(scan);
@@ -72,7 +72,7 @@ function* findTranscripts(scan: Scan, folder: string): Generator<FoundSession> {
 const TAIL_BYTES = 256 * 1024;
 
 /** The working directory that a transcript in the folder of this name belongs to, if it names one. */
-export function readWorkingDirectory(path: string, folder: string): string | undefined {
+function readWorkingDirectory(path: string, folder: string): string | undefined {
   const first = pickFromHead(path, (record) => asString(record.cwd));
   if (!first || isNamedFor(folder, first)) return first;
   return ifReadable(() => findLaterDirectory(path, folder)) ?? first;

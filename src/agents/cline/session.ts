@@ -18,7 +18,7 @@ import { describeTool } from '../../sessions/tools.ts';
 import type { Batch } from '../../sources/source.ts';
 
 /** The JSON values of a session's files. */
-export type SessionFiles = Record<'manifest' | 'messages' | 'compaction', unknown>;
+type SessionFiles = Record<'manifest' | 'messages' | 'compaction', unknown>;
 
 const INJECTED = /^(?:\[SYSTEM\]|\[cline-legacy-resume-warning|Warning: this is a legacy conversation)/;
 const WRAPPING = /^<user_(?:input|command)\b[^>]{0,200}>|<\/user_(?:input|command)>$/g;

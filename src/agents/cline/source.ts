@@ -63,7 +63,7 @@ const SENT = 'api_conversation_history.json';
 const DIRECTORY = /^# Current Work(?:ing|space) Directory \(((?:\/|[A-Za-z]:).*)\) Files$/m;
 
 /** Offers the tasks under a folder of Cline's earlier format, which Roo Code shares. */
-export function addTasks(scan: Scan, base: string): void {
+function addTasks(scan: Scan, base: string): void {
   const store = new SessionStore(scan, join(base, 'tasks'), 'task');
   const listed = new Map(readCached(scan, join(base, 'state', 'taskHistory.json'), readTaskList));
   for (const id of namesIn(scan, store.path)) {

@@ -128,14 +128,14 @@ class TaskReader {
 type Outcome = Pick<ToolResult, 'exitCode' | 'outcome'>;
 
 /** By a command or an edited path: how each call with it ended, in order. */
-export type Outcomes = Map<string, Outcome[]>;
+type Outcomes = Map<string, Outcome[]>;
 
 const RESULT_HEADER = /^\[(\w+) for '(.*?)'\] Result:\s*/s;
 const REFUSAL = /^(?:The user denied this operation|\{"status":"denied")/;
 const FAILURE = /^(?:The tool execution failed|\{"status":"error"|Unable to apply diff)/;
 const EXIT_CODE = /\bexit code:? (-?\d+)/i;
 
-export function readOutcomes(sent: unknown): Outcomes {
+function readOutcomes(sent: unknown): Outcomes {
   const outcomes: Outcomes = new Map();
   const subjects = new Map<unknown, string | undefined>();
   function add(subject: string | undefined, text: string): void {

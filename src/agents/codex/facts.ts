@@ -10,7 +10,7 @@ const BOOKKEEPING = /^(?:rollout_summary_files|keywords|what.s in memory)/i;
 const METADATA = /^(?:scope|applies_to)\*{0,2}:|^v\d+$/i;
 
 /** The spelling under which two copies of a fact are the same. */
-export const normalizeFact = (fact: string): string =>
+const normalizeFact = (fact: string): string =>
   fact.toLowerCase().replace(/\[task [^\]]{0,40}\]|[^\p{L}\p{N}]/gu, '') || fact;
 
 /** One memory for each fact of a task group. */

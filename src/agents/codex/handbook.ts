@@ -112,7 +112,7 @@ export interface TaskGroup {
 
 const LONGEST_CWD = 2000;
 
-export function splitTaskGroups(file: string): TaskGroup[] {
+function splitTaskGroups(file: string): TaskGroup[] {
   let lines = 0;
   return file.split(/^(?=#{1,2} {1,4}Task Group\b)/im).map((text) => {
     const offset = lines;

@@ -88,7 +88,7 @@ const HEADER = /^\s*(?:[a-z_]{1,40}:.*(?:\n|$)){0,20}\s*/;
  * Adds the summary of one thread as a digest, if its directory is asked for, and says whether it is.
  * `added` names the threads that have a digest already, each with the time up to which it goes.
  */
-export function addThreadSummary(scan: Scan, file: MarkdownFile, wanted: Wanted, added: Set<string>): boolean {
+function addThreadSummary(scan: Scan, file: MarkdownFile, wanted: Wanted, added: Set<string>): boolean {
   try {
     const [cwd, thread, time] = scan.cached(file.path, stampOf(file.stats), () => {
       const text = readText(file.path);

@@ -103,15 +103,15 @@ function utteranceEvents(state: State, stream: Stream, utterance: Utterance): Se
   return plan && !prose.trim() ? [{ type: 'plan', id, text: plan }] : [{ type: 'reply', id, text: prose }, ...plans];
 }
 
-export type Stream = 'items' | 'events';
+type Stream = 'items' | 'events';
 
 /** For each stream, the fingerprints of its latest utterances that the other has not yet repeated. */
-export type Unpaired = Record<Stream, number[]>;
+type Unpaired = Record<Stream, number[]>;
 
 const MOST_UNPAIRED = 32;
 
 /** What both copies of an utterance share. The streams join parts differently, and only one keeps a plan inline. */
-export function makeFingerprint({ type, text }: Utterance): number {
+function makeFingerprint({ type, text }: Utterance): number {
   const words = withoutElement(text, 'proposed_plan').trim() || text;
   return hashText(type + words.replace(/\s+/g, ''));
 }
@@ -120,7 +120,7 @@ export function makeFingerprint({ type, text }: Utterance): number {
  * Whether the other stream already had this utterance. Pairing them, and not choosing a stream, keeps what
  * only one has, and keeps words that were truly said twice.
  */
-export function isTwin(unpaired: Unpaired, stream: Stream, fingerprint: number): boolean {
+function isTwin(unpaired: Unpaired, stream: Stream, fingerprint: number): boolean {
   const other = stream === 'items' ? 'events' : 'items';
   const at = unpaired[other].lastIndexOf(fingerprint);
   if (at >= 0) unpaired[other] = unpaired[other].toSpliced(at, 1);

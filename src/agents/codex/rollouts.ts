@@ -70,7 +70,7 @@ function inspectRollout(store: SessionStore, path: string, name: string): Rollou
 }
 
 /** What a rollout's header and name say of it. */
-export interface Thread extends RepositorySigns {
+interface Thread extends RepositorySigns {
   id: string;
   created?: number | undefined;
   /** The rollout's own id. It is the thread's, unless a revert began this file. */
@@ -82,7 +82,7 @@ export interface Thread extends RepositorySigns {
 const THREAD_IN_NAME = /^rollout-(?:\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-)?([^_.]+)/;
 
 /** The working directory of a rollout, or why it has none. */
-export function readPlacement(path: string): Header {
+function readPlacement(path: string): Header {
   let hasRecords = false;
   const placement = pickFromHead(path, (record): Header | undefined => {
     hasRecords = true;
@@ -110,7 +110,7 @@ function findDirectory(record: Fields): string | undefined {
 }
 
 /** The thread that a rollout records. Its first header is its own; if that is lost, the file's name tells. */
-export function readThread(path: string, name: string): Thread {
+function readThread(path: string, name: string): Thread {
   const first = pickFromHead(path, (record) => record) ?? {};
   const header = first.type === undefined ? first : asFields(first.type === 'session_meta' && first.payload);
   const id = asString(header.id) ?? THREAD_IN_NAME.exec(name)?.[1] ?? name;

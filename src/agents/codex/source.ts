@@ -40,7 +40,7 @@ function addRollouts(scan: Scan, home: string, rollouts: Rollout[]): void {
 }
 
 /** The names given to threads. They are read on every call, since the cache would keep them unmasked. */
-export function readTitles(scan: Scan, home: string): Map<string, string> {
+function readTitles(scan: Scan, home: string): Map<string, string> {
   const path = join(home, 'session_index.jsonl');
   const titles = new Map<string, string>();
   if (!statFile(scan, path)) return titles;

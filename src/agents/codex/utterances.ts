@@ -92,7 +92,7 @@ export function stripEditorContext(text: string): string {
 }
 
 /** The agent's words, without citations of its memory. */
-export const stripCitations = (text: string): string => withoutImportedTools(withoutElement(text, 'oai-mem-citation'));
+const stripCitations = (text: string): string => withoutImportedTools(withoutElement(text, 'oai-mem-citation'));
 
 // A session imported from another agent has its tool calls and their output written into the messages.
 function withoutImportedTools(text: string): string {

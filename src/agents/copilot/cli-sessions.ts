@@ -117,7 +117,7 @@ async function readWorkspace(folder: string | undefined): Promise<Fields> {
   }
 }
 
-export interface CliSession extends FoundSession {
+interface CliSession extends FoundSession {
   /** Missing for an old session that is a single file. */
   folder: string | undefined;
   modified: number;
@@ -127,7 +127,7 @@ export interface CliSession extends FoundSession {
  * The session in which a subagent runs, whose commands are told only the subagent's own id. That id marks its events in
  * the session's log, but the log is written with a delay. Until then, the open session that was written last is taken.
  */
-export function findSessionOfSubagent(agent: string, sessions: CliSession[]): string[] {
+function findSessionOfSubagent(agent: string, sessions: CliSession[]): string[] {
   const open = sessions
     .filter(({ modified }) => Date.now() - modified < LONGEST_WAIT_MS)
     .filter(({ folder }) => folder && quietList(folder).some((name) => name.startsWith('inuse.')))

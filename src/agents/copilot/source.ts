@@ -23,7 +23,7 @@ export async function discover(scan: Scan): Promise<void> {
 const MEMORIES = join('memory-tool', 'memories');
 
 /** Offers the chats and the memory files under one of VS Code's `User` folders. */
-export async function addVscodeChats(scan: Scan, userFolder: string): Promise<void> {
+async function addVscodeChats(scan: Scan, userFolder: string): Promise<void> {
   const store = new SessionStore(scan, join(userFolder, 'workspaceStorage'), 'VS Code chat');
   for (const { path, directories } of await findWorkspaces(scan, userFolder)) {
     const directory = directories.find((each) => !store.omissionOf({ directory: each })) ?? directories[0];

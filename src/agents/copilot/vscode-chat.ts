@@ -72,7 +72,7 @@ const FENCE = /^\s*`{3,}\w*\s*$/;
 /** Parts that can stand in the middle of a sentence without ending it. */
 const INVISIBLE = new Set<unknown>(['codeblockUri', 'undoStop']);
 
-export function requestEvents(request: Fields): SessionEvent[] {
+function requestEvents(request: Fields): SessionEvent[] {
   const { message, confirmation, isSystemInitiated, result } = request;
   const typed = asString(asFields(message).text ?? message) ?? '';
   const key = asString(request.requestId) ?? `${request.timestamp} ${typed}`;

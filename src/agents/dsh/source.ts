@@ -52,7 +52,7 @@ function* findSessions(scan: Scan, folder: string): Generator<FoundSession> {
   }
 }
 
-export function readLogHeader(path: string): Header {
+function readLogHeader(path: string): Header {
   const first = pickFromHead(path, (record) => record);
   if (first?.type !== 'session') return {};
   const id = asString(first.id);
@@ -70,7 +70,7 @@ export const escapeName = (text: string): string =>
   text.replace(/[^\w.-]/g, (unit) => `~${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`);
 
 /** The text for which a folder is named. */
-export const unescapeName = (name: string): string =>
+const unescapeName = (name: string): string =>
   name.replace(/~([\dA-F]{4})/g, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
 
 /** The name of a working directory's folder. Several directories can give one name. */
@@ -80,7 +80,7 @@ export function toFolderName(directory: string): string {
 }
 
 /** The log to read among a session's files: an upgrade leaves the older versions beside the new one. */
-export function newestLog(names: string[]): string | undefined {
+function newestLog(names: string[]): string | undefined {
   let newest: { name: string; rank: number } | undefined;
   for (const name of names) {
     const match = LOG.exec(name);

@@ -45,7 +45,7 @@ function addProjects(scan: Scan, root: string): void {
 
 // Gemini CLI keeps a folder for each working directory, under a name that does not tell which.
 
-export interface ProjectFolder {
+interface ProjectFolder {
   path: string;
   directory: string | undefined;
 }
@@ -54,7 +54,7 @@ export interface ProjectFolder {
 type Names = [name: string, directory: string][];
 
 /** The folders under `tmp/` that are asked for. The others are counted. */
-export function findProjectFolders(store: SessionStore, root: string): ProjectFolder[] {
+function findProjectFolders(store: SessionStore, root: string): ProjectFolder[] {
   const { scan } = store;
   // `bin` holds programs that Gemini CLI has downloaded.
   const names = namesIn(scan, store.path).filter((name) => !name.startsWith('.') && name !== 'bin');
@@ -93,7 +93,7 @@ const readChatHeader = (path: string): Header | undefined =>
   path.endsWith('.jsonl') ? pickFromHead(path, pickHeader) : pickHeader(asFields(quietJsonFile(path)));
 
 /** The chats in these folders. An upgrade copies a chat to a new folder and a new format, and one copy is taken. */
-export function findChats(scan: Scan, folders: ProjectFolder[]): Log[] {
+function findChats(scan: Scan, folders: ProjectFolder[]): Log[] {
   const chats = new Map<string, Log>();
   for (const { path: folder, directory } of folders) {
     for (const name of liveJsonFiles(namesIn(scan, join(folder, 'chats')))) {
@@ -116,7 +116,7 @@ const isLaterCopy = (chat: Log, rival: Log): boolean =>
  * The chat from which a call comes. Gemini CLI does not tell its commands that, but it logs a command just before it
  * runs it: in the chat or, for a subagent, in the folder that is named after the chat.
  */
-export function findRunningChat(chats: Log[]): string[] {
+function findRunningChat(chats: Log[]): string[] {
   const recent = chats.filter(({ stats, isSubagent }) => !isSubagent && Date.now() - stats.mtimeMs < LONGEST_WAIT_MS);
   const written = recent.map(({ id, path, stats }) => {
     const folder = join(path, '..', id);

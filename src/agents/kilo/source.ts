@@ -28,7 +28,7 @@ export async function discover(scan: Scan): Promise<void> {
 }
 
 /** One project's memory. Its name ends in a hash of the project's path. */
-export interface KiloFolder {
+interface KiloFolder {
   path: string;
   /** Unknown for another project's folder that has no manifest. */
   directory: string | undefined;
@@ -37,13 +37,13 @@ export interface KiloFolder {
 const HASH_DIGITS = 12;
 
 /** One field of a JSON file of Kilo's, if the file can be read. Only one is read of each file. */
-export const readCachedField = (scan: Scan, path: string, field: string): unknown =>
+const readCachedField = (scan: Scan, path: string, field: string): unknown =>
   readCached(scan, path, () => asFields(quietJsonFile(path))[field] ?? null);
 
 const hashPath = (path: string): string => createHash('sha1').update(path).digest('hex').slice(0, HASH_DIGITS);
 
 /** The wanted folders under one root. The manifest places those of submodules, subfolders and other projects. */
-export function memoryFolders(scan: Scan, root: string): KiloFolder[] {
+function memoryFolders(scan: Scan, root: string): KiloFolder[] {
   const names = listFolder(scan, root).flatMap((entry) => (entry.isFile() ? [] : entry.name));
   const checkouts = new Map(scan.project.roots.map((checkout) => [hashPath(checkout), checkout]));
   const folders = names.flatMap((name) => {
@@ -106,7 +106,7 @@ function parseEntry(line: string): { key: string; content: string } | undefined 
 }
 
 /** One memory for each `- key :: text` line. As in Kilo, no other line counts, and the topmost entry is the newest. */
-export function typedEntries(text: string, { path, stats }: MarkdownFile): Entry[] {
+function typedEntries(text: string, { path, stats }: MarkdownFile): Entry[] {
   const idFor = idMaker('kilo', path);
   const entries: Entry[] = [];
   let section = 'Facts';
@@ -134,7 +134,7 @@ export function typedEntries(text: string, { path, stats }: MarkdownFile): Entry
 const sessionInName = (path: string): string => basename(path, '.md').replace(/^[^_]*_|_id_[0-9a-f]{10}$/g, '');
 
 /** A session's digest: the first line under `## Summary`. A file without one gives nothing. */
-export function readDigest(text: string, { path, stats }: MarkdownFile): Entry[] {
+function readDigest(text: string, { path, stats }: MarkdownFile): Entry[] {
   const lines = text.split('\n').map((line) => line.trim());
   const heading = lines.indexOf('## Summary');
   const at = heading < 0 ? -1 : lines.findIndex((line, index) => index > heading && line !== '');

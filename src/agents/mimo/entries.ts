@@ -6,7 +6,7 @@ import { countLines } from '../../text/lines.ts';
 import { outline, splitIntoBlocks } from '../../text/outline.ts';
 
 /** Where a file lies in MiMo's memory. */
-export interface MemoryLocation {
+interface MemoryLocation {
   scope: Scope;
   /** The id of the project or session. */
   owner: string;
@@ -82,7 +82,7 @@ export function readEntries(document: Document, { scope, owner, key, time }: Mem
 }
 
 /** What stands under one heading, less the template's filler. */
-export interface HeadedText {
+interface HeadedText {
   /** Outermost first. */
   headings: string[];
   /** An unbroken span, empty where nothing was filled in. */
@@ -138,7 +138,7 @@ function withoutFiller(text: string, firstLine: number, level: number): Omit<Hea
 const HEADING = /^ {0,3}#.*\n?|^.*\n.*\n?/;
 
 /** The text before the first heading, and the text under each. */
-export function splitAtHeadings({ body, line }: Document): HeadedText[] {
+function splitAtHeadings({ body, line }: Document): HeadedText[] {
   const heads = [{ start: 0, level: 0, headings: [] }, ...outline(body).filter(({ kind }) => kind === 'heading')];
   let nextLine = line;
   return heads.map(({ start, level, headings }, at) => {
@@ -150,4 +150,4 @@ export function splitAtHeadings({ body, line }: Document): HeadedText[] {
   });
 }
 
-export const isPlaceholder = (text: string): boolean => PLACEHOLDER.test(text);
+const isPlaceholder = (text: string): boolean => PLACEHOLDER.test(text);

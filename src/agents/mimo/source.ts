@@ -99,7 +99,7 @@ function ownId(scan: Scan, worktrees: Map<string, string>): string | undefined {
 }
 
 /** The folder of each project id that is known. An id is only ever compared with names, never used as a path. */
-export function projectDirectories(scan: Scan, catalogs: Catalog[]): Map<string, string> {
+function projectDirectories(scan: Scan, catalogs: Catalog[]): Map<string, string> {
   const worktrees = new Map(catalogs.flatMap((catalog) => catalog.worktrees));
   worktrees.delete(LOOSE);
   const own = ownId(scan, worktrees);

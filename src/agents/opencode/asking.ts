@@ -7,7 +7,7 @@ import type { Catalog } from './catalog.ts';
 import type { Owner } from './history.ts';
 
 const JUST_STARTED_MS = 15_000;
-// Some versions of opencode set no marker, so where no host has left one, a call that has only just started counts.
+// Some versions of opencode set no marker, so where no agent has left one, a call that has only just started counts.
 function ownCalls(calls: RunningCall[], owner: Owner, variables: Variables): RunningCall[] {
   const running = runningAgents(variables);
   if (running.length > 0 && !running.includes(owner.source)) return [];
@@ -25,7 +25,7 @@ export function callingSessions({ calls }: Catalog, owner: Owner, variables: Var
   return named.length > 0 ? named : ownCalls(calls, owner, variables).map(({ session }) => session);
 }
 
-/** A recall call that the host has started and not finished, with the time of its last sign of life. */
+/** A recall call that the agent has started and not finished, with the time of its last sign of life. */
 export interface RunningCall {
   session: string;
   time: number;

@@ -42,7 +42,7 @@ export interface Conversation extends Transcript {
   isImported(message: StoredMessage): boolean;
 }
 
-export interface BatchContext {
+interface BatchContext {
   source: SourceName;
   path: string;
   /** Whether messages copied from another tool are to be read from here. */
@@ -114,5 +114,5 @@ export function keepsImport({ tool, path }: Import, { off }: Settings): boolean 
   return !source || !(off.includes(source) || existsSync(path));
 }
 
-/** An imported user message, or nothing if it is context that its host injected: the import loses that mark. */
-export const importedText = (text: string): string => (INJECTED.test(text) ? '' : text);
+/** An imported user message, or nothing if it is context that its agent injected: the import loses that mark. */
+const importedText = (text: string): string => (INJECTED.test(text) ? '' : text);

@@ -45,7 +45,7 @@ async function addDatabase(scan: Scan, owner: Owner, path: string): Promise<Cata
   return catalog;
 }
 
-/** Adds a unit for each wanted session in the host's databases, and gives the catalogs of those that can be read. */
+/** Adds a unit for each wanted session in the agent's databases, and gives the catalogs of those that can be read. */
 export async function addHistory(scan: Scan, owner: Owner): Promise<Catalog[]> {
   const catalogs: Catalog[] = [];
   for (const path of databasePaths(scan, owner)) {
@@ -77,8 +77,8 @@ function namedDatabase(scan: Scan, { dataFolder, databaseVariable }: Owner, name
   return [];
 }
 
-/** Where the host's databases may be: the one that its variable names, or those of all channels. */
-export function databasePaths(scan: Scan, owner: Owner): string[] {
+/** Where the agent's databases may be: the one that its variable names, or those of all channels. */
+function databasePaths(scan: Scan, owner: Owner): string[] {
   const named = scan.environment.variables[owner.databaseVariable];
   if (named) return namedDatabase(scan, owner, named);
   const channels = listFolder(scan, owner.dataFolder)

@@ -87,7 +87,6 @@ export function toolEvents(
 }
 
 // `plan_exit` takes no text. The plan is the file in a `plans` folder that the agent wrote and edited before the call.
-
 const PLAN_FILE = /(?:^|[/\\])\.?plans[/\\][^/\\]+\.md$/;
 
 /** Gives each plan in a session's messages its text. */

@@ -11,7 +11,7 @@ export function withoutSpans(text: string, opening: string, closing: string): st
   return kept + text.slice(from);
 }
 
-/** `text` without the elements of this name, which a host added to it. */
+/** `text` without the elements of this name, which an agent added to it. */
 export const withoutElement = (text: string, name: string): string => withoutSpans(text, `<${name}>`, `</${name}>`);
 
 /** What the first element of this name holds. */
@@ -21,7 +21,7 @@ export function elementText(text: string, name: string): string | undefined {
   return end < 0 ? undefined : text.slice(start + name.length + 2, end);
 }
 
-/** A summary without its first line, if that is only the host's fixed introduction. */
+/** A summary without its first line, if that is only the agent's fixed introduction. */
 export function withoutPreamble(summary: string, preamble: RegExp): string {
   const feed = summary.indexOf('\n');
   return feed > 0 && feed < 1000 && preamble.test(summary.slice(0, feed).trim()) ? summary.slice(feed + 1) : summary;

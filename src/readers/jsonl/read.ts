@@ -54,7 +54,7 @@ export function* readJsonl<State>(
     });
   } catch (error) {
     if (!isSystemError(error)) throw error;
-    // Hosts delete and archive old sessions at any time.
+    // Agents delete and archive old sessions at any time.
     if (isAbsent(error)) return yield { entries: [] };
     const message = `Cannot read ${path} (${messageOf(error)}). Check its permissions, or move it away.`;
     throw new RecallError('STORE_ERROR', message, { path });

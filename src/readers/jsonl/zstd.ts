@@ -62,7 +62,7 @@ function countLines(bytes: Buffer): number {
 }
 
 /** A zstd frame, found by its structure (RFC 8878): its magic number can also occur inside compressed data. */
-export interface Frame {
+interface Frame {
   /** How far back its matches may reach. */
   window: number;
   /** Where each whole block that holds text ends. */
@@ -80,7 +80,7 @@ const RUN_BLOCK = 1;
 const RESERVED_BLOCK = 3;
 
 /** The frame that starts at `offset` in a file of `size` bytes. Throws if what stands there is no frame. */
-export function findFrame(file: number, offset: number, size: number): Frame {
+function findFrame(file: number, offset: number, size: number): Frame {
   const header = Buffer.alloc(LONGEST_HEADER);
   const known = Math.min(readAt(file, header, offset).length, size - offset);
   if (known < 4 && header[0] === (MAGIC & 0xff)) return { window: 0, blockEnds: [] };

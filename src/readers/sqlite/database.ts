@@ -53,7 +53,7 @@ function stampLog(file: string): string {
 /** The columns of each table that exists. */
 export type Tables = Record<string, string[] | undefined>;
 
-export interface Schema {
+interface Schema {
   tables: Tables;
   /** The file has no table at all: its owner has only just made it. */
   blank: boolean;

@@ -54,7 +54,7 @@ function chooseBackend(scan: Scan, file: string): Backend {
 }
 
 /** A database file, and the name of the program that writes it. */
-export interface DatabaseFile {
+interface DatabaseFile {
   file: string;
   owner: string;
 }
@@ -65,10 +65,10 @@ const INTERRUPTED = /readonly database/;
 const OTHER_SCHEMA = /no such (?:table|column)/;
 
 /** Whether the owner may have been opening, closing or recovering its log at that very moment. */
-export const mayPass = (error: unknown): boolean =>
+const mayPass = (error: unknown): boolean =>
   !(error instanceof RecallError) && /unable to open|readonly database|disk I\/O/.test(messageOf(error));
 
-export function busyError({ file, owner }: DatabaseFile): RecallError {
+function busyError({ file, owner }: DatabaseFile): RecallError {
   const message = `${owner} is writing ${file}. Try again in a moment. If it was stopped while it wrote, start it once.`;
   return new RecallError('STORE_BUSY', message, { path: file });
 }
