@@ -3,7 +3,7 @@ import { stemOf } from '../text/stem.ts';
 import { isStopWord } from '../text/stop-words.ts';
 import { tokenize } from '../text/tokens.ts';
 import { countTerms, firstPass, shareOf } from './ranking/first-pass.ts';
-import { bestFirst, byScore, isSaved, weigh } from './ranking/standing.ts';
+import { bestFirst, weigh } from './ranking/standing.ts';
 import type { Searcher } from './searcher.ts';
 import { NUDGE } from './weights.ts';
 
@@ -56,15 +56,14 @@ function findBearingRows(searcher: Searcher, words: string[]): number[] {
   const { corpus } = searcher;
   const concepts = words.map((word) => ({ weight: 1, found: searcher.lexicon().forms(word), words: [], standIns: [] }));
   const terms = countTerms(searcher, concepts);
-  const scores = weigh(corpus, firstPass(searcher, terms), () => true);
+  const { saved, others, scoreOf } = weigh(corpus, firstPass(searcher, terms), () => true);
   const holdsEnough = (row: number, leastShare: number): boolean =>
     shareOf(terms, row) >= leastShare && terms.filter(({ counts }) => counts.get(row)).length >= NUDGE.fewestWords;
-  function listBest(areSaved: boolean, leastShare: number): number[] {
-    const rows = scores.rows.filter((row) => isSaved(corpus, row) === areSaved);
+  function listBest(rows: number[], leastShare: number): number[] {
     const best: number[] = [];
-    for (const row of bestFirst(rows, byScore(corpus, scores))) if (best.push(row) === NUDGE.hits) break;
+    for (const row of bestFirst(corpus, rows, scoreOf)) if (best.push(row) === NUDGE.hits) break;
     return best.filter((row) => holdsEnough(row, leastShare));
   }
   // Among few notes most words are stored nowhere, and so weigh most. So a saved memory needs a smaller share.
-  return [...listBest(true, NUDGE.leastShareOfSaved), ...listBest(false, NUDGE.leastShare)];
+  return [...listBest(saved, NUDGE.leastShareOfSaved), ...listBest(others, NUDGE.leastShare)];
 }

@@ -3,7 +3,7 @@ import type { Kind } from '../../contract/memory.ts';
 import type { Corpus } from '../../index/corpus.ts';
 import { countRows, EXCHANGES, numberKind, type Totals, TURN, WORDS } from '../../index/totals.ts';
 import { WEIGHTS } from '../weights.ts';
-import { Cursor, type Occurrences } from './occurrences.ts';
+import { Cursor, END, type Occurrences } from './occurrences.ts';
 
 /** The weight of a word that `holding` of `all` texts have. */
 export const rarity = (holding: number, all: number): number =>
@@ -65,6 +65,21 @@ export interface Found {
   counts: number;
 }
 
+interface Reader {
+  each: Cursor;
+  inContent: number;
+  inLabel: number;
+}
+
+const earliestRow = (row: number, { each }: Reader): number => Math.min(row, each.row);
+
+// Moves a reader past one row, and gives what its occurrences there count for.
+function countRow({ each, inContent, inLabel }: Reader, row: number): number {
+  let count = 0;
+  for (; each.row === row; each.next()) count += each.isInLabel ? inLabel : inContent;
+  return count;
+}
+
 // Sums of such fractions are exact, and so the same in whatever order rows are cached.
 const toBinaryFraction = (value: number): number => Math.round(value * 1024) / 1024;
 
@@ -83,16 +98,9 @@ export class Counts {
       inLabel: toBinaryFraction(list.counts * WEIGHTS.label),
     }));
     let size = 0;
-    for (let row = Math.min(Cursor.END, ...readers.map(({ each }) => each.row)); row !== Cursor.END; size++) {
-      let count = 0;
-      let nextRow = Cursor.END;
-      for (const { each, inContent, inLabel } of readers) {
-        for (; each.row === row; each.next()) count += each.isInLabel ? inLabel : inContent;
-        nextRow = Math.min(nextRow, each.row);
-      }
+    for (let row = readers.reduce(earliestRow, END); row !== END; row = readers.reduce(earliestRow, END)) {
       rows[size] = row;
-      counts[size] = count;
-      row = nextRow;
+      counts[size++] = readers.reduce((sum, reader) => sum + countRow(reader, row), 0);
     }
     this.rows = rows.subarray(0, size);
     this.counts = counts.subarray(0, size);

@@ -5,10 +5,12 @@ export type { Occurrences };
 
 const NOWHERE: Occurrences = new Int32Array(0);
 
-/** Reads a list one occurrence at a time. Past its end, `row` is above every row. */
+/** A cursor's `row` past the end of its list. It is above every row. */
+export const END = 2 ** 30 - 1;
+
+/** Reads a list one occurrence at a time. */
 export class Cursor {
-  static readonly END = 2 ** 30 - 1;
-  row = Cursor.END;
+  row = END;
   code = 0;
   private readonly list: Occurrences;
   private at = 0;
@@ -20,7 +22,7 @@ export class Cursor {
 
   next(): void {
     const hasMore = this.at < this.list.length;
-    this.row = hasMore ? (this.list[this.at++] as number) : Cursor.END;
+    this.row = hasMore ? (this.list[this.at++] as number) : END;
     this.code = hasMore ? (this.list[this.at++] as number) : 0;
   }
 
@@ -42,7 +44,7 @@ export class Cursor {
 function keep(list: Occurrences, passes: (occurrence: Cursor) => boolean): Occurrences {
   const kept = new Int32Array(list.length);
   let size = 0;
-  for (const each = new Cursor(list); each.row !== Cursor.END; each.next()) {
+  for (const each = new Cursor(list); each.row !== END; each.next()) {
     if (!passes(each)) continue;
     kept[size++] = each.row;
     kept[size++] = each.code;
@@ -56,7 +58,7 @@ export const within = (list: Occurrences, rows: Uint8Array): Occurrences => keep
 /** The distinct rows of a list. */
 export function rowsIn(list: Occurrences): number[] {
   const rows: number[] = [];
-  for (const each = new Cursor(list); each.row !== Cursor.END; each.next()) {
+  for (const each = new Cursor(list); each.row !== END; each.next()) {
     if (each.row !== rows.at(-1)) rows.push(each.row);
   }
   return rows;
@@ -70,7 +72,7 @@ function mergeTwo(first: Occurrences, second: Occurrences): Occurrences {
   const merged = new Int32Array(first.length + second.length);
   const [a, b] = [new Cursor(first), new Cursor(second)];
   let size = 0;
-  while (a.row !== Cursor.END || b.row !== Cursor.END) {
+  while (a.row !== END || b.row !== END) {
     const order = a.row - b.row || a.code - b.code;
     const earlier = order < 0 ? a : b;
     merged[size++] = earlier.row;

@@ -5,7 +5,7 @@ import type { Search } from '../request.ts';
 import type { Searcher } from '../searcher.ts';
 import type { RowTest } from '../types.ts';
 import { WEIGHTS } from '../weights.ts';
-import { bestFirst, type Standing } from './standing.ts';
+import type { Standing } from './standing.ts';
 
 /** A place in the list. `row` is shown; `scored` earned the place, and is a copy of it if that matched better. */
 interface ListPlace {
@@ -36,7 +36,7 @@ export function pick(
 
   // The search goes on a little past a full list, for later copies of what is in it.
   let spare = WEIGHTS.rowsPastList;
-  for (const scored of bestFirst(standing.rows, standing.compare)) {
+  for (const scored of standing.bestFirst()) {
     if (front.length >= limit && spare-- === 0) break;
     const { kind, role } = corpus.facet(scored);
     const [entry] = piecesFrom(corpus, scored);
