@@ -18,8 +18,8 @@ export interface Blocks<Key> {
 /** Sorted terms. Their postings follow one another in one block, which starts at `offset`. */
 export interface DictionaryBlock {
   terms: string[];
-  /** Where each term's postings end in that block. */
-  ends: number[];
+  /** The bytes of each term's postings. */
+  sizes: number[];
   offset: number;
 }
 

@@ -42,6 +42,7 @@ export const bytesInFile = (descriptor: number): Bytes => ({
 });
 
 const REMEMBERED_BLOCKS = 64;
+const NEWLINE = 10;
 /** Letters and digits by which to look up exact text. A shorter run could end a contraction, which is not indexed. */
 const RUN = /[a-zA-Z0-9]{3,}/g;
 const MOST_RUNS = 3;
@@ -55,7 +56,7 @@ export class Segment {
   readonly bytes: Bytes;
   private columns: Columns | undefined;
   private readonly dictionaryBlocks = new Map<number, DictionaryBlock>();
-  private readonly storedBlocks = new Map<number, string[]>();
+  private readonly storedBlocks = new Map<number, Buffer>();
 
   constructor(name: string, bytes: Bytes) {
     this.name = name;
@@ -90,17 +91,20 @@ export class Segment {
   postings(term: string): Uint8Array | undefined {
     const { firstKeys } = this.footer.dictionary;
     if (!firstKeys.length) return undefined;
-    const { terms, ends, offset } = this.dictionaryBlock(lastAtOrBefore(firstKeys, term));
+    const { terms, sizes, offset } = this.dictionaryBlock(lastAtOrBefore(firstKeys, term));
     const at = terms.indexOf(term);
     if (at < 0) return undefined;
-    const block = this.readChecked(offset, offset + itemAt(ends, ends.length - 1) + CHECKSUM_BYTES);
-    return block.subarray(at === 0 ? 0 : ends[at - 1], ends[at]);
+    const block = this.readChecked(offset, offset + sum(sizes) + CHECKSUM_BYTES);
+    return block.subarray(sum(sizes.slice(0, at)), sum(sizes.slice(0, at + 1)));
   }
 
   stored(row: number): Stored {
     const { firstKeys } = this.footer.stored;
     const at = lastAtOrBefore(firstKeys, row);
-    return JSON.parse(itemAt(this.storedBlock(at), row - itemAt(firstKeys, at)));
+    const block = this.storedBlock(at);
+    let start = 0;
+    for (let line = itemAt(firstKeys, at); line < row; line++) start = block.indexOf(NEWLINE, start) + 1;
+    return JSON.parse(block.toString('utf8', start, block.indexOf(NEWLINE, start)));
   }
 
   /** A row as it was added. */
@@ -128,7 +132,9 @@ export class Segment {
     const { firstKeys } = this.footer.stored;
     for (const [at, first] of firstKeys.entries()) {
       if (!likely.subarray(first, firstKeys[at + 1]).includes(1)) continue;
-      yield* this.storedBlock(at).flatMap((line, offset) => (line.includes(needle) ? first + offset : []));
+      const block = this.storedBlock(at);
+      const lines = block.includes(needle) ? block.toString().split('\n') : [];
+      yield* lines.flatMap((line, offset) => (line.includes(needle) ? first + offset : []));
     }
   }
 
@@ -175,16 +181,16 @@ export class Segment {
     return block;
   }
 
-  private storedBlock(at: number): string[] {
-    const lines = this.storedBlocks.get(at) ?? this.inflate(this.read(...rangeOf(this.footer.stored, at))).split('\n');
+  private storedBlock(at: number): Buffer {
+    const block = this.storedBlocks.get(at) ?? this.inflate(this.read(...rangeOf(this.footer.stored, at)));
     if (this.storedBlocks.size >= REMEMBERED_BLOCKS) this.storedBlocks.clear();
-    this.storedBlocks.set(at, lines);
-    return lines;
+    this.storedBlocks.set(at, block);
+    return block;
   }
 
-  private inflate(deflated: Buffer): string {
+  private inflate(deflated: Buffer): Buffer {
     try {
-      return inflateSync(deflated).toString();
+      return inflateSync(deflated, { chunkSize: Math.max(4096, deflated.length * 5) });
     } catch (error) {
       throw systemCodeOf(error)?.startsWith('Z_') ? new DamagedSegment(this.name) : error;
     }
@@ -216,6 +222,8 @@ export class Segment {
     throw new DamagedSegment(this.name);
   }
 }
+
+const sum = (sizes: number[]): number => sizes.reduce((total, size) => total + size, 0);
 
 const rangeOf = ({ offsets }: Blocks<unknown>, block: number): [start: number, end: number] => [
   itemAt(offsets, block),

@@ -43,13 +43,14 @@ export class SegmentWriter {
 
   add({ facet, stored, time, idHash, textHash, position, piece, step }: Row): void {
     const keys = step === 0 ? listKeys(stored, facet.kind === 'commit') : [];
-    const length = this.vocabulary.add(this.count++, stored.content, stored.label, keys);
+    const length = this.vocabulary.add(stored.content, stored.label, keys);
     const cues = cuesOf(stored.content, ROLES[facet.role].isPersons === true);
     const { session, directory, ...shared } = facet;
     const traits = this.traits.add(shared);
     const provenance = this.provenances.add({ session, directory });
     this.values.push({ time, idHash, textHash, position, piece, step, length, cues, traits, provenance });
     this.weight += stored.content.length + ROW_WEIGHT;
+    this.count++;
     const json = JSON.stringify(stored);
     this.pending.push(json);
     this.pendingCharacters += json.length;
@@ -76,7 +77,7 @@ export class SegmentWriter {
 
   private closeStoredBlock(): void {
     if (!this.pending.length) return;
-    this.write(deflateSync(this.pending.join('\n'), { level: 1 }));
+    this.write(deflateSync(`${this.pending.join('\n')}\n`, { level: 1 }));
     this.stored.firstKeys.push(this.count - this.pending.length);
     this.stored.offsets.push(this.size);
     this.pending = [];
@@ -85,14 +86,14 @@ export class SegmentWriter {
 
   private writePostings(): DictionaryBlock[] {
     const blocks: DictionaryBlock[] = [];
-    let block: DictionaryBlock = { terms: [], ends: [], offset: this.size };
+    let block: DictionaryBlock = { terms: [], sizes: [], offset: this.size };
     let lists: Uint8Array[] = [];
     let size = 0;
     const closeBlock = (): void => {
       if (!lists.length) return;
       this.write(withChecksum(Buffer.concat(lists)));
       blocks.push(block);
-      block = { terms: [], ends: [], offset: this.size };
+      block = { terms: [], sizes: [], offset: this.size };
       lists = [];
       size = 0;
     };
@@ -101,7 +102,7 @@ export class SegmentWriter {
       size += postings.length;
       lists.push(postings);
       block.terms.push(term);
-      block.ends.push(size);
+      block.sizes.push(postings.length);
     }
     closeBlock();
     return blocks;
