@@ -21,10 +21,7 @@ export const planKey = (plan: string): string => `${MARK}p${plan}`;
 export const LONG_WORD_KEY = `${MARK}l`;
 
 /** The keys of a commit, on its own row and on the exchange that made it. */
-export const commitKeys = ({ hash, subject }: MadeCommit): string[] => [
-  ...(hash ? [hashKey(hash)] : []),
-  subjectKey(subject),
-];
+const commitKeys = ({ hash, subject }: MadeCommit): string[] => [...(hash ? [hashKey(hash)] : []), subjectKey(subject)];
 
 /** The commit that a row is. Its id ends in the start of its hash. */
 export const asCommit = ({ id, title = '' }: Stored): MadeCommit => ({

@@ -17,7 +17,7 @@ export interface Wanted {
 }
 
 /** How long a refresh may take, and whom it tells how far it is. */
-export interface Pace {
+interface Pace {
   /** No more is read after this time, in epoch milliseconds. */
   deadline: number;
   /** Whether it waits, until the deadline, for another call that is indexing. */
@@ -30,7 +30,7 @@ interface Failure extends FoundUnit {
   error: unknown;
 }
 
-export interface Refreshed {
+interface Refreshed {
   corpus: Corpus;
   failures: Failure[];
   warnings: Warning[];

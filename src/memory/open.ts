@@ -32,7 +32,7 @@ export interface Index extends Context {
 }
 
 /** A call from a hook. It never waits for another call that is indexing. */
-export interface HookCall {
+interface HookCall {
   /** The asking session, and the path of its log, as far as the host names them. */
   session?: string | undefined;
   transcript?: string | undefined;

@@ -7,7 +7,7 @@ import { countKnown, type Evidence, isOwnFolder, type Verdict } from './evidence
 import { isUnder, type Move } from './moves.ts';
 
 /** A repository that may adopt strays. */
-export interface Adopter {
+interface Adopter {
   root: string;
   evidence: Evidence;
   /** Its files, and its folders with a final slash. */

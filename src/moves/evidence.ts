@@ -10,7 +10,7 @@ import { shortHash } from '../text/hash.ts';
 import { type Identity, type OwnCommit, SHORTEST_HASH } from './identity.ts';
 
 /** A commit as git printed it. */
-export interface PrintedCommit {
+interface PrintedCommit {
   hash: string;
   subjectHash: string;
   /** The way from the session's directory to where the command ran. */

@@ -4,7 +4,7 @@ import { isAbsent } from '../contract/errors.ts';
 import { quietStat, realPath } from '../project/paths.ts';
 
 /** What stands at a path that a store recorded. */
-export interface Folder {
+interface Folder {
   /** The path with its symlinks resolved as far as it exists. */
   real: string;
   isGone: boolean;

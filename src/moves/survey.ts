@@ -28,7 +28,7 @@ export interface Survey {
   fault?: unknown;
 }
 
-export interface SurveyRequest {
+interface SurveyRequest {
   /** The projects that may adopt strays, the call's own first. */
   projects: [Project, ...Project[]];
   environment: Environment;

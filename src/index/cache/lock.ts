@@ -11,7 +11,7 @@ export interface Lock {
   release(): void;
 }
 
-export const LOCK_NAME = 'lock';
+const LOCK_NAME = 'lock';
 const POLL_MS = 30;
 const TOUCH_MS = 1000;
 const ABANDONED_MS = 10_000;

@@ -23,13 +23,26 @@ export interface DictionaryBlock {
   offset: number;
 }
 
+// The terms are saved as one text, which is smaller than a list.
+export function encodeBlock({ terms, sizes, offset }: DictionaryBlock): Buffer {
+  const text = terms.map((term) => term.replace(/[%|]/g, encodeURIComponent)).join('|');
+  return Buffer.from(JSON.stringify([text, sizes, offset]));
+}
+
+export function decodeBlock(bytes: Buffer): DictionaryBlock {
+  const [text, sizes, offset]: [string, number[], number] = JSON.parse(bytes.toString());
+  const terms = text.split('|');
+  return { terms: text.includes('%') ? terms.map(decodeURIComponent) : terms, sizes, offset };
+}
+
 export interface Footer {
   count: number;
   /** The characters of text that it holds. */
   weight: number;
   traits: Traits[];
   provenances: Provenance[];
-  columns: Record<ColumnName, [offset: number, checksum: number]>;
+  /** The columns follow one another from `offset`, in the order of `COLUMN_NAMES`. */
+  columns: { offset: number; checksums: number[] };
   /** By row number. */
   stored: Blocks<number>;
   /** By term. */

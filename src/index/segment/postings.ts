@@ -11,7 +11,7 @@ export const POSITION_STEP = 4;
 export type Occurrences = Int32Array;
 
 /** One segment's postings of a term, and the number that its first row has among all segments. */
-export interface Postings {
+interface Postings {
   bytes: Uint8Array;
   base: number;
 }

@@ -14,6 +14,7 @@ import {
   createColumns,
   DamagedSegment,
   type DictionaryBlock,
+  decodeBlock,
   type Footer,
   itemAt,
   viewBytes,
@@ -68,11 +69,12 @@ export class Segment {
 
   /** Reads the columns straight into those of `target`, from its row `base` on. */
   readColumns(target: Columns, base: number): Columns {
-    for (const name of COLUMN_NAMES) {
-      const [offset, expected] = this.footer.columns[name];
+    let { offset, checksums } = this.footer.columns;
+    for (const [at, name] of COLUMN_NAMES.entries()) {
       const bytes = viewBytes(target[name].subarray(base, base + this.footer.count));
       this.readInto(bytes, offset);
-      if (checksum(bytes) !== expected) throw new DamagedSegment(this.name);
+      if (checksum(bytes) !== checksums[at]) throw new DamagedSegment(this.name);
+      offset += bytes.length;
     }
     return target;
   }
@@ -175,8 +177,8 @@ export class Segment {
   }
 
   private dictionaryBlock(at: number): DictionaryBlock {
-    const block: DictionaryBlock =
-      this.dictionaryBlocks.get(at) ?? JSON.parse(this.readChecked(...rangeOf(this.footer.dictionary, at)).toString());
+    const block =
+      this.dictionaryBlocks.get(at) ?? decodeBlock(this.readChecked(...rangeOf(this.footer.dictionary, at)));
     this.dictionaryBlocks.set(at, block);
     return block;
   }

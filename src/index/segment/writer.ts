@@ -10,6 +10,7 @@ import {
   type ColumnName,
   createColumns,
   type DictionaryBlock,
+  encodeBlock,
   type Footer,
   viewBytes,
 } from './format.ts';
@@ -109,7 +110,7 @@ export class SegmentWriter {
   }
 
   private writeDictionary(blocks: DictionaryBlock[]): Pick<Footer, 'dictionary' | 'dictionaryChecksum'> {
-    const parts = blocks.map((block) => withChecksum(Buffer.from(JSON.stringify(block))));
+    const parts = blocks.map((block) => withChecksum(encodeBlock(block)));
     const offsets = [this.size];
     for (const part of parts) {
       this.write(part);
@@ -121,14 +122,14 @@ export class SegmentWriter {
 
   private writeColumns(): Footer['columns'] {
     const columns = createColumns(this.count);
-    const places = COLUMN_NAMES.map((name) => {
+    const offset = this.size;
+    const checksums = COLUMN_NAMES.map((name) => {
       columns[name].set(this.values.map((row) => row[name]));
       const bytes = viewBytes(columns[name]);
-      const offset = this.size;
       this.write(bytes);
-      return [name, [offset, checksum(bytes)]];
+      return checksum(bytes);
     });
-    return Object.fromEntries(places);
+    return { offset, checksums };
   }
 
   private write(bytes: Uint8Array): void {
