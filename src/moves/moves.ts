@@ -1,7 +1,6 @@
 import { basename, join } from 'node:path';
 import { isInside, realPath, relativePath } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
-import type { Settings } from '../project/settings.ts';
 
 /** History that was recorded in or under one folder, and belongs to another now. */
 export interface Move {
@@ -80,7 +79,13 @@ export interface VanishedFolder {
 const asYaml = (path: string): string => (/^\/[\w./-]*$/.test(path) ? path : JSON.stringify(path));
 
 /** The lines under `former_paths` for the folders that only logs show to be this project's. Agents delete old logs. */
-export const linesToKeepAdopted = ({ project, settings }: { project: Project; settings: Settings }): string[] =>
+export const linesToKeepAdopted = ({
+  project,
+  settings,
+}: {
+  project: Project;
+  settings: { formerPaths: Move[] };
+}): string[] =>
   project.formerRoots
     .filter((root) => !settings.formerPaths.some(({ from }) => isUnder(from, root)))
     .map((root) => `${asYaml(root)}: ${asYaml(project.today(root))}`);
