@@ -51,9 +51,10 @@ export const WEIGHTS = {
   question: 0.95,
   sameExchange: 0.92,
 
-  // The lift for a word of the query among the first few of a text that is no turn.
+  // Lifts for a word of the query among the first few of a note, and of a turn.
   openingWords: 3,
   opening: 0.15,
+  openingOfTurn: 0.07,
   /** The lift for being said when the query says, and the days after that in which it halves. */
   date: 2,
   dateHalfLife: 5,

@@ -143,6 +143,9 @@ describe('of two turns', () => {
   test('the one that gives a reason wins', () =>
     assertTurnWins('port', [assistant('port better because lorem')], [assistant('port worse although lorem')]));
 
+  test('the one that starts with the word wins', () =>
+    assertTurnWins('port', [assistant(`port ${pad(4)} better`)], [assistant(`${pad(4)} port worse`)]));
+
   test('a statement beats a question', () =>
     assertTurnWins('port', [assistant('port better.')], [assistant('port worse?')]));
 

@@ -36,7 +36,7 @@ export function secondPass(
   candidates.forEach((candidate) => {
     const spots = layouts.get(candidate.row) ?? [];
     candidate.score += WEIGHTS.passage * weighDensestPassage(spots);
-    candidate.score *= openingFactor(candidate, spots) * cueFactor(corpus, candidate.row);
+    candidate.score *= openingFactor(corpus, candidate.row, spots) * cueFactor(corpus, candidate.row);
   });
   return scoresFrom(withVariety(corpus, candidates));
 }
@@ -110,9 +110,12 @@ function weighDensestPassage(spots: Spot[]): number {
   return densest;
 }
 
-// A note, a commit or a summary says in its first words what it is about. Talk does not.
-const openingFactor = ({ surroundings }: Candidate, spots: Spot[]): number =>
-  !surroundings && spots.some(({ position }) => position < WEIGHTS.openingWords) ? 1 + WEIGHTS.opening : 1;
+// A note or a message says in its first words what it is about. A commit's are its title, and a summary's a formula.
+function openingFactor(corpus: Corpus, row: number, [first]: Spot[]): number {
+  if (!first || first.position >= WEIGHTS.openingWords) return 1;
+  const { kind } = corpus.traits(row);
+  return 1 + (kind === 'memory' ? WEIGHTS.opening : kind === 'turn' ? WEIGHTS.openingOfTurn : 0);
+}
 
 function cueFactor(corpus: Corpus, row: number): number {
   // A saved memory is there because it says something, whatever its grammar.
