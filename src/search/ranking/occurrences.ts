@@ -26,6 +26,22 @@ export class Cursor {
     this.code = hasMore ? (this.list[this.at++] as number) : 0;
   }
 
+  /** Moves on to the first occurrence that is not before this position of this row. */
+  skipTo(row: number, position: number): void {
+    if (this.row > row || (this.row === row && this.position >= position)) return;
+    let low = this.at / 2;
+    let high = this.list.length / 2;
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      this.at = middle * 2;
+      this.next();
+      if (this.row < row || (this.row === row && this.position < position)) low = middle + 1;
+      else high = middle;
+    }
+    this.at = low * 2;
+    this.next();
+  }
+
   /** In words from the start of the row. */
   get position(): number {
     return Math.floor(this.code / POSITION_STEP);
@@ -87,8 +103,7 @@ function mergeTwo(first: Occurrences, second: Occurrences): Occurrences {
 export function near(anchors: Occurrences, others: Occurrences, least: number, most = least): Occurrences {
   const other = new Cursor(others);
   return keep(anchors, (anchor) => {
-    while (other.row < anchor.row) other.next();
-    while (other.row === anchor.row && other.position < anchor.position + least) other.next();
+    other.skipTo(anchor.row, anchor.position + least);
     return other.row === anchor.row && other.position <= anchor.position + most;
   });
 }
@@ -118,9 +133,13 @@ export function sequence(
   // The rows only get fewer, so the list of a word that is repeated serves again.
   const lists = new Map<string, Occurrences>();
   function listOf({ word, joined }: Step, soFar?: Occurrences): Occurrences {
-    const list = lists.get(word) ?? find(word, soFar);
-    lists.set(word, list);
-    return joined ? keep(list, ({ isJoined }) => isJoined) : list;
+    const key = `${word} ${joined}`;
+    let list = lists.get(key);
+    if (!list) {
+      list = joined ? keep(find(word, soFar), ({ isJoined }) => isJoined) : find(word, soFar);
+      lists.set(key, list);
+    }
+    return list;
   }
   let found = listOf(first);
   for (const [at, step] of others.entries()) {
