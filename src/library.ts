@@ -3,6 +3,14 @@
 export { type DigestData, digest, type SessionOutline } from './commands/digest.ts';
 export { explore, type RoundOptions, validate } from './commands/explore.ts';
 export { type GetData, get } from './commands/get.ts';
+export {
+  type DatedQuote,
+  type HabitQuote,
+  type HabitsData,
+  type HabitsInput,
+  type HabitsOptions,
+  habits,
+} from './commands/habits.ts';
 export { type ListData, list } from './commands/list.ts';
 export { search, searchBatch } from './commands/search.ts';
 export { reportText, select } from './commands/select.ts';

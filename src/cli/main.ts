@@ -52,16 +52,21 @@ function addCommand(program: Program, command: Command): void {
     else if (value) line.option(usage, help, value === 'list' ? collectCommaSeparated : collectRepeated);
     else line.option(usage, help);
   }
+  const inOrder: CommandLine['inOrder'] = [];
+  for (const option of line.options) {
+    line.on(`option:${option.name()}`, (value = '') => inOrder.push([toKey(option.attributeName()), value]));
+  }
   if (command.help) line.addHelpText('after', command.help);
   if (command === briefCommand) {
     line.addOption(hookOption("run as a session-start hook: read the host's JSON, and print the JSON that it needs"));
   }
-  line.action(() => (line.opts().hook ? runBrief(line.optsWithGlobals()) : respond(command, line)));
+  line.action(() =>
+    line.opts().hook ? runBrief(line.optsWithGlobals()) : respond(command, line, readCommandLine(line, inOrder)),
+  );
 }
 
-async function respond(command: Command, line: Program): Promise<void> {
+async function respond(command: Command, line: Program, typed: CommandLine): Promise<void> {
   const flags = line.optsWithGlobals<GlobalFlags>();
-  const typed = readCommandLine(line);
   const input = command.readInput ? await command.readInput(typed) : typed.flags;
   const format = (data: object, style: Style): string =>
     successText(data, flags, () => command.text(data, style, input));
@@ -71,11 +76,13 @@ async function respond(command: Command, line: Program): Promise<void> {
   print(format(data, terminalStyle()));
 }
 
-function readCommandLine(line: Program): CommandLine {
-  const toKey = (flag: string): string => flag.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+const toKey = (flag: string): string => flag.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+
+function readCommandLine(line: Program, inOrder: CommandLine['inOrder']): CommandLine {
   return {
     words: line.args,
     flags: Object.fromEntries(Object.entries(line.opts()).map(([flag, value]) => [toKey(flag), value])),
+    inOrder,
     namesProject: line.optsWithGlobals().project !== undefined,
   };
 }

@@ -4,7 +4,9 @@ import { digestCommand } from './digest.ts';
 import { doctorCommand } from './doctor.ts';
 import { exploreCommand, validateCommand } from './explore.ts';
 import { getCommand } from './get.ts';
+import { habitsCommand } from './habits.ts';
 import { listCommand } from './list.ts';
+import { proposeCommand } from './propose.ts';
 import { searchCommand } from './search.ts';
 import { selectCommand } from './select.ts';
 import { sessionsCommand } from './sessions.ts';
@@ -26,6 +28,8 @@ export const COMMANDS: Command[] = [
   tagsCommand,
   digestCommand,
   statsCommand,
+  habitsCommand,
+  proposeCommand,
   briefCommand,
   doctorCommand,
   indexCommand,

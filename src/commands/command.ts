@@ -15,6 +15,8 @@ export type Flag = [usage: string, help: string, value?: 'number' | 'list' | 're
 export interface CommandLine {
   words: string[];
   flags: Record<string, unknown>;
+  /** The same flags one by one, as they were typed, where their order has a meaning. */
+  inOrder: [key: string, value: string][];
   /** Whether `--project` named the project, so that the working directory may lie elsewhere. */
   namesProject: boolean;
 }

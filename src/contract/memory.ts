@@ -89,3 +89,6 @@ export interface Page {
   /** Where the next page starts, or `null` on the last. */
   next_offset: number | null;
 }
+
+/** The step at which a rule is given: the start of every session, or any of these commands, edits and failures. */
+export type When = 'always' | { commands?: string[]; paths?: string[]; errors?: string[] };

@@ -19,7 +19,7 @@ test('the MCP server', async (context) => {
     const { tools } = await client.listTools();
     assert.deepEqual(
       tools.map(({ name }) => name),
-      ['search', 'explore', 'validate', 'select', 'get', 'sessions', 'show', 'tags'],
+      ['search', 'explore', 'validate', 'select', 'get', 'sessions', 'show', 'tags', 'habits', 'propose'],
     );
     assert.ok(tools.every(({ annotations }) => annotations.readOnlyHint));
     assert.deepEqual(tools[1].inputSchema.required, ['objective', 'explore']);
