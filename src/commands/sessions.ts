@@ -24,6 +24,10 @@ export interface Session {
   started_at: string | null;
   updated_at: string | null;
   prompts: number;
+  /** The git branch on which it last worked, where its log says. */
+  branch?: string;
+  /** A program wrote its prompts. */
+  automated?: true;
   /** The files that it edited, from the top of the repository. */
   files: string[];
   /** The commits that it made and that are in this history. */
@@ -91,6 +95,7 @@ export function describeSession(searcher: Searcher, session: SessionRows): Sessi
   const { source, title, project } = memoryOf(searcher, leading);
   const exchanges = rows.filter((row) => corpus.step(row) === 0);
   const commits = new Set(exchanges.flatMap((row) => landedCommits(corpus, row)));
+  const branch = rows.map((row) => corpus.provenance(row).branch).findLast(Boolean);
   return {
     id,
     source,
@@ -98,6 +103,8 @@ export function describeSession(searcher: Searcher, session: SessionRows): Sessi
     started_at: toDate(corpus.time(leading)),
     updated_at: toDate(time),
     prompts: outlineSession(corpus, rows).prompts.length,
+    ...(branch ? { branch } : {}),
+    ...(corpus.unit(leading).isAutomated ? { automated: true } : {}),
     files: [...new Set(exchanges.flatMap((row) => linksOf(corpus, row).files ?? []))],
     commits: [...commits].map((row) => ({ id: corpus.entryId(row), title: corpus.stored(row).title ?? '' })),
     ...(project === undefined ? {} : { project }),

@@ -1,6 +1,9 @@
 /** Stands in every file and line that the installer owns, and tells them from a user's own. */
 export const INSTALLER_MARK = 'added by memory-recall install';
 
+/** Every text of a hook starts with this, a word in capitals and a colon. History readers cut such texts out. */
+export const PRODUCT_MARK = 'MEMORY RECALL';
+
 /** The first words and the last line of a report's text form. History readers cut out what lies between. */
 export const REPORT_OPENING = 'MEMORY RECALL REPORT:';
 export const REPORT_CLOSING = 'END OF MEMORY RECALL REPORT';

@@ -26,6 +26,8 @@ export interface IndexedUnit extends FoundUnit {
   end: number;
   /** Whether all its rows are `VISIBLE`. */
   isAllVisible: boolean;
+  /** A program wrote the prompts of its session. */
+  isAutomated?: boolean;
 }
 
 /** How a row takes part. A dead row is `HIDDEN`. */

@@ -24,6 +24,7 @@ export interface Traits {
 export interface Provenance {
   session?: string | undefined;
   directory?: string | undefined;
+  branch?: string | undefined;
 }
 
 /** All that a row shares with other rows. */
@@ -69,14 +70,15 @@ const LATEST_TIME = 8.64e15;
 
 /** An entry as rows: masked if its role asks for that, and cut if it is long. `step` is the first row's. */
 export async function makeRows(entry: Entry, redact: boolean, step: number): Promise<Row[]> {
-  const { id, kind, type, scope, session, directory, importance, confidence, succession } = entry;
+  const { id, kind, type, scope, session, directory, branch, importance, confidence, succession } = entry;
   const role = entry.role ?? USUAL_ROLES[kind];
   const hide = redact && ROLES[role].isMasked ? mask : (text: string): string => text;
   const text = hide(entry.content);
   const title = entry.title ? hide(entry.title) : undefined;
   const tags = entry.tags?.length ? entry.tags : undefined;
   const paths = entry.paths?.length ? entry.paths : undefined;
-  const facet = { kind, type, role, scope, session, directory, tags, importance, confidence, paths, succession };
+  const traits = { kind, type, role, scope, tags, importance, confidence, paths, succession };
+  const facet = { ...traits, session, directory, branch };
   const names = [title, entry.keywords && hide(entry.keywords), ...(tags ?? [])];
   const time = entry.time !== undefined && Math.abs(entry.time) <= LATEST_TIME ? entry.time : Number.NaN;
   const position = entry.position ?? entry.line ?? 0;

@@ -1,9 +1,9 @@
 // A recall leaves commands and a report in the session that asked for it. They must not come back as memory.
-import { REMINDER_OPENING, REPORT_CLOSING, REPORT_OPENING } from '../contract/marks.ts';
+import { PRODUCT_MARK, REPORT_CLOSING, REPORT_OPENING } from '../contract/marks.ts';
 import type { Fields } from '../readers/jsonl/fields.ts';
 
 const SUBCOMMANDS =
-  'search|explore|validate|select|get|list|tags|digest|stats|brief|doctor|index|mcp|sessions|show|nudge';
+  'search|explore|validate|select|get|list|tags|digest|stats|brief|doctor|index|mcp|sessions|show|nudge|habits|propose|cue|view|export';
 // The script under any folder, or the bin at the start of a command; then options, then a subcommand.
 const RECALL_CALL = new RegExp(
   String.raw`(?:\brecall\.mjs["']?|(?:^|[;&|(]|\bnpx(?: +-\S+){0,3})[ \t]{0,8}(?:[\w./~-]{0,200}/)?recall)` +
@@ -14,14 +14,17 @@ const RECALL_CALL = new RegExp(
 /** Whether a shell command runs this product's `recall`. */
 export const isRecallCommand = (command: string): boolean => command.includes('recall') && RECALL_CALL.test(command);
 
-// Some agents log the prompt hook's reminder as a part of the prompt, in an element of their own.
-const REMINDER = new RegExp(
-  String.raw`(?:<[\w-]{1,40}>\s{0,4})?${REMINDER_OPENING}[^\n<]*(?:\s{0,4}</[\w-]{1,40}>)?`,
+// Agents log what a hook said as a part of a prompt or of a tool's result, some in an element of their own. The brief
+// is a paragraph, and every other text is a line.
+const HOOK_MARK = `${PRODUCT_MARK} (?!REPORT)[A-Z]{2,20}:`;
+const HOOK_TEXT = new RegExp(
+  String.raw`<([\w:-]{1,40})>\s{0,4}${HOOK_MARK}[^]{0,20000}?</\1>|${PRODUCT_MARK} BRIEF:(?:.|\n(?!\n))*|${HOOK_MARK}.*`,
   'g',
 );
 
-export const withoutReminder = (text: string): string =>
-  text.includes(REMINDER_OPENING) ? text.replace(REMINDER, '') : text;
+/** A text without what this product's hooks added to it. */
+export const withoutHookText = (text: string): string =>
+  text.includes(PRODUCT_MARK) ? text.replace(HOOK_TEXT, '') : text;
 
 /** A message that relays a report keeps the words before it or, if there are none, those after it. */
 export function withoutReport(text: string): string {

@@ -7,6 +7,8 @@ export interface Step {
   time?: number | undefined;
   /** The working directory. A turn made inside another repository is left out. */
   directory?: string | undefined;
+  /** The git branch that was checked out. */
+  branch?: string | undefined;
   /** The session's id, if the record knows it better than the log does. */
   session?: string | undefined;
   /** The record's own name, in a log whose records form a tree or that can rewind to a record. */

@@ -3,12 +3,12 @@ import { asString } from '../readers/jsonl/fields.ts';
 import type { Entry, MadeCommit } from '../sources/source.ts';
 import { shortHash } from '../text/hash.ts';
 import { commitsMadeBy, onlyLooks, placeOfCommit } from './commands.ts';
-import { isRecallCommand, isRecallOutcome, withoutReminder, withoutReport } from './earlier-recalls.ts';
+import { isRecallCommand, isRecallOutcome, withoutHookText, withoutReport } from './earlier-recalls.ts';
 import type { Prompt, Question, Statement, Tool, ToolCall, ToolResult } from './events.ts';
 import { extractFailures, MOST_FAILURES } from './failure.ts';
 
 /** Where and when something happened in a session. */
-export type Moment = Pick<Entry, 'session' | 'time' | 'line' | 'position' | 'directory'>;
+export type Moment = Pick<Entry, 'session' | 'time' | 'line' | 'position' | 'directory' | 'branch'>;
 
 /** A call whose result may still come, with the turn that it gave. */
 interface OpenCall {
@@ -115,7 +115,8 @@ export class Exchange {
 
   private addOutput(open: OpenCall, shell: Tool & { kind: 'shell' }, result: ToolResult, moment: Moment): void {
     const { command } = shell;
-    const { text, exitCode, process } = result;
+    const { exitCode, process } = result;
+    const text = withoutHookText(result.text);
     const hasFailed = exitCode === undefined ? result.outcome === 'failed' : exitCode !== 0;
     if (process) this.processes.set(process, open);
     if (open.turn && exitCode !== undefined) open.turn.exitCode = exitCode;
@@ -132,7 +133,7 @@ export class Exchange {
   }
 
   private addTurn(role: Role, id: string, text: string, moment: Moment): Entry | undefined {
-    const content = withoutReport(withoutReminder(text)).trim();
+    const content = withoutReport(withoutHookText(text)).trim();
     if (!content) return undefined;
     const kind = role === 'summary' ? 'digest' : 'turn';
     const turn: Entry = {

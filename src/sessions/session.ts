@@ -51,7 +51,9 @@ export class Session {
     const before = opening < 0 ? undefined : this.state();
     if (directory) this.anchor ??= { directory, fromRoot: '' };
     this.branches.add(step, place.position);
-    const moment = { session, time, directory, ...place };
+    // Agents log a detached checkout as the branch `HEAD`.
+    const branch = step.branch === 'HEAD' ? undefined : step.branch;
+    const moment = { session, time, directory, branch, ...place };
     for (const event of events) this.addEvent(event, moment);
     return events.slice(0, Math.max(opening, 0)).every(({ type }) => type === 'result') ? before : null;
   }

@@ -127,6 +127,8 @@ export interface Entry {
   position?: number;
   /** The working directory at this turn. A turn made inside another repository is left out. */
   directory?: string;
+  /** The git branch that was checked out at this turn. */
+  branch?: string;
   /** Files and folders that it declares itself to be about. */
   paths?: string[];
   /** Files that it changed, from the top of the repository. */

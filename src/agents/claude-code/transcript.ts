@@ -38,6 +38,7 @@ export function transcriptAdapter(stem: string): Adapter<State> {
       session: ownSession ?? asString(record.sessionId),
       time: asTime(record.timestamp),
       directory: asString(record.cwd),
+      branch: asString(record.gitBranch),
       node: asString(record.uuid),
       parent: findParent(record, events),
     };

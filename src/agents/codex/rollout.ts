@@ -17,6 +17,7 @@ interface State extends Unpaired {
   origin: string;
   chain: string;
   directory?: string | undefined;
+  branch?: string | undefined;
   /** Each command is logged as an item, also one that a script ran. */
   isPaginated?: boolean;
 }
@@ -37,7 +38,8 @@ export function rolloutAdapter(thread: string, endOrdinal = Number.POSITIVE_INFI
     const events = recordEvents(record.type, item, state);
     const isMessage = ROLES.has(item.role) && !isUnknownContent(item.content);
     const isKnown = events.length > 0 || BOOKKEEPING.has(record.type) || isMessage || item.turn_id !== undefined;
-    return isKnown ? { events, time: asTime(record.timestamp), directory: state.directory } : undefined;
+    const { directory, branch } = state;
+    return isKnown ? { events, time: asTime(record.timestamp), directory, branch } : undefined;
   }
   return { start: () => ({ origin: thread, chain: '', items: [], events: [] }), read };
 }
@@ -46,6 +48,7 @@ export function rolloutAdapter(thread: string, endOrdinal = Number.POSITIVE_INFI
 function follow(state: State, type: unknown, payload: Fields): void {
   if (type === 'session_meta') followLineage(state, payload);
   if (type === 'session_meta') state.isPaginated ??= payload.history_mode === 'paginated';
+  state.branch ??= asString(asFields(payload.git).branch);
   if (type === 'turn_context') state.directory = asString(payload.cwd) ?? state.directory;
   if (type === 'turn_context' || payload.type === 'task_started' || payload.type === 'turn_started') {
     startTurn(state, asString(payload.turn_id) ?? '');

@@ -6,6 +6,7 @@ import { describeTool } from '../../sessions/tools.ts';
 
 interface State {
   directory?: string | undefined;
+  branch?: string | undefined;
   /** The last call that the person started, which may be logged again as it begins to run. */
   typedCall?: string | undefined;
 }
@@ -24,12 +25,13 @@ export function eventsAdapter(session: string, title?: string): Adapter<State> {
     // Subagents write to the same file.
     if (record.agentId || data.parentToolCallId) return { events: [] };
     if (/^session\.(?:start|resume|context_changed)$/.test(type)) {
-      state.directory = asString(asFields(data.context ?? data).cwd) ?? state.directory;
+      const { cwd, branch } = asFields(data.context ?? data);
+      if (asString(cwd)) [state.directory, state.branch] = [asString(cwd), asString(branch)];
       return { events: titleEvents(title) };
     }
     const node = asString(record.id);
     const events = recordEvents(type, data, makeId('copilot', node ?? `${session}:${line}`), state);
-    return events && { events, time: asTime(record.timestamp), directory: state.directory, node };
+    return events && { events, time: asTime(record.timestamp), directory: state.directory, branch: state.branch, node };
   }
   return { start: () => ({}), read };
 }

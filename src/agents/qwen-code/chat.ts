@@ -26,7 +26,8 @@ export function chatAdapter(session: string): Adapter {
     const key = asString(asFields(record.forkedFrom).messageUuid) ?? node ?? `${session}:${line}`;
     const events = recordEvents(record, (part) => makeId('qwen-code', key, part));
     const parent = record.parentUuid === null ? null : asString(record.parentUuid);
-    return events && { events, time: asTime(record.timestamp), directory: asString(record.cwd), node, parent };
+    const place = { directory: asString(record.cwd), branch: asString(record.gitBranch) };
+    return events && { events, time: asTime(record.timestamp), ...place, node, parent };
   }
   return { start: () => ({}), read };
 }

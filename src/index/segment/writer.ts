@@ -46,9 +46,9 @@ export class SegmentWriter {
     const keys = step === 0 ? listKeys(stored, facet.kind === 'commit') : [];
     const length = this.vocabulary.add(stored.content, stored.label, keys);
     const cues = cuesOf(stored.content, ROLES[facet.role].isPersons === true);
-    const { session, directory, ...shared } = facet;
+    const { session, directory, branch, ...shared } = facet;
     const traits = this.traits.add(shared);
-    const provenance = this.provenances.add({ session, directory });
+    const provenance = this.provenances.add({ session, directory, branch });
     this.values.push({ time, idHash, textHash, position, piece, step, length, cues, traits, provenance });
     this.weight += stored.content.length + ROW_WEIGHT;
     this.count++;

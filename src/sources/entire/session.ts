@@ -31,14 +31,18 @@ export async function readStoredSession(git: Git, session: StoredSession, path: 
   // Entire stores Codex's subagents as sessions of their own.
   if (pickFromRecords(native, isSubagentHeader)) return { entries: [] };
 
-  const anchor = findAnchor(native, parseFields(String(metadata)) ?? {});
+  const checkpoint = parseFields(String(metadata)) ?? {};
+  const anchor = findAnchor(native, checkpoint);
   const reader = format.start({ id, created, anchor })(place);
   const tally: LineCounts = { read: 0, broken: 0, long: 0 };
   for (const [record, line] of readRecords(transcript, tally)) reader.add(record, line);
   const { entries, provisional = [], warnings = [], ...marks } = reader.take(true);
   return {
     ...marks,
-    entries: toLocalEntries([...entries, ...provisional], id, anchor, scan),
+    entries: toLocalEntries([...entries, ...provisional], id, anchor, scan).map((entry) => ({
+      ...entry,
+      branch: entry.branch ?? asString(checkpoint.branch),
+    })),
     warnings: [...warnings, ...listWarnings(place, tally)].map((warning) => ({ ...warning, path })),
   };
 }
