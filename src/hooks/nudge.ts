@@ -1,13 +1,13 @@
 import { extractTypedInput } from '../agents/claude-code/prompt.ts';
-import { isInjected, isMarkup, stripEditorContext } from '../agents/codex/utterances.ts';
+import { isInjected } from '../agents/codex/utterances.ts';
 import { REMINDER_OPENING, REPORT_OPENING } from '../contract/marks.ts';
 import type { RecallOptions } from '../project/environment.ts';
 import { quietStat } from '../project/paths.ts';
 import { withFile } from '../readers/files.ts';
 import { readAt } from '../readers/jsonl/chunks.ts';
-import { withoutElement } from '../readers/jsonl/elements.ts';
 import { type Bearing, bearingOf } from '../search/bearing.ts';
 import { withSearcher } from '../search/searcher.ts';
+import { Openings } from '../sessions/authorship.ts';
 import { plural } from '../text/display.ts';
 import { addWords, isFollowUp, NO_TOPIC, savedTopic, saveTopic, updateTopic } from './follow-up.ts';
 import type { HookInput } from './input.ts';
@@ -17,10 +17,12 @@ const READING_MS = 250;
 
 /** The reminder for a prompt, if memory bears on it and it is not a follow-up. */
 export async function nudge(input: HookInput, options: RecallOptions): Promise<string | undefined> {
-  const prompt = typedPrompt(input);
-  if (!prompt) return undefined;
+  const typed = typedPrompt(input);
+  if (!typed) return undefined;
   const { session, transcript } = input;
   return withSearcher({ ...options, maxIndexingMs: READING_MS, hook: { session, transcript } }, async (searcher) => {
+    const openings = new Openings(searcher.corpus.units.map(({ record }) => record.sketch));
+    const prompt = openings.withoutPreamble(typed).slice(0, LONGEST_PROMPT);
     const saved = session ? savedTopic(searcher.cacheFolders, session) : NO_TOPIC;
     const topic = addWords(saved, lastRecalledObjective(transcript));
     const followsUp = isFollowUp(prompt, topic);
@@ -49,10 +51,8 @@ const PART_OF_A_RECALL = new RegExp(
 /** What a person asked of the primary agent. It is empty for a subagent's task, a host's notification or a shell command. */
 function typedPrompt({ prompt, subagent }: HookInput): string {
   if (subagent || isInjected(prompt)) return '';
-  // Gemini CLI puts the brief in front of a session's first prompt.
-  const { type, text } = extractTypedInput(stripEditorContext(withoutElement(prompt, 'hook_context')));
-  if (type !== 'user' || isMarkup(text) || PART_OF_A_RECALL.test(text)) return '';
-  return text.slice(0, LONGEST_PROMPT);
+  const { type, text } = extractTypedInput(prompt);
+  return type === 'user' && !PART_OF_A_RECALL.test(text) ? text : '';
 }
 
 /** A report that lies further back than this is no longer recent. */

@@ -1,3 +1,4 @@
+import { type Openings, Sketcher } from '../sessions/authorship.ts';
 import { type Batch, CannotResume, type Entry, type Unit } from '../sources/source.ts';
 import { mask } from '../text/mask.ts';
 import type { Appender } from './appender.ts';
@@ -9,21 +10,27 @@ export async function* readUnit(
   unit: Unit,
   earlier: UnitRecord | undefined,
   appender: Appender,
+  openings: Openings,
 ): AsyncGenerator<UnitRecord> {
   const nothingRead: UnitRecord = { stamp: unit.stamp, spans: [] };
   try {
     const canResume = earlier?.cursor !== undefined && unit.canResume?.(JSON.parse(earlier.cursor)) === true;
-    yield* readOn(unit, canResume ? withoutProvisional(earlier) : nothingRead, appender);
+    yield* readOn(unit, canResume ? withoutProvisional(earlier) : nothingRead, appender, openings);
   } catch (error) {
     if (!(error instanceof CannotResume)) throw error;
-    yield* readOn(unit, nothingRead, appender);
+    yield* readOn(unit, nothingRead, appender, openings);
   }
 }
 
-async function* readOn(unit: Unit, from: UnitRecord, appender: Appender): AsyncGenerator<UnitRecord> {
+async function* readOn(
+  unit: Unit,
+  from: UnitRecord,
+  appender: Appender,
+  openings: Openings,
+): AsyncGenerator<UnitRecord> {
   let record: UnitRecord = { ...from, stamp: unit.stamp };
   for await (const batch of unit.read(record.cursor && JSON.parse(record.cursor))) {
-    record = await addBatch(record, batch, appender);
+    record = await addBatch(record, batch, appender, new Sketcher(openings, record.sketch));
     yield record;
   }
   yield { ...record, isPartial: undefined };
@@ -39,7 +46,7 @@ function withoutProvisional(record: UnitRecord): UnitRecord {
   return { ...record, spans, provisionalRows: undefined, totals: undefined, sharesIds: undefined };
 }
 
-async function addBatch(record: UnitRecord, batch: Batch, appender: Appender): Promise<UnitRecord> {
+async function addBatch(record: UnitRecord, batch: Batch, appender: Appender, sketcher: Sketcher): Promise<UnitRecord> {
   const { title, warnings, cursor, compactedAt = record.compactedAt, withdrawn = record.withdrawn } = batch;
   const { redact } = appender.privacy;
   const next: UnitRecord = {
@@ -51,12 +58,17 @@ async function addBatch(record: UnitRecord, batch: Batch, appender: Appender): P
     withdrawn: withdrawn?.length ? withdrawn : undefined,
     withheld: record.withheld,
     compactedAt,
+    isHeadless: record.isHeadless ?? batch.isHeadless,
     cursor: JSON.stringify(cursor),
   };
-  await addEntries(next, batch.entries, appender);
+  await addEntries(
+    next,
+    batch.entries.map((entry) => sketcher.take(entry)),
+    appender,
+  );
   const finalRows = countRecordRows(next);
-  await addEntries(next, batch.provisional ?? [], appender);
-  return { ...next, provisionalRows: countRecordRows(next) - finalRows || undefined };
+  await addEntries(next, batch.provisional?.map((entry) => sketcher.take(entry)) ?? [], appender);
+  return { ...next, sketch: sketcher.sketch, provisionalRows: countRecordRows(next) - finalRows || undefined };
 }
 
 async function addEntries(record: UnitRecord, entries: Entry[], appender: Appender): Promise<void> {

@@ -1,5 +1,6 @@
 // Brings the cache up to date with the units that a call has found. This is the only writer.
 import type { Warning } from '../contract/memory.ts';
+import { Openings } from '../sessions/authorship.ts';
 import { Appender, BuildError, LARGEST_SEGMENT } from './appender.ts';
 import { countRecordRows, type Manifest, type UnitRecord } from './cache/manifest.ts';
 import type { CacheReader } from './cache/reader.ts';
@@ -77,7 +78,13 @@ async function update(wanted: Wanted, cache: CacheReader, pace: Pace): Promise<R
     const isStale = (found: FoundUnit): boolean => !isCurrent(found, records.get(found.key));
     const stale = wanted.units.filter(isStale).sort(newestFirst);
     const appender = new Appender(writer);
-    const failures = hasTurn ? await readUnits(stale, manifest, appender, pace) : [];
+    const failures: Failure[] = [];
+    if (hasTurn) {
+      failures.push(...(await readUnits(stale, manifest, appender, pace)));
+      const outdated = outdateByPreambles(wanted.units, records);
+      failures.push(...(await readUnits(outdated, manifest, appender, pace)));
+      stale.push(...outdated.filter((found) => !stale.includes(found)));
+    }
     if (hasTurn && Date.now() < pace.deadline) appender.merge(records);
     const corpus = new Corpus(wanted.units, records, cache);
     writer.save(manifest);
@@ -104,6 +111,20 @@ function knownRecords({ units, keeps }: Wanted, cache: CacheReader): Map<string,
   return records;
 }
 
+const listOpenings = (records: Map<string, UnitRecord>): Openings =>
+  new Openings([...records.values()].map(({ sketch }) => sketch));
+
+// A preamble shows only once several sessions have it. Those that were read before then must be read from their start.
+function outdateByPreambles(units: FoundUnit[], records: Map<string, UnitRecord>): FoundUnit[] {
+  const openings = listOpenings(records);
+  return units.filter(({ key }) => {
+    const record = records.get(key);
+    if (!record?.sketch || record.sketch.recurring === openings.countRecurring(record.sketch.lines)) return false;
+    records.set(key, { ...record, isPartial: true, cursor: undefined });
+    return true;
+  });
+}
+
 // A call that runs out of time has then read what matters most. Saved memories and commits have no date, and lead.
 const newestFirst = ({ unit: a }: FoundUnit, { unit: b }: FoundUnit): number =>
   (b.created ?? Number.MAX_VALUE) - (a.created ?? Number.MAX_VALUE);
@@ -113,11 +134,12 @@ async function readUnits(stale: FoundUnit[], manifest: Manifest, appender: Appen
   const { writer } = appender;
   const records = manifest.units;
   const failures: Failure[] = [];
+  const openings = listOpenings(records);
   let checkpoint = FIRST_CHECKPOINT;
   for (const [done, found] of stale.entries()) {
     if (Date.now() >= deadline) break;
     try {
-      for await (const record of readUnit(found.unit, records.get(found.key), appender)) {
+      for await (const record of readUnit(found.unit, records.get(found.key), appender, openings)) {
         records.set(found.key, record);
         writer.keepAlive();
         progress(done, stale.length);

@@ -2,6 +2,7 @@ import type { Warning } from '../contract/memory.ts';
 import { BY_SESSION, type Corpus, HIDDEN, type IndexedUnit, piecesFrom, VISIBLE } from '../index/corpus.ts';
 import type { Provenance } from '../index/row.ts';
 import { numberKind } from '../index/totals.ts';
+import { makeAutomationTest } from '../sessions/authorship.ts';
 import { shortHash } from '../text/hash.ts';
 import { normalizeType } from '../text/spelling.ts';
 import type { Context } from './discover.ts';
@@ -11,6 +12,8 @@ const MEMORY = numberKind('memory');
 /** Decides which rows this call may see. It depends on who asks and when, so it is never cached. */
 export function applyVisibility(corpus: Corpus, asking: Set<string>, context: Context): Warning[] {
   hideUnwanted(corpus, context);
+  const isAutomated = makeAutomationTest(corpus.units.map(({ record }) => record));
+  for (const unit of corpus.units) unit.isAutomated = isAutomated(unit.record);
   const askingRows = setAsideAsking(corpus, asking);
   // The new id that a memory gets may be one that a person gave another, so every saved memory takes part.
   const sharing = corpus.units.filter(({ record }) => record.sharesIds || record.totals?.[MEMORY]);

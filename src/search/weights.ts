@@ -46,6 +46,9 @@ export const WEIGHTS = {
   secondBefore: 0.3,
   turnAfter: 0.2,
 
+  /** The factor for the rows of a session whose prompts a program wrote. They mostly repeat what others said. */
+  automated: 0.4,
+
   // Factors: for giving a reason, for a question, and for each better turn of the same exchange.
   explanation: 1.1,
   question: 0.95,

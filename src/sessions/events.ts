@@ -9,6 +9,8 @@ export interface Step {
   directory?: string | undefined;
   /** The git branch that was checked out. */
   branch?: string | undefined;
+  /** Whether the agent ran with no terminal or editor of its own, as under a script or an SDK, if the record says. */
+  isHeadless?: boolean | undefined;
   /** The session's id, if the record knows it better than the log does. */
   session?: string | undefined;
   /** The record's own name, in a log whose records form a tree or that can rewind to a record. */
@@ -36,7 +38,10 @@ export type SessionEvent =
   /** The person took back their last few prompts, or a record and all that followed it. */
   | { type: 'rewind'; to: { promptsAgo: number } | { node: string } };
 
-/** What the person said. It opens an exchange, even if it is blank, as a prompt of pictures alone is. */
+/**
+ * What the person said, with any blocks that were put around it. It opens an exchange, even if it is blank, as a prompt
+ * of pictures alone is.
+ */
 export interface Prompt {
   type: 'prompt';
   /** The id of its turn. The copies of a message in forked sessions must share it. */

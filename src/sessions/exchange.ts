@@ -2,10 +2,12 @@ import { ROLE_LENGTHS, type Role } from '../contract/roles.ts';
 import { asString } from '../readers/jsonl/fields.ts';
 import type { Entry, MadeCommit } from '../sources/source.ts';
 import { shortHash } from '../text/hash.ts';
+import { promptRole } from './authorship.ts';
 import { commitsMadeBy, onlyLooks, placeOfCommit } from './commands.ts';
 import { isRecallCommand, isRecallOutcome, withoutHookText, withoutReport } from './earlier-recalls.ts';
 import type { Prompt, Question, Statement, Tool, ToolCall, ToolResult } from './events.ts';
 import { extractFailures, MOST_FAILURES } from './failure.ts';
+import { typedWords } from './typed-words.ts';
 
 /** Where and when something happened in a session. */
 export type Moment = Pick<Entry, 'session' | 'time' | 'line' | 'position' | 'directory' | 'branch'>;
@@ -37,8 +39,8 @@ export class Exchange {
   private readonly commits: MadeCommit[] = [];
 
   addPrompt({ id, text, approvedPlan }: Prompt, moment: Moment): void {
-    const role = approvedPlan ? 'plan' : text.length > ROLE_LENGTHS.longestPrompt ? 'paste' : 'prompt';
-    const turn = this.addTurn(role, id, text, moment);
+    const words = typedWords(text);
+    const turn = this.addTurn(approvedPlan ? 'plan' : promptRole(words), id, words, moment);
     if (turn && approvedPlan) turn.approvedPlan = shortHash(approvedPlan.trim());
   }
 

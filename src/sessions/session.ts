@@ -33,6 +33,7 @@ export class Session {
   private title: string | undefined;
   private titleRank: number;
   private compactedAt: number | undefined;
+  private isHeadless: boolean | undefined;
 
   constructor(facts: SessionFacts, earlier?: SessionState) {
     this.facts = facts;
@@ -50,6 +51,7 @@ export class Session {
     const opening = events.findIndex((event) => this.opensExchange(event));
     const before = opening < 0 ? undefined : this.state();
     if (directory) this.anchor ??= { directory, fromRoot: '' };
+    this.isHeadless ??= step.isHeadless;
     this.branches.add(step, place.position);
     // Agents log a detached checkout as the branch `HEAD`.
     const branch = step.branch === 'HEAD' ? undefined : step.branch;
@@ -60,9 +62,9 @@ export class Session {
 
   /** The entries of the exchanges that have closed since the last call, and what is known of the whole session. */
   takeClosed(): Batch {
-    const { closed: entries, title, compactedAt } = this;
+    const { closed: entries, title, compactedAt, isHeadless } = this;
     this.closed = [];
-    return { entries, title, compactedAt, withdrawn: this.branches.withdrawn() };
+    return { entries, title, compactedAt, isHeadless, withdrawn: this.branches.withdrawn() };
   }
 
   /** The same with the last exchange too, which more steps may still add to. */

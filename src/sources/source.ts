@@ -81,8 +81,8 @@ export interface Unit<Cursor = unknown> {
 }
 
 /**
- * A stretch of a unit. All but `entries` describe the whole unit up to here. A `title`, `compactedAt` or `withdrawn`
- * that is left out keeps its earlier value.
+ * A stretch of a unit. All but `entries` describe the whole unit up to here. A `title`, `compactedAt`, `isHeadless`
+ * or `withdrawn` that is left out keeps its earlier value.
  */
 export interface Batch<Cursor = unknown> {
   entries: Entry[];
@@ -93,6 +93,8 @@ export interface Batch<Cursor = unknown> {
   title?: string;
   /** The position of the session's last compaction. */
   compactedAt?: number;
+  /** Whether the session began with no terminal or editor of its agent's own, if its log says. */
+  isHeadless?: boolean;
   /** Ranges of positions, ends included, that the user took back. */
   withdrawn?: [number, number][];
   /** Where reading can go on after this batch. Plain JSON that holds no stored text. */

@@ -12,6 +12,9 @@ const SHELL_COMMAND = /^(?:!|\/(?:run|test)\s+|\/(?=git\s))/;
 // Aider logs its reports to the model, and the questions that an earlier "all" answered, as if they had been typed.
 const NOT_TYPED = /^(?:\/|<blank>$|# Fix any errors below|I ran this command:\n)|\(Y\)es\/\(N\)o/;
 const EDIT = 'Applied edit to ';
+const REASONING = /^.*<\/thinking-content-\w+>/s;
+
+const withoutSpace = (text: string): string => text.replace(/\s+/g, '');
 
 type LineStep = Step & { line: number };
 
@@ -39,6 +42,8 @@ class SessionReader {
   private readonly session: string;
   /** The last prompt, until it is answered. After `/ask` and its like, aider logs the same words again. */
   private unanswered: string | undefined;
+  /** The last reply, without white space. In architect mode aider logs it again, as the input of the model that edits. */
+  private reply = '';
 
   constructor(session: string, blocks: HistoryBlock[]) {
     this.session = session;
@@ -49,7 +54,10 @@ class SessionReader {
     for (const block of blocks) {
       if (block.type === 'input') this.addInput(block.lines.join('\n').trim(), block.line);
       else if (block.type === 'notice') this.addNotices(block);
-      else for (const { text, line } of splitProse(block, edited)) this.addReply(text, line);
+      else if (block.lines.some(Boolean)) {
+        this.reply = withoutSpace(block.lines.join('').replace(REASONING, ''));
+        for (const { text, line } of splitProse(block, edited)) this.addReply(text, line);
+      }
     }
   }
 
@@ -58,7 +66,11 @@ class SessionReader {
     if (SHELL_COMMAND.test(input)) this.addCommand(input.replace(SHELL_COMMAND, ''), line);
     else if (text !== this.unanswered && !NOT_TYPED.test(text)) {
       this.unanswered = text;
-      this.add(line, { type: 'prompt', id: this.nextId(text), text });
+      const words = withoutSpace(text);
+      const isEcho = words !== '' && words === this.reply;
+      // An echo keeps its place among the steps, since ids are made from their count.
+      if (isEcho) this.steps.push({ events: [], line });
+      else this.add(line, { type: 'prompt', id: this.nextId(text), text });
     }
   }
 

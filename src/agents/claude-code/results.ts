@@ -1,8 +1,8 @@
 // What Claude Code logs on the person's side, though the person did not type it as a prompt.
-import { elementText } from '../../readers/jsonl/elements.ts';
-import { asFields, asString, extractTexts, type Fields } from '../../readers/jsonl/fields.ts';
+import { elementText, withoutElement } from '../../readers/jsonl/elements.ts';
+import { asFields, asString, extractTexts, type Fields, parseFields } from '../../readers/jsonl/fields.ts';
 import { refusalEvents, type SessionEvent } from '../../sessions/events.ts';
-import { withoutAdditions } from './prompt.ts';
+import { FROM_AGENT } from './prompt.ts';
 
 /** The name of the call for a command that the person runs with `!`. */
 export const TYPED_CALL = 'typed';
@@ -13,13 +13,15 @@ const OFFER_TO_CLARIFY = 'The user wants to clarify these questions';
 const EXIT_CODE = /^(?:Error: )?Exit code (-?\d+)\n?/;
 const ANSWER =
   /^((?:User has answered your questions|Your questions have been answered).*?)\s*You can now continue[^\n]*$/s;
+const ADDED_ELEMENTS = ['system-reminder', 'ide_diagnostics'];
+const AGENT_MESSAGE = /<((?:teammate|agent|cross-session)-message)\b[^>]{0,1000}>(.*?)(?:<\/\1>|$)/gs;
 const SUBAGENT_FOOTER = /^(?:agentId: |<usage>)/;
 
 /** The events of one `tool_result` block. `details` is the record's `toolUseResult`. */
 export function resultEvents(block: Fields, details: unknown, id: () => string): SessionEvent[] {
   const call = asString(block.tool_use_id);
   const parts = extractTexts(block.content).filter((part) => !SUBAGENT_FOOTER.test(part));
-  const text = withoutAdditions(parts.join('\n\n'));
+  const text = ADDED_ELEMENTS.reduce(withoutElement, parts.join('\n\n'));
   if (block.is_error === true) return errorEvents(call, text, id);
   if (text.startsWith('<retrieval_status>')) return polledEvents(call, text, id);
   const { isAsync, backgroundTaskId, returnCodeInterpretation } = asFields(details);
@@ -54,14 +56,23 @@ function polledEvents(call: string | undefined, text: string, id: () => string):
   return [{ type: 'finding', id: id(), text: report }];
 }
 
-/** The events of a notice: a subagent's report from the background, or the output of a command run with `!`. */
+/** The events of a notice: what another agent sent, or the output of a command run with `!`. */
 export function noticeEvents(text: string, id: () => string): SessionEvent[] {
   if (text.startsWith('<bash-std')) {
     const output = ['bash-stdout', 'bash-stderr'].flatMap((name) => elementText(text, name) || []);
     return [{ type: 'result', call: TYPED_CALL, text: output.join('\n') }];
   }
+  if (FROM_AGENT.test(text)) return [{ type: 'finding', id: id(), text: agentMessagesIn(text) }];
   const [start, end] = [text.indexOf('<result>'), text.lastIndexOf('</result>')];
   const isReport = text.startsWith('<task-notification>') && elementText(text, 'status') === 'completed';
   if (!isReport || start < 0 || end < start || /recall[ _-]worker/i.test(elementText(text, 'summary') ?? '')) return [];
   return [{ type: 'finding', id: id(), text: text.slice(start + '<result>'.length, end) }];
+}
+
+// Teammates also exchange JSON, to say that they are idle or shut down.
+function agentMessagesIn(text: string): string {
+  const messages = [...text.matchAll(AGENT_MESSAGE)].map(([, , message = '']) => message.trim());
+  return messages.length
+    ? messages.filter((message) => !parseFields(message)).join('\n\n')
+    : text.replace(FROM_AGENT, '');
 }

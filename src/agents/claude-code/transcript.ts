@@ -19,6 +19,11 @@ type PartId = (part: number) => string;
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const PREAMBLE = /^This session is being continued.*(?:below:|of the conversation\.)$/;
+const HEADLESS = /^(?:sdk|mcp)|action/;
+// What Claude Code writes around a plan that the person approved for a new session.
+const APPROVED_PLAN =
+  /^Implement the following plan:\s+(.+?)(?:\nIf you need specific details from before exiting.*)?$/s;
+const PROGRAMS = new Set<unknown>(['task-notification', 'peer', 'coordinator', 'auto-continuation']);
 const BOOKKEEPING = /^(?:system|progress|summary|tag|relocated|mode)$/;
 const HYPHENATED = /^[a-z]+(?:-[a-z]+)+$/;
 
@@ -39,6 +44,7 @@ export function transcriptAdapter(stem: string): Adapter<State> {
       time: asTime(record.timestamp),
       directory: asString(record.cwd),
       branch: asString(record.gitBranch),
+      isHeadless: typeof record.entrypoint === 'string' ? HEADLESS.test(record.entrypoint) : undefined,
       node: asString(record.uuid),
       parent: findParent(record, events),
     };
@@ -111,25 +117,30 @@ function userEvents(record: Fields, content: unknown, state: State, id: PartId):
     events.push(...resultEvents(asFields(block), record.toolUseResult, () => id(at + 1)));
   });
   const { type, text } = extractTypedInput(content);
-  const isByPerson = record.isMeta !== true && record.promptSource !== 'system';
+  const isByPerson = isSentByPerson(record);
   if (!text && isByPerson && !events.length && isWordlessPrompt(content)) return [BARE_PROMPT];
   if (!text) return [...events, ...noticeEvents(extractProse(content), () => id(0))];
   if (!isByPerson) return events;
   const isRepeat = state.queued !== undefined && state.queued === hashText(text);
   state.queued = undefined;
-  return isRepeat ? events : [...events, typedEvent(type, text, id(0), asString(record.planContent))];
+  const plan =
+    asString(record.planContent) ?? (record.promptSource === 'typed' ? undefined : APPROVED_PLAN.exec(text)?.[1]);
+  return isRepeat ? events : [...events, typedEvent(type, text, id(0), plan)];
 }
 
-function queuedEvents(
-  { type, commandMode = 'prompt', prompt, isMeta }: Fields,
-  state: State,
-  id: PartId,
-): SessionEvent[] {
+// What a person sends through a chat channel is marked as Claude Code's own, but for its origin.
+function isSentByPerson({ isMeta, promptSource, origin }: Fields): boolean {
+  const { kind } = asFields(origin);
+  return kind === 'channel' || (isMeta !== true && promptSource !== 'system' && !PROGRAMS.has(kind));
+}
+
+function queuedEvents(attachment: Fields, state: State, id: PartId): SessionEvent[] {
+  const { type, commandMode = 'prompt', prompt } = attachment;
   if (type !== 'queued_command') return [];
-  if (commandMode !== 'prompt' || isMeta === true) return noticeEvents(extractProse(prompt), () => id(0));
-  const typed = extractTypedInput(prompt);
+  const typed = commandMode === 'prompt' && isSentByPerson(attachment) ? extractTypedInput(prompt) : undefined;
+  if (!typed?.text) return noticeEvents(extractProse(prompt), () => id(0));
   state.queued = hashText(typed.text);
-  return typed.text ? [typedEvent(typed.type, typed.text, id(0))] : [];
+  return [typedEvent(typed.type, typed.text, id(0))];
 }
 
 const typedEvent = (type: 'user' | 'command', text: string, id: string, approvedPlan?: string): SessionEvent =>

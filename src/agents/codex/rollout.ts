@@ -39,7 +39,8 @@ export function rolloutAdapter(thread: string, endOrdinal = Number.POSITIVE_INFI
     const isMessage = ROLES.has(item.role) && !isUnknownContent(item.content);
     const isKnown = events.length > 0 || BOOKKEEPING.has(record.type) || isMessage || item.turn_id !== undefined;
     const { directory, branch } = state;
-    return isKnown ? { events, time: asTime(record.timestamp), directory, branch } : undefined;
+    const isHeadless = record.type === 'session_meta' ? item.source === 'exec' || item.source === 'mcp' : undefined;
+    return isKnown ? { events, time: asTime(record.timestamp), directory, branch, isHeadless } : undefined;
   }
   return { start: () => ({ origin: thread, chain: '', items: [], events: [] }), read };
 }

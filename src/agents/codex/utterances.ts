@@ -69,7 +69,7 @@ const IMAGE_LABEL = /^<\/?image(?: [^>]{0,1000})?>$/;
 const EDITOR_REQUEST = '## My request for Codex:';
 const IMPORT_MARK = '<EXTERNAL SESSION IMPORTED>';
 
-/** Whether Codex, and no person, wrote this part of a user message. */
+/** Whether Codex, and no person, wrote this part of a user message. The ids of later turns depend on the answer. */
 export function isInjected(part: string): boolean {
   const text = part.trimStart();
   return INJECTED_OPENINGS.some((opening) => text.startsWith(opening));
@@ -79,14 +79,14 @@ export function isInjected(part: string): boolean {
  * Whether a part of what the model saw is one whole element, as each new kind of injected context has been.
  * If a person did type it, the event stream has it too.
  */
-export function isMarkup(part: string): boolean {
+function isMarkup(part: string): boolean {
   const text = part.trim();
   const name = /^<([a-z][\w-]{0,60})[ >]/i.exec(text)?.[1];
   return IMAGE_LABEL.test(text) || (name !== undefined && text.endsWith(`</${name}>`));
 }
 
 /** The person's words, without the context that an editor puts before them. */
-export function stripEditorContext(text: string): string {
+function stripEditorContext(text: string): string {
   const at = text.indexOf(EDITOR_REQUEST);
   return withoutImportedTools(at < 0 ? text : text.slice(at + EDITOR_REQUEST.length));
 }

@@ -12,9 +12,10 @@ interface State {
 }
 
 const BOOKKEEPING = /^(?:session|assistant|tool|system|model|subagent|hook|skill|permission|abort)\b/;
-const EXIT_CODE = /\n?<(?:exited|[^<>\n]* completed) with exit code (-?\d+)>\s*$/;
+const EXIT_CODE = /\n?<(?:exited|[^<>\n]{0,100} completed) with exit code (-?\d+)>(?=\n|\s*$)/g;
 const STILL_RUNNING = /<command [^<>\n]*?shellId: ([\w-]+)(?: is still running|>)/;
 const AGENT_STATUS = /^Agent [^\n]{0,100}?agent_id: .*\s*(?:Result:\n|\[Turn \d+\]\n)?/;
+const HOOK_TEXT = /\s{0,4}(?:Tool (?:"[^"\n]{1,100}" )?\w+\. )?Additional (?:guidance|context) from \w+ hooks?:.*/s;
 const FEEDBACK = /^The user rejected this tool call\. User feedback: (.+)/s;
 
 /** The adapter for the `events.jsonl` of a session of the CLI, whose title is kept elsewhere. */
@@ -80,21 +81,22 @@ function describeCall({ toolName, arguments: input }: Fields): Tool | undefined 
 
 // A command that failed is still logged as a success.
 function resultEvents({ result, shellExecution }: Fields, call: string | undefined): SessionEvent[] {
-  const text = asString(asFields(result).content) ?? '';
+  const text = asString(asFields(result).content)?.replace(HOOK_TEXT, '') ?? '';
   // A subagent in the background is asked for its report, which follows a line on its state.
   const [status] = AGENT_STATUS.exec(text) ?? [];
   if (status)
     return /status: (?:completed|idle)\b/.test(status)
       ? [{ type: 'result', call, text: text.slice(status.length) }]
       : [];
-  const [ending = '', code] = EXIT_CODE.exec(text.slice(-200)) ?? [];
+  // What follows the exit code was added by a hook.
+  const { 1: code, index: end } = [...text.matchAll(EXIT_CODE)].at(-1) ?? { 1: undefined, index: undefined };
   const exitCode = asInteger(asFields(shellExecution).exitCode) ?? (code ? Number(code) : undefined);
   const process = exitCode === undefined ? STILL_RUNNING.exec(text.slice(-1000))?.[1] : undefined;
-  return [{ type: 'result', call, text: text.slice(0, text.length - ending.length), exitCode, process }];
+  return [{ type: 'result', call, text: text.slice(0, end), exitCode, process }];
 }
 
 function failureEvents({ code, message }: Fields, call: string | undefined, id: string): SessionEvent[] {
-  const text = asString(message) ?? '';
+  const text = asString(message)?.replace(HOOK_TEXT, '') ?? '';
   if (code !== 'rejected' && code !== 'denied') return [{ type: 'result', call, text, outcome: 'failed' }];
   return refusalEvents(call, FEEDBACK.exec(text)?.[1], id);
 }

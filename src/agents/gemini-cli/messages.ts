@@ -4,14 +4,7 @@ import { elementText, withoutElement } from '../../readers/jsonl/elements.ts';
 import { asArray, asFields, asString, type Fields, parseFields } from '../../readers/jsonl/fields.ts';
 import { BARE_PROMPT, refusalEvents, type SessionEvent } from '../../sessions/events.ts';
 import { describeTool } from '../../sessions/tools.ts';
-import {
-  isKnownContent,
-  readShellReport,
-  responseText,
-  snapshotText,
-  textsOfParts,
-  withoutReferencedFiles,
-} from './parts.ts';
+import { isKnownContent, readShellReport, responseText, snapshotText, textsOfParts } from './parts.ts';
 
 const NOTICES = new Set<unknown>(['info', 'warning', 'error']);
 const NOT_TYPED = /^(?:<session_context>|(?:System: )?Please continue\.$)/;
@@ -41,7 +34,7 @@ export function speechEvents({ type, content, displayContent }: Fields, id: stri
   if (BARE_COMMAND.test(whole)) return [BARE_PROMPT];
   if (SUMMARY.test(whole)) return [{ type: 'summary', id, text: snapshotText(whole) ?? whole }];
   const [opening, command] = TYPED_COMMAND.exec(whole) ?? [];
-  if (!opening || !command) return [{ type: 'prompt', id, text: withoutReferencedFiles(whole) }];
+  if (!opening || !command) return [{ type: 'prompt', id, text: whole }];
   return [
     { type: 'call', id, call: id, tool: { kind: 'shell', command } },
     { type: 'result', call: id, text: whole.slice(opening.length).replace(/\n```$/, '') },

@@ -94,6 +94,7 @@ export function toBatch(conversation: Conversation, facts: SessionFacts, reading
     chooseUtterances(message, conversation, reading).map((utterance) => ({
       events: messageEvents(utterance, message.time, reading.source),
       time: message.time || undefined,
+      isHeadless: (utterance.type === 'user' && removeRunQuotes(utterance.text) !== utterance.text) || undefined,
     })),
   );
   const title = { events: titleEvents(conversation.title.replace(PLACEHOLDER_TITLE, '')) };

@@ -1,4 +1,4 @@
-import { asArray, asFields, asString, extractProse, type Fields } from '../../readers/jsonl/fields.ts';
+import { asArray, asFields, asString, extractProse, extractTexts, type Fields } from '../../readers/jsonl/fields.ts';
 import { asText, literals } from '../../readers/sqlite/sql.ts';
 import type { SessionEvent, Tool, ToolResult } from '../../sessions/events.ts';
 import { describeTool, KNOWN_TOOLS } from '../../sessions/tools.ts';
@@ -34,7 +34,7 @@ export const toolFields = (json: string, name: string): string => `json_array(
     THEN CASE WHEN json_extract(${json}, '$.state.input.filePath', '$.state.input.path') LIKE '%plans%.md%'
       THEN json_extract(${json}, '$.state.input')
       ELSE json_remove(json_extract(${json}, '$.state.input'), ${BULKY_INPUT.join()}) END END),
-  json(json_extract(${json}, '$.state.status', '$.state.output', '$.state.content', '$.state.error', '$.state.metadata.exit')))`;
+  json(json_extract(${json}, '$.state.status', '$.state.output', '$.state.content', '$.state.error', '$.state.metadata.exit', '$.state.metadata.output')))`;
 
 /** The tool use that `toolFields` describes, in the tables of either generation. */
 export function parseToolUse(fields: unknown): ToolUse | [] {
@@ -42,15 +42,24 @@ export function parseToolUse(fields: unknown): ToolUse | [] {
   const input = asFields(given);
   const tool = describeCall(name, input);
   if (!tool) return [];
-  const [status, output, content, error, exit] = asArray(state);
+  const [status, output, content, error, exit, shown] = asArray(state);
   if (status === 'error') return { type: 'tool', tool, ...readError(error) };
   if (status !== 'completed') return { type: 'tool', tool };
-  const printed = asText(output) || extractProse(content);
+  const printed =
+    tool.kind === 'shell'
+      ? commandOutput(asText(output), asText(shown), content)
+      : asText(output) || extractProse(content);
   // A subagent that goes on in the background has only said that it started.
   if (tool.kind === 'subagent' && /^<\w+ [^>]*state="(?!completed)/.test(printed)) return { type: 'tool', tool };
   if (name === 'actor' && !REPORT.test(printed)) return [];
   const text = ((tool.kind === 'subagent' && REPORT.exec(printed)?.[2]) || printed).replace(FOOTER, '');
   return { type: 'tool', tool, input, result: { text, exitCode: typeof exit === 'number' ? exit : undefined } };
+}
+
+// A plugin adds its text to the end of the output or, in 2.x, as a further part. What the person was shown has none.
+function commandOutput(output: string, shown: string, content: unknown): string {
+  if (output) return shown && output.startsWith(shown) ? shown : output;
+  return extractTexts(content)[0] ?? '';
 }
 
 // MiMo starts subagents with `actor`, and its `task` only keeps a list of work. Both take an `operation` or a `script`.

@@ -12,13 +12,13 @@ import { BARE_PROMPT, type SessionEvent, type Step, titleEvents } from '../../se
 import { isUnknownContent } from '../../sessions/format-check.ts';
 import type { Adapter } from '../../sessions/log.ts';
 import { describeTool } from '../../sessions/tools.ts';
+import { typedWords } from '../../sessions/typed-words.ts';
 
 /** The id of the part of an entry that has this text. */
 type PartId = (text: string) => string;
 
 const EXIT_CODE = /\n*Command exited with code (-?\d+)$/;
 const INJECTED_ROLES = new Set<unknown>(['system', 'custom', 'hookMessage']);
-const SKILL_END = '\n</skill>';
 const BOOKKEEPING = /^(?:session|\w+_change|usage|label|custom|custom_message|context_edit)$/;
 
 /** The adapter for a session file of any version. */
@@ -61,8 +61,8 @@ function messageEvents(message: Fields, id: PartId): SessionEvent[] {
   switch (message.role) {
     case 'user': {
       if (isUnknownContent(message.content)) return [{ type: 'unknown' }];
-      const typed = withoutSkill(text);
-      return [typed.trim() ? { type: 'prompt', id: id(`user ${text}`), text: typed } : BARE_PROMPT];
+      const typed = typedWords(text);
+      return [typed ? { type: 'prompt', id: id(`user ${text}`), text: typed } : BARE_PROMPT];
     }
     case 'assistant':
       return [
@@ -76,12 +76,6 @@ function messageEvents(message: Fields, id: PartId): SessionEvent[] {
     default:
       return INJECTED_ROLES.has(message.role) ? [] : [{ type: 'unknown' }];
   }
-}
-
-// A skill that the person calls by name is written out in front of what they typed.
-function withoutSkill(text: string): string {
-  const end = text.startsWith('<skill name=') ? text.indexOf(SKILL_END) : -1;
-  return end < 0 ? text : text.slice(end + SKILL_END.length);
 }
 
 function callEvents(block: unknown, id: PartId): SessionEvent[] {

@@ -1,16 +1,10 @@
 import { makeId } from '../../readers/files.ts';
-import { elementText, withoutElement } from '../../readers/jsonl/elements.ts';
+import { elementText } from '../../readers/jsonl/elements.ts';
 import { asArray, asFields, asString, asTime, type Fields } from '../../readers/jsonl/fields.ts';
 import { type SessionEvent, type Step, titleEvents } from '../../sessions/events.ts';
 import type { Adapter } from '../../sessions/log.ts';
 import { describeTool } from '../../sessions/tools.ts';
-import {
-  readShellReport,
-  responseText,
-  snapshotText,
-  textsOfParts,
-  withoutReferencedFiles,
-} from '../gemini-cli/parts.ts';
+import { readShellReport, responseText, snapshotText, textsOfParts } from '../gemini-cli/parts.ts';
 
 /** The id for one part of a line: its prose is part 0, and its parts count from 1. */
 type PartId = (part: number) => string;
@@ -51,8 +45,7 @@ function userEvents(
   if (subtype === 'notification') return reportEvents(text, id);
   if (subtype ? subtype !== 'mid_turn_user_message' : provenance !== 'real_user') return [];
   const typed = asString(asFields(systemPayload).displayText) ?? text;
-  const words = ['qwen:user-prompt-submit-context', 'system-reminder'].reduce(withoutElement, typed);
-  return [{ type: 'prompt', id: id(0), text: withoutReferencedFiles(words) }];
+  return [{ type: 'prompt', id: id(0), text: typed }];
 }
 
 // A subagent that ran in the background reports in a notice.

@@ -1,5 +1,6 @@
 import { closeSync, openSync, readFileSync, readSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Sketch } from '../../sessions/authorship.ts';
 import type { Batch } from '../../sources/source.ts';
 import { checksum } from '../../text/checksum.ts';
 import type { Totals } from '../totals.ts';
@@ -19,6 +20,8 @@ export interface UnitRecord extends Omit<Batch, 'entries' | 'provisional' | 'cur
   cursor?: string | undefined;
   /** How many rows at the end lie past the cursor. A read that goes on from there replaces them. */
   provisionalRows?: number;
+  /** How its session was prompted. */
+  sketch?: Sketch | undefined;
   /** The personal memories that were left out. */
   withheld?: number;
   /** Of all its rows. It is missing until `summarize` has compared the record with the others of its manifest. */

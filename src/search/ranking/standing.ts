@@ -95,7 +95,7 @@ export function weigh(corpus: Corpus, { rows, scoreOf }: Scores, passes: RowTest
   rows.forEach((row) => {
     const score = passes(row) ? scoreOf(row) * (worths[corpus.traitsNumber(row)] ?? 1) : 0;
     if (score === 0) return;
-    weighed[row] = score;
+    weighed[row] = corpus.unit(row).isAutomated ? score * WEIGHTS.automated : score;
     (isSaved(corpus, row) ? saved : others).push(row);
   });
   return { saved, others, scoreOf: (row) => weighed[row] as number };
