@@ -60,6 +60,10 @@ export function findSessions(searcher: Searcher, filters: Partial<Filters> = {})
   );
 }
 
+/** Those of them whose prompts no program wrote. Only these can be the latest. */
+export const findAttendedSessions = (searcher: Searcher, filters: Partial<Filters> = {}): SessionRows[] =>
+  findSessions(searcher, filters).filter(({ rows }) => !rows.some((row) => searcher.corpus.unit(row).isAutomated));
+
 /** The search with a whole id as its `session`. If that names no session or several, `hint` says so. */
 export function resolveSession(searcher: Searcher, search: Search): { search: Search; hint?: string } {
   const { filters } = search;
@@ -77,7 +81,7 @@ export function spreadOverRunning(searcher: Searcher, search: Search): Search[] 
   const { filters } = search;
   if (filters.session?.toLowerCase() !== LATEST) return [search];
   const { source, since, until } = filters;
-  const sessions = findSessions(searcher, { source, since, until });
+  const sessions = findAttendedSessions(searcher, { source, since, until });
   const running = sessions.filter(({ time }) => time > Date.now() - RECALL_MS).length;
   return sessions.slice(0, running + 1).map(({ id }) => ({ ...search, filters: { ...filters, session: id } }));
 }
@@ -96,7 +100,7 @@ export function matchSessionIds(
   }
   if (ids.has(wanted)) return [wanted];
   if (wanted.toLowerCase() !== LATEST) return [...ids].sort();
-  return findSessions(searcher, { source, since, until })
+  return findAttendedSessions(searcher, { source, since, until })
     .slice(0, 1)
     .map(({ id }) => id);
 }

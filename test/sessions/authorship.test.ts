@@ -3,6 +3,7 @@ import { rmSync } from 'node:fs';
 import { test } from 'node:test';
 import { claudeTranscript, claudeLine as line } from '../support/claude-code.ts';
 import { codexLine, codexRollout } from '../support/codex.ts';
+import { ids } from '../support/recall.ts';
 import { scratch } from '../support/scratch.ts';
 
 const preamble = (folder) =>
@@ -10,7 +11,8 @@ const preamble = (folder) =>
 const ASKED = ['Raise the retry limit of the queue', 'Why is the cart page slow?', 'Explain how invoices are rounded'];
 const HEADLESS = { entrypoint: 'sdk-ts' };
 
-const userTurns = (box) => box.recall('list', '--type', 'user', '--limit', '50').memories;
+const userTurns = (box) =>
+  box.recall('get', ...ids(box.recall('list', '--type', 'user', '--limit', '50').memories)).memories;
 const userWords = (box) =>
   userTurns(box)
     .map(({ content }) => content)

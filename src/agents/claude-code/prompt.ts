@@ -8,7 +8,7 @@ export const FROM_AGENT =
 
 // What Claude Code says on the person's side in plain words, or in an element that a person might have pasted.
 const NOTICES = [
-  /<(?:local-command-|bash-std|tick>|goal>|system-reminder>(?![\s\S]*<\/system-reminder>))/,
+  /<(?:local-command-|bash-std|task-notification>|tick>|goal>|system-reminder>(?![\s\S]*<\/system-reminder>))/,
   /\[(?:Request interrupted by user|Cross-session )/,
   /(?:\w+ hook (?:feedback|blocking error)|(?:\w+ o|O)peration (?:stopped|blocked) by hook):/,
   /Caveat: The messages below were generated/,

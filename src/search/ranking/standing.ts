@@ -105,7 +105,8 @@ export function weigh(corpus: Corpus, { rows, scoreOf }: Scores, passes: RowTest
 const liftOver = (score: number, mark: number): number =>
   score && Math.max(score, mark * JUST_ABOVE + Math.min(score, mark * 2) * (JUST_ABOVE - 1));
 
-// Within a kind, each row that holds the query as a phrase goes just above the best row that does not.
+// Within a kind, each row that holds the query as a phrase goes just above the best row that does not. A program that
+// quotes the phrase gains nothing by it.
 function liftPhrases(corpus: Corpus, { phrases }: Matches, weighed: Weighed): Weighed {
   if (!phrases.size) return weighed;
   const { saved, others, scoreOf } = weighed;
@@ -115,7 +116,11 @@ function liftPhrases(corpus: Corpus, { phrases }: Matches, weighed: Weighed): We
     if (scoreOf(row) > bestOther[kind] && !phrases.has(row)) bestOther[kind] = scoreOf(row);
   });
   const lifted = (row: number): number => liftOver(scoreOf(row), bestOther[corpus.traits(row).kind]);
-  return { saved, others, scoreOf: (row) => (phrases.has(row) ? lifted(row) : scoreOf(row)) };
+  return {
+    saved,
+    others,
+    scoreOf: (row) => (phrases.has(row) && !corpus.unit(row).isAutomated ? lifted(row) : scoreOf(row)),
+  };
 }
 
 // Talk that only repeats a saved memory's words does not outrank it: the best memory that holds as much of the
