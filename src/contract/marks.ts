@@ -10,3 +10,6 @@ export const REPORT_CLOSING = 'END OF MEMORY RECALL REPORT';
 
 /** The first words of the prompt hook's reminder, which is one line. History readers cut that line out. */
 export const REMINDER_OPENING = 'MEMORY RECALL REMINDER:';
+
+/** The skill's name, which is also that of its folder. */
+export const SKILL_NAME = 'memory-recall';

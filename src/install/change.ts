@@ -1,7 +1,5 @@
 export { INSTALLER_MARK as MARK } from '../contract/marks.ts';
 
-export const SKILL_NAME = 'memory-recall';
-
 /** One item that a list in a JSON file is to hold. `keys` lead from the top of the file to the list. */
 export interface ListItem {
   keys: string[];

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Environment } from '../project/environment.ts';
-import { usualCacheFolder } from '../project/environment.ts';
+import { SKILL_NAME } from '../contract/marks.ts';
+import { type Environment, usualCacheFolder } from '../project/environment.ts';
 import { realPath } from '../project/paths.ts';
-import { SKILL_NAME } from './change.ts';
 import { createDraft, type Draft, type Revision } from './draft.ts';
 import { revert } from './edits/apply.ts';
 import { INSTALLABLE } from './found-agents.ts';

@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execaSync } from 'execa';
 import { RecallError } from '../contract/errors.ts';
+import { SKILL_NAME } from '../contract/marks.ts';
 import { VERSION } from '../contract/version.ts';
-import { MARK, SKILL_NAME } from './change.ts';
+import { MARK } from './change.ts';
 
 /** Most agents look for skills under this folder of the home or the project. */
 export const SHARED_FOLDER = '.agents';

@@ -26,11 +26,17 @@ test('a document is known by its name or its folder', () => {
       .cursor/rules/db.mdc .claude/rules/a/b.md .clinerules .clinerules/a.md .github/copilot-instructions.md
       .github/instructions/go.instructions.md .kiro/steering/tech.md`,
     design: `ARCHITECTURE.md docs/architecture/logging.md pkg/store/DESIGN.md docs/cache-design.md rfcs/0001-x.md rfc12.md
-      docs/plans/2024-01-01-queue.md .kiro/specs/login/tasks.md doc/post-mortems/outage.rst docs/design-docs/a.md`,
+      docs/plans/2024-01-01-queue.md .kiro/specs/login/tasks.md doc/post-mortems/outage.rst docs/design-docs/a.md
+      decisions.md docs/decision-log.md .kiro/specs/blog/tasks.md`,
+    runbook: `docs/TROUBLESHOOTING.md docs/release.md RELEASING.md .github/CONTRIBUTING.md docs/deployment-guide.md
+      deploy/README.md ops/runbooks/disk-full.md docs/KNOWN_ISSUES.md .agents/skills/design/SKILL.md skills/a/SKILL.md
+      .claude/commands/release.md website/DEPLOYMENT.md`,
     changelog: 'CHANGELOG.md ChangeLog CHANGES.rst docs/release-notes.md',
     none: `README.md docs/usage.md docs/providers/gemini.md docs/planet.md docs/inspection.md src/design.ts specs/a.yaml
       spec/fixtures/a.md testdata/AGENTS.md rfcs/0000-template.md .claude/commands/plan.md packages/a/CHANGELOG.md
-      .github/ISSUE_TEMPLATE/proposal.md .agents/skills/design/SKILL.md docs/architecture/decisions/README.md`,
+      .github/ISSUE_TEMPLATE/proposal.md docs/architecture/decisions/README.md docs/releases/v2.md
+      docs/release-1.2.md .changeset/fix-deploy.md .claude/skills/memory-recall/SKILL.md blog/02-architecture.mdx
+      src/content/posts/how-to-deploy.md _posts/2024-01-01-design.md website/docs/faq.md`,
   };
   for (const [type, names] of Object.entries(byType)) {
     for (const name of names.split(/\s+/)) assert.equal(classifyDocument(name, DEFAULT_SETTINGS) ?? 'none', type, name);
@@ -158,11 +164,36 @@ test('settings add or drop a folder, or turn the source off, and doctor says how
   const box = scratch(filesNamed('AGENTS.md', 'handbook/a.md', 'handbook/old/b.md', 'handbooks/c.md', 'plans/d.md'));
   commit(box, 'Start');
   assert.deepEqual(await listed(box), ['AGENTS.md', 'plans/d.md']);
-  assert.match(textOf(box, 'doctor'), /found +plans \(1 design file\)\n.*"include_docs" or "exclude_docs"/);
+  assert.match(
+    textOf(box, 'doctor'),
+    /found +plans \(1 design file\)\n.*3 Markdown files.*"include_docs" or "exclude_docs"/,
+  );
   box.write({ '.memory/config.yaml': 'include_docs: [./Handbook/, ../home]\nexclude_docs: [handbook\\old, plans/**]' });
   assert.deepEqual(await listed(box), ['AGENTS.md', 'handbook/a.md']);
   const { warnings } = await list({}, within(box));
   assert.match(warnings[0].message, /Ignored \.\.\/home under include_docs/);
   box.write({ [SETTINGS]: 'sources: {docs: false}' });
   assert.deepEqual(await listed(box), []);
+});
+
+test("a document is dated by its own words, its name, its folder's name, or else its last commit", async () => {
+  const box = scratch({
+    ...filesNamed('specs/archive/2026-02-03-use-cents/design.md', 'plans/2025-01-01-all/2025-03-04-one.md'),
+    'DESIGN.md': '---\ndate: 2020-05-06\n---\nThe queue',
+  });
+  const on = (day) => ({ env: { GIT_COMMITTER_DATE: `${day}T12:00:00Z` } });
+  const days = async () =>
+    (await list({ source: 'docs' }, within(box))).memories.map((each) => each.updated_at?.slice(0, 10));
+  commit(box, 'Start', { 'RELEASING.md': 'Tag it.' }, on('2021-01-01'));
+  box.write({ 'RELEASING.md': 'Tag it, and push.' });
+  assert.deepEqual(await days(), ['2026-02-03', '2025-03-04', '2021-01-01', '2020-05-06']);
+  commit(box, 'Push too', {}, on('2022-02-02'));
+  commit(box, 'Other', { 'a.ts': '' }, on('2023-03-03'));
+  assert.deepEqual(await days(), ['2026-02-03', '2025-03-04', '2022-02-02', '2020-05-06']);
+});
+
+test("the repository's skills are read, but not this one under any folder's name", async () => {
+  const skill = (name) => `---\nname: ${name}\n---\nRun it.\n`;
+  const box = scratch({ '.claude/skills/seed/SKILL.md': skill('seed'), 'skills/r/SKILL.md': skill('memory-recall') });
+  assert.deepEqual(await listed(box), ['.claude/skills/seed/SKILL.md']);
 });

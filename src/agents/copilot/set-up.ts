@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { SKILL_NAME } from '../../install/change.ts';
+import { SKILL_NAME } from '../../contract/marks.ts';
 import {
   hookCommand,
   hookItems,

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
-import { type Change, MARK, SKILL_NAME } from '../../install/change.ts';
+import { SKILL_NAME } from '../../contract/marks.ts';
+import { type Change, MARK } from '../../install/change.ts';
 import {
   hooksFile,
   recallCommands,

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { type Change, MARK, SKILL_NAME } from '../../install/change.ts';
+import { SKILL_NAME } from '../../contract/marks.ts';
+import { type Change, MARK } from '../../install/change.ts';
 import {
   HOOK_PURPOSE,
   NODE_FOLDER,

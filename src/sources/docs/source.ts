@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { INSTALLER_MARK } from '../../contract/marks.ts';
+import { INSTALLER_MARK, SKILL_NAME } from '../../contract/marks.ts';
 import { makeId } from '../../readers/files.ts';
 import { dateInName } from '../../readers/markdown/dates.ts';
 import type { Document } from '../../readers/markdown/document.ts';
@@ -7,7 +7,7 @@ import { commonFields, storedTime } from '../../readers/markdown/fields.ts';
 import { detectMarkup } from '../../readers/markdown/formats.ts';
 import { markdownUnit } from '../../readers/markdown/unit.ts';
 import { findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
-import { findRepositoryFiles } from '../../readers/repository-files.ts';
+import { findRepositoryFiles, quietSearch, stampPaths } from '../../readers/repository-files.ts';
 import { plural } from '../../text/display.ts';
 import { shortHash } from '../../text/hash.ts';
 import { countLines } from '../../text/lines.ts';
@@ -26,7 +26,7 @@ interface FoundDocument {
   file: MarkdownFile;
 }
 
-/** Agents' instruction files, design documents and the changelog. */
+/** Agents' instruction files, design documents, runbooks and the changelog. */
 export const docs: Source = {
   name: 'docs',
   perProject: true,
@@ -34,6 +34,7 @@ export const docs: Source = {
     const documents = await findDocuments(scan);
     for (const document of documents) scan.add(documentUnit(scan, document));
     reportPlaces(scan, documents);
+    await reportSkipped(scan, documents);
   },
 };
 
@@ -82,7 +83,22 @@ function reportPlaces(scan: Scan, documents: FoundDocument[]): void {
     );
     scan.looked(join(root, top), 'found', counts.join(', '));
   }
-  scan.looked(root, 'skipped', `all but instruction files, design documents and the changelog; ${HOW_TO_CHOOSE}`);
+}
+
+// A site can have thousands of pages, so their number is cached and their names are not.
+async function reportSkipped(scan: Scan, documents: FoundDocument[]): Promise<void> {
+  const { project, environment } = scan;
+  const read = new Set(documents.map(({ name }) => name));
+  const isSkipped = (name: string): boolean =>
+    /\.(?:mdx?|markdown)$/i.test(name) && !read.has(name) && !scan.isTaken(join(project.root, name));
+  const index = stampPaths(project.repository ? [join(project.repository.gitDir, 'index')] : []);
+  const stamp = shortHash(index, [...read].join(), project.nearbyFiles().filter(isSkipped).join());
+  for (const root of project.roots) scan.keep(`skipped ${root}`);
+  const count = await scan.cachedAsync(`skipped ${project.root}`, stamp, async () => {
+    return (await findRepositoryFiles(quietSearch(project, environment), '', isSkipped)).length;
+  });
+  const why = 'not named as instructions, a design, a runbook or the changelog, or part of a site';
+  if (count) scan.looked(project.root, 'skipped', `${plural(count, 'Markdown file')}: ${why}; ${HOW_TO_CHOOSE}`);
 }
 
 /** A line that only makes an agent load another file, such as `@AGENTS.md`. */
@@ -93,7 +109,10 @@ const ignoreWarning = (): void => {};
 /** The entries of one document: one, unless the installer's line stands in the middle of it. */
 async function documentEntries(document: Document, name: string, type: DocumentType): Promise<Entry[]> {
   const { title, keywords } = commonFields(document, name, ignoreWarning);
-  const time = (await storedTime(document, ignoreWarning)) ?? dateInName(basename(name));
+  const isOwnSkill = basename(name) === 'SKILL.md' && document.fields.name === SKILL_NAME;
+  if (isOwnSkill) return [];
+  const inPath = name.split('/').flatMap((part) => dateInName(part) ?? []);
+  const time = (await storedTime(document, ignoreWarning)) ?? inPath.at(-1);
   return spansAroundInstallerLine(document)
     .filter(({ content }) => content.replace(IMPORT_LINE, '').trim())
     .map((span, at) => ({
