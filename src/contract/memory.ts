@@ -21,6 +21,7 @@ export interface Origin {
 export type Notice =
   | { code: 'superseded'; message: string; by: string | null; partly?: true }
   | { code: 'path_missing' | 'path_changed'; message: string; path: string }
+  | { code: 'not_merged'; message: string; branch: string }
   | { code: 'name_missing'; message: string; name: string }
   | { code: 'redacted' | 'plan_refused' | 'command_refused'; message: string };
 
@@ -46,6 +47,8 @@ export interface Memory {
   files?: string[];
   /** The ids of the commits that a turn's exchange made and that are in this history. */
   commits?: string[];
+  /** The branch that holds a commit which is not in this history. */
+  branch?: string;
   /** A command's exit code, where the log has it. */
   exit_code?: number;
   /** The other stores that keep the same text. */

@@ -15,19 +15,29 @@ export const fileKey = (path: string): string => `${MARK}f${path}`;
 export const renameKey = (to: string, from = ''): string => `${MARK}r${to}\0${from}`;
 export const hashKey = (hash: string): string => `${MARK}h${hash.slice(0, HASH_DIGITS)}`;
 export const subjectKey = (subject: string): string => `${MARK}s${shortHash(subject)}`;
+export const pullRequestKey = (number: number): string => `${MARK}n${number}`;
 export const planKey = (plan: string): string => `${MARK}p${plan}`;
 
 /** Marks a row that has a word too long to be indexed whole. */
 export const LONG_WORD_KEY = `${MARK}l`;
 
 /** The keys of a commit, on its own row and on the exchange that made it. */
-const commitKeys = ({ hash, subject }: MadeCommit): string[] => [...(hash ? [hashKey(hash)] : []), subjectKey(subject)];
+export const commitKeys = ({ hash, subject, pullRequest }: MadeCommit): string[] => [
+  ...(hash ? [hashKey(hash)] : []),
+  ...(subject ? [subjectKey(subject)] : []),
+  ...(pullRequest ? [pullRequestKey(pullRequest.number)] : []),
+];
+
+/** How forges number the commit that merges a pull request: before or after its subject or, in GitLab, on its last line. */
+const NUMBER_IN_SUBJECT = /^Merged? (?:pull request|PR) #?(\d+)\b|\((?:pull request )?[#!](\d+)\)$/;
+const NUMBER_IN_BODY = /^See merge request \S*!(\d+)$/m;
 
 /** The commit that a row is. Its id ends in the start of its hash. */
-export const asCommit = ({ id, title = '' }: Stored): MadeCommit => ({
-  hash: id.slice(id.indexOf('-') + 1),
-  subject: title,
-});
+export function asCommit({ id, title = '', content }: Stored): MadeCommit {
+  const [, first, last] = NUMBER_IN_SUBJECT.exec(title.trim()) ?? NUMBER_IN_BODY.exec(content) ?? [];
+  const number = Number(first ?? last);
+  return { hash: id.slice(id.indexOf('-') + 1), subject: title, pullRequest: number ? { number } : undefined };
+}
 
 export function listKeys(stored: Stored, isCommit: boolean): string[] {
   const { files = [], renames = [], madeCommits = [], approvedPlan } = stored;

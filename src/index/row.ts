@@ -116,7 +116,11 @@ function addLinks(links: Links, entry: Entry, hide: (text: string) => string): v
   if (files?.length) links.files = files;
   if (renames) links.renames = renames;
   if (madeCommits?.length)
-    links.madeCommits = madeCommits.map(({ hash, subject }) => ({ hash, subject: hide(subject) }));
+    links.madeCommits = madeCommits.map(({ hash, subject, pullRequest }) => ({
+      hash,
+      subject: hide(subject),
+      pullRequest,
+    }));
   if (approvedPlan !== undefined) links.approvedPlan = approvedPlan;
 }
 

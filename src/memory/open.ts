@@ -13,6 +13,7 @@ import { environmentOf, type RecallOptions } from '../project/environment.ts';
 import { openProject, rootAround } from '../project/project.ts';
 import { loadSettings, userSettingsPath } from '../project/settings.ts';
 import { type Context, type Discovery, storeError } from './discover.ts';
+import { dateDocuments } from './document-dates.ts';
 import { assessHealth, describeUnfinished } from './health.ts';
 import { discoverPlaced, type Placed } from './placement.ts';
 import { applyVisibility } from './visibility.ts';
@@ -85,6 +86,7 @@ async function readMemory(
   const keeps = (key: string): boolean => kept.has(key) || isOfOtherWorktree(key, context);
   const refreshed = await refresh({ units, values, keeps }, cache, { deadline, waits: !hook, progress });
   const { corpus, failures, read, unread } = refreshed;
+  dateDocuments(corpus);
   const clashes = applyVisibility(corpus, discovery.asking, context);
   if (context.allProjects) await discovery.turnedOff.hideRows(corpus, context.project);
 

@@ -34,7 +34,7 @@ const COMMANDS = {
 
 export type GitArguments = [command: keyof typeof COMMANDS, ...rest: string[]];
 
-interface GitOptions {
+export interface GitOptions {
   /** What git reads on its standard input. */
   input?: string;
   /** In milliseconds. */

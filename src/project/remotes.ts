@@ -38,7 +38,7 @@ export function isOtherProject(remote: string, own: string[]): boolean {
 }
 
 /** The addresses of a repository's `origin` or, without one, of its only remote. */
-export function ownRemotes({ commonDir }: Repository): string[] {
+export function ownRemotes({ commonDir }: Pick<Repository, 'commonDir'>): string[] {
   const urls = new Map<string, string[]>();
   for (const { key, value } of readGitConfig(join(commonDir, 'config'))) {
     const name = /^remote\.(.+)\.(?:push)?url$/.exec(key)?.[1];

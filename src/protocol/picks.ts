@@ -2,8 +2,9 @@
 import type { StoreError } from '../contract/memory.ts';
 import { type Corpus, VISIBLE } from '../index/corpus.ts';
 import { findUnfinished, notIndexedError } from '../memory/health.ts';
-import { landedCommits } from '../search/links.ts';
-import { findErrorHiding, findRow, idOfRow } from '../search/memory-of.ts';
+import { landedCommits, linksOf } from '../search/links.ts';
+import { findErrorHiding, findRow, idOfRow, memoryOf } from '../search/memory-of.ts';
+import { findRewriteNotices } from '../search/notices/rewrites.ts';
 import type { Searcher } from '../search/searcher.ts';
 import { protocolError } from './request.ts';
 import type { SearchMatch } from './types.ts';
@@ -42,8 +43,33 @@ export function findRelated({ corpus, successors }: Searcher, id: string, candid
   const beside = [...candidates.keys()].filter((each) => !isWholeId && isBeside(corpus, row, each));
   const lead = beside.sort((a, b) => distance(a) - distance(b))[0] ?? [...candidates.keys()].find(names);
   const matches = lead === undefined ? undefined : candidates.get(lead);
-  return matches && { row, matches: matches.map((match) => ({ ...match, related: true })) };
+  return matches && { row, matches: asRelated(matches) };
 }
+
+/** The commit that rewrote a candidate's lines, or those of a commit that it landed as. `get` and a report name it. */
+export async function findRewriter(
+  searcher: Searcher,
+  id: string,
+  candidates: Candidates,
+): Promise<Picked | undefined> {
+  const { corpus } = searcher;
+  const row = findRow(corpus, id)?.row;
+  if (row === undefined || corpus.facet(row).kind !== 'commit') return undefined;
+  const files = new Set(linksOf(corpus, row).files);
+  for (const [candidate, matches] of candidates) {
+    const earlier = [candidate, ...landedCommits(corpus, candidate)]
+      .filter(
+        (each) => corpus.facet(each).kind === 'commit' && linksOf(corpus, each).files?.some((file) => files.has(file)),
+      )
+      .map((each) => memoryOf(searcher, each));
+    const notices = [...(await findRewriteNotices(earlier, searcher)).values()].flat();
+    if (notices.some((notice) => 'by' in notice && notice.by === corpus.entryId(row)))
+      return { row, matches: asRelated(matches) };
+  }
+  return undefined;
+}
+
+const asRelated = (matches: SearchMatch[]): SearchMatch[] => matches.map((match) => ({ ...match, related: true }));
 
 function isBeside(corpus: Corpus, row: number, candidate: number): boolean {
   const isHistory = (each: number): boolean =>

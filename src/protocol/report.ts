@@ -8,7 +8,7 @@ import { spreadOverRunning } from '../search/sessions.ts';
 import type { Hit } from '../search/types.ts';
 import { findEarlyCandidates, LISTED_EARLY } from './early-candidates.ts';
 import { fitReport, narrowToQuotation } from './narrowing.ts';
-import { type Candidates, explainLoss, findCandidate, findRelated } from './picks.ts';
+import { type Candidates, explainLoss, findCandidate, findRelated, findRewriter } from './picks.ts';
 import { listHits, listSought, mergeHits, type Run, replay } from './rounds.ts';
 import type { RecallRequest, Report, SelectedMemory } from './types.ts';
 
@@ -34,6 +34,7 @@ export async function buildReport(
     let found = findCandidate(searcher, id, listed) ?? findRelated(searcher, id, listed);
     if (!found) deeper ??= [await searchDeeper(searcher, runs, false), await searchDeeper(searcher, runs, true)];
     for (const candidates of found ? [] : (deeper ?? [])) found ??= findCandidate(searcher, id, candidates);
+    found ??= await findRewriter(searcher, id, listed);
     if (!found) {
       lost.push(explainLoss(searcher, id, listed));
       continue;

@@ -16,6 +16,11 @@ const REDACTED: Notice = { code: 'redacted', message: 'Text that looks like a cr
 
 const PLAN_REFUSED: Notice = { code: 'plan_refused', message: 'The person did not approve this plan.' };
 const COMMAND_REFUSED: Notice = { code: 'command_refused', message: 'The person refused or stopped this command.' };
+const notMerged = (branch: string): Notice => ({
+  code: 'not_merged',
+  message: `This commit is on the branch ${branch}, and is not merged into the checked-out history.`,
+  branch,
+});
 /** A commit may touch thousands of files. A `paths` filter still finds it by any of them. */
 const MOST_FILES = 100;
 
@@ -32,6 +37,7 @@ export function memoryOf(searcher: Searcher, row: number, stored: Stored = searc
   const { corpus, allProjects } = searcher;
   const { kind, type, role, scope, session, tags = [], importance, confidence, paths } = corpus.facet(row);
   const { source, unit } = corpus.unit(row);
+  const { unmergedBranch: branch } = unit;
   const time = corpus.time(row);
   const open = searcher.openRows();
   const twins = searcher.twins.find(row, (twin) => open[twin] === 1);
@@ -60,6 +66,7 @@ export function memoryOf(searcher: Searcher, row: number, stored: Stored = searc
     origin: originOf(corpus, row, stored),
     notices: [
       ...supersededNotices(corpus, row, searcher.successors.find(row)),
+      ...(branch ? [notMerged(branch)] : []),
       ...(isRefused ? [PLAN_REFUSED] : []),
       ...(role === 'refused' ? [COMMAND_REFUSED] : []),
       ...(stored.redacted ? [REDACTED] : []),
@@ -67,6 +74,7 @@ export function memoryOf(searcher: Searcher, row: number, stored: Stored = searc
     ...(paths ? { paths } : {}),
     ...(files ? { files: files.slice(0, MOST_FILES) } : {}),
     ...(commits.length ? { commits } : {}),
+    ...(branch ? { branch } : {}),
     ...(stored.exitCode === undefined ? {} : { exit_code: stored.exitCode }),
     ...(alsoIn.length ? { also_in: alsoIn } : {}),
     ...(allProjects ? { project: unit.directory ? projectRootOf(unit.directory) : null } : {}),

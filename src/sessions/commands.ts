@@ -7,14 +7,36 @@ const PRINTED = /^\[[^\]\n]{1,200} ([\da-f]{7,40})\] (.+)/gm;
 const TYPED =
   /\bgit\b[^\n|;&]{0,200}? commit\b[^\n|;&]{0,200}?(?:<<-? ?['"]?\w+['"]?.*\n\s*(.+)| -[a-z]*m ?(?:'([^'\n]+)|"(?!\$\()((?:[^"\\\n]|\\.)+)))/g;
 
-/** The commits that a shell command made: as git printed them or, where it was told to be quiet, by their subjects. */
-export function commitsMadeBy(command: string, output: string, hasFailed: boolean): MadeCommit[] {
+/** The commits that a shell command made, and the pull requests that it opened. */
+export const commitsMadeBy = (command: string, output: string, hasFailed: boolean): MadeCommit[] => [
+  ...findCommits(command, output, hasFailed),
+  ...findPullRequests(command, output),
+];
+
+// As git printed them or, where it was told to be quiet, by their subjects.
+function findCommits(command: string, output: string, hasFailed: boolean): MadeCommit[] {
   if (!MAKES_COMMIT.test(command)) return [];
   const printed = [...output.matchAll(PRINTED)].map(([, hash, subject = '']) => ({ hash, subject: subject.trim() }));
   if (printed.length > 0 || hasFailed || /nothing (?:added )?to commit|no changes added/.test(output)) return printed;
   return [...command.matchAll(TYPED)].map(([, inDocument, single, double]) => ({
     subject: (inDocument ?? single ?? double?.replace(/\\(["`$\\])/g, '$1') ?? '').trim(),
   }));
+}
+
+const OPENS_PULL_REQUEST =
+  /\b(?:(?:gh|glab|tea)\b[^\n|;&]{0,200}? (?:pr|mr|pulls?) +(?:create|new)|hub pull-request)\b/;
+const SHOWS_PULL_REQUEST = / (?:pr|mr) +(?:view|list|status)\b/;
+const PULL_REQUEST_ADDRESS = /\bhttps?:\/\/([\w.:/-]{1,200}?)\/(?:-\/)?(?:pulls?|merge_requests)\/(\d+)[ \r]*$/gm;
+
+// The program prints the new pull request's address. One that the command itself names, as in its text, is another.
+function findPullRequests(command: string, output: string): MadeCommit[] {
+  if (!OPENS_PULL_REQUEST.test(command) || onlyLooks(command)) return [];
+  const printed = [...output.replace(/already exists:\s+\S+/g, '').matchAll(PULL_REQUEST_ADDRESS)]
+    .filter(([address]) => !command.includes(address.trim()))
+    .map(([, place, number]) => ({ subject: '', pullRequest: { number: Number(number), remote: `https://${place}` } }));
+  const shownAt = command.search(SHOWS_PULL_REQUEST);
+  if (shownAt < 0) return printed;
+  return shownAt < command.search(OPENS_PULL_REQUEST) ? printed.slice(-1) : printed.slice(0, 1);
 }
 
 const CHANGES_FOLDER =

@@ -70,6 +70,8 @@ export interface Unit<Cursor = unknown> {
   session?: string;
   /** It has only the session's prompts, and is left out if another unit has the whole session. */
   hasOnlyPrompts?: boolean;
+  /** The branch that holds its commits, if the checked-out history does not. */
+  unmergedBranch?: string;
   /** The session's title, where it is kept outside the unit. */
   title?: string;
   /** When it began, in epoch milliseconds. Of two units that hold one message, the older owns it. */
@@ -160,6 +162,8 @@ export interface MadeCommit {
   subject: string;
   /** Where its command ran, if that is known. A relative path starts at the session's working directory. */
   directory?: string | undefined;
+  /** Set for a pull request that the session opened, which becomes a commit when it is merged. It has no subject. */
+  pullRequest?: { number: number; remote?: string } | undefined;
 }
 
 /** A unit's `read` throws this on meeting something that needs the part before its cursor. It is then read whole. */

@@ -48,11 +48,14 @@ function apply(box, { act, number }, cwd, name) {
 }
 
 async function answers(options) {
-  const { rows, results, errors } = await withHealth(options, async (searcher) => ({
+  const { rows, merged, results, errors } = await withHealth(options, async (searcher) => ({
     rows: [...searcher.corpus.sequence].map((row) => searcher.corpus.entryId(row)),
+    merged: [...searcher.corpus.sequence]
+      .filter((row) => !searcher.corpus.unit(row).unit.unmergedBranch)
+      .map((row) => searcher.corpus.entryId(row)),
     ...(await answer(searcher, checkSearch({ query: 'queue retry reverts' }))),
   }));
-  return { rows, results, errors };
+  return { rows, merged, results, errors };
 }
 
 test('after any change to history, the cache gives the rows, order and answers of a fresh read', () =>
@@ -72,7 +75,8 @@ test('after any change to history, the cache gives the rows, order and answers o
         assert.deepEqual(cached, await answers({ project, env: bare }));
         assert.deepEqual(cached, await answers({ project, env: box.env }));
         const hashes = box.git(['rev-list', 'HEAD'], { cwd: project }).trim().split('\n');
-        assert.deepEqual(cached.rows.toSorted(), hashes.map((hash) => `git-${hash.slice(0, 10)}`).sort());
+        assert.equal(new Set(cached.rows).size, cached.rows.length);
+        assert.deepEqual(cached.merged.toSorted(), hashes.map((hash) => `git-${hash.slice(0, 10)}`).sort());
       }
     }),
     3,

@@ -12,7 +12,11 @@ import { ids, notes, POSIX, SETTINGS, textOf, within } from '../support/recall.t
 import { scratch } from '../support/scratch.ts';
 
 const contents = async (box, options) => (await readSource(git, box, options)).entries.map(({ content }) => content);
-const titles = async (options) => (await list({ kind: 'commit' }, options)).memories.map(({ title }) => title).sort();
+const titles = async (options) =>
+  (await list({ kind: 'commit' }, options)).memories
+    .filter(({ branch }) => !branch)
+    .map(({ title }) => title)
+    .sort();
 const LONG = Array.from({ length: 40 }, (_, at) => `line ${at}\n`).join('');
 
 test('a commit is a memory with its subject, message, date and files', async () => {
@@ -181,15 +185,18 @@ test(
     await pause(25);
     const { env, calls } = watchGit(box);
     const countIn = async (project) => (await list({ kind: 'commit' }, { ...within(box, env), project })).total;
-    assert.deepEqual([await countIn(box.project), await countIn(second)], [600, 301]);
+    assert.deepEqual([await countIn(box.project), await countIn(second)], [600, 501]);
     calls();
-    assert.deepEqual([await countIn(box.project), await countIn(second), calls()], [600, 301, []]);
+    assert.deepEqual([await countIn(box.project), await countIn(second), calls()], [600, 501, []]);
     importCommits(box, 'main', ['One more'], 'main^0');
+    await pause(25);
     assert.equal(await countIn(box.project), 601);
-    const ranges = calls().flatMap((call) => /--max-count=\d+ (.*)/.exec(call)?.[1] ?? []);
+    const ranges = calls().flatMap((call) => RegExp(`--max-count=${MOST_COMMITS} (.*)`).exec(call)?.[1] ?? []);
     const counts = ranges.map((range) => Number(box.git(['rev-list', '--count', ...range.split(' ')])));
     assert.ok(counts.length === 1 && counts[0] < 50, `read ${counts}`);
-    assert.deepEqual([await countIn(second), calls()], [301, []]);
+    assert.equal(await countIn(second), 501);
+    calls();
+    assert.deepEqual([await countIn(box.project), await countIn(second), calls()], [601, 501, []]);
   },
 );
 

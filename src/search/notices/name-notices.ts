@@ -6,7 +6,7 @@ import type { Context } from '../../memory/discover.ts';
 import { Git } from '../../project/git.ts';
 import { quietStat } from '../../project/paths.ts';
 import { describeClone } from '../../sources/git/commits.ts';
-import { commitId } from '../../sources/git/id.ts';
+import { hashInId } from '../../sources/git/id.ts';
 import { DAY_MS, latestMoment } from '../moment.ts';
 
 /** The `name_missing` notices of each of these memories. Where it cannot tell, there are none. */
@@ -59,8 +59,7 @@ async function keepFormer(names: QuotedName[], memory: Memory, code: CodeSearch)
 // Work that removed a name often says so. It is judged by the code that it left, and so gets no notice for that name.
 async function findCommitsAtDate(memory: Memory, code: CodeSearch): Promise<string[]> {
   const own = memory.source === 'git' ? memory.id : memory.commits?.at(-1);
-  const hash = own && /^[\da-f]+/.exec(own.slice(commitId('').length))?.[0];
-  if (hash) return [hash];
+  if (own) return [hashInId(own)];
   return memory.updated_at ? code.commitsAround(latestMoment(memory.updated_at)) : [];
 }
 

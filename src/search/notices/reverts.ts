@@ -71,7 +71,7 @@ export class Reverts {
     const last = corpus.sequence
       .subarray(start, start + FARTHEST_SUBJECT)
       .filter((row) => this.startsCommit(row) && corpus.unit(row).unit.path === corpus.unit(revert).unit.path)
-      .find((row) => corpus.stored(row).title === title);
+      .find((row) => !corpus.unit(row).unit.unmergedBranch && corpus.stored(row).title === title);
     return last === undefined ? undefined : corpus.stored(last).id;
   }
 }

@@ -1,13 +1,14 @@
 import { join } from 'node:path';
-import type { Git, GitArguments } from '../../project/git.ts';
+import type { Git, GitArguments, GitOptions } from '../../project/git.ts';
 import { type Repository, readGitConfig, readGitFile } from '../../project/repository.ts';
 import { shortHash } from '../../text/hash.ts';
-import { MOST_COMMITS, type Stretch, toRevisionRange } from './stretches.ts';
 
 export interface Commit {
   hash: string;
   /** When it was committed, in epoch milliseconds. */
   time: number;
+  /** When it was first written. A rebase keeps this. */
+  authorTime: number;
   isMerge: boolean;
   author: string;
   message: string;
@@ -19,20 +20,31 @@ export interface Commit {
 /** A commit that changes more, such as an import of another project, is found by the first of them only. */
 const MOST_FILES = 5000;
 
-const FORMAT = ['--format=%H %ct %P%n%an%n%B', '--encoding=UTF-8'];
+const FORMAT = ['--format=%H %ct %at %P%n%an%n%B', '--encoding=UTF-8'];
 const CHANGES = ['-r', '--root', '--name-status', '--ignore-submodules=none'];
 // To see that a file was both moved and edited, git compares contents. `-l` bounds that work for each commit.
 const DETAIL = { nothing: [...CHANGES, '-M', '-l200'], blobs: [...CHANGES, '-M100%'] };
 /** What stands before each changed path. Git puts a line break before a commit's first. */
 const STATUS = /^\n?([A-Z])\d*$/;
 
-/** The commits of a stretch, newest first, as many at a time as git has printed. */
-export async function* readCommits(git: Git, stretch: Stretch, clone: Clone): AsyncGenerator<Commit[]> {
+/** The hashes of the commits in a range. With `paths`, of those that changed one of these files. */
+export async function listCommits(
+  git: Git,
+  range: string[],
+  options: GitOptions & { paths?: string[] } = {},
+): Promise<string[]> {
+  const paths = (options.paths ?? []).map((path) => `:(literal)${path}`);
+  return (await git.text(['rev-list', ...range, '--', ...paths], options)).split('\n').filter(Boolean);
+}
+
+/** These commits in their order, as many at a time as git has printed. */
+export async function* readCommits(git: Git, hashes: string[], clone: Clone): AsyncGenerator<Commit[]> {
+  if (!hashes.length) return;
   let commit: Commit | undefined;
   let hasChanges = false;
   /** How many of the next records are paths, and whether they are the two names of a renamed file. */
   let [paths, isRename] = [0, false];
-  for await (const records of printCommits(git, stretch, clone)) {
+  for await (const records of printCommits(git, hashes, clone)) {
     const finished: Commit[] = [];
     for (const record of records) {
       if (commit && paths > 0) {
@@ -53,24 +65,24 @@ export async function* readCommits(git: Git, stretch: Stretch, clone: Clone): As
   if (commit) yield [commit];
 }
 
-async function* printCommits(git: Git, stretch: Stretch, { lacks }: Clone): AsyncGenerator<string[]> {
-  const range = [`--max-count=${MOST_COMMITS}`, ...toRevisionRange(stretch), '--'];
+async function* printCommits(git: Git, hashes: string[], { lacks }: Clone): AsyncGenerator<string[]> {
+  const input = `${hashes.join('\n')}\n`;
   if (lacks === 'trees') {
-    const args: GitArguments = ['rev-list', `${FORMAT[0]}%x00`, ...FORMAT.slice(1), ...range];
-    for await (const records of git.records(args, '\0'))
+    const args: GitArguments = ['rev-list', `${FORMAT[0]}%x00`, ...FORMAT.slice(1), '--no-walk=unsorted', '--stdin'];
+    for await (const records of git.records(args, '\0', { input }))
       yield records.map((text) => text.replace(/^\n?commit .*\n/, ''));
     return;
   }
-  const input = `${await git.text(['rev-list', ...range])}\n`;
   yield* git.records(['diff-tree', '--stdin', '--always', '-z', ...FORMAT, ...DETAIL[lacks]], '\0', { input });
 }
 
 function parseCommit(record: string): Commit {
   const [header = '', author = ''] = record.split('\n', 2);
-  const [hash = '', seconds, ...parents] = header.split(' ');
+  const [hash = '', committed, written, ...parents] = header.split(' ');
   const message = record.slice(header.length + author.length + 2);
-  const time = Number.parseInt(seconds ?? '', 10) * 1000;
-  return { hash, time, isMerge: parents.length > 1, author, message, files: [], renames: [] };
+  const toTime = (seconds = ''): number => Number.parseInt(seconds, 10) * 1000;
+  const [time, authorTime] = [toTime(committed), toTime(written)];
+  return { hash, time, authorTime, isMerge: parents.length > 1, author, message, files: [], renames: [] };
 }
 
 function addPath({ files, renames }: Commit, path: string, isNewName: boolean): void {

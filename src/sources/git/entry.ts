@@ -1,8 +1,8 @@
 import { exitCodeOf, type Git } from '../../project/git.ts';
 import type { Batch, Entry, Reference } from '../source.ts';
-import { type Clone, type Commit, readCommits } from './commits.ts';
+import { type Clone, type Commit, listCommits, readCommits } from './commits.ts';
 import { commitId, subjectReference } from './id.ts';
-import type { Stretch } from './stretches.ts';
+import { MOST_COMMITS, type Stretch, toRevisionRange } from './stretches.ts';
 
 /** Lines at the end of a message that say who or what handled the commit, and nothing about the change. */
 const BOOKKEEPING = [
@@ -24,8 +24,22 @@ const UPDATE_BRANCH = /^Merge .*[ /'](?:dependabot|renovate)\//;
 const BUMP = /\b(?:bump|update|upgrade)\b/i;
 
 /** The memories of a stretch of history, newest first. */
-export async function* readEntries(git: Git, stretch: Stretch, clone: Clone): AsyncIterable<Batch> {
-  for await (const commits of readCommits(git, stretch, clone)) {
+export async function* readStretch(git: Git, stretch: Stretch, clone: Clone): AsyncIterable<Batch> {
+  yield* readEntries(git, await listCommits(git, [`--max-count=${MOST_COMMITS}`, ...toRevisionRange(stretch)]), clone);
+}
+
+/** The memories of another branch's commits. They rename no file of this history, and revert only one another. */
+export async function* readUnmerged(git: Git, hashes: string[], clone: Clone): AsyncIterable<Batch> {
+  const isOwn = ({ to }: Reference): boolean => hashes.some((hash) => commitId(hash).startsWith(to));
+  function confine({ renames: _, succession, ...entry }: Entry): Entry {
+    const supersedes = succession?.supersedes?.filter(isOwn);
+    return supersedes?.length ? { ...entry, succession: { supersedes } } : entry;
+  }
+  for await (const { entries } of readEntries(git, hashes, clone)) yield { entries: entries.map(confine) };
+}
+
+async function* readEntries(git: Git, hashes: string[], clone: Clone): AsyncIterable<Batch> {
+  for await (const commits of readCommits(git, hashes, clone)) {
     const entries: Entry[] = [];
     for (const commit of commits) {
       const entry = commitEntry(commit);
@@ -119,8 +133,7 @@ async function findMerged(git: Git, { hash, message }: Commit): Promise<string[]
   try {
     const isOutsideHistory = await git.text(['rev-list', '-1', merge, `^${hash}`, '--']);
     if (isOutsideHistory) return [];
-    const hashes = await git.text(['rev-list', `--max-count=${MOST_OF_A_MERGE}`, merge, `^${mainline}`, '--']);
-    return hashes.split('\n').filter(Boolean);
+    return await listCommits(git, [`--max-count=${MOST_OF_A_MERGE}`, merge, `^${mainline}`]);
   } catch (error) {
     const isUnknownCommit = exitCodeOf(error) === 128;
     if (isUnknownCommit) return [];

@@ -4,9 +4,18 @@ import { Git } from '../../project/git.ts';
 import { type Repository, readGitFile, readPointer, requireRefs } from '../../project/repository.ts';
 import { sourceInGit } from '../../readers/repository-files.ts';
 import { plural } from '../../text/display.ts';
+import { shortHash } from '../../text/hash.ts';
 import type { Batch, Scan, Source } from '../source.ts';
+import {
+  type Branch,
+  type Branches,
+  MOST_OF_BRANCH,
+  MOST_OF_BRANCHES,
+  readBranches,
+  stampBranches,
+} from './branches.ts';
 import { type Clone, describeClone } from './commits.ts';
-import { readEntries } from './entry.ts';
+import { readStretch, readUnmerged } from './entry.ts';
 import { cutHistory, MOST_COMMITS, type Stretch } from './stretches.ts';
 
 /** How one worktree's history was last cut. */
@@ -15,11 +24,13 @@ interface History {
   stretches: Stretch[];
 }
 
-/** The commits that are reachable from `HEAD`. */
+/** The commits that are reachable from `HEAD`, and those that only another local branch holds. */
 export const git: Source = sourceInGit('git', addHistory);
 
 const historyKey = (root: string): string => `history ${root}`;
 const stretchKey = ({ commonDir }: Repository, { top }: Stretch): string => `${top} ${commonDir}`;
+const branchesKey = (root: string): string => `branches ${root}`;
+const branchKey = ({ commonDir }: Repository, { hashes }: Branch): string => `${shortHash(hashes.join())} ${commonDir}`;
 
 async function addHistory(scan: Scan, repository: Repository): Promise<void> {
   const { root, commonDir: path } = repository;
@@ -39,16 +50,46 @@ async function addHistory(scan: Scan, repository: Repository): Promise<void> {
     },
   );
   for (const stretch of stretches) {
-    const read = (): AsyncIterable<Batch> => readEntries(program, stretch, clone);
+    const read = (): AsyncIterable<Batch> => readStretch(program, stretch, clone);
     scan.add({ key: stretchKey(repository, stretch), path, stamp: clone.stamp, directory: root, read });
   }
   reportExtent(scan, path, stretches, clone);
+  await addBranches(scan, repository, head, clone);
 }
+
+async function addBranches(scan: Scan, repository: Repository, head: string, clone: Clone): Promise<void> {
+  const { root, commonDir: path } = repository;
+  const program = requireGit(scan);
+  const stamp = shortHash(head, clone.stamp, stampBranches(scan, repository));
+  const found = await scan.cachedAsync(branchesKey(root), stamp, () =>
+    readBranches(program, head, clone, scan.keep<Branches>(branchesKey(root))),
+  );
+  const unmerged = listUnmerged(found);
+  for (const branch of unmerged) {
+    const read = (): AsyncIterable<Batch> => readUnmerged(program, branch.hashes, clone);
+    const key = branchKey(repository, branch);
+    scan.add({ key, path, stamp: clone.stamp, directory: root, unmergedBranch: branch.name, read });
+  }
+  const count = unmerged.flatMap(({ hashes }) => hashes).length;
+  if (count)
+    scan.looked(join(path, 'refs', 'heads'), 'found', `${plural(count, 'commit')} that only another branch holds`);
+  if (!found.isCut) return;
+  const message = `Of the commits that only other branches in ${path} hold, the newest ${MOST_OF_BRANCH} of each and ${MOST_OF_BRANCHES} of all are searched.`;
+  scan.warn({ code: 'history_cut', message, path, count });
+}
+
+const listUnmerged = ({ branches, copies }: Branches): Branch[] =>
+  branches
+    .map(({ name, hashes }) => ({ name, hashes: hashes.filter((hash) => !copies[hash]) }))
+    .filter(({ hashes }) => hashes.length);
 
 // All worktrees share one cache, and would otherwise evict one another's branches on every call.
 function keepOtherWorktrees(scan: Scan, repository: Repository): History[] {
   const others = scan.project.roots.filter((root) => root !== repository.root && existsSync(root));
   for (const root of others) scan.keep(headKey(root));
+  for (const branches of others.flatMap((root) => scan.keep<Branches>(branchesKey(root)) ?? [])) {
+    for (const branch of listUnmerged(branches)) scan.keep(branchKey(repository, branch));
+  }
   const histories = others.flatMap((root) => scan.keep<History>(historyKey(root)) ?? []);
   for (const { stretches } of histories) for (const stretch of stretches) scan.keep(stretchKey(repository, stretch));
   return histories;
