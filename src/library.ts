@@ -29,6 +29,7 @@ export type {
   SourceName,
   StoreError,
   Warning,
+  When,
 } from './contract/memory.ts';
 export type { RecallOptions } from './project/environment.ts';
 export type {

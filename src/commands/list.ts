@@ -1,5 +1,6 @@
+import * as z from 'zod/mini';
 import { type Health, type Kind, type Memory, type Page, TURN_TYPES } from '../contract/memory.ts';
-import { parseShape, wholeNumber } from '../contract/validation.ts';
+import { mapping, parseShape, wholeNumber } from '../contract/validation.ts';
 import type { Corpus } from '../index/corpus.ts';
 import type { RecallOptions } from '../project/environment.ts';
 import { createFilter } from '../search/filter.ts';
@@ -11,6 +12,7 @@ import type { Searcher } from '../search/searcher.ts';
 import { resolveSession } from '../search/sessions.ts';
 import { withoutTwins } from '../search/twins.ts';
 import type { RowTest, SearchInput } from '../search/types.ts';
+import { describeWhen } from '../sources/notes/when.ts';
 import { oneLine, plural } from '../text/display.ts';
 import { createSpotFinder, snippetOf } from '../text/snippet.ts';
 import { type Command, pageFlags, pageLine, takePage, withHealth } from './command.ts';
@@ -23,6 +25,17 @@ const SHORTEST_PART_OF_ID = 4;
 
 const PAGE = 50;
 
+const listSchema = mapping({
+  ...listingSchema.shape,
+  rules: z.optional(z.boolean({ error: 'must be true or false' })),
+});
+
+export interface ListInput extends SearchInput {
+  offset?: number;
+  /** List only the notes that have a `when`. */
+  rules?: boolean;
+}
+
 export interface ListData extends Health, Page {
   /** `snippet` is one line of the content. */
   memories: (Omit<Memory, 'content'> & { snippet: string })[];
@@ -32,25 +45,26 @@ export interface ListData extends Health, Page {
 }
 
 /** @internal */
-export const listCommand: Command<SearchInput, ListData> = {
+export const listCommand: Command<ListInput, ListData> = {
   name: 'list',
   summary: 'list memories, newest first; turns and commits only if a filter asks for them',
   argument: ['[query...]', 'list only what matches these words, or holds this text in its key or session id'],
-  flags: [...FILTER_FLAGS, ...pageFlags(PAGE)],
+  flags: [
+    ['--rules', 'list only the standing rules, with the step at which each is given'],
+    ...FILTER_FLAGS,
+    ...pageFlags(PAGE),
+  ],
   readInput: readSearch,
   run: list,
   text: listText,
 };
 
 /** One page of the catalog: memories without content, newest first. */
-export async function list(
-  input: SearchInput & { offset?: number } = {},
-  options: RecallOptions = {},
-): Promise<ListData> {
-  const { offset = 0, limit = PAGE, ...keys } = parseShape(listingSchema, input, 'listing');
+export async function list(input: ListInput = {}, options: RecallOptions = {}): Promise<ListData> {
+  const { offset = 0, limit = PAGE, rules = false, ...keys } = parseShape(listSchema, input, 'listing');
   const search = checkListing({ ...keys, limit });
   wholeNumber('offset', offset, 0);
-  return withHealth(options, (index) => listMemories(index, search, offset));
+  return withHealth(options, (index) => listMemories(index, search, offset, rules));
 }
 
 /** @internal */
@@ -58,13 +72,22 @@ export const asksForCommits = ({ kind, type, source }: Filters): boolean =>
   kind.includes('commit') || type.includes('commit') || source.includes('git');
 
 /** One page of the catalog, newest first. Turns and commits are in it only if a filter asks for them. */
-async function listMemories(searcher: Searcher, asked: Search, offset: number): Promise<Omit<ListData, keyof Health>> {
+async function listMemories(
+  searcher: Searcher,
+  asked: Search,
+  offset: number,
+  onlyRules: boolean,
+): Promise<Omit<ListData, keyof Health>> {
   const { corpus } = searcher;
   const { search, hint } = resolveSession(searcher, asked);
   const { filters, query, limit } = search;
   const matches = query ? await findMatches(searcher, search) : undefined;
-  const find = (kind: string[]): number[] =>
-    findRows(corpus, search, matches, createFilter(searcher, { ...filters, kind }));
+  const isRule = (row: number): boolean =>
+    corpus.unit(row).source === 'notes' && corpus.piece(row) <= 1 && corpus.stored(row).when !== undefined;
+  function find(kind: string[]): number[] {
+    const passes = createFilter(searcher, { ...filters, kind });
+    return findRows(corpus, search, matches, onlyRules ? (row) => passes(row) && isRule(row) : passes);
+  }
   const asksForTurns =
     filters.kind.length > 0 || filters.session !== undefined || TURN_TYPES.some((each) => filters.type.includes(each));
   const usual: Kind[] = asksForCommits(filters) ? ['memory', 'digest', 'commit'] : ['memory', 'digest'];
@@ -108,9 +131,10 @@ function testNames(corpus: Corpus, text: string): RowTest {
 function listText(data: ListData, style: Style): string {
   const { memories, total, unlisted, hint } = data;
   const lines = memories.flatMap((memory) => {
-    const { id, title, snippet, session } = memory;
+    const { id, title, snippet, session, when } = memory;
     const details = [
       style.dim(`${oneLine(id)} | ${formatFacts(memory, [session !== null && `session ${session}`])}`),
+      ...(when ? [oneLine(`A rule, given ${describeWhen(when)}`)] : []),
       ...noticeLines(memory).map(style.bad),
       ...(snippet === title ? [] : [`> ${oneLine(snippet)}`]),
     ];

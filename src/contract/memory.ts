@@ -43,6 +43,10 @@ export interface Memory {
   notices: Notice[];
   /** The files and folders that the memory declares itself to be about. */
   paths?: string[];
+  /** The step at which a hook gives this note as a rule. */
+  when?: When;
+  /** The ids of the memories that a note was learned from. */
+  evidence?: string[];
   /** The files that a commit changed, or that were edited in a turn's exchange, from the top of the repository. */
   files?: string[];
   /** The ids of the commits that a turn's exchange made and that are in this history. */

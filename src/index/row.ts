@@ -34,7 +34,7 @@ export interface Facet extends Traits, Provenance {}
 export type Links = Pick<Entry, 'files' | 'renames' | 'madeCommits' | 'approvedPlan'>;
 
 /** What is read back only for the rows that are shown. */
-export interface Stored extends Links, Pick<Entry, 'exitCode' | 'refusedPlan'> {
+export interface Stored extends Links, Pick<Entry, 'exitCode' | 'refusedPlan' | 'when' | 'evidence'> {
   /** The id of the whole entry. */
   id: string;
   part?: string | undefined;
@@ -105,6 +105,8 @@ export async function makeRows(entry: Entry, redact: boolean, step: number): Pro
       redacted: (wasMasked && (!isCut || `${title}${content}`.includes('[redacted]'))) || undefined,
       exitCode: entry.exitCode,
       refusedPlan: entry.refusedPlan,
+      when: entry.when,
+      evidence: entry.evidence,
     };
     if (at === 0) addLinks(stored, entry, hide);
     return { facet, stored, time, position, idHash, textHash, piece: isCut ? at + 1 : 0, step: step + at };

@@ -79,10 +79,19 @@ const loadDefaults = (): LoadedSettings => ({ settings: structuredClone(DEFAULT_
 
 // The notes source reports a root that cannot be listed.
 async function applyRepositoryFiles(loaded: LoadedSettings, root: string): Promise<void> {
-  for (const folder of quietList(root).filter((name) => name.toLowerCase() === '.memory')) {
-    for (const name of FILE_NAMES) await applyRepositoryFile(loaded, root, join(root, folder, name));
-  }
+  for (const path of listRepositoryFiles(root)) await applyRepositoryFile(loaded, root, path);
 }
+
+const listRepositoryFiles = (root: string): string[] =>
+  quietList(root)
+    .filter((folder) => folder.toLowerCase() === '.memory')
+    .flatMap((folder) => FILE_NAMES.map((name) => join(root, folder, name)));
+
+/** Every file that `loadSettings` looks for. */
+export const listSettingsPaths = ({ root, mainRoot }: Project, environment: Environment): string[] => [
+  ...FILE_NAMES.map((name) => join(dirname(userSettingsPath(environment)), name)),
+  ...[...new Set([root, mainRoot])].flatMap(listRepositoryFiles),
+];
 
 async function applyUserFiles(loaded: LoadedSettings, project: Project, environment: Environment): Promise<void> {
   const folder = dirname(userSettingsPath(environment));

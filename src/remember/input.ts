@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { RecallError } from '../contract/errors.ts';
-import { NOTE_TYPES } from '../contract/memory.ts';
+import { NOTE_TYPES, type When } from '../contract/memory.ts';
 import { mask } from '../text/mask.ts';
 
 /** One note to save. */
@@ -18,6 +18,12 @@ export interface RememberInput {
   paths?: string[];
   /** The ids of the memories that it replaces. */
   supersedes?: string[];
+  /** Makes it a rule, which a hook gives at this step. */
+  when?: When;
+  /** The ids of the memories that it was learned from. */
+  evidence?: string[];
+  /** Saves it for this project and this person alone, outside the repository. */
+  private?: boolean;
   /** Saves it for every project, in the user's own folder. */
   global?: boolean;
   /** Saves it even if it looks like a credential. */
@@ -40,6 +46,10 @@ const list = z.optional(
 );
 const grade = z.optional(z.literal([1, 2, 3, 4, 5], { error: 'a whole number from 1 to 5' }));
 const flag = z.optional(z.boolean({ error: 'true or false' }));
+const WHEN = `"always", or lists of commands, paths or errors with 1 to ${MOST_VALUES} values, each ${ONE_LINE}`;
+const steps = z
+  .strictObject({ commands: list, paths: list, errors: list }, { error: WHEN })
+  .check(z.refine((lists) => Object.values(lists).some((each) => each?.length), { error: WHEN }));
 
 const schema = z.strictObject({
   text: z.string({ error: 'the text to remember' }).check(
@@ -62,6 +72,9 @@ const schema = z.strictObject({
   confidence: grade,
   paths: list,
   supersedes: list,
+  when: z.optional(z.union([z.literal('always'), steps], { error: WHEN })),
+  evidence: list,
+  private: flag,
   global: flag,
   force: flag,
 });
@@ -70,8 +83,21 @@ const schema = z.strictObject({
 export function parseInput(input: unknown): RememberInput {
   const { data, error } = schema.safeParse(input);
   if (!data) throw inputError(error.issues[0]);
-  const texts = [data.text, data.title ?? '', ...(data.tags ?? []), ...(data.paths ?? []), ...(data.supersedes ?? [])];
-  if (!data.force && texts.some((text) => mask(text) !== text)) {
+  if (data.private && data.global) {
+    const message = 'A private note is for this project, and a global one for all of yours. Choose one of the two.';
+    throw new RecallError('VALIDATION_ERROR', message, { key: 'private' });
+  }
+  const { text, title, tags, paths, supersedes, evidence, when } = data;
+  const texts = [
+    text,
+    title,
+    tags,
+    paths,
+    supersedes,
+    evidence,
+    ...(when === 'always' ? [] : Object.values(when ?? {})),
+  ];
+  if (!data.force && texts.flat().some((each) => each && mask(each) !== each)) {
     const message =
       'This looks like it holds a credential, and notes are stored in plain text. ' +
       'Say where the secret is kept instead, or pass --force to save it as it is.';

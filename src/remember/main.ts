@@ -1,15 +1,21 @@
 import { isUtf8 } from 'node:buffer';
+import { Option } from 'commander';
 import { type FormatFlags, printSuccess } from '../cli/output.ts';
 import { collectCommaSeparated, collectRepeated, createProgram, runProgram } from '../cli/program.ts';
 import { RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { NOTE_TYPES } from '../contract/memory.ts';
+import { describeWhen } from '../sources/notes/when.ts';
 import { decodeText, isUnicode, NOT_UNICODE } from '../text/decode.ts';
 import { oneLine } from '../text/display.ts';
 import type { RememberInput } from './input.ts';
 import { noteTooLargeError, type Remembered, remember } from './remember.ts';
 
-interface Flags extends FormatFlags, Omit<RememberInput, 'text' | 'tags' | 'paths'> {
+interface Flags extends FormatFlags, Omit<RememberInput, 'text' | 'tags' | 'paths' | 'when'> {
+  whenCommand?: string[];
+  whenPath?: string[];
+  whenError?: string[];
+  always?: boolean;
   tag?: string[];
   path?: string[];
   project?: string;
@@ -19,6 +25,7 @@ const EXAMPLES = `
 Examples:
   remember "Jobs go through Postgres, so that they commit with the order" --type decision --tag queue
   remember "Deploys need two approvals" --supersedes deploy-approvals --path deploy/
+  remember "Open pull requests as drafts." --type preference --private --when-command "gh pr create"
   remember --global --type preference < style.md`;
 
 export async function main(argv: string[]): Promise<void> {
@@ -35,6 +42,22 @@ export async function main(argv: string[]): Promise<void> {
       collectRepeated,
     )
     .option('--supersedes <id>', 'a memory that it replaces; repeatable', collectCommaSeparated)
+    .option('--when-command <words>', 'make it a rule, given before this command; repeatable', collectRepeated)
+    .option('--when-path <pattern>', 'make it a rule, given at an edit under this path; repeatable', collectRepeated)
+    .option(
+      '--when-error <words>',
+      'make it a rule, given after a failure with these words; repeatable',
+      collectRepeated,
+    )
+    .addOption(
+      new Option('--always', 'make it a rule, given when a session starts').conflicts([
+        'whenCommand',
+        'whenPath',
+        'whenError',
+      ]),
+    )
+    .option('--evidence <id>', 'a memory that it was learned from; repeatable', collectCommaSeparated)
+    .option('--private', 'save it for this project and you alone, outside the repository')
     .option('--global', 'save it for every project, outside the repository')
     .option('--force', 'save it even if it looks like a credential')
     .option('--project <dir>', 'the project (default: the one around the working directory)')
@@ -44,10 +67,22 @@ export async function main(argv: string[]): Promise<void> {
 }
 
 async function run(argument: string | undefined, flags: Flags): Promise<void> {
-  const { json, text: asText, project, tag: tags, path: paths, ...fields } = flags;
+  const {
+    json,
+    text: asText,
+    project,
+    tag: tags,
+    path: paths,
+    always,
+    whenCommand,
+    whenPath,
+    whenError,
+    ...fields
+  } = flags;
+  const steps = (whenCommand ?? whenPath ?? whenError) && { commands: whenCommand, paths: whenPath, errors: whenError };
   const given = argument === undefined || argument === '-' ? await readStdin() : argument;
   const text = typeof given === 'string' ? given : decodePiped(given);
-  const remembered = await remember({ ...fields, text, tags, paths }, { project });
+  const remembered = await remember({ ...fields, text, tags, paths, when: always ? 'always' : steps }, { project });
   if (typeof given !== 'string' && !isUnicode(given)) {
     const warning = { code: 'encoding', message: `Check the text that was piped in: ${NOT_UNICODE}` };
     remembered.warnings = [...(remembered.warnings ?? []), warning];
@@ -75,6 +110,7 @@ async function readStdin(): Promise<Buffer> {
 const describe = ({ memory, duplicate, warnings = [] }: Remembered): string =>
   [
     `${duplicate ? 'Already remembered' : 'Remembered'} as ${memory.id}, in ${memory.origin.path}`,
+    ...(memory.when ? [`It is given ${describeWhen(memory.when)}.`] : []),
     ...warnings.map(({ message }) => `Warning: ${message}`),
   ]
     .map(oneLine)

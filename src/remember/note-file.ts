@@ -3,17 +3,26 @@ import { constants, copyFileSync, linkSync, mkdirSync, rmSync, writeFileSync } f
 import { dirname, join } from 'node:path';
 import { Document, visit } from 'yaml';
 import { messageOf, RecallError, systemCodeOf } from '../contract/errors.ts';
+import { STEP_KEYS } from '../sources/notes/when.ts';
 import type { RememberInput } from './input.ts';
 
 /** The file for a note, from which the reader gives back exactly its text. */
 export function formatNote(id: string, input: RememberInput, time: Date): string {
-  const { text, title, type = 'fact', importance, confidence } = input;
-  const [tags, paths, supersedes] = [input.tags, input.paths, input.supersedes].map((list) =>
-    list?.length ? [...new Set(list)] : undefined,
-  );
-  const verbatim = text !== text.trim() || text.includes('\r') ? true : undefined;
-  const updated = time.toISOString();
-  const fields = new Document({ id, type, title, tags, importance, confidence, paths, supersedes, updated, verbatim });
+  const { text, title, type = 'fact', importance, confidence, when } = input;
+  const fields = new Document({
+    id,
+    type,
+    title,
+    tags: tidyList(input.tags),
+    importance,
+    confidence,
+    paths: tidyList(input.paths),
+    when: when && when !== 'always' ? Object.fromEntries(STEP_KEYS.map((key) => [key, tidyList(when[key])])) : when,
+    evidence: tidyList(input.evidence),
+    supersedes: tidyList(input.supersedes),
+    updated: time.toISOString(),
+    verbatim: text !== text.trim() || text.includes('\r') ? true : undefined,
+  });
   visit(fields, {
     Seq(_key, list) {
       list.flow = true;
@@ -21,6 +30,8 @@ export function formatNote(id: string, input: RememberInput, time: Date): string
   });
   return `---\n${fields.toString({ lineWidth: 0, flowCollectionPadding: false })}---\n${text}\n`;
 }
+
+const tidyList = (list: string[] = []): string[] | undefined => (list.length > 0 ? [...new Set(list)] : undefined);
 
 /** Creates a file whole or not at all. It gives `false`, and changes nothing, if the name is taken. */
 export function createFile(path: string, content: string, { isPrivate }: { isPrivate: boolean }): boolean {

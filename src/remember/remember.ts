@@ -1,16 +1,22 @@
 import { basename, extname, isAbsolute, join, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
-import type { Memory, Warning } from '../contract/memory.ts';
+import type { Memory, Warning, When } from '../contract/memory.ts';
+import type { Move } from '../moves/moves.ts';
 import { environmentOf, globalNotesFolder, type RecallOptions } from '../project/environment.ts';
 import { isInside, isUnreadable, realPath, relativePath } from '../project/paths.ts';
 import { openProject, type Project } from '../project/project.ts';
+import { loadSettings } from '../project/settings.ts';
 import { parseDocument } from '../readers/markdown/document.ts';
 import { findInAnyCase } from '../readers/markdown/places.ts';
 import { isWithin } from '../readers/markdown/walk.ts';
 import { type FileSearch, quietSearch } from '../readers/repository-files.ts';
+import { withoutSuperseded } from '../rules/superseded.ts';
 import { listRecords } from '../sources/adr/source.ts';
-import { listNotes, NOTES_FOLDER, readNote } from '../sources/notes/source.ts';
+import { findPrivateFolders, namePrivateFolder, recordOwner } from '../sources/notes/private.ts';
+import { listNotes, NOTES_FOLDER, type NoteUnit, readNote, type Whose } from '../sources/notes/source.ts';
+import { STEP_KEYS } from '../sources/notes/when.ts';
 import type { Entry, Unit } from '../sources/source.ts';
 import { shortHash } from '../text/hash.ts';
 import { countLines } from '../text/lines.ts';
@@ -28,15 +34,12 @@ export interface Remembered {
 }
 
 /** An entry and the file that holds it. */
-interface StoredNote {
-  entry: Entry;
-  path: string;
-}
+type StoredNote<Holder = { path: string }> = Holder & { entry: Entry };
 
 const LONGEST_SLUG = 36;
 
 /**
- * Saves one note in the project's `.memory/` or the global folder, unless that text is a note there already.
+ * Saves one note in the project's `.memory/`, or in the private or the global folder, unless it is a note there already.
  * It is the only function that writes memory.
  */
 export async function remember(
@@ -46,32 +49,67 @@ export async function remember(
   const environment = environmentOf(options.env ?? process.env);
   const project = openProject(resolve(options.project ?? '.'), environment);
   const search = quietSearch(project, environment);
-  const note = parseInput(input);
-  const scope = note.global ? 'global' : 'project';
-  const folder = note.global ? globalNotesFolder(environment) : projectFolder(project);
+  const note = withPortablePaths(parseInput(input), project);
+  const whose = note.global ? 'global' : note.private ? 'private' : 'repository';
+  // Only a private folder can have been left behind by a move, so other notes are saved whatever the settings hold.
+  const formerPaths = note.private ? (await loadSettings(project, environment)).settings.formerPaths : [];
+  const folder = chooseFolder(whose, search, formerPaths);
   const gist = normalizeText(note.text);
-  const paths = note.paths?.map((path) => portablePath(path, project));
   // The name follows from the text alone, so of two calls that race, the second finds the name taken.
-  const stem = `${slugify(gist, LONGEST_SLUG) || 'note'}-${shortHash(scope, gist).slice(-6)}`;
+  const stem = `${slugify(gist, LONGEST_SLUG) || 'note'}-${shortHash(whose === 'repository' ? 'project' : whose, gist).slice(-6)}`;
   const taken = new Set<string>();
   for (;;) {
-    const stored = await readUnits(await listNotes(search, []));
-    const same = stored.find(({ entry }) => entry.scope === scope && normalizeText(entry.content) === gist);
-    if (same) return toRemembered(same, true, warnOfUnappliedSupersedes(note, same));
+    const stored = await readUnits(await listNotes(search, { paths: [], formerPaths }));
+    const hasText = (each: StoredNote<NoteUnit>): boolean =>
+      each.whose === whose && normalizeText(each.entry.content) === gist;
+    // A rule that was set aside has to be saved anew, or it would stay silent.
+    const same = withoutSuperseded(stored).find(hasText) ?? (note.when ? undefined : stored.find(hasText));
+    const wanted = same ? revise(same.entry, note) : note;
+    if (same && !wanted) return toRemembered(same, true, warnOfUnappliedSupersedes(note, same));
     for (const { entry } of stored) taken.add(entry.id);
     const id = findFreeId(stem, taken);
-    const saved = await save(join(folder, `${id}.md`), formatNote(id, { ...note, paths }, new Date()), scope);
+    const saved = await save(join(folder, `${id}.md`), formatNote(id, wanted ?? note, new Date()), whose);
+    if (saved && whose === 'private') recordOwner(folder, project);
     if (saved) return toRemembered(saved, false, await warnOfUnknownPredecessors(note, stored, search));
     taken.add(id);
   }
 }
 
+/** The note that is to replace one with the same text, if it brings a new step or new evidence. It keeps all else. */
+function revise(old: Entry, note: RememberInput): RememberInput | undefined {
+  const when = note.when ? joinSteps(old.when, note.when) : old.when;
+  const evidence = joinLists(old.evidence, note.evidence);
+  if (isDeepStrictEqual([when, evidence], [old.when, old.evidence])) return undefined;
+  const replaced = old.succession?.supersedes?.flatMap(({ to, partly }) => (partly ? [] : to));
+  return {
+    text: note.text,
+    title: note.title ?? old.title,
+    type: note.type ?? old.type,
+    importance: note.importance ?? old.importance,
+    confidence: note.confidence ?? old.confidence,
+    tags: joinLists(old.tags, note.tags),
+    paths: joinLists(old.paths, note.paths),
+    supersedes: joinLists([old.id, ...(replaced ?? [])], note.supersedes),
+    when,
+    evidence,
+  };
+}
+
+function joinSteps(old: When | undefined, added: When): When {
+  if (!old || old === 'always' || added === 'always') return added;
+  const lists = STEP_KEYS.map((key) => [key, joinLists(old[key], added[key])]);
+  return Object.fromEntries(lists.filter(([, list]) => list));
+}
+
+const joinLists = (one: string[] = [], other: string[] = []): string[] | undefined =>
+  one.length + other.length > 0 ? [...new Set([...one, ...other])] : undefined;
+
 // A file that cannot be read is for `recall` to report, and must not stop a note from being saved.
-async function readUnits(units: Unit[]): Promise<StoredNote[]> {
-  const stored: StoredNote[] = [];
+async function readUnits<Holder extends Unit>(units: Holder[]): Promise<StoredNote<Holder>[]> {
+  const stored: StoredNote<Holder>[] = [];
   for (const unit of units) {
     try {
-      for await (const { entries } of unit.read()) stored.push(...entries.map((entry) => ({ entry, path: unit.path })));
+      for await (const { entries } of unit.read()) stored.push(...entries.map((entry) => ({ ...unit, entry })));
     } catch (error) {
       if (!isUnreadable(error)) throw error;
     }
@@ -89,7 +127,11 @@ const toRemembered = (stored: StoredNote, duplicate: boolean, warnings: Warning[
   ...(warnings.length > 0 && { warnings }),
 });
 
-function projectFolder({ root }: Project): string {
+function chooseFolder(whose: Whose, { project, environment }: FileSearch, formerPaths: Move[]): string {
+  if (whose === 'global') return globalNotesFolder(environment);
+  if (whose === 'private')
+    return findPrivateFolders(project, environment, formerPaths)[0] ?? namePrivateFolder(project, environment);
+  const { root } = project;
   const [folder = join(root, NOTES_FOLDER)] = findInAnyCase(root, [NOTES_FOLDER]);
   if (isWithin(root, realPath(folder))) return folder;
   const message = `${folder} is a symlink that leads out of the repository's files, so nothing was saved. Replace it with a folder, or pass --global.`;
@@ -97,8 +139,11 @@ function projectFolder({ root }: Project): string {
 }
 
 // A note is shared through git, and the repository lies elsewhere on the next machine.
-function portablePath(path: string, { root }: Project): string {
-  return isAbsolute(path) && isInside(root, realPath(path)) ? relativePath(root, realPath(path)) || '.' : path;
+function withPortablePaths({ paths, when, ...note }: RememberInput, { root }: Project): RememberInput {
+  const portable = (path: string): string =>
+    isAbsolute(path) && isInside(root, realPath(path)) ? relativePath(root, realPath(path)) || '.' : path;
+  const steps = when && when !== 'always' ? { ...when, paths: when.paths?.map(portable) } : when;
+  return { ...note, paths: paths?.map(portable), when: steps };
 }
 
 function findFreeId(stem: string, taken: Set<string>): string {
@@ -109,17 +154,18 @@ function findFreeId(stem: string, taken: Set<string>): string {
 }
 
 // The note is read back before it is written, so that what is reported is what recall will find.
-async function save(path: string, file: string, scope: 'project' | 'global'): Promise<StoredNote | undefined> {
+async function save(path: string, file: string, whose: Whose): Promise<StoredNote | undefined> {
   if (Buffer.byteLength(file) > LIMITS.markdownBytes) throw noteTooLargeError();
-  const refuse = (_code: string, problem: string): never => {
+  const refuse = (code: string, problem: string): never => {
+    if (code === 'unclear_value') throw new RecallError('VALIDATION_ERROR', `Nothing was saved: ${problem}`);
     throw new RecallError(
       'VALIDATION_ERROR',
       `The note could not be read back (${problem}) Give it fewer tags and paths.`,
     );
   };
-  const [entry] = await readNote(parseDocument(file, refuse), { name: basename(path), scope }, refuse);
+  const [entry] = await readNote(parseDocument(file, refuse), { name: basename(path), whose }, refuse);
   if (!entry) throw new Error('the note is blank');
-  return createFile(path, file, { isPrivate: scope === 'global' }) ? { entry, path } : undefined;
+  return createFile(path, file, { isPrivate: whose !== 'repository' }) ? { entry, path } : undefined;
 }
 
 export const noteTooLargeError = (): RecallError =>
@@ -154,7 +200,7 @@ async function warnOfUnknownPredecessors(
 
 /** A stored note as `recall get` gives it, but for the notices, which take the whole index. */
 function toMemory({ entry, path }: StoredNote): Memory {
-  const { id, kind, type, content, scope, time, line = 1, paths } = entry;
+  const { id, kind, type, content, scope, time, line = 1, paths, when, evidence } = entry;
   return {
     id,
     kind,
@@ -171,5 +217,7 @@ function toMemory({ entry, path }: StoredNote): Memory {
     origin: { path, line, end_line: line + countLines(content, 0, content.length - 1) },
     notices: [],
     ...(paths?.length ? { paths } : {}),
+    ...(when ? { when } : {}),
+    ...(evidence ? { evidence } : {}),
   };
 }

@@ -72,6 +72,8 @@ export function memoryOf(searcher: Searcher, row: number, stored: Stored = searc
       ...(stored.redacted ? [REDACTED] : []),
     ],
     ...(paths ? { paths } : {}),
+    ...(stored.when ? { when: stored.when } : {}),
+    ...(stored.evidence ? { evidence: stored.evidence } : {}),
     ...(files ? { files: files.slice(0, MOST_FILES) } : {}),
     ...(commits.length ? { commits } : {}),
     ...(branch ? { branch } : {}),

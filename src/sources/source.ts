@@ -1,4 +1,4 @@
-import type { Kind, Scope, SourceName, Warning } from '../contract/memory.ts';
+import type { Kind, Scope, SourceName, Warning, When } from '../contract/memory.ts';
 import type { Role } from '../contract/roles.ts';
 import type { FolderMap } from '../moves/folder-map.ts';
 import type { Environment } from '../project/environment.ts';
@@ -148,6 +148,9 @@ export interface Entry {
   refusedPlan?: string;
   approvedPlan?: string;
   succession?: Succession;
+  /** The step at which a rule is given, and the ids of the memories that it was learned from. */
+  when?: When;
+  evidence?: string[];
   /** Withheld until the user sets `personal: true`. */
   personal?: boolean;
   /** Never cut, however long. */

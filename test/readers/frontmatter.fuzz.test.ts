@@ -30,7 +30,7 @@ test('any frontmatter leaves a body that is a span of the file, on the line name
   await check(
     fc.asyncProperty(file, async (text) => {
       const document = parseDocument(text, ignore);
-      const [note] = await readNote(document, { name: 'a.md', scope: 'project' }, ignore);
+      const [note] = await readNote(document, { name: 'a.md', whose: 'repository' }, ignore);
       const [record] = await readRecord(document, 'a.md', ignore);
       for (const { id, content, line, time } of [note, record]) {
         assert.ok(id && content.endsWith('The last words.') && !Number.isNaN(time));

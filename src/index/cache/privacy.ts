@@ -9,6 +9,7 @@ import { MANIFEST_NAME, readVersion } from './manifest.ts';
 
 /** A hash of all the code and its libraries, which `tools/build.mjs` sets. */
 declare const BUILD_HASH: string | undefined;
+export const BUILD = typeof BUILD_HASH === 'string' ? BUILD_HASH : 'source';
 
 export interface Privacy {
   /** Whether secrets are masked. */
@@ -25,12 +26,7 @@ const markExclusions = (exclusions: string): string => `+x${exclusions}`;
 
 /** What a cache must have been written under. */
 export const chooseVersion = ({ redact, personal, exclusions }: Privacy): string =>
-  [
-    typeof BUILD_HASH === 'string' ? BUILD_HASH : 'source',
-    redact ? '' : UNMASKED,
-    personal ? PERSONAL : '',
-    exclusions ? markExclusions(exclusions) : '',
-  ].join('');
+  [BUILD, redact ? '' : UNMASKED, personal ? PERSONAL : '', exclusions ? markExclusions(exclusions) : ''].join('');
 
 /** Removes each project's cache beside these folders that holds unmasked or personal text against `privacy`. */
 export function removeLessPrivateCaches(folders: CacheFolder[], { redact, personal }: Privacy): void {

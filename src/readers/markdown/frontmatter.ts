@@ -17,7 +17,7 @@ const CLOSING = /^(?:-{3,}|\.{3})[ \t]*(?:\n|$)/m;
 const CONTINUATION = /^(?:\s|-\s|[\]}]\s*$)/;
 // Where nothing closes the frontmatter, these keys tell it from a body that opens with `Warning: …`.
 const USUAL_KEY =
-  /^(?:id|type|title|name|description|tags?|importance|confidence|paths?|supersede[\w -]{1,5}|status|updated(?:_at)?|date|modified|created(?:_at)?)[ \t]*:/i;
+  /^(?:id|type|title|name|description|tags?|importance|confidence|paths?|when|evidence|supersede[\w -]{1,5}|status|updated(?:_at)?|date|modified|created(?:_at)?)[ \t]*:/i;
 
 /** The frontmatter at the top of a text with LF line ends. */
 export function readFrontmatter(text: string, warn: Warn): Frontmatter {

@@ -7,7 +7,7 @@ import { makeId, stampOf } from '../../readers/files.ts';
 import { asFields } from '../../readers/jsonl/fields.ts';
 import { dateInName } from '../../readers/markdown/dates.ts';
 import type { Document } from '../../readers/markdown/document.ts';
-import { commonFields, readTextField, storedId, storedTime } from '../../readers/markdown/fields.ts';
+import { commonFields, readListField, readTextField, storedId, storedTime } from '../../readers/markdown/fields.ts';
 import { findInAnyCase, findPackagePlaces, reportOtherFormats, searchPlace } from '../../readers/markdown/places.ts';
 import { storedSuccession, tidySuccession } from '../../readers/markdown/succession.ts';
 import { markdownUnit, type Warn } from '../../readers/markdown/unit.ts';
@@ -15,6 +15,8 @@ import type { MarkdownFile } from '../../readers/markdown/walk.ts';
 import type { FileSearch } from '../../readers/repository-files.ts';
 import { normalizeType } from '../../text/spelling.ts';
 import type { Entry, Source, Unit } from '../source.ts';
+import { findPrivateFolders } from './private.ts';
+import { readWhen } from './when.ts';
 
 /** The product's own store in a repository. */
 export const NOTES_FOLDER = '.memory';
@@ -30,31 +32,41 @@ const USUAL_PLACES = [
   '.serena/memories',
 ];
 
+/** Anyone who can commit may have written a note of the `repository`. The others are the person's own. */
+export type Whose = 'repository' | 'private' | 'global';
+
+export interface NoteUnit extends Unit {
+  whose: Whose;
+}
+
+type PlaceSettings = Pick<Settings, 'paths' | 'formerPaths'>;
+
 /** A folder or file of notes. */
 interface NoteLocation {
   path: string;
-  /** The repository, or `undefined` for a place outside it. */
-  root: string | undefined;
+  whose: Whose;
   confined: boolean;
   /** The folder from which its notes are named in their ids, if that is not the top of the disk. */
   base: string | undefined;
 }
 
-/** Markdown notes in the repository, in the global folder, and wherever the settings say. */
+/** Markdown notes in the repository, in the private and the global folder, and wherever the settings say. */
 export const notes: Source = {
   name: 'notes',
   perProject: true,
   async discover(scan) {
-    for (const unit of await listNotes(scan, scan.settings.paths)) scan.add(unit);
+    for (const unit of await listNotes(scan, scan.settings)) scan.add(unit);
     for (const { path } of scan.settings.paths) if (!existsSync(path)) warnOfMissingPath(scan, path);
   },
 };
 
-/** One unit for each note in the usual places and in the `named` ones. */
-export async function listNotes(scan: FileSearch, named: Settings['paths']): Promise<Unit[]> {
+/** One unit for each note in the usual places and in those that the settings name. */
+export async function listNotes(scan: FileSearch, settings: PlaceSettings): Promise<NoteUnit[]> {
   const seen = new Set<string>();
-  const places = [...listLocations(scan, named), ...(await findPackageFolders(scan))];
-  return places.flatMap((place) => findNotes(scan, place, seen).map((file) => makeNoteUnit(place, file)));
+  const places = [...listLocations(scan, settings), ...(await findPackageFolders(scan))];
+  return places.flatMap((place) =>
+    findNotes(scan, place, seen).map((file) => makeNoteUnit(place, file, scan.project.root)),
+  );
 }
 
 // A `.memory` folder holds nothing but notes and settings, so any other file in it is reported.
@@ -76,7 +88,7 @@ function findNotes(scan: FileSearch, { path: folder, confined }: NoteLocation, s
 async function findPackageFolders(scan: FileSearch): Promise<NoteLocation[]> {
   const { root } = scan.project;
   const folders = await findPackagePlaces(scan, (path) => /^(.+?\/\.memory)\//i.exec(path)?.[1]);
-  return folders.map((path) => ({ path, root, confined: true, base: root }));
+  return folders.map((path) => ({ path, whose: 'repository', confined: true, base: root }));
 }
 
 function warnOfMissingPath(scan: FileSearch, path: string): void {
@@ -84,54 +96,63 @@ function warnOfMissingPath(scan: FileSearch, path: string): void {
   scan.warn({ code: 'setting_ignored', message, path });
 }
 
-function listLocations({ project: { root }, environment }: FileSearch, paths: Settings['paths']): NoteLocation[] {
-  const global = globalNotesFolder(environment);
-  const named = paths.map(({ path, confined }) => {
+function listLocations({ project, environment }: FileSearch, { paths, formerPaths }: PlaceSettings): NoteLocation[] {
+  const { root } = project;
+  const shared = (path: string, confined = true): NoteLocation => ({ path, confined, whose: 'repository', base: root });
+  const own = (path: string, whose: Whose): NoteLocation => ({ path, confined: false, whose, base: path });
+  const named = paths.map(({ path, confined }): NoteLocation => {
     const inside = isInside(root, path) ? path : realPath(path);
-    if (isInside(root, inside)) return { path: inside, confined, root, base: root };
-    return { path, confined, root: undefined, base: undefined };
+    return isInside(root, inside) ? shared(inside, confined) : { path, confined, whose: 'global', base: undefined };
   });
   return [
-    ...findInAnyCase(root, USUAL_PLACES).map((path) => ({ path, root, confined: true, base: root })),
-    { path: global, root: undefined, confined: false, base: global },
+    ...findInAnyCase(root, USUAL_PLACES).map((path) => shared(path)),
+    ...findPrivateFolders(project, environment, formerPaths).map((path) => own(path, 'private')),
+    own(globalNotesFolder(environment), 'global'),
     ...named,
   ];
 }
 
-function makeNoteUnit({ path: store, root, base }: NoteLocation, file: MarkdownFile): Unit {
+function makeNoteUnit({ path: store, whose, base }: NoteLocation, file: MarkdownFile, root: string): NoteUnit {
   const { path, stats } = file;
   // Seen from another project, the same file has another id and scope.
   const stamp = `${stampOf(stats)}:${base?.length ?? ''}`;
-  return markdownUnit(file, { store, stamp, directory: root }, (document, warn) => {
-    const name = (base ? path.slice(base.length) : path).split(sep).filter(Boolean).join('/');
-    const where = root ? ({ scope: 'project' } as const) : ({ scope: 'global', fileTime: stats.mtimeMs } as const);
-    return readNote(document, { name, ...where }, warn);
-  });
+  const unit = markdownUnit(
+    file,
+    { store, stamp, directory: whose === 'global' ? undefined : root },
+    (document, warn) => {
+      const name = (base ? path.slice(base.length) : path).split(sep).filter(Boolean).join('/');
+      return readNote(document, { name, whose, fileTime: whose === 'repository' ? undefined : stats.mtimeMs }, warn);
+    },
+  );
+  return { ...unit, whose };
 }
 
 interface NoteFile {
-  /** Its path from the repository or the global folder, with forward slashes. */
+  /** Its path from the repository, or from the private or global folder, with forward slashes. */
   name: string;
-  scope: 'project' | 'global';
+  whose: Whose;
   /** Given only outside the repository, since a clone makes every file new. */
   fileTime?: number;
 }
 
 /** The entry of one note, or none if it is blank. */
-export async function readNote(document: Document, { name, scope, fileTime }: NoteFile, warn: Warn): Promise<Entry[]> {
+export async function readNote(document: Document, { name, whose, fileTime }: NoteFile, warn: Warn): Promise<Entry[]> {
   const common = commonFields(document, name, warn);
   if (!common.content) return [];
-  const { type, metadata } = document.fields;
+  const { type, metadata, when } = document.fields;
+  const evidence = readListField(document.fields.evidence);
   const stored = (await storedTime(document, warn)) ?? dateInName(basename(name));
   return [
     {
       ...common,
-      id: storedId(document, warn) ?? (scope === 'global' ? makeId('notes', scope, name) : makeId('notes', name)),
+      id: storedId(document, warn) ?? (whose === 'repository' ? makeId('notes', name) : makeId('notes', whose, name)),
       kind: 'memory',
       type: normalizeType(readTextField(type ?? asFields(metadata).type) ?? 'fact'),
-      scope,
+      scope: whose === 'global' ? 'global' : 'project',
       time: stored ?? (fileTime === undefined ? undefined : Math.floor(fileTime)),
       succession: tidySuccession(storedSuccession(document)),
+      when: readWhen(when, warn),
+      evidence: evidence.length > 0 ? evidence : undefined,
     },
   ];
 }

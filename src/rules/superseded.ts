@@ -1,0 +1,43 @@
+// Which notes have been replaced, as far as the notes themselves say. Hooks and `remember` ask this without the index.
+import { basename, dirname, resolve } from 'node:path';
+import { isFolderPage, withoutExtension } from '../readers/markdown/formats.ts';
+import type { Entry, Reference } from '../sources/source.ts';
+
+interface LinkedNote {
+  path: string;
+  /** The top of its project. A global note has none. */
+  directory?: string | undefined;
+  entry: Pick<Entry, 'id' | 'succession'>;
+}
+
+const isWhole = ({ partly }: Reference): boolean => !partly;
+
+const fileKey = (path: string): string => (isFolderPage(path) ? dirname(path) : withoutExtension(path)).toLowerCase();
+
+/** The notes that neither their own frontmatter nor another's sets aside. One that is replaced in part stays. */
+export function withoutSuperseded<Note extends LinkedNote>(notes: Note[]): Note[] {
+  const named = new Set(
+    notes.flatMap((note) =>
+      (note.entry.succession?.supersedes ?? []).filter(isWhole).flatMap(({ to }) => findMeant(to, note, notes)),
+    ),
+  );
+  return notes.filter((note) => {
+    const { status, supersededBy = [] } = note.entry.succession ?? {};
+    return status === 'partly superseded' || !(status || supersededBy.some(isWhole) || named.has(note));
+  });
+}
+
+// By id, by path, or by file name. Between a project and the global notes, only an id is taken to be meant.
+function findMeant<Note extends LinkedNote>(reference: string, from: Note, notes: Note[]): Note[] {
+  const target = reference.replace(/(?<=.)#.*/, '');
+  const others = notes.filter((note) => note !== from);
+  const byId = others.find(({ entry }) => entry.id === target);
+  if (byId) return [byId];
+  const paths = [dirname(from.path), from.directory ?? ''].map((folder) => fileKey(resolve(folder, target)));
+  const name = basename(fileKey(target));
+  const near = others.filter(({ directory }) => directory === from.directory);
+  const meant =
+    near.find(({ path }) => paths.includes(fileKey(path))) ??
+    near.find(({ path, entry }) => [basename(fileKey(path)), entry.succession?.alias?.toLowerCase()].includes(name));
+  return meant ? [meant] : [];
+}
