@@ -53,8 +53,8 @@ export async function launch(program) {
 }
 
 function notBuilt() {
-  // The prompt hook never fails a prompt. The first recall says how to build.
-  if (process.argv[2] === 'nudge') return;
+  // A hook never fails a prompt or a tool. The first recall says how to build.
+  if (['nudge', 'cue'].includes(process.argv[2])) return;
   const { fileURLToPath } = require('node:url');
   const folder = fileURLToPath(new URL('..', import.meta.url)).slice(0, -1);
   const quoted = process.platform === 'win32' ? `"${folder}"` : `'${folder.replaceAll("'", "'\\''")}'`;

@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { noticesFor } from './notices.mjs';
 
-const PROGRAMS = { recall: 'src/cli/main.ts', remember: 'src/remember/main.ts', install: 'src/install/main.ts' };
+const PROGRAMS = { recall: 'src/cli/start.ts', remember: 'src/remember/main.ts', install: 'src/install/main.ts' };
 
 // Large libraries that most calls never need. Each becomes a file that is parsed only when it is first used.
 const ON_DEMAND =

@@ -84,12 +84,15 @@ interface Install {
 }
 
 /** The hooks of `recall`, by the name of their command. */
-export const HOOKS = ['brief', 'nudge'] as const;
-export type Hook = (typeof HOOKS)[number];
+export type Hook = 'brief' | 'nudge' | 'cue';
 
 export interface Hooks {
-  /** The agent's name for the event at which each hook runs. */
-  events: Partial<Record<Hook, string>>;
+  /** The agent's name for the event at which each of these hooks runs. */
+  events: { brief: string; nudge?: string };
+  /** The events at which `cue` runs, each with the matcher of the tools that start it. No read is among those. */
+  cues: Record<string, string>;
+  /** The JSON that stops a command, if it is not the standard one. */
+  hold?(reason: string): object;
   /** The JSON that adds text to the model's context, if it is not the standard one. `--hook NAME` asks for it. */
   reply?(text: string): object;
   /** A folder of the project, if a hook's input does not name it as `cwd`. */

@@ -4,6 +4,7 @@ import { briefCommand } from '../commands/brief.ts';
 import type { Command, CommandLine } from '../commands/command.ts';
 import { COLOURED, PLAIN, type Style } from '../commands/format.ts';
 import { COMMAND_INDEXING_MS, type RecallOptions } from '../project/environment.ts';
+import { runCue } from './cue.ts';
 import { hookOption, runBrief, runNudge } from './hooks.ts';
 import { type FormatFlags, print, progressLine, successText } from './output.ts';
 import { collectCommaSeparated, collectRepeated, createProgram, runProgram, toNumber } from './program.ts';
@@ -22,7 +23,7 @@ Examples:
 
 type GlobalFlags = FormatFlags & Pick<RecallOptions, 'project' | 'allProjects'>;
 
-/** The `recall` program. */
+/** Runs one command of `recall`. */
 export async function main(argv: string[]): Promise<void> {
   const program = createProgram(
     'recall',
@@ -37,6 +38,11 @@ export async function main(argv: string[]): Promise<void> {
     .description("a prompt hook: read the host's JSON on stdin, and print a reminder if memory bears on the prompt")
     .addOption(hookOption('the form of the JSON that is printed').default('standard'))
     .action((_, line: Program) => runNudge(line.optsWithGlobals()));
+  program
+    .command('cue')
+    .description("a hook around tools: read the host's JSON on stdin, and give the rules that name this step")
+    .addOption(hookOption('the form of the JSON that is printed').default('standard'))
+    .action((_, line: Program) => runCue(line.optsWithGlobals()));
   program
     .command('mcp')
     .description('serve the read-only tools over MCP on stdio')

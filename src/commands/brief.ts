@@ -1,4 +1,5 @@
 import type { Health } from '../contract/memory.ts';
+import { startSession } from '../hooks/cue.ts';
 import type { HookInput } from '../hooks/input.ts';
 import { VISIBLE } from '../index/corpus.ts';
 import type { RecallOptions } from '../project/environment.ts';
@@ -27,7 +28,10 @@ export const briefCommand: Command<unknown, { brief: string; coverage: Health['c
   name: 'brief',
   summary: 'say in a few lines what memory exists, for the start of a session',
   run: (_, options) =>
-    withSearcher(options, (searcher) => ({ brief: composeBrief(searcher), coverage: searcher.health.coverage })),
+    withSearcher(options, async (searcher) => ({
+      brief: [composeBrief(searcher), ...(await startSession(options))].join('\n'),
+      coverage: searcher.health.coverage,
+    })),
   text: ({ brief }) => brief,
 };
 

@@ -13,3 +13,6 @@ export const REMINDER_OPENING = 'MEMORY RECALL REMINDER:';
 
 /** The skill's name, which is also that of its folder. */
 export const SKILL_NAME = 'memory-recall';
+
+/** The first words of each line that gives a rule. History readers cut those lines out. */
+export const RULE_OPENING = 'MEMORY RECALL RULE:';

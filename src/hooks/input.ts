@@ -15,6 +15,8 @@ export interface HookInput {
   prompt: string;
   /** The id of the subagent in which the hook fires. */
   subagent: string | undefined;
+  /** The whole input, as the agent names its parts. */
+  fields: Fields;
 }
 
 /** An agent writes its input at once. A pipe that stays silent for this long has none. */
@@ -29,10 +31,11 @@ export async function readHookInput(stream: Readable & { isTTY?: boolean }, vari
   return {
     project: project || asString(fields.cwd) || undefined,
     event: asString(fields.hook_event_name),
-    session: asString(fields.session_id ?? fields.sessionId),
+    session: asString(fields.session_id ?? fields.sessionId ?? fields.conversation_id),
     transcript: asString(fields.transcript_path),
     prompt: asString(fields.prompt) ?? '',
     subagent: asString(fields.agent_id ?? fields.agentId),
+    fields,
   };
 }
 

@@ -8,3 +8,10 @@ export function hookReply(form: string, text: string, event: string): string {
   const standard = { hookSpecificOutput: { hookEventName: event, additionalContext: text } };
   return JSON.stringify(findAgent(form)?.hooks?.reply?.(text) ?? standard);
 }
+
+/** The JSON with which a hook stops a command, and tells the model why. An event's name can show the agent too. */
+export function holdReply(form: string, reason: string, event: string): string {
+  const agent = findAgent(form) ?? AGENTS.find(({ hooks }) => hooks?.cues?.[event]);
+  const decision = { hookEventName: event, permissionDecision: 'deny', permissionDecisionReason: reason };
+  return JSON.stringify(agent?.hooks?.hold?.(reason) ?? { hookSpecificOutput: decision });
+}

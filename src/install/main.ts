@@ -4,14 +4,20 @@ import { type Command, Option } from 'commander';
 import { type FormatFlags, print, printSuccess, wantsText } from '../cli/output.ts';
 import { createProgram, runProgram } from '../cli/program.ts';
 import { RecallError } from '../contract/errors.ts';
-import type { Environment } from '../project/environment.ts';
-import { environmentOf } from '../project/environment.ts';
+import { type Environment, environmentOf } from '../project/environment.ts';
 import { openProject } from '../project/project.ts';
 import { commit, removeEmptyFolders } from './draft.ts';
 import { INSTALLABLE } from './found-agents.ts';
 import { planInstall } from './plan-install.ts';
 import { planUninstall } from './plan-uninstall.ts';
-import { firstQuestion, installPlanText, summarizeMemory, summaryText, uninstallPlanText } from './report.ts';
+import {
+  firstQuestion,
+  installPlanText,
+  reviewQuestion,
+  summarizeMemory,
+  summaryText,
+  uninstallPlanText,
+} from './report.ts';
 
 const AGENT_NAMES = INSTALLABLE.map(({ name }) => name);
 const CLEAN_UPS = INSTALLABLE.flatMap(({ title, retention }) =>
@@ -37,10 +43,7 @@ export async function main(argv: string[]): Promise<void> {
     .description('install the skill, or upgrade it')
     .addOption(new Option('--agent <name...>', 'set up this agent, not all that are found').choices(AGENT_NAMES))
     .option('--project', 'install into the current project, not your home folder')
-    .option(
-      '--hooks',
-      'remind agents of memory at session start and on prompts (the default, unless your last install had none)',
-    )
+    .option('--hooks', 'remind agents of memory and of your rules (the default, unless your last install had none)')
     .option('--no-hooks', 'leave those hooks out, or take them out again')
     .option('--keep-history', `stop ${CLEAN_UPS.join(', and ')}`)
     .option('--personal', 'let personal memories be recalled too')
@@ -77,8 +80,10 @@ async function install(flags: Flags, environment: Environment): Promise<void> {
   if (!(await isAccepted(plan, installPlanText(plan, environment.home), flags))) return;
   commit(revisions);
   const memory = summarizeMemory(plan.skill);
-  printSuccess({ status: 'installed', ...plan, memory, ask: firstQuestion(memory) }, flags, () =>
-    summaryText(memory, plan.skill),
+  printSuccess(
+    { status: 'installed', ...plan, memory, ask: firstQuestion(memory), review: reviewQuestion(memory) },
+    flags,
+    () => summaryText(memory, plan.skill),
   );
 }
 

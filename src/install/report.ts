@@ -1,7 +1,9 @@
 // What the user is shown: the plan before, and after an install the memory that it finds.
+
 import { sep } from 'node:path';
 import { execaSync } from 'execa';
 import * as z from 'zod/mini';
+import { findAgent } from '../agents/all.ts';
 import { parseFields } from '../readers/jsonl/fields.ts';
 import { inert, oneLine } from '../text/display.ts';
 import type { PlanStep } from './plan.ts';
@@ -88,13 +90,23 @@ export function firstQuestion({ newest, total }: MemorySummary): string {
   return total ? 'Recall what we last worked on in this project' : 'Remember that we run the tests before every commit';
 }
 
+/** The question that starts a review of habits, if some agent has history here to learn from. */
+export const reviewQuestion = ({ sources }: MemorySummary): string | null =>
+  sources.some(({ source, count }) => count && (findAgent(source) || source === 'entire'))
+    ? 'What do I keep telling you?'
+    : null;
+
 export function summaryText(memory: MemorySummary, skill: string): string {
   const counts = memory.sources.map(({ source, count }) => `${source} ${count}`).join(', ');
+  const review = reviewQuestion(memory);
   const none = memory.problems.length ? 'No memory could be read here.' : 'No memory was found for this folder yet.';
   return paragraphs(
     `Installed. ${memory.total ? `Memories found for this project: ${memory.total} (${counts}).` : none}`,
     bullets(memory.problems),
     `Start a new session of your agent and say:\n  ${firstQuestion(memory)}`,
     `To see every place that is searched:\n  node ${shellWord(recallScriptPath(skill))} doctor`,
+    review
+      ? `To stop repeating yourself, ask your agent this. It proposes rules, and saves those that you approve:\n  ${review}`
+      : '',
   );
 }

@@ -1,7 +1,7 @@
 // What an agent's set-up.ts is given, and the parts that it builds its answer from: the worker, rules and hooks.
 import { delimiter, dirname, join, sep } from 'node:path';
 import { stringify } from 'yaml';
-import { type Agent, HOOKS, type Hook } from '../agents/agent.ts';
+import type { Agent, Hook } from '../agents/agent.ts';
 import { realPath } from '../project/paths.ts';
 import { isBare, singleQuoted } from '../text/display.ts';
 import { type Change, type ListItem, MARK } from './change.ts';
@@ -87,16 +87,19 @@ export const plainHookCommand = ({ agent, skill }: Target, hook: Hook): string =
  * first. If that one is removed later, the PATH still serves. On Windows, Node is on the PATH of every program.
  */
 export function hookCommand(target: Target, hook: Hook): string {
-  const path = process.platform === 'win32' ? '' : `PATH=${shellWord(NODE_FOLDER)}${delimiter}"$PATH" `;
-  return path + plainHookCommand(target, hook);
+  const command = plainHookCommand(target, hook);
+  if (process.platform === 'win32') return command;
+  // Some agents refuse a tool whose hook fails, as this one would without Node or the skill.
+  return `PATH=${shellWord(NODE_FOLDER)}${delimiter}"$PATH" ${command}${hook === 'cue' ? ' 2>/dev/null || true' : ''}`;
 }
 
-/** An item for each hook that the agent has an event for, in the list of that event. */
-export const hookItems = ({ agent }: Target, toItem: (hook: Hook) => object): ListItem[] =>
-  HOOKS.flatMap((hook) => {
-    const event = agent.hooks?.events[hook];
-    return event ? { keys: ['hooks', event], item: toItem(hook) } : [];
-  });
+/** An item for each event at which the agent runs a hook, in the list of that event. */
+export function hookItems({ agent }: Target, toItem: (hook: Hook) => object): ListItem[] {
+  const { events, cues = {} } = agent.hooks ?? {};
+  const items = (['brief', 'nudge'] as const).map((hook) => [events?.[hook], toItem(hook)] as const);
+  const cueItems = Object.entries(cues).map(([event, matcher]) => [event, { matcher, ...toItem('cue') }] as const);
+  return [...items, ...cueItems].flatMap(([event, item]) => (event ? { keys: ['hooks', event], item } : []));
+}
 
 /** The hooks in the form that most agents share. */
 export const standardHooks = (target: Target): ListItem[] =>

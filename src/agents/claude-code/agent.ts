@@ -29,5 +29,13 @@ export const claudeCode: Agent<'claude-code'> = {
     defaultDays: 30,
   },
   install: { projectFolder: '.claude', needsOwnCopy: true },
-  hooks: { events: { brief: 'SessionStart', nudge: 'UserPromptSubmit' } },
+  hooks: {
+    events: { brief: 'SessionStart', nudge: 'UserPromptSubmit' },
+    cues: {
+      PreToolUse: 'Bash|PowerShell|Edit|MultiEdit|NotebookEdit|Write',
+      // A command that fails inside a pipe counts as a success.
+      PostToolUse: 'Bash|PowerShell',
+      PostToolUseFailure: 'Bash|PowerShell',
+    },
+  },
 };

@@ -16,5 +16,8 @@ export const codex: Agent<'codex'> = {
   },
   sessions: { idVariables: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID'], resume: 'codex resume' },
   install: { projectFolder: '.codex' },
-  hooks: { events: { brief: 'SessionStart', nudge: 'UserPromptSubmit' } },
+  hooks: {
+    events: { brief: 'SessionStart', nudge: 'UserPromptSubmit' },
+    cues: { PreToolUse: 'Bash|apply_patch', PostToolUse: 'Bash' },
+  },
 };

@@ -27,6 +27,8 @@ export const copilot: Agent<'copilot'> = {
   install: { projectFolder: '.github' },
   hooks: {
     events: { brief: 'sessionStart', nudge: 'userPromptSubmitted' },
+    cues: { preToolUse: 'bash|powershell', postToolUse: 'bash|powershell|create|edit|str_replace_editor|apply_patch' },
+    hold: (reason) => ({ permissionDecision: 'deny', permissionDecisionReason: reason }),
     reply: (text) => ({ additionalContext: text }),
   },
 };

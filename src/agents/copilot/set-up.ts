@@ -18,7 +18,8 @@ export function setUp(target: Target): SetUp {
   const hooks = hookItems(target, (hook) => ({
     type: 'command',
     bash: hookCommand(target, hook),
-    powershell: plainHookCommand(target, hook),
+    // Copilot refuses a tool whose hook fails.
+    powershell: `${plainHookCommand(target, hook)}${hook === 'cue' ? '; exit 0' : ''}`,
   }));
   return {
     changes: [

@@ -40,6 +40,8 @@ export const cursor: Agent<'cursor'> = {
   hooks: {
     // Its prompt hook cannot add text.
     events: { brief: 'sessionStart' },
+    cues: { preToolUse: 'Shell', postToolUse: 'Shell|Write|StrReplace|Delete' },
+    hold: (reason) => ({ permission: 'deny', user_message: reason, agent_message: reason }),
     reply: (text) => ({ additional_context: text }),
     findProject(input, variables) {
       // On Windows, Cursor writes a workspace as /c:/work/shop.

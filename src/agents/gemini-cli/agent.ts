@@ -18,5 +18,10 @@ export const geminiCli: Agent<'gemini-cli'> = {
   },
   sessions: { markers: ['GEMINI_CLI'], idVariables: ['GEMINI_SESSION_ID'], resume: 'gemini --resume' },
   install: { projectFolder: '.gemini' },
-  hooks: { events: { brief: 'SessionStart', nudge: 'BeforeAgent' } },
+  hooks: {
+    events: { brief: 'SessionStart', nudge: 'BeforeAgent' },
+    // It drops what a hook adds before a tool, so an edit's rule comes after it.
+    cues: { BeforeTool: 'run_shell_command', AfterTool: '^(run_shell_command|replace|write_file)$' },
+    hold: (reason) => ({ decision: 'deny', reason }),
+  },
 };

@@ -18,5 +18,13 @@ export const qwenCode: Agent<'qwen-code'> = {
   },
   sessions: { markers: ['QWEN_CODE'], idVariables: ['QWEN_CODE_SESSION_ID'], resume: 'qwen --resume' },
   install: { projectFolder: '.qwen' },
-  hooks: { events: { brief: 'SessionStart', nudge: 'UserPromptSubmit' } },
+  hooks: {
+    events: { brief: 'SessionStart', nudge: 'UserPromptSubmit' },
+    // It drops what a hook adds before a tool, so an edit's rule comes after it.
+    cues: {
+      PreToolUse: 'run_shell_command',
+      PostToolUse: '^(run_shell_command|edit|write_file)$',
+      PostToolUseFailure: 'run_shell_command',
+    },
+  },
 };

@@ -1,0 +1,73 @@
+// What a session has been given. Each mark is an empty file, which only one of several parallel hooks can create.
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { systemCodeOf } from '../contract/errors.ts';
+import { type CacheFolder, ifPossible } from '../index/cache/folders.ts';
+import { quietList, quietStat } from '../project/paths.ts';
+import { shortHash } from '../text/hash.ts';
+import type { HookInput } from './input.ts';
+
+const FOLDER = 'given';
+const KEPT_MS = 30 * 86_400_000;
+
+/** `unknown` means that the mark could not be saved, so that the next call would not know of it either. */
+export type Claim = 'first' | 'again' | 'unknown';
+
+/** The marks of one session, or of one subagent in it, which has a context of its own. */
+export class Given {
+  private readonly folders: CacheFolder[];
+  private readonly name: string | undefined;
+
+  constructor(folders: CacheFolder[], { session, transcript, subagent = '' }: HookInput) {
+    const id = session ?? transcript;
+    this.folders = folders;
+    this.name = id && shortHash(id, subagent);
+  }
+
+  /** Marks something as given until the next compaction. */
+  claim(key: string): Claim {
+    return this.mark('context', key);
+  }
+
+  /** Marks a command as held, for as long as the session lasts. */
+  claimHold(command: string): Claim {
+    return this.mark('held', command.trim());
+  }
+
+  /** Lets everything be given again, since a compaction has taken it out of the model's context. */
+  forget(): void {
+    for (const top of this.listTops()) if (this.name) remove(join(top, this.name, 'context'));
+  }
+
+  /** Removes the marks of sessions that began long ago. */
+  removeOld(): void {
+    const sessions = this.listTops().flatMap((top) => quietList(top).map((name) => join(top, name)));
+    for (const path of sessions) if (Date.now() - (quietStat(path)?.mtimeMs ?? 0) > KEPT_MS) remove(path);
+  }
+
+  private listTops(): string[] {
+    return this.folders.filter((folder) => folder.isTrusted()).map(({ path }) => join(path, FOLDER));
+  }
+
+  private mark(kind: 'context' | 'held', key: string): Claim {
+    for (const folder of this.name ? this.folders : []) {
+      const path = join(folder.path, FOLDER, this.name ?? '', kind);
+      const claim = ifPossible(() => folder.create() && createMark(path, shortHash(key)));
+      if (claim) return claim;
+    }
+    return 'unknown';
+  }
+}
+
+function createMark(folder: string, name: string): Claim {
+  mkdirSync(folder, { recursive: true });
+  try {
+    writeFileSync(join(folder, name), '', { flag: 'wx' });
+    return 'first';
+  } catch (error) {
+    if (systemCodeOf(error) === 'EEXIST') return 'again';
+    throw error;
+  }
+}
+
+const remove = (path: string): void => ifPossible(() => rmSync(path, { recursive: true, force: true }));
