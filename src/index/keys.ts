@@ -14,7 +14,8 @@ export const KEY_END = ' ';
 export const fileKey = (path: string): string => `${MARK}f${path}`;
 export const renameKey = (to: string, from = ''): string => `${MARK}r${to}\0${from}`;
 export const hashKey = (hash: string): string => `${MARK}h${hash.slice(0, HASH_DIGITS)}`;
-export const subjectKey = (subject: string): string => `${MARK}s${shortHash(subject)}`;
+/** A forge puts the pull request's number after the subject of the commit that it squashes. */
+export const subjectKey = (subject: string): string => `${MARK}s${shortHash(subject.replace(/ \(#\d+\)$/, ''))}`;
 export const pullRequestKey = (number: number): string => `${MARK}n${number}`;
 export const planKey = (plan: string): string => `${MARK}p${plan}`;
 

@@ -131,7 +131,7 @@ export interface Entry {
   position?: number;
   /** The working directory at this turn. A turn made inside another repository is left out. */
   directory?: string;
-  /** The git branch that was checked out at this turn. */
+  /** The git branch that was checked out at this turn, or that holds this unmerged commit. */
   branch?: string;
   /** Files and folders that it declares itself to be about. */
   paths?: string[];

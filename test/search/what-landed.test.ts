@@ -20,6 +20,7 @@ test('a session leads to the commit of a pull request that it opened, and of no 
     [`gh -R acme/shop pr create --body "After ${pull(55)}"`, `${pull(55)}\r\n${pull(56)}\r\n`, [merged]],
     ['glab mr create', 'https://gitlab.com/acme/shop/-/merge_requests/57', [requested]],
     ['gh pr view 56; gh pr create', `url: ${pull(56)}\n${pull(55)}`, [squashed]],
+    ['git commit -a', '[fast 1234567] Speed up the queue', [squashed]],
     ['gh pr view 55', `url: ${pull(55)}`],
     ['grep -A1 "gh pr create" notes.txt', pull(55)],
     ['gh pr create', `a pull request for branch "a" already exists:\n${pull(55)}`],

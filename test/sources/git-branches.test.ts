@@ -80,11 +80,14 @@ test('a picked commit comes once, even reworded or in a partial clone, and a riv
     commit(box, 'Picked', { 'b.ts': 'second\n' });
   });
   const env = { GIT_AUTHOR_DATE: '2020-01-01T00:00:00Z' };
-  onBranch(box, 'rival', () => commit(box, 'Change queue', { 'queue.ts': 'use redis\n' }, { env }));
+  onBranch(box, 'rival', () => {
+    commit(box, 'Change queue', { 'queue.ts': 'use redis\n' }, { env });
+    commit(box, 'Pin it', { 'queue.ts': 'use redis 7\n' });
+  });
   commit(box, 'Change queue', { 'queue.ts': 'use sqlite\n' });
   box.git(['cherry-pick', '-n', 'work']);
   commit(box, 'Reworded');
-  const expected = ['Change queue', 'Reworded', 'Start', 'rival: Change queue', 'work: Left behind'];
+  const expected = ['Change queue', 'Reworded', 'Start', 'rival: Change queue', 'rival: Pin it', 'work: Left behind'];
   assert.deepEqual(await commits(within(box)), expected);
   box.git(['config', 'uploadpack.allowFilter', 'true']);
   box.git(['clone', '-q', '--filter=blob:none', pathToFileURL(box.project).href, '../partial']);

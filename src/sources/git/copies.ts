@@ -23,7 +23,7 @@ export async function findCopies(git: Git, branches: Commit[][], arrivals: Commi
   const options = { lacksContents: clone.lacks !== 'nothing' };
   const patches = new Map<string, Patch>();
   for await (const [hash, patch] of readPatches(git, hashesOf(suspects.flat()), options)) patches.set(hash, patch);
-  for (const commits of suspects) keepLastingLines(commits.flatMap(({ hash }) => patches.get(hash) ?? []));
+  for (const commits of suspects) keepTellingLines(commits.flatMap(({ hash }) => patches.get(hash) ?? []));
   for await (const [copy, patch] of readPatches(git, [...candidates.keys()], options)) {
     for (const { hash } of candidates.get(copy) ?? []) if (holds(patch, patches.get(hash))) copies[hash] ??= copy;
   }
@@ -63,19 +63,20 @@ function pairByFiles(
   return { originals: new Set([...candidates.values()].flat()), candidates };
 }
 
-// A line that one commit of a branch adds and another removes is not in the squashed commit.
-function keepLastingLines(patches: Patch[]): void {
+// Leaves in each patch of a branch the lines that would show in a copy. One that another commit of the branch took back
+// is not in a squashed commit. Two rival changes remove the same lines, so those count only where none was added.
+function keepTellingLines(patches: Patch[]): void {
   const whole: Patch = new Map();
   for (const patch of patches) for (const [line, times] of patch) addLine(whole, line, times);
-  for (const patch of patches) for (const line of patch.keys()) if (!whole.has(line)) patch.delete(line);
+  for (const patch of patches) {
+    const adds = [...patch.values()].some((times) => times > 0);
+    for (const [line, times] of patch) if (!whole.has(line) || (adds && times < 0)) patch.delete(line);
+  }
 }
 
-// Two rival changes remove the same lines, so a commit is judged by those that it adds, if it adds any.
 function holds(copy: Patch, original: Patch = new Map()): boolean {
-  const sign = [...original.values()].some((times) => times > 0) ? 1 : -1;
-  const lines = [...original].filter(([, times]) => times * sign > 0);
-  const held = lines.filter(([line]) => (copy.get(line) ?? 0) * sign > 0);
-  return held.length > 0 && held.length >= lines.length * COPIED_SHARE;
+  const held = [...original].filter(([line, times]) => (copy.get(line) ?? 0) * times > 0);
+  return held.length > 0 && held.length >= original.size * COPIED_SHARE;
 }
 
 // A commit of which no line lasted, such as a first draft or a merge, went where the work after it went, or else before it.

@@ -1,5 +1,6 @@
 import { exitCodeOf, type Git } from '../../project/git.ts';
 import type { Batch, Entry, Reference } from '../source.ts';
+import type { Branch } from './branches.ts';
 import { type Clone, type Commit, listCommits, readCommits } from './commits.ts';
 import { commitId, subjectReference } from './id.ts';
 import { MOST_COMMITS, type Stretch, toRevisionRange } from './stretches.ts';
@@ -29,11 +30,11 @@ export async function* readStretch(git: Git, stretch: Stretch, clone: Clone): As
 }
 
 /** The memories of another branch's commits. They rename no file of this history, and revert only one another. */
-export async function* readUnmerged(git: Git, hashes: string[], clone: Clone): AsyncIterable<Batch> {
+export async function* readUnmerged(git: Git, { name, hashes }: Branch, clone: Clone): AsyncIterable<Batch> {
   const isOwn = ({ to }: Reference): boolean => hashes.some((hash) => commitId(hash).startsWith(to));
   function confine({ renames: _, succession, ...entry }: Entry): Entry {
     const supersedes = succession?.supersedes?.filter(isOwn);
-    return supersedes?.length ? { ...entry, succession: { supersedes } } : entry;
+    return { ...entry, branch: name, ...(supersedes?.length ? { succession: { supersedes } } : {}) };
   }
   for await (const { entries } of readEntries(git, hashes, clone)) yield { entries: entries.map(confine) };
 }

@@ -30,7 +30,8 @@ export const git: Source = sourceInGit('git', addHistory);
 const historyKey = (root: string): string => `history ${root}`;
 const stretchKey = ({ commonDir }: Repository, { top }: Stretch): string => `${top} ${commonDir}`;
 const branchesKey = (root: string): string => `branches ${root}`;
-const branchKey = ({ commonDir }: Repository, { hashes }: Branch): string => `${shortHash(hashes.join())} ${commonDir}`;
+const branchKey = ({ commonDir }: Repository, { name, hashes }: Branch): string =>
+  `${shortHash(name, ...hashes)} ${commonDir}`;
 
 async function addHistory(scan: Scan, repository: Repository): Promise<void> {
   const { root, commonDir: path } = repository;
@@ -66,7 +67,7 @@ async function addBranches(scan: Scan, repository: Repository, head: string, clo
   );
   const unmerged = listUnmerged(found);
   for (const branch of unmerged) {
-    const read = (): AsyncIterable<Batch> => readUnmerged(program, branch.hashes, clone);
+    const read = (): AsyncIterable<Batch> => readUnmerged(program, branch, clone);
     const key = branchKey(repository, branch);
     scan.add({ key, path, stamp: clone.stamp, directory: root, unmergedBranch: branch.name, read });
   }
