@@ -6,7 +6,7 @@ import { COLOURED, PLAIN, type Style } from '../commands/format.ts';
 import { COMMAND_INDEXING_MS, type RecallOptions } from '../project/environment.ts';
 import { runCue } from './cue.ts';
 import { hookOption, runBrief, runNudge } from './hooks.ts';
-import { type FormatFlags, print, progressLine, successText } from './output.ts';
+import { exitWhenWritten, type FormatFlags, print, progressLine, successText } from './output.ts';
 import { collectCommaSeparated, collectRepeated, createProgram, runProgram, toNumber } from './program.ts';
 
 const EXAMPLES = `
@@ -80,6 +80,7 @@ async function respond(command: Command, line: Program, typed: CommandLine): Pro
   const options = { ...readOptions(flags), onProgress: progress.update };
   const data = await command.run(input, options, (data) => `${format(data, PLAIN)}\n`).finally(progress.clear);
   print(format(data, terminalStyle()));
+  exitWhenWritten();
 }
 
 const toKey = (flag: string): string => flag.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);

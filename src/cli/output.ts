@@ -14,6 +14,12 @@ export function print(line: string, name: 'stdout' | 'stderr' = 'stdout'): void 
   process[name].off('error', noteFailure).on('error', noteFailure).write(`${line}\n`);
 }
 
+/** Ends the process once its output is written. Node would first wait for V8's compiler, and for work that a hook gave up. */
+export function exitWhenWritten(): void {
+  // A failure to write is reported on a later tick.
+  process.stdout.write('', () => setImmediate(process.exit));
+}
+
 // A reader that has gone away, as `head` does, is no failure.
 function noteFailure(error: unknown): void {
   if (!['EPIPE', 'EOF', 'ECONNRESET'].includes(systemCodeOf(error) ?? '')) process.exitCode = 1;

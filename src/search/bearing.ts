@@ -2,6 +2,7 @@ import { isRoutineStem } from '../text/routine-words.ts';
 import { stemOf } from '../text/stem.ts';
 import { isStopWord } from '../text/stop-words.ts';
 import { tokenize } from '../text/tokens.ts';
+import { countIn } from './ranking/bm25.ts';
 import { countTerms, firstPass, shareOf } from './ranking/first-pass.ts';
 import { bestFirst, weigh } from './ranking/standing.ts';
 import type { Searcher } from './searcher.ts';
@@ -58,7 +59,7 @@ function findBearingRows(searcher: Searcher, words: string[]): number[] {
   const terms = countTerms(searcher, concepts);
   const { saved, others, scoreOf } = weigh(corpus, firstPass(searcher, terms), () => true);
   const holdsEnough = (row: number, leastShare: number): boolean =>
-    shareOf(terms, row) >= leastShare && terms.filter(({ counts }) => counts.get(row)).length >= NUDGE.fewestWords;
+    shareOf(terms, row) >= leastShare && terms.filter(({ counts }) => countIn(counts, row)).length >= NUDGE.fewestWords;
   function listBest(rows: number[], leastShare: number): number[] {
     const best: number[] = [];
     for (const row of bestFirst(corpus, rows, scoreOf)) if (best.push(row) === NUDGE.hits) break;

@@ -1,9 +1,11 @@
 // BM25: how a term is counted in each row, and what its count, its rarity and a text's length make of it.
-import type { Kind } from '../../contract/memory.ts';
+
+import { KINDS } from '../../contract/memory.ts';
 import type { Corpus } from '../../index/corpus.ts';
-import { countRows, EXCHANGES, numberKind, type Totals, TURN, WORDS } from '../../index/totals.ts';
+import { IN_LABEL } from '../../index/segment/postings.ts';
+import { countRows, EXCHANGES, type Totals, TURN, WORDS } from '../../index/totals.ts';
 import { WEIGHTS } from '../weights.ts';
-import { Cursor, END, type Occurrences } from './occurrences.ts';
+import { END, type Occurrences } from './occurrences.ts';
 
 /** The weight of a word that `holding` of `all` texts have. */
 export const rarity = (holding: number, all: number): number =>
@@ -34,20 +36,15 @@ export function gatherStatistics(corpus: Corpus): Statistics {
   const byUnit = corpus.units.map((unit) => corpus.sumVisible(unit));
   const sum = (count: (totals: Totals) => number | undefined): number =>
     byUnit.reduce((all, totals) => all + (count(totals) ?? 0), 0);
-  const averageOf = (kind: Kind): number =>
-    sum((totals) => totals[WORDS + numberKind(kind)]) / sum((totals) => totals[numberKind(kind)]) || 1;
-  const averages: Record<Kind, number> = {
-    memory: averageOf('memory'),
-    digest: averageOf('digest'),
-    commit: averageOf('commit'),
-    turn: averageOf('turn'),
-  };
+  const averages = KINDS.map((_, kind) => sum((totals) => totals[WORDS + kind]) / sum((totals) => totals[kind]) || 1);
+  const averageByTraits = Float64Array.from(corpus.kindByTraits, (kind) => averages[kind] ?? 1);
+  const { length, traits } = corpus.columns;
   const turnWords = sum((totals) => totals[WORDS + TURN]);
   const sessionCount = byUnit.filter((totals) => totals[WORDS + TURN]).length;
   return {
     rowCount: sum(countRows),
     sessionCount,
-    averageTurn: averages.turn,
+    averageTurn: averages[TURN] ?? 1,
     averageExchange:
       turnWords /
         Math.max(
@@ -55,7 +52,8 @@ export function gatherStatistics(corpus: Corpus): Statistics {
           sum((totals) => totals[EXCHANGES]),
         ) || 1,
     sessionLength: (row) => (byUnit[corpus.unitNumber(row)]?.[WORDS + TURN] ?? 0) / (turnWords / sessionCount || 1),
-    damping: (row) => dampingOf(corpus.wordCount(row) / averages[corpus.traits(row).kind], WEIGHTS.lengthCost),
+    damping: (row) =>
+      dampingOf((length[row] as number) / (averageByTraits[traits[row] as number] as number), WEIGHTS.lengthCost),
   };
 }
 
@@ -65,71 +63,55 @@ export interface Found {
   counts: number;
 }
 
-interface Reader {
-  each: Cursor;
-  inContent: number;
-  inLabel: number;
-}
-
-const earliestRow = (row: number, { each }: Reader): number => Math.min(row, each.row);
-
-// Moves a reader past one row, and gives what its occurrences there count for.
-function countRow({ each, inContent, inLabel }: Reader, row: number): number {
-  let count = 0;
-  for (; each.row === row; each.next()) count += each.isInLabel ? inLabel : inContent;
-  return count;
-}
-
 // Sums of such fractions are exact, and so the same in whatever order rows are cached.
 const toBinaryFraction = (value: number): number => Math.round(value * 1024) / 1024;
 
-/** How often each row holds a term. It takes no room for the rows that do not. */
-export class Counts {
+/**
+ * How often each row holds a term. It takes no room for the rows that do not. A short process runs mostly unoptimised,
+ * where a call for each row costs more than the work, so the loops over all matches index typed arrays and cast what they read.
+ */
+export interface Counts {
   /** Ascending. */
-  private readonly rows: Int32Array;
-  private readonly counts: Float32Array;
+  rows: Int32Array;
+  counts: Float32Array;
+}
 
-  constructor(lists: Found[]) {
-    const most = lists.reduce((sum, { found }) => sum + found.length / 2, 0);
-    const [rows, counts] = [new Int32Array(most), new Float32Array(most)];
-    const readers = lists.map((list) => ({
-      each: new Cursor(list.found),
-      inContent: toBinaryFraction(list.counts),
-      inLabel: toBinaryFraction(list.counts * WEIGHTS.label),
-    }));
-    let size = 0;
-    for (let row = readers.reduce(earliestRow, END); row !== END; row = readers.reduce(earliestRow, END)) {
-      rows[size] = row;
-      counts[size++] = readers.reduce((sum, reader) => sum + countRow(reader, row), 0);
-    }
-    this.rows = rows.subarray(0, size);
-    this.counts = counts.subarray(0, size);
-  }
+/** The counts of a term that occurs in any of these ways. */
+export const countOccurrences = (lists: Found[]): Counts => lists.map(countList).reduce(addCounts);
 
-  /** The number of rows that hold the term. */
-  get size(): number {
-    return this.rows.length;
+function countList({ found, counts: worth }: Found): Counts {
+  const [inContent, inLabel] = [toBinaryFraction(worth), toBinaryFraction(worth * WEIGHTS.label)];
+  const rows = new Int32Array(found.length / 2);
+  const counts = new Float32Array(found.length / 2);
+  let size = 0;
+  for (let at = 0, last = -1; at < found.length; at += 2) {
+    const row = found[at] as number;
+    if (row !== last) rows[size++] = last = row;
+    (counts[size - 1] as number) += (found[at + 1] as number) & IN_LABEL ? inLabel : inContent;
   }
+  return { rows: rows.subarray(0, size), counts: counts.subarray(0, size) };
+}
 
-  get(row: number): number {
-    let [low, high] = [0, this.size];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.rowAt(middle) < row) low = middle + 1;
-      else high = middle;
-    }
-    return this.rows[low] === row ? this.countAt(low) : 0;
+function addCounts(a: Counts, b: Counts): Counts {
+  const rows = new Int32Array(a.rows.length + b.rows.length);
+  const counts = new Float32Array(rows.length);
+  let size = 0;
+  for (let inA = 0, inB = 0; inA < a.rows.length || inB < b.rows.length; size++) {
+    const rowA = a.rows[inA] ?? END;
+    const rowB = b.rows[inB] ?? END;
+    rows[size] = Math.min(rowA, rowB);
+    counts[size] = (rowA <= rowB ? (a.counts[inA++] as number) : 0) + (rowB <= rowA ? (b.counts[inB++] as number) : 0);
   }
+  return { rows: rows.subarray(0, size), counts: counts.subarray(0, size) };
+}
 
-  forEach(visit: (count: number, row: number) => void): void {
-    for (let at = 0; at < this.rows.length; at++) visit(this.countAt(at), this.rowAt(at));
+/** The count of one row. */
+export function countIn({ rows, counts }: Counts, row: number): number {
+  let low = 0;
+  for (let high = rows.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if ((rows[middle] as number) < row) low = middle + 1;
+    else high = middle;
   }
-
-  private rowAt(at: number): number {
-    return this.rows[at] as number;
-  }
-
-  private countAt(at: number): number {
-    return this.counts[at] as number;
-  }
+  return rows[low] === row ? (counts[low] as number) : 0;
 }

@@ -68,8 +68,17 @@ function keep(list: Occurrences, passes: (occurrence: Cursor) => boolean): Occur
   return kept.subarray(0, size);
 }
 
-/** The occurrences in the rows that are not 0 in `rows`. */
-export const within = (list: Occurrences, rows: Uint8Array): Occurrences => keep(list, ({ row }) => rows[row] !== 0);
+/** The occurrences in the rows that are not 0 in `rows`. It reads the longest lists, and so does without a cursor. */
+export function within(list: Occurrences, rows: Uint8Array): Occurrences {
+  const kept = new Int32Array(list.length);
+  let size = 0;
+  for (let at = 0; at < list.length; at += 2) {
+    if (rows[list[at] as number] === 0) continue;
+    kept[size++] = list[at] as number;
+    kept[size++] = list[at + 1] as number;
+  }
+  return kept.subarray(0, size);
+}
 
 /** The distinct rows of a list. */
 export function rowsIn(list: Occurrences): number[] {

@@ -1,4 +1,6 @@
 // BM25 for a shortlist. A turn's is a blend of four: in its own words, with its context, in its exchange and in its session.
+
+import { TURN } from '../../index/totals.ts';
 import type { Searcher } from '../searcher.ts';
 import { WEIGHTS } from '../weights.ts';
 import { type Counts, dampingOf, rarity, saturated } from './bm25.ts';
@@ -36,6 +38,10 @@ export class Scorer {
   private readonly rows = new Map<number, Text>();
   /** By the place at which they start. */
   private readonly exchanges = new Map<number, Text>();
+  /** 1 for the rows of those exchanges. */
+  private readonly inExchange: Uint8Array;
+  /** Room to count a term in every unit. */
+  private readonly sessionCounts: Float64Array;
   /** By the number of their unit. */
   private readonly sessions = new Map<number, Text>();
   /** The texts whose count is not 0. */
@@ -46,6 +52,8 @@ export class Scorer {
     this.searcher = searcher;
     this.open = open;
     this.focus = new Uint8Array(searcher.corpus.size);
+    this.inExchange = new Uint8Array(searcher.corpus.size);
+    this.sessionCounts = new Float64Array(searcher.corpus.units.length);
     this.candidates = shortlist.map((row) => ({
       row,
       score: 0,
@@ -57,7 +65,7 @@ export class Scorer {
   /** `importance` is the term's weight before rarity. */
   addTerm(counts: Counts, importance: number): void {
     const { rowCount, sessionCount } = this.searcher.statistics;
-    const weight = importance * rarity(counts.size, rowCount);
+    const weight = importance * rarity(counts.rows.length, rowCount);
     const sessionWeight = importance * rarity(this.spread(counts), sessionCount);
     this.candidates.forEach((candidate) => {
       const { own, surroundings } = candidate;
@@ -70,23 +78,29 @@ export class Scorer {
   }
 
   // Counts a term in each text, and gives the number of sessions that hold it.
-  private spread(counts: Counts): number {
-    const { corpus } = this.searcher;
-    const add = (text: Text | undefined, count: number): void => {
-      if (!text) return;
-      if (!text.count) this.counted.push(text);
-      text.count += count;
-    };
+  private spread({ rows, counts }: Counts): number {
+    const { unitIndex, kindByTraits, columns } = this.searcher.corpus;
+    const { focus, inExchange, sessionCounts } = this;
     let sessions = 0;
-    counts.forEach((count, row) => {
-      if (this.focus[row]) add(this.rows.get(row), count);
-      if (corpus.traits(row).kind !== 'turn') return;
-      const session = this.sessionOf(row);
-      if (!session.count) sessions++;
-      add(session, count);
-      add(this.exchanges.get(corpus.exchangeStart(row)), count);
-    });
+    for (let at = 0; at < rows.length; at++) {
+      const row = rows[at] as number;
+      const count = counts[at] as number;
+      if (focus[row]) this.add(this.rows.get(row), count);
+      if (kindByTraits[columns.traits[row] as number] !== TURN) continue;
+      if (inExchange[row]) this.add(this.exchanges.get(this.searcher.corpus.exchangeStart(row)), count);
+      const unit = unitIndex[row] as number;
+      if (sessionCounts[unit] === 0) sessions++;
+      (sessionCounts[unit] as number) += count;
+    }
+    for (const [unit, session] of this.sessions) session.count = sessionCounts[unit] as number;
+    sessionCounts.fill(0);
     return sessions;
+  }
+
+  private add(text: Text | undefined, count: number): void {
+    if (!text) return;
+    if (!text.count) this.counted.push(text);
+    text.count += count;
   }
 
   private surroundingsOf(row: number): Surroundings {
@@ -112,9 +126,11 @@ export class Scorer {
     const start = corpus.exchangeStart(row);
     const known = this.exchanges.get(start);
     if (known) return known;
-    const words = corpus
-      .exchangeRows(row)
-      .reduce((sum, each) => sum + (this.open[each] ? corpus.wordCount(each) : 0), 0);
+    let words = 0;
+    for (const each of corpus.exchangeRows(row)) {
+      this.inExchange[each] = 1;
+      if (this.open[each]) words += corpus.wordCount(each);
+    }
     return addText(this.exchanges, start, dampingOf(words / statistics.averageExchange, WEIGHTS.wideLengthCost));
   }
 
@@ -134,9 +150,11 @@ function addText(texts: Map<number, Text>, key: number, damping: number): Text {
   return text;
 }
 
+const addLent = (sum: number, { text, weight }: Surroundings['lenders'][number]): number => sum + weight * text.count;
+
 function blend(own: Text, surroundings: Surroundings, weight: number, sessionWeight: number): number {
   const { lenders, contextDamping, exchange, session } = surroundings;
-  const inContext = lenders.reduce((sum, lender) => sum + lender.weight * lender.text.count, own.count);
+  const inContext = lenders.reduce(addLent, own.count);
   const ownShare = 1 - WEIGHTS.context - WEIGHTS.exchange - WEIGHTS.session;
   return (
     ownShare * weight * saturated(own.count, own.damping) +

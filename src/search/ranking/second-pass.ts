@@ -5,7 +5,7 @@ import { ASKS, EXPLAINS } from '../../text/cues.ts';
 import { isStopWord } from '../../text/stop-words.ts';
 import type { Searcher } from '../searcher.ts';
 import { WEIGHTS } from '../weights.ts';
-import { Counts } from './bm25.ts';
+import { countOccurrences } from './bm25.ts';
 import { type Scores, scoresFrom, type Term } from './first-pass.ts';
 import type { Lexicon } from './lexicon.ts';
 import { Cursor, END, near, type Occurrences, within } from './occurrences.ts';
@@ -31,7 +31,7 @@ export function secondPass(
   const cut = createCutter(scorer.focus);
   for (const { counts, concept } of terms) scorer.addTerm(counts, concept.weight);
   for (const { found, weight } of findWordPairs(reading, lexicon, cut))
-    scorer.addTerm(new Counts([{ found, counts: 1 }]), weight);
+    scorer.addTerm(countOccurrences([{ found, counts: 1 }]), weight);
   const layouts = findLayouts(shortlist, terms, cut);
   candidates.forEach((candidate) => {
     const spots = layouts.get(candidate.row) ?? [];

@@ -81,7 +81,11 @@ export function* bestFirst(corpus: Corpus, rows: number[], scoreOf: Scores['scor
   const sample = new Float64Array(rows.filter((_, at) => at % SAMPLING === 0).map(scoreOf)).sort();
   for (let [ceiling, wanted] = [Number.POSITIVE_INFINITY, FIRST_BAND]; ceiling > 0; wanted *= 4) {
     const floor = sample.at(-wanted / SAMPLING) ?? 0;
-    yield* rows.filter((row) => scoreOf(row) > floor && scoreOf(row) <= ceiling).sort(byScore(corpus, scoreOf));
+    const isInBand = (row: number): boolean => {
+      const score = scoreOf(row);
+      return score > floor && score <= ceiling;
+    };
+    yield* rows.filter(isInBand).sort(byScore(corpus, scoreOf));
     ceiling = floor;
   }
 }
@@ -92,11 +96,14 @@ export function weigh(corpus: Corpus, { rows, scoreOf }: Scores, passes: RowTest
   const weighed = new Float64Array(corpus.size);
   const saved: number[] = [];
   const others: number[] = [];
+  const { traits: traitsByRow } = corpus.columns;
+  const areSaved = corpus.allTraits.map(({ role }) => role === 'saved');
   rows.forEach((row) => {
-    const score = passes(row) ? scoreOf(row) * (worths[corpus.traitsNumber(row)] ?? 1) : 0;
+    const traits = traitsByRow[row] as number;
+    const score = passes(row) ? scoreOf(row) * (worths[traits] as number) : 0;
     if (score === 0) return;
     weighed[row] = corpus.unit(row).isAutomated ? score * WEIGHTS.automated : score;
-    (isSaved(corpus, row) ? saved : others).push(row);
+    (areSaved[traits] ? saved : others).push(row);
   });
   return { saved, others, scoreOf: (row) => weighed[row] as number };
 }
