@@ -42,15 +42,25 @@ export class DatabaseSessions {
 
   /**
    * By session, a hash of its rows. Nothing less shows every change: an update can keep a row's id, size and time.
-   * `name` tells apart the sets of sessions in one database.
+   * `name` tells apart the sets of sessions in one database. With `summary`, a statement that gives one row for each
+   * session, only the sessions whose row has changed are hashed again.
    */
-  async stamps(scan: Scan, name: string): Promise<Map<string, string>> {
+  async stamps(scan: Scan, name: string, summary?: string): Promise<Map<string, string>> {
     const { database, sessions } = this;
     if (sessions.length === 0) return new Map();
     const key = `${database.path}#${name}#${scan.allProjects ? '' : scan.project.mainRoot}`;
-    const stamps = await scan.cachedAsync(key, `${database.stamp}#${shortHash(sessions.join())}`, async () => {
+    const stamp = `${database.stamp}#${shortHash(sessions.join(), summary ?? '')}`;
+    const stamps = await scan.cachedAsync(key, stamp, async () => {
+      const summaries = groupRows(summary ? (await database.query(summary)).flat() : [], 0);
       const hashes: [session: string, stamp: string][] = [];
-      for (const session of sessions) hashes.push([session, shortHash(JSON.stringify(await this.of(session)))]);
+      for (const session of sessions) {
+        const hash = async (): Promise<string> => shortHash(JSON.stringify(await this.of(session)));
+        const sign = summaries.get(session);
+        hashes.push([
+          session,
+          await (sign ? scan.cachedAsync(`${key}#${session}`, shortHash(JSON.stringify(sign)), hash) : hash()),
+        ]);
+      }
       return hashes;
     });
     return new Map(stamps);

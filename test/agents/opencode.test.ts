@@ -210,6 +210,17 @@ describe('freshness', NEEDS_SQLITE, () => {
     assert.equal(found('port'), 'Port 5433.');
   });
 
+  test('a call from inside the agent sees a new turn, and an update that the agent makes in an old session', async (context) => {
+    const box = scratch();
+    const writer = startWriter(context, stockOpencode(box, [saying('Port 5432.'), saying('Another session.')]));
+    const found = (query) => box.recall('search', query, { env: { OPENCODE: '1' } }).results[0]?.content;
+    assert.equal(found('port'), 'Port 5432.');
+    await writer.run(messageSql('ses_1', 1, user('A zebra.')));
+    assert.equal(found('zebra'), 'A zebra.');
+    await writer.run("UPDATE part SET data = replace(data, '5432', '5433'), time_updated = time_updated + 1;");
+    assert.equal(found('port'), 'Port 5433.');
+  });
+
   test('an unchanged database is not listed again, and what is remembered holds no stored text', async () => {
     const box = scratch();
     const running = assistant(shell('recall search hunter2', { status: 'running' }));

@@ -42,7 +42,7 @@ export interface Catalog {
 }
 
 export const SESSION_TABLE = { 1: 'session', 2: 'session_v2' } as const;
-const MESSAGE_TABLES = { 1: ['message', 'part'], 2: ['session_message'] };
+export const MESSAGE_TABLES = { 1: ['message', 'part'], 2: ['session_message'] };
 const TABLES = [
   'project',
   'session',

@@ -1,7 +1,7 @@
 import { asArray } from '../../readers/jsonl/fields.ts';
 import { optionalColumn, type Tables } from '../../readers/sqlite/database.ts';
 import { asNumber, asText, literals, type SqlRow, selectJsonFields } from '../../readers/sqlite/sql.ts';
-import { type Generation, importTable, SESSION_TABLE } from './catalog.ts';
+import { type Generation, importTable, MESSAGE_TABLES, SESSION_TABLE } from './catalog.ts';
 import type { Conversation } from './conversation.ts';
 import * as v1 from './tables-v1.ts';
 import * as v2 from './tables-v2.ts';
@@ -44,6 +44,17 @@ function parseHeadRow([, title, revert, imported]: SqlRow): Pick<Conversation, '
 export function conversationQueries(tables: Tables, generation: Generation, sessions: string[]): string[] {
   const ids = literals(sessions);
   return [headQuery(tables, generation, ids), ...READERS[generation].queries(tables, ids)];
+}
+
+/** A statement with one row for each session, which changes at each of the agent's own writes: those set `time_updated`. */
+export function summaryQuery(tables: Tables, generation: Generation, sessions: string[]): string {
+  const table = SESSION_TABLE[generation];
+  const own = ['title', 'revert'].map((name) => `CAST(${optionalColumn(tables, table, name)} AS TEXT)`);
+  const sums = MESSAGE_TABLES[generation].map(
+    (rows) => `(SELECT json_array(count(*), sum(rowid), sum(time_updated % 4294967296))
+      FROM ${rows} WHERE session_id = ${table}.id)`,
+  );
+  return `SELECT json_array(id, ${[...own, ...sums].join()}) FROM ${table} WHERE id IN ${literals(sessions)}`;
 }
 
 /** A session's conversation, from its rows of each of those statements. A deleted session has none. */

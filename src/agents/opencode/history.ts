@@ -5,10 +5,11 @@ import { type Database, findDatabase } from '../../readers/sqlite/database.ts';
 import { DatabaseSessions } from '../../sessions/database.ts';
 import { SessionStore } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';
+import { runningAgents } from '../sessions.ts';
 import { callingSessions } from './asking.ts';
 import { type Catalog, GENERATIONS, type Generation, readCatalog } from './catalog.ts';
 import { keepsImport, toBatch } from './conversation.ts';
-import { conversationQueries, toConversation } from './fetch.ts';
+import { conversationQueries, summaryQuery, toConversation } from './fetch.ts';
 
 async function addSessions(
   store: SessionStore,
@@ -21,7 +22,10 @@ async function addSessions(
   const sessions = catalog.sessions.filter((session) => session.generation === generation);
   const wanted = sessions.filter((session) => !store.omissionOf(session)).map(({ id }) => id);
   const rows = new DatabaseSessions(database, wanted, (ids) => conversationQueries(catalog.tables, generation, ids));
-  const stamps = await rows.stamps(scan, `generation ${generation}`);
+  // Inside the agent, the database changes before every call, and hashing a long history each time would take seconds.
+  const isInside = runningAgents(scan.environment.variables).includes(owner.source);
+  const summary = isInside ? summaryQuery(catalog.tables, generation, wanted) : undefined;
+  const stamps = await rows.stamps(scan, `generation ${generation}`, summary);
   const imports = new Map(catalog.imports.map((imported) => [imported.session, imported]));
   for (const session of sessions) {
     const { id, updated } = session;
