@@ -11,6 +11,8 @@ export interface Step {
   branch?: string | undefined;
   /** Whether the agent ran with no terminal or editor of its own, as under a script or an SDK, if the record says. */
   isHeadless?: boolean | undefined;
+  /** A subagent took this step. */
+  isDelegated?: boolean | undefined;
   /** The session's id, if the record knows it better than the log does. */
   session?: string | undefined;
   /** The record's own name, in a log whose records form a tree or that can rewind to a record. */

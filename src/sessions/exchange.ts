@@ -58,9 +58,20 @@ export class Exchange {
     if (tool.kind === 'shell') {
       if (isRecallCommand(tool.command)) return;
       turn = this.addTurn(onlyLooks(tool.command) ? 'look' : 'command', id, tool.command, moment);
+      if (turn && tool.directory) turn.ranIn = tool.directory;
     } else if (tool.kind === 'plan') turn = this.addTurn('plan', id, tool.text, moment);
     else if (tool.kind === 'edit') this.edits.add(tool);
     this.calls.set(call, tool.kind === 'poll' ? this.findProcess(id, tool.process) : { id, tool, turn });
+  }
+
+  /** A call of a subagent that writes to the session's own log. Only its edits and its failures count. */
+  addDelegatedCall(call: ToolCall, moment: Moment): void {
+    // A recall worker's start is no call, so this leaves its steps out.
+    const hasSubagent = [...this.calls.values()].some(({ tool }) => tool.kind === 'subagent');
+    if (!hasSubagent || (call.tool.kind !== 'shell' && call.tool.kind !== 'edit')) return;
+    const { length } = this.turns;
+    this.addCall(call, moment);
+    this.turns.length = length;
   }
 
   addResult(result: ToolResult, moment: Moment): void {
@@ -151,6 +162,15 @@ export class Exchange {
     this.turns.push(turn);
     return turn;
   }
+}
+
+/** The entries of a session, by exchange. */
+export function splitExchanges(entries: Entry[]): Entry[][] {
+  const exchanges: Entry[][] = [];
+  for (const entry of entries) {
+    if (!entry.continuesExchange || !exchanges.at(-1)?.push(entry)) exchanges.push([entry]);
+  }
+  return exchanges;
 }
 
 // An id is its source's name, a hyphen and a hash.

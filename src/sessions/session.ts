@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Batch, Entry } from '../sources/source.ts';
 import { Branches, type BranchState } from './branches.ts';
+import { isRecallOutcome } from './earlier-recalls.ts';
 import type { Prompt, SessionEvent, Step, ToolCall } from './events.ts';
 import { Exchange, type Moment } from './exchange.ts';
 
@@ -34,6 +35,7 @@ export class Session {
   private titleRank: number;
   private compactedAt: number | undefined;
   private isHeadless: boolean | undefined;
+  private endsInRecall = false;
 
   constructor(facts: SessionFacts, earlier?: SessionState) {
     this.facts = facts;
@@ -48,6 +50,7 @@ export class Session {
    */
   add(step: Step, place: { position: number; line?: number }): SessionState | null | undefined {
     const { events, time = this.facts.created, session = this.facts.id, directory } = step;
+    if (step.isDelegated) return void this.addDelegated(events, { session, time, directory, ...place });
     const opening = events.findIndex((event) => this.opensExchange(event));
     const before = opening < 0 ? undefined : this.state();
     if (directory) this.anchor ??= { directory, fromRoot: '' };
@@ -62,14 +65,21 @@ export class Session {
 
   /** The entries of the exchanges that have closed since the last call, and what is known of the whole session. */
   takeClosed(): Batch {
-    const { closed: entries, title, compactedAt, isHeadless } = this;
+    const { closed: entries, title, compactedAt, isHeadless, endsInRecall } = this;
     this.closed = [];
-    return { entries, title, compactedAt, isHeadless, withdrawn: this.branches.withdrawn() };
+    return { entries, title, compactedAt, isHeadless, endsInRecall, withdrawn: this.branches.withdrawn() };
   }
 
   /** The same with the last exchange too, which more steps may still add to. */
   takeAll(): Batch {
     return { ...this.takeClosed(), provisional: this.exchange.entries() };
+  }
+
+  private addDelegated(events: SessionEvent[], moment: Moment): void {
+    for (const event of events) {
+      if (event.type === 'call') this.exchange.addDelegatedCall(this.withRepositoryPaths(event, moment), moment);
+      else if (event.type === 'result') this.exchange.addResult(event, moment);
+    }
   }
 
   private state(): SessionState {
@@ -94,6 +104,7 @@ export class Session {
       this.exchange = new Exchange();
     }
     if (event.type === 'compaction' || event.type === 'summary') this.compactedAt = moment.position;
+    if (event.type === 'reply' && event.text) this.endsInRecall = isRecallOutcome(event.text);
     if (event.type === 'prompt') {
       if (opens) this.exchange.addPrompt(event, moment);
     } else if (event.type === 'call') this.exchange.addCall(this.withRepositoryPaths(event, moment), moment);

@@ -1,3 +1,4 @@
+import { dirname, isAbsolute } from 'node:path';
 import { isExcludedSession } from '../exclusions/exclusions.ts';
 import { quietStat, realPath, relativePath } from '../project/paths.ts';
 import { rootAround } from '../project/project.ts';
@@ -7,7 +8,9 @@ import { jsonlUnit } from '../readers/jsonl/read.ts';
 import type { RepositorySigns, Scan, Unit } from '../sources/source.ts';
 import { plural } from '../text/display.ts';
 import { type Adapter, sessionLog } from './log.ts';
+import { keepWorkIn } from './parent-folder.ts';
 import type { SessionFacts } from './session.ts';
+import { withSubagents } from './subagents.ts';
 
 /** What an adapter knows of a session before reading it. */
 export interface FoundSession
@@ -17,7 +20,7 @@ export interface FoundSession
   /** Its working directory, if it names one. */
   directory?: string | undefined;
   isSubagent?: boolean | undefined;
-  /** The session that started this subagent. */
+  /** The session that started this subagent, and takes in its work. Without one, a subagent is not read. */
   parent?: string | undefined;
   /** It cannot be read far enough to tell whose it is. It is then read in every project, so that its error shows. */
   isUnreadable?: boolean | undefined;
@@ -27,12 +30,13 @@ export interface FoundSession
 
 /** Why a session, or a whole folder of them, is not read. */
 type Omission =
-  'subagent' | 'otherProject' | 'otherFolder' | 'unplaced' | 'reverted' | 'copy' | 'elsewhere' | 'excluded';
+  'subagent' | 'otherProject' | 'otherFolder' | 'unplaced' | 'reverted' | 'copy' | 'elsewhere' | 'excluded' | 'above';
 
 const OMISSIONS: Record<Omission, (count: number) => string> = {
   subagent: (count) => `${count} of subagents`,
   otherProject: (count) => `${count} of other projects`,
   otherFolder: (count) => `${plural(count, 'folder')} of other projects`,
+  above: (count) => `${count} begun in the parent folder, apart from their work here`,
   unplaced: (count) => `${count} with no working directory (--all-projects reads those)`,
   excluded: (count) => `${count} listed under exclude_sessions`,
   reverted: (count) => `${count} replaced by a revert`,
@@ -51,9 +55,13 @@ export class SessionStore {
   readonly path: string;
   private readonly noun: string;
   private readonly answers = new Map<string, boolean>();
+  private readonly areAbove = new Map<string, boolean>();
   private readonly omitted = new Map<string, number>();
   private readonly parents = new Map<string, string>();
   private readonly ways = new Map<string, string>();
+  /** They are handed over at the end, when all their subagents are known. */
+  private readonly sessions: { unit: Unit; above: string | undefined }[] = [];
+  private readonly subagents = new Map<string, Unit[]>();
   private remotes: string[] | undefined;
   private taken = 0;
 
@@ -80,12 +88,15 @@ export class SessionStore {
    * Why a session is not read, or nothing if it may be. Ask this, and not `wants`, before passing over a session or a
    * folder of them, and give its `stamp`: a session whose directory is gone may yet prove to be the project's.
    */
-  omissionOf({ directory, stamp, isSubagent, isUnreadable }: Partial<FoundSession>): Omission | undefined {
+  omissionOf({ id, directory, stamp, isSubagent, parent, isUnreadable }: Partial<FoundSession>): Omission | undefined {
     const { strays, project, allProjects } = this.scan;
-    if (isSubagent) return 'subagent';
+    if (isSubagent && !parent) return 'subagent';
     if (!directory) return isUnreadable || allProjects ? undefined : 'unplaced';
     strays.note(directory, stamp);
-    return this.wants(directory) || project.hasMovedInPart(directory) ? undefined : 'otherProject';
+    if (this.wants(directory) || project.hasMovedInPart(directory)) return undefined;
+    // Only sessions are read from the parent folder, and a directory alone may lead to its memory files too.
+    if ((id ?? stamp) !== undefined && this.isAbove(directory)) return undefined;
+    return isSubagent ? 'subagent' : 'otherProject';
   }
 
   omit(reason: Omission): void {
@@ -111,6 +122,7 @@ export class SessionStore {
     for (const id of askers) askers.add(this.parents.get(id) ?? id);
     for (const id of askers) this.scan.asking(id);
 
+    this.handOver();
     const { scan, path, noun, taken } = this;
     const left = Object.entries(OMISSIONS).flatMap(([reason, describe]) => {
       const count = this.omitted.get(reason);
@@ -122,6 +134,31 @@ export class SessionStore {
     else scan.looked(path, 'absent', quietStat(path) ? detail : undefined);
   }
 
+  private handOver(): void {
+    const { scan, subagents } = this;
+    const unread = new Set([...subagents.values()].flat());
+    const withWork = (unit: Unit): Unit =>
+      withSubagents(
+        unit,
+        (subagents.get(unit.session ?? '') ?? []).filter((each) => unread.delete(each)).map(withWork),
+      );
+    // Of a session's files, the last one is live.
+    const units = this.sessions
+      .splice(0)
+      .reverse()
+      .map(({ unit, above }) => (above ? keepWorkIn(withWork(unit), above, scan.project.mainRoot) : withWork(unit)));
+    for (const unit of units.reverse()) scan.add(unit);
+  }
+
+  private isAbove(directory: string): boolean {
+    const { project, strays } = this.scan;
+    if (!project.repository || strays.collect || this.wants(directory)) return false;
+    let answer = this.areAbove.get(directory);
+    answer ??= isAbsolute(directory) && realPath(directory) === dirname(project.mainRoot);
+    this.areAbove.set(directory, answer);
+    return answer;
+  }
+
   private offer(
     session: FoundSession,
     toUnit: (facts: SessionFacts, details: Omit<Unit, 'read'>, variant: string) => Unit,
@@ -130,9 +167,10 @@ export class SessionStore {
     const { id, parent, key, path, title, created, hasOnlyPrompts, remote, commit, projectId } = session;
     if (parent) this.parents.set(id, parent);
     const directory = session.directory && scan.project.today(session.directory, id);
+    const above = session.directory && this.isAbove(session.directory) ? session.directory : undefined;
     const omission =
       this.omissionOf(session) ??
-      (this.hasStayedBehind(session, directory) || this.ranInFormerClone(session, directory)
+      ((!above && this.hasStayedBehind(session, directory)) || this.ranInFormerClone(session, directory)
         ? 'otherProject'
         : undefined);
     const isExcluded = isExcludedSession(scan.settings, id);
@@ -160,11 +198,15 @@ export class SessionStore {
     if (isExcluded) {
       if (!omission) this.omit('excluded');
       scan.withhold(unit);
+    } else if (session.isSubagent && parent) {
+      this.omit('subagent');
+      this.subagents.set(parent, [...(this.subagents.get(parent) ?? []), unit]);
     } else if (scan.strays.collect) {
       if (directory) scan.strays.collect({ id, directory, remote, commit, projectId, unit });
     } else {
-      this.taken++;
-      scan.add(unit);
+      if (above) this.omit('above');
+      else this.taken++;
+      this.sessions.push({ unit, above });
     }
   }
 

@@ -97,6 +97,8 @@ export interface Batch<Cursor = unknown> {
   compactedAt?: number;
   /** Whether the session began with no terminal or editor of its agent's own, if its log says. */
   isHeadless?: boolean;
+  /** Its last reply is the outcome of a recall, as a recall worker's is. */
+  endsInRecall?: boolean;
   /** Ranges of positions, ends included, that the user took back. */
   withdrawn?: [number, number][];
   /** Where reading can go on after this batch. Plain JSON that holds no stored text. */
@@ -142,6 +144,8 @@ export interface Entry {
   /** It is in the same exchange as the entry before it. The first entry has the exchange's `files` and `madeCommits`. */
   continuesExchange?: boolean;
   madeCommits?: MadeCommit[];
+  /** The folder that a command's call names for it to run in. */
+  ranIn?: string;
   /** A command's exit code. */
   exitCode?: number;
   /** The hash of a plan that the person stopped the agent from carrying out, or approved for a new session. */

@@ -321,3 +321,11 @@ describe('tools and variables', NEEDS_SQLITE, () => {
     assert.deepEqual(asking, ['ses_worker', 'ses_asker']);
   });
 });
+
+test('a subagent’s failure and edit go to its parent, without what a plugin added', NEEDS_SQLITE, async () => {
+  const failed = shell('make', { output: 'boom\nSee the runbook.', metadata: { exit: 2, output: 'boom' } });
+  const work = [user('Look'), assistant(failed, tool('write', { filePath: 'queue.ts' }))];
+  const found = await read([saying('Fix it', { id: 'ses_main' }), { parent: 'ses_main', messages: work }]);
+  assert.deepEqual(said(found), ['user: Fix it', 'error: boom']);
+  assert.deepEqual(found.entries[0].files, ['queue.ts']);
+});

@@ -52,6 +52,17 @@ test('chores, other subjects, notifications and subagents get none', async () =>
   assert.ok(await ask(box, `<hook_context>The brief</hook_context>\n\n${QUEUE}`));
 });
 
+test('a prompt is judged without the block or the preamble around it', async () => {
+  const box = scratch(NOTES);
+  const preamble = `${QUEUE} That is what this team cares about most, so keep it in mind all the time and in each answer.\n\n`;
+  for (const said of ['hello', 'go on', 'thanks']) claudeTranscript(box, [claudeLine.user(preamble + said)]);
+  await withIndex(within(box), () => {});
+  for (const around of [preamble, `<acme_rules>\n${QUEUE}\n</acme_rules>\n`]) {
+    assert.equal(await ask(box, `${around}run the tests`, { session: undefined }), undefined);
+    assert.ok(await ask(box, around + IMAGES, { session: undefined }));
+  }
+});
+
 test('history does not speak for a short order in everyday words, but a note does', async () => {
   const box = scratch(NOTES);
   claudeTranscript(box, [claudeLine.assistant('I will tag a release, and delete the kubectl cache as option 2.')]);

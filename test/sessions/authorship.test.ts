@@ -27,8 +27,8 @@ const talk = (box, session, prompt, marks = {}, reply = 'Done.') =>
     session,
   });
 
-test('a preamble is left out once three sessions have it, however the cache grew, and ids stay', (t) => {
-  const box = scratch(t);
+test('a preamble is left out once three sessions have it, however the cache grew, and ids stay', () => {
+  const box = scratch();
   talk(box, 'a', preamble('oslo') + ASKED[0], HEADLESS);
   codexRollout(box, [codexLine.user(preamble('rome') + ASKED[1]), codexLine.user(`${preamble('rome')}Go on`)]);
   const before = userTurns(box);
@@ -49,8 +49,8 @@ test('a preamble is left out once three sessions have it, however the cache grew
   assert.deepEqual(userTurns(box), before);
 });
 
-test('what a person really repeats stays: a prompt, a short opening, a pasted error or code', (t) => {
-  const box = scratch(t);
+test('what a person really repeats stays: a prompt, a short opening, a pasted error or code', () => {
+  const box = scratch();
   const error =
     'Error: the connection to the queue was refused because the server is not running\nand it could not be started again\n';
   const code =
@@ -66,8 +66,8 @@ test('what a person really repeats stays: a prompt, a short opening, a pasted er
   assert.deepEqual(automated(box), []);
 });
 
-test('runs of one template, a summariser and a run that answers in JSON are automated; a headless person or job is not', (t) => {
-  const box = scratch(t);
+test('runs of one template, a summariser and a run that answers in JSON are automated; a headless person or job is not', () => {
+  const box = scratch();
   for (const [at, asked] of ASKED.entries()) {
     talk(box, `review${at}`, `Review pull request #${at} for bugs and list each one. It is about: ${asked}`, HEADLESS);
     talk(box, `typed${at}`, 'Review the changes on this branch', { entrypoint: 'cli' });
@@ -80,8 +80,8 @@ test('runs of one template, a summariser and a run that answers in JSON are auto
   assert.deepEqual(automated(box), ['json', 'review0', 'review1', 'review2', 'summary']);
 });
 
-test('an automated session is found, but below a person’s, and is never the latest', (t) => {
-  const box = scratch(t);
+test('an automated session is found, but below a person’s, and is never the latest', () => {
+  const box = scratch();
   talk(box, 'person', 'Should the ledger use cents? I keep wondering about it', { gitBranch: 'cents' });
   const later = { ...HEADLESS, timestamp: '2026-03-05T10:00:00.000Z' };
   talk(box, 'bot', 'Ledger cents: classify ledger cents', later, '{"kind": "money"}');

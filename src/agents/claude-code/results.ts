@@ -1,4 +1,9 @@
 // What Claude Code logs on the person's side, though the person did not type it as a prompt.
+import type { Stats } from 'node:fs';
+import { join } from 'node:path';
+import { ifReadable, quietStat } from '../../project/paths.ts';
+import { withFile } from '../../readers/files.ts';
+import { readAt } from '../../readers/jsonl/chunks.ts';
 import { elementText, withoutElement } from '../../readers/jsonl/elements.ts';
 import { asFields, asString, extractTexts, type Fields, parseFields } from '../../readers/jsonl/fields.ts';
 import { refusalEvents, type SessionEvent } from '../../sessions/events.ts';
@@ -75,4 +80,23 @@ function agentMessagesIn(text: string): string {
   return messages.length
     ? messages.filter((message) => !parseFields(message)).join('\n\n')
     : text.replace(FROM_AGENT, '');
+}
+
+const SAVED_OUTPUT =
+  /<persisted-output>\s*Output too large.*?([^/\\\s]+)\r?\n+Preview .*\n([\s\S]*?)(?:\n\.\.\.)?\s*<\/persisted-output>/;
+/** Of longer output, the end is read: that is where a run sums up its failures. */
+const MOST_SAVED_BYTES = 4 * 2 ** 20;
+
+/**
+ * A result with the whole output, where Claude Code logged only a preview. The file is looked for by its name in the
+ * session's own folder, since the logged path may be another machine's, or lead anywhere.
+ */
+export function withSavedOutput(text: string, folder: string | undefined): string {
+  return text.replace(SAVED_OUTPUT, (_, name: string, preview: string) => {
+    const path = folder && name.endsWith('.txt') && join(folder, name);
+    if (!path || !quietStat(path)?.isFile()) return preview;
+    const readEnd = (file: number, { size }: Stats): Buffer =>
+      readAt(file, Buffer.alloc(Math.min(size, MOST_SAVED_BYTES)), Math.max(0, size - MOST_SAVED_BYTES));
+    return ifReadable(() => withFile(path, readEnd).toString()) ?? preview;
+  });
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { ifReadable } from '../../project/paths.ts';
+import { ifReadable, quietList } from '../../project/paths.ts';
 import { withFile } from '../../readers/files.ts';
 import { plainChunks } from '../../readers/jsonl/chunks.ts';
 import { asString, parseFields } from '../../readers/jsonl/fields.ts';
@@ -15,6 +15,7 @@ import { claudeCode } from './agent.ts';
 import { findMemoryStores } from './memory.ts';
 import { addPromptHistory } from './prompt-history.ts';
 import { guessFullFolderName, isNamedFor, makeFolderNameTest } from './slug.ts';
+import { findSubagents, readSubagentHeader } from './subagents.ts';
 import { transcriptAdapter } from './transcript.ts';
 
 /** Claude Code's transcripts, typed prompts and auto-memory. */
@@ -23,8 +24,12 @@ export function discover(scan: Scan): void {
   const config = agentHome(claudeCode.home, scan.environment);
   const store = new SessionStore(scan, join(config, 'projects'), 'transcript');
   const folders = findFolders(store);
+  const owners = new Set(folders.flatMap(({ path }) => quietList(path)));
   for (const session of folders.flatMap((folder) => placeSessions(store, folder))) {
-    store.addLog(session, () => transcriptAdapter(session.id));
+    const hasFolder = owners.has(session.id) && !store.omissionOf(session);
+    for (const log of [session, ...(hasFolder ? findSubagents(scan, session) : [])]) {
+      store.addLog(log, () => transcriptAdapter(log.id, join(session.path.slice(0, -'.jsonl'.length), 'tool-results')));
+    }
   }
   const asking = runningSessions('claude-code', variables);
   store.finish(asking);
@@ -62,10 +67,13 @@ function findRootByFolderName({ scan, path }: SessionStore, name: string): strin
 }
 
 function* findTranscripts(scan: Scan, folder: string): Generator<FoundSession> {
-  const readHeader = (path: string): Header => ({ directory: readWorkingDirectory(path, basename(folder)) });
-  for (const { id, path, stamp, directory, stats } of findLogs(scan, folder, readHeader)) {
-    const created = Math.floor(stats.birthtimeMs || stats.mtimeMs);
-    yield { id, path, stamp, directory, created, isSubagent: id.startsWith('agent-') };
+  // Older versions kept the logs of subagents beside those of sessions.
+  const readHeader = (path: string): Header =>
+    basename(path).startsWith('agent-')
+      ? readSubagentHeader(path)
+      : { directory: readWorkingDirectory(path, basename(folder)) };
+  for (const { stats, ...log } of findLogs(scan, folder, readHeader)) {
+    yield { ...log, created: log.created ?? Math.floor(stats.birthtimeMs || stats.mtimeMs) };
   }
 }
 

@@ -7,7 +7,7 @@ import type { Adapter } from '../../sessions/log.ts';
 import { describeTool } from '../../sessions/tools.ts';
 import { hashText } from '../../text/hash.ts';
 import { extractTypedInput, isWordlessPrompt } from './prompt.ts';
-import { noticeEvents, resultEvents, TYPED_CALL } from './results.ts';
+import { noticeEvents, resultEvents, TYPED_CALL, withSavedOutput } from './results.ts';
 
 interface State {
   /** The hash of the last prompt typed while the agent was busy, which a `user` line may repeat. */
@@ -27,16 +27,16 @@ const PROGRAMS = new Set<unknown>(['task-notification', 'peer', 'coordinator', '
 const BOOKKEEPING = /^(?:system|progress|summary|tag|relocated|mode)$/;
 const HYPHENATED = /^[a-z]+(?:-[a-z]+)+$/;
 
-/** The adapter for the transcript whose file name, less its extension, is `stem`. */
-export function transcriptAdapter(stem: string): Adapter<State> {
+/** The adapter for the transcript whose file name, less its extension, is `stem`. Long output is in `savedOutput`. */
+export function transcriptAdapter(stem: string, savedOutput?: string): Adapter<State> {
   // Lines that a fork copied may still name the session they came from.
   const ownSession = UUID.test(stem) ? stem : undefined;
 
   function read(record: Fields, line: number, state: State): Step | undefined {
-    if (record.isSidechain === true) return { events: [] };
-    const events = recordEvents(record, state, (part) =>
+    const isDelegated = record.isSidechain === true && !stem.startsWith('agent-');
+    const events = recordEvents(record, isDelegated ? {} : state, (part) =>
       makeId('claude-code', findSharedKey(record) ?? `${stem}:${line}`, part),
-    );
+    )?.map((event) => (event.type === 'result' ? { ...event, text: withSavedOutput(event.text, savedOutput) } : event));
     if (!events) return undefined;
     return {
       events,
@@ -45,6 +45,7 @@ export function transcriptAdapter(stem: string): Adapter<State> {
       directory: asString(record.cwd),
       branch: asString(record.gitBranch),
       isHeadless: typeof record.entrypoint === 'string' ? HEADLESS.test(record.entrypoint) : undefined,
+      isDelegated,
       node: asString(record.uuid),
       parent: findParent(record, events),
     };

@@ -5,6 +5,7 @@ import { namesIn, stampOf } from '../../readers/files.ts';
 import { elementText } from '../../readers/jsonl/elements.ts';
 import { asFields, asString, asTime, extractTexts, type Fields } from '../../readers/jsonl/fields.ts';
 import { pickFromHead } from '../../readers/jsonl/lines.ts';
+import { isRecallWorker } from '../../sessions/earlier-recalls.ts';
 import { findLog, type Header } from '../../sessions/folders.ts';
 import type { FoundSession, SessionStore } from '../../sessions/store.ts';
 import type { RepositorySigns, Scan } from '../../sources/source.ts';
@@ -86,8 +87,8 @@ function readPlacement(path: string): Header {
   let hasRecords = false;
   const placement = pickFromHead(path, (record): Header | undefined => {
     hasRecords = true;
-    if (isSubagentHeader(record)) return { isSubagent: true };
     const directory = findDirectory(record);
+    if (isSubagentHeader(record)) return { isSubagent: true, parent: findParent(asFields(record.payload)), directory };
     return directory ? { directory } : undefined;
   });
   return placement ?? { isUnreadable: !hasRecords };
@@ -99,6 +100,16 @@ export function isSubagentHeader({ type, payload }: Fields): boolean {
   const { source, thread_source } = asFields(payload);
   const { subagent, internal } = asFields(source);
   return subagent !== undefined || internal !== undefined || thread_source === 'subagent';
+}
+
+// Codex's own threads and recall workers get none, and so are not read.
+function findParent(header: Fields): string | undefined {
+  const { subagent, internal } = asFields(header.source);
+  const spawn = asFields(asFields(subagent).thread_spawn);
+  const isChore =
+    internal !== undefined || (subagent !== undefined && subagent !== 'review' && !spawn.parent_thread_id);
+  if (isChore || isRecallWorker({ role: header.agent_role, ...spawn })) return undefined;
+  return asString(spawn.parent_thread_id ?? header.parent_thread_id);
 }
 
 // The oldest rollouts name their directory only in the context that they gave the model.

@@ -30,8 +30,11 @@ function addRollouts(scan: Scan, home: string, rollouts: Rollout[]): void {
   if (rollouts.length === 0) return;
   const titles = readTitles(scan, home);
   const ends = findRevertedEnds(rollouts.map(({ thread }) => thread));
+  const stores = new Map(rollouts.map(({ id, store }) => [id, store]));
   for (const rollout of rollouts) {
-    const { id, thread, store } = rollout;
+    const { id, thread, parent = id } = rollout;
+    // A session can be archived without its subagents.
+    const store = (rollout.isSubagent && stores.get(parent)) || rollout.store;
     const end = ends.get(thread);
     const session = { ...rollout, title: titles.get(id), variant: end?.toString() };
     if (end === 0) store.omit('reverted');

@@ -24,7 +24,8 @@ export function eventsAdapter(session: string, title?: string): Adapter<State> {
     const type = asString(record.type) ?? '';
     const data = asFields(record.data);
     // Subagents write to the same file.
-    if (record.agentId || data.parentToolCallId) return { events: [] };
+    const isDelegated = Boolean(record.agentId || data.parentToolCallId);
+    if (isDelegated && !type.startsWith('tool.')) return { events: [] };
     if (/^session\.(?:start|resume|context_changed)$/.test(type)) {
       const { cwd, branch } = asFields(data.context ?? data);
       if (asString(cwd)) [state.directory, state.branch] = [asString(cwd), asString(branch)];
@@ -32,7 +33,16 @@ export function eventsAdapter(session: string, title?: string): Adapter<State> {
     }
     const node = asString(record.id);
     const events = recordEvents(type, data, makeId('copilot', node ?? `${session}:${line}`), state);
-    return events && { events, time: asTime(record.timestamp), directory: state.directory, branch: state.branch, node };
+    return (
+      events && {
+        events,
+        time: asTime(record.timestamp),
+        directory: state.directory,
+        branch: state.branch,
+        node,
+        isDelegated,
+      }
+    );
   }
   return { start: () => ({}), read };
 }

@@ -1,12 +1,11 @@
 import { basename, join, resolve } from 'node:path';
 import { configHome, expandHome } from '../../project/environment.ts';
-import { quietList } from '../../project/paths.ts';
 import { isPresent, namesIn } from '../../readers/files.ts';
 import { asArray, asFields, asString, type Fields } from '../../readers/jsonl/fields.ts';
 import { pickFromHead } from '../../readers/jsonl/lines.ts';
 import { findDatabase } from '../../readers/sqlite/database.ts';
 import { editorUserFolder } from '../../readers/vscode.ts';
-import { findLog, type Header, openFolders, placeSessions } from '../../sessions/folders.ts';
+import { findLog, findLogs, type Header, openFolders, placeSessions } from '../../sessions/folders.ts';
 import { type FoundSession, SessionStore } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';
 import { agentHome } from '../agent.ts';
@@ -101,11 +100,9 @@ function* listTranscripts(scan: Scan, project: string): Generator<FoundSession> 
     const log = findLog(scan, id === name ? join(folder, id, `${id}.jsonl`) : join(folder, name), id, readHeader);
     if (!log) continue;
     yield { ...log, created: Math.floor(log.stats.mtimeMs) };
-    if (!scan.environment.variables.CURSOR_CONVERSATION_ID) continue;
-    // A recall worker knows only its own id, and the folder that holds its transcript leads to the chat that asks.
-    const path = join(folder, name, 'subagents');
-    for (const child of quietList(path))
-      yield { id: basename(child, '.jsonl'), path, stamp: log.stamp, parent: id, isSubagent: true };
+    for (const child of id === name ? findLogs(scan, join(folder, id, 'subagents'), readHeader) : []) {
+      yield { ...child, created: Math.floor(child.stats.mtimeMs), parent: id, isSubagent: true };
+    }
   }
 }
 

@@ -58,8 +58,8 @@ function readLogHeader(path: string): Header {
   const id = asString(first.id);
   const isSubagent =
     first.origin === 'subagent' || (typeof first.delegationDepth === 'number' && first.delegationDepth > 0);
-  if (isSubagent) return { id, directory: asString(first.cwd), isSubagent, parent: asString(first.parentSession) };
-  return { id, directory: asString(first.cwd), created: asTime(first.createdAt) };
+  const header = { id, directory: asString(first.cwd), created: asTime(first.createdAt) };
+  return isSubagent ? { ...header, isSubagent, parent: asString(first.parentSession) } : header;
 }
 
 const LONGEST_KEY = 251;

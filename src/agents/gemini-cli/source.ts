@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
-import { join, sep } from 'node:path';
+import { basename, join, sep } from 'node:path';
 import { ifReadable, quietList, quietStat } from '../../project/paths.ts';
 import { isPresent, namesIn, quietJsonFile, readCached } from '../../readers/files.ts';
 import { asFields, asString, asTime, type Fields } from '../../readers/jsonl/fields.ts';
 import { pickFromHead } from '../../readers/jsonl/lines.ts';
 import { readText } from '../../readers/markdown/unit.ts';
 import { addMemories } from '../../readers/memory-folder.ts';
-import { findLog, type Header, type Log, liveJsonFiles } from '../../sessions/folders.ts';
+import { findLog, findLogs, type Header, type Log, liveJsonFiles } from '../../sessions/folders.ts';
 import { readReplayed } from '../../sessions/log.ts';
 import { LONGEST_WAIT_MS, SessionStore } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';
@@ -32,14 +32,15 @@ function addProjects(scan: Scan, root: string): void {
   const store = new SessionStore(scan, join(root, 'tmp'), 'chat');
   const folders = findProjectFolders(store, root);
   const chats = findChats(scan, folders);
-  for (const chat of chats) {
+  for (const chat of [...chats, ...chats.flatMap((each) => findSubagents(scan, each))]) {
     store.addWhole(chat, (facts) => readReplayed(chat.path, facts, () => new ChatReplay()));
   }
   const named = runningSessions('gemini-cli', variables);
   store.finish(named.length === 0 && variables.GEMINI_CLI ? findRunningChat(chats) : named);
   // A subfolder holds drafts that the person has not yet accepted.
-  for (const { path, directory = path } of folders) {
-    addMemories(scan, 'gemini-cli', { path: join(path, 'memory'), directory, isFlat: true });
+  for (const { path, directory } of folders) {
+    if (store.omissionOf({ directory })) continue;
+    addMemories(scan, 'gemini-cli', { path: join(path, 'memory'), directory: directory ?? path, isFlat: true });
   }
 }
 
@@ -63,7 +64,7 @@ function findProjectFolders(store: SessionStore, root: string): ProjectFolder[] 
   return names.flatMap((name) => {
     const path = store.path + sep + name;
     const directory = directories.get(name) ?? readCached(scan, `${path}${sep}.project_root`, readMarker);
-    if (!store.omissionOf({ directory })) return { path, directory };
+    if (!store.omissionOf({ id: name, directory })) return { path, directory };
     store.omit('otherFolder');
     return [];
   });
@@ -106,6 +107,13 @@ function findChats(scan: Scan, folders: ProjectFolder[]): Log[] {
     }
   }
   return [...chats.values()];
+}
+
+// They lie in a folder that is named after the chat.
+function findSubagents(scan: Scan, { id, path, directory }: Log): Log[] {
+  const folder = join(path, '..', basename(id));
+  const logs = quietStat(folder)?.isDirectory() ? [...findLogs(scan, folder, readChatHeader)] : [];
+  return logs.filter(({ isSubagent }) => isSubagent).map((log) => ({ ...log, directory, parent: id }));
 }
 
 const isLog = ({ path }: Log): boolean => path.endsWith('.jsonl');

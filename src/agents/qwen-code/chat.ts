@@ -15,13 +15,13 @@ const ENTITIES: Record<string, string> = { lt: '<', gt: '>', quot: '"', apos: "'
 /** The adapter for one session's chat. */
 export function chatAdapter(session: string): Adapter {
   function read(record: Fields, line: number): Step | undefined {
-    if (record.isSidechain === true) return { events: [] };
+    const isDelegated = record.isSidechain === true && !session.startsWith('agent-');
     const node = asString(record.uuid);
     const key = asString(asFields(record.forkedFrom).messageUuid) ?? node ?? `${session}:${line}`;
     const events = recordEvents(record, (part) => makeId('qwen-code', key, part));
     const parent = record.parentUuid === null ? null : asString(record.parentUuid);
     const place = { directory: asString(record.cwd), branch: asString(record.gitBranch) };
-    return events && { events, time: asTime(record.timestamp), ...place, node, parent };
+    return events && { events, time: asTime(record.timestamp), ...place, node, parent, isDelegated };
   }
   return { start: () => ({}), read };
 }

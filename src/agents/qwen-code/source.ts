@@ -1,7 +1,7 @@
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { expandHome } from '../../project/environment.ts';
 import { quietStat, realPath } from '../../project/paths.ts';
-import { isPresent } from '../../readers/files.ts';
+import { isPresent, namesIn } from '../../readers/files.ts';
 import { asString, asTime, type Fields } from '../../readers/jsonl/fields.ts';
 import { pickFromHead } from '../../readers/jsonl/lines.ts';
 import { addMemories } from '../../readers/memory-folder.ts';
@@ -58,8 +58,12 @@ function addChats(scan: Scan, path: string): Map<string, FoundSession[]> {
 }
 
 function* findSessions(scan: Scan, folder: string): Generator<FoundSession> {
-  for (const inner of ['chats', 'chats/archive'])
-    yield* findLogs(scan, join(folder, inner), (path) => pickFromHead(path, pickHeader));
+  const readHeader = (path: string): Header | undefined => pickFromHead(path, pickHeader);
+  for (const inner of ['chats', 'chats/archive']) yield* findLogs(scan, join(folder, inner), readHeader);
+  for (const parent of namesIn(scan, join(folder, 'subagents'))) {
+    for (const log of findLogs(scan, join(folder, 'subagents', parent), readHeader))
+      yield { ...log, isSubagent: true, parent };
+  }
 }
 
 // Only the chats beside a memory folder show that another project has the same folder name.
