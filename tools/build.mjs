@@ -11,7 +11,7 @@ const PROGRAMS = { recall: 'src/cli/start.ts', remember: 'src/remember/main.ts',
 
 // Large libraries that most calls never need. Each becomes a file that is parsed only when it is first used.
 const ON_DEMAND =
-  /^(?:yaml|execa|markdown-it|fzstd|smol-toml|minisearch\/SearchableMap|chrono-node\/en|\.\/sdk\.ts|.*\/english-words\.ts)$/;
+  /^(?:yaml|execa|markdown-it|smol-toml|minisearch\/SearchableMap|chrono-node\/en|\.\/sdk\.ts|.*\/english-words\.ts)$/;
 
 // commander loads child_process, and with it the network modules, for a feature that is not used here.
 const LAZY_CHILD_PROCESS = "module.exports = new Proxy({}, { get: (_, key) => require('child_process')[key] });";

@@ -1,10 +1,11 @@
-// Ranking quality on labelled sets: `npm run bench:quality -- [FOLDER] [--only real|nudge|moments|chat] [--check]`.
+// Ranking quality on labelled sets: `npm run bench:quality -- [FOLDER] [--only real|nudge|habits|moments|chat] [--check]`.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { SHARED } from '../../test/support/scratch.ts';
 import { measureChatSets } from './chat.ts';
 import { type Figures, shortfalls } from './figures.ts';
+import { measureHabits } from './habits.ts';
 import { measureMoments } from './moments.ts';
 import { measureNudges } from './nudges.ts';
 import { layOut, realSetNames } from './real-sets.ts';
@@ -24,6 +25,7 @@ const sets = values.only === 'chat' ? [] : realSetNames(realFolder).map((name) =
 const measured: Figures = {
   ...(sets.length && wants('real') ? await measureRealSets(sets) : {}),
   ...(sets.length && wants('nudge') ? await measureNudges(sets) : {}),
+  ...(sets.length && wants('habits') ? measureHabits(realFolder, sets) : {}),
   // This turns the real sets back in time, so it comes after the other uses of them.
   ...(sets.length && wants('moments') ? await measureMoments(realFolder, sets) : {}),
   ...(wants('chat') ? measureChatSets(folder) : {}),

@@ -50,5 +50,5 @@ export function layOut(folder: string, name: string): RealSet {
 const flat = (text: string): string => text.replace(/\s+/g, ' ');
 
 /** Whether a text holds one of an objective's quotes, with each run of white space read as one space. */
-export const isRight = ({ evidence }: Objective, text: string): boolean =>
+export const isRight = ({ evidence }: Pick<Objective, 'evidence'>, text: string): boolean =>
   evidence.some((quote) => flat(text).includes(flat(quote)));

@@ -62,7 +62,8 @@ function* history(turns: number): Generator<Call> {
   const [file = ''] = files;
   yield* usualCalls(corpus, box, [QUESTION], file);
   const before = (): void => appendTo(box, file);
-  yield { what: `explore after a new turn, ${corpus}`, box, args: () => exploring(QUESTION), before };
+  const inside = { ...box, env: { ...box.env, OPENCODE: '1' } };
+  yield { what: `explore after a new turn, ${corpus}`, box: inside, args: () => exploring(QUESTION), before };
   rmSync(box.base, { recursive: true });
 }
 
@@ -79,6 +80,7 @@ function* opencode(): Generator<Call> {
 function* usualCalls(corpus: string, box: Box, questions: Question[], transcript?: string): Generator<Call> {
   const questionOf = (round: number): Question => questions[round % questions.length] ?? QUESTION;
   yield { what: `First call, ${corpus}`, box, args: () => ['index'], isFirst: true };
+  yield { what: `Warm habits, ${corpus}`, box, args: () => ['habits'] };
   yield { what: `Warm explore, ${corpus}`, box, args: (round) => exploring(questionOf(round)) };
   yield {
     what: `Prompt hook, ${corpus}`,

@@ -3,6 +3,7 @@ import { startSession } from '../hooks/cue.ts';
 import type { HookInput } from '../hooks/input.ts';
 import { VISIBLE } from '../index/corpus.ts';
 import type { RecallOptions } from '../project/environment.ts';
+import { offerReview } from '../rules/offer.ts';
 import { ratingOf } from '../search/filter.ts';
 import { memoryOf } from '../search/memory-of.ts';
 import { newestFirst } from '../search/ranking/standing.ts';
@@ -40,7 +41,9 @@ const READING_MS = 2000;
 
 /** The brief for a session-start hook, from as much as can be read in a short time. */
 export const briefForHook = ({ session, transcript }: HookInput, options: RecallOptions): Promise<string> =>
-  withSearcher({ ...options, maxIndexingMs: READING_MS, hook: { session, transcript } }, composeBrief);
+  withSearcher({ ...options, maxIndexingMs: READING_MS, hook: { session, transcript } }, (searcher) =>
+    [composeBrief(searcher), ...offerReview(searcher)].join('\n'),
+  );
 
 /** What an agent should know at the start of a session: which memory exists, and how to get at it. */
 function composeBrief(searcher: Searcher): string {

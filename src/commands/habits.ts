@@ -3,8 +3,16 @@ import type { Health } from '../contract/memory.ts';
 import { mapping, optionalNumber, parseShape, text, wholeNumber } from '../contract/validation.ts';
 import { limitProblems, requireReadable } from '../memory/health.ts';
 import type { RecallOptions } from '../project/environment.ts';
+import { openRulebook, type Rule } from '../rules/active.ts';
 import { nameStepBefore, rankRemarks } from '../rules/gather.ts';
-import { countSessions, createLikeFinder, isDirective, listRemarks, tellingStems } from '../rules/remarks.ts';
+import {
+  countSessions,
+  createLikeFinder,
+  isDirective,
+  listRemarks,
+  tellingStems,
+  withoutCovered,
+} from '../rules/remarks.ts';
 import { type Searcher, withSearcher } from '../search/searcher.ts';
 import { localDay, oneLine, plural } from '../text/display.ts';
 import type { Command } from './command.ts';
@@ -81,11 +89,11 @@ export async function habits(input: HabitsInput = {}, options: HabitsOptions = {
   wholeNumber('offset', offset, 0);
   if (about) wholeNumber('The number of subjects', about.length, 1, MOST_SUBJECTS);
   const { render = JSON.stringify } = options;
-  return withSearcher(options, (searcher) => {
+  return withSearcher(options, async (searcher) => {
     requireReadable(searcher.health);
     const health = limitProblems(searcher.health, MOST_PROBLEMS);
     if (about) return { steps: [], about: findLatest(searcher, about), offset, next_offset: null, ...health };
-    const [quotes, hasMore] = listQuotes(searcher, offset);
+    const [quotes, hasMore] = listQuotes(searcher, (await openRulebook(options)).rules, offset);
     const build = (count: number): HabitsData => ({
       steps: groupByStep(quotes.slice(0, count)),
       offset,
@@ -101,8 +109,8 @@ export async function habits(input: HabitsInput = {}, options: HabitsOptions = {
 type PlacedQuote = HabitQuote & { after: string };
 
 // A little more than a page can hold.
-function listQuotes({ corpus }: Searcher, offset: number): [quotes: PlacedQuote[], hasMore: boolean] {
-  const remarks = listRemarks(corpus);
+function listQuotes({ corpus }: Searcher, rules: Rule[], offset: number): [quotes: PlacedQuote[], hasMore: boolean] {
+  const remarks = withoutCovered(corpus, listRemarks(corpus), rules);
   const findLike = createLikeFinder(remarks);
   const quotes: PlacedQuote[] = [];
   let [skipped, bytes] = [0, 0];

@@ -1,8 +1,10 @@
 import { type Corpus, VISIBLE } from '../index/corpus.ts';
+import { findRow } from '../search/memory-of.ts';
 import { splitSentences } from '../text/passage.ts';
 import { stemOf } from '../text/stem.ts';
 import { isStopWord } from '../text/stop-words.ts';
 import { tokenize } from '../text/tokens.ts';
+import type { Rule } from './active.ts';
 
 // A standing rule is seldom said as one. It is a short question, or a clause on an order, that comes back in other words.
 
@@ -28,10 +30,17 @@ const PROSE_SHARE = 0.9;
 /** Two remarks are alike if one holds this share of the other's words, with rare words counting most. */
 const LIKE_SHARE = 0.5;
 
+/** The prompts that this person typed. A program's are no habit, and Entire keeps the whole team's. */
+export function listOwnPrompts(corpus: Corpus): number[] {
+  const isPrompt = (row: number): boolean => corpus.visibility[row] === VISIBLE && corpus.traits(row).role === 'prompt';
+  return corpus.units
+    .filter(({ isAutomated, source }) => !isAutomated && source !== 'entire')
+    .flatMap((unit) => [...corpus.rowsOf(unit).filter(isPrompt)]);
+}
+
 /** What the person typed in their own sessions, in pieces that are short enough to quote. */
 export function listRemarks(corpus: Corpus): Remark[] {
-  const isPrompt = (row: number): boolean => corpus.visibility[row] === VISIBLE && corpus.traits(row).role === 'prompt';
-  return [...corpus.sequence.filter(isPrompt)].flatMap((row) => {
+  return listOwnPrompts(corpus).flatMap((row) => {
     const texts = dividePrompt(corpus.stored(row).content);
     const said = {
       row,
@@ -96,6 +105,21 @@ export function createLikeFinder(remarks: Remark[]): (stems: string[]) => Remark
       words >= Math.min(2, known.length) && weight >= whole * LIKE_SHARE ? remark : [],
     );
   };
+}
+
+/**
+ * The remarks that no saved rule covers: not those that it cites, nor earlier ones that say much the same. Later ones
+ * stay, since they may take the rule back, or show that it comes at the wrong step.
+ */
+export function withoutCovered(corpus: Corpus, remarks: Remark[], rules: Rule[]): Remark[] {
+  const findLike = createLikeFinder(remarks);
+  const covered = rules.flatMap(({ evidence, time = Number.POSITIVE_INFINITY }) => {
+    const rows = evidence.map((id) => findRow(corpus, id)?.row);
+    const cited = remarks.filter(({ row }) => rows.includes(row));
+    return [...cited, ...cited.flatMap(({ stems }) => findLike(stems)).filter((like) => like.time < time)];
+  });
+  const gone = new Set(covered);
+  return remarks.filter((remark) => !gone.has(remark));
 }
 
 export const countSessions = (remarks: Remark[]): number => new Set(remarks.map(({ session }) => session)).size;

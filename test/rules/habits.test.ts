@@ -78,6 +78,35 @@ test('a page takes at most 24,000 bytes in either form, and the pages hold each 
   assert.deepEqual(seen.sort(), prompts.sort());
 });
 
+test('what a saved rule cites is left out, with earlier words like it, and what was said later stays', () => {
+  const box = withHabits();
+  const { id } = quotesOf(box.recall('habits')).find(({ quote }) => quote.startsWith('push'));
+  const note = `---\nwhen: always\nevidence: [${id}]\nupdated: 2026-03-05\n---\nOpen drafts.\n`;
+  box.write({ '.memory/drafts.md': note });
+  assert.deepEqual(box.recall('habits').steps, []);
+  claudeTranscript(box, on('10', [user('Tidy the logs'), assistant('Done.'), user('no draft PR this time')]));
+  assert.deepEqual(
+    quotesOf(box.recall('habits'))
+      .map(({ quote }) => quote)
+      .sort(),
+    ["don't make the PR a draft", 'no draft PR this time'],
+  );
+});
+
+test('the brief offers a review once, after many new prompts', () => {
+  const box = scratch();
+  const offers = () => box.run('recall', ['brief', '--hook'], { input: '{}' }).stdout.includes('keep telling you');
+  const addSession = (number) =>
+    claudeTranscript(
+      box,
+      Array.from({ length: 10 }, (_, at) => [user(`step ${number} ${at}`), assistant('Done.')]),
+    );
+  for (let number = 1; number < 10; number++) addSession(number);
+  assert.equal(offers(), false);
+  addSession(10);
+  assert.deepEqual([offers(), offers()], [true, false]);
+});
+
 test('--about shows the latest word on a subject, so that a reversal is seen', () => {
   const [{ sessions, quotes }] = withHabits().recall('habits', '--about', 'draft PRs').about;
   assert.deepEqual([sessions, quotes[0].date, quotes[0].quote], [3, '2026-03-09', "don't make the PR a draft"]);

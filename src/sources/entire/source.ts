@@ -7,7 +7,6 @@ import { plural } from '../../text/display.ts';
 import { shortHash } from '../../text/hash.ts';
 import type { Batch, Scan, Source } from '../source.ts';
 import { BRANCH, type Catalog, readCatalog, type StoredSession, surveyRefs } from './catalog.ts';
-import { readStoredSession } from './session.ts';
 
 /** The sessions that Entire has stored in the repository, whoever ran them and wherever. */
 export const entire: Source = sourceInGit('entire', addSessions);
@@ -40,6 +39,8 @@ async function addSessions(scan: Scan, repository: Repository): Promise<void> {
 const requireGit = ({ environment, project }: Scan): Git => Git.require(environment, project, "Entire's checkpoints");
 
 async function* readStored(scan: Scan, path: string, session: StoredSession): AsyncGenerator<Batch> {
+  // It brings in the readers of several agents, which a call with nothing new to read does without.
+  const { readStoredSession } = await import('./session.ts');
   yield await readStoredSession(requireGit(scan), session, path, scan);
 }
 
