@@ -2,7 +2,6 @@ import { createRequire } from 'node:module';
 
 // Required, not imported: importing a built-in module evaluates all its lazy parts.
 const require = createRequire(import.meta.url);
-const { createHash } = require('node:crypto');
 const { existsSync, readFileSync } = require('node:fs');
 const { Script } = require('node:vm');
 
@@ -17,7 +16,7 @@ export function read(bundle) {
 }
 
 const CHECKSUM_BYTES = 20;
-export const checksum = (bytes) => createHash('sha1').update(bytes).digest();
+export const checksum = (bytes) => require('node:crypto').createHash('sha1').update(bytes).digest();
 
 /** V8 trusts bytecode and crashes on a damaged file, so the file ends in a checksum, which is tested here. */
 export function readBytecode(path) {
@@ -42,6 +41,7 @@ export function load(program) {
     module,
     createRequire(bundle),
     bundle.href,
+    load,
   );
   return module.exports;
 }

@@ -7,11 +7,19 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { noticesFor } from './notices.mjs';
 
-const PROGRAMS = { recall: 'src/cli/start.ts', remember: 'src/remember/main.ts', install: 'src/install/main.ts' };
+const PROGRAMS = {
+  recall: 'src/cli/main.ts',
+  cue: 'src/cli/cue.ts',
+  remember: 'src/remember/main.ts',
+  install: 'src/install/main.ts',
+};
 
 // Large libraries that most calls never need. Each becomes a file that is parsed only when it is first used.
 const ON_DEMAND =
   /^(?:yaml|execa|markdown-it|smol-toml|minisearch\/SearchableMap|chrono-node\/en|\.\/sdk\.ts|.*\/english-words\.ts)$/;
+
+// `cue` must start quickly, and seldom needs these. It takes them from `recall`, whose main.ts exports what they do.
+const BORROWED_BY_CUE = /\/(?:read-rules|earlier-failure)\.ts$/;
 
 // commander loads child_process, and with it the network modules, for a feature that is not used here.
 const LAZY_CHILD_PROCESS = "module.exports = new Proxy({}, { get: (_, key) => require('child_process')[key] });";
@@ -30,6 +38,7 @@ const ESM_PRELUDE = "import{createRequire}from'node:module';const require=create
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const BUILD_HASH = hashBuild();
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : [...Object.keys(PROGRAMS), 'library'];
+if (wanted.includes('recall') && !wanted.includes('cue')) wanted.push('cue');
 await Promise.all(wanted.map((name) => (name === 'library' ? buildLibrary() : buildProgram(name))));
 
 // The version of the cache. Nobody has to judge whether a change outdates it: any change to the code or a library does.
@@ -51,11 +60,17 @@ function bundle({ define, ...options }) {
 async function buildProgram(name) {
   const libraries = new Map();
   function setup(hooks) {
-    hooks.onResolve({ filter: ON_DEMAND }, ({ path, resolveDir }) => {
+    hooks.onResolve({ filter: name === 'cue' ? /^unbash$/ : ON_DEMAND }, ({ path, resolveDir }) => {
       const file = `${(path.startsWith('.') ? basename(path) : path).match(/[\w-]+/)[0]}.cjs`;
       libraries.set(file, { contents: `module.exports = require('${path}');`, resolveDir });
       return { path: `./${file}`, external: true };
     });
+    hooks.onResolve({ filter: BORROWED_BY_CUE }, () =>
+      name === 'cue' ? { path: 'recall', namespace: 'borrowed' } : undefined,
+    );
+    hooks.onLoad({ filter: /./, namespace: 'borrowed' }, () => ({
+      contents: "module.exports = loadProgram('recall');",
+    }));
     hooks.onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
       importer.includes('commander') ? { path, namespace: 'lazy' } : undefined,
     );
@@ -70,7 +85,7 @@ async function buildProgram(name) {
   });
   const [file] = main.outputFiles;
   const hash = createHash('sha256').update(file.contents).digest('hex').slice(0, 12);
-  file.contents = Buffer.from(`//${hash}\n(module,require,bundleUrl)=>{${toAscii(file.text)}\n}`);
+  file.contents = Buffer.from(`//${hash}\n(module,require,bundleUrl,loadProgram)=>{${toAscii(file.text)}\n}`);
   publish(name, [
     main,
     ...(await Promise.all([...libraries].map(([outfile, stdin]) => bundle({ stdin, outfile, plugins: [WORD_LISTS] })))),

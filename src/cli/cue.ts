@@ -4,8 +4,8 @@ import { finish, type HookFlags, readCall, withTimeLimit } from './hook-call.ts'
 
 const CUE_LIMIT_MS = 5000;
 
-/** Reads the few flags of `cue`. One that it does not know is passed over, since an error could stop the tool. */
-export function startCue(argv: string[]): Promise<void> {
+/** The program of `recall cue`. A flag that it does not know is passed over, since an error could stop the tool. */
+export function main(argv: string[]): Promise<void> {
   const words = argv.flatMap((word) => (word.startsWith('--') ? word.split(/=(.*)/s, 2) : word));
   const readFlag = (flag: string): string | undefined => words.find((_, at) => words[at - 1] === flag);
   return runCue({

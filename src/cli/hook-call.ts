@@ -15,6 +15,7 @@ export const withTimeLimit = <T>(limit: number, work: Promise<T>): Promise<T | u
 
 /** Prints a hook's reply and exits. Work that was given up would keep the process alive, and the agent waiting. */
 export function finish(reply: string | undefined): void {
-  if (reply) print(reply);
+  if (!reply) process.exit();
+  print(reply);
   process.stdout.write('', () => process.exit());
 }

@@ -9,6 +9,9 @@ import { hookOption, runBrief, runNudge } from './hooks.ts';
 import { exitWhenWritten, type FormatFlags, print, progressLine, successText } from './output.ts';
 import { collectCommaSeparated, collectRepeated, createProgram, runProgram, toNumber } from './program.ts';
 
+// The small program of `cue` borrows these: see tools/build.mjs.
+export { readRules } from '../rules/read-rules.ts';
+
 const EXAMPLES = `
 Examples:
   recall search "why did we drop redis"

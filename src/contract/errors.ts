@@ -44,3 +44,5 @@ export function errorBody(error: unknown): ErrorBody {
   const message = `Unexpected failure: ${messageOf(error)}. This is a bug in memory-recall; please report it.`;
   return { code: 'INTERNAL_ERROR', message, details: {} };
 }
+
+export const isSystemError = (error: unknown): boolean => error instanceof Error && 'syscall' in error;

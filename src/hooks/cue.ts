@@ -28,7 +28,7 @@ export async function cue(input: HookInput, options: RecallOptions): Promise<Cue
     given.forget();
     return NOTHING;
   }
-  const claims = findNamed(rulebook, step, input).map((rule) => ({
+  const claims = (await findNamed(rulebook, step, input)).map((rule) => ({
     rule,
     claim: given.claim(`${rule.id} ${rule.text}`),
   }));
@@ -49,7 +49,7 @@ export async function cue(input: HookInput, options: RecallOptions): Promise<Cue
 const isCompaction = ({ event = '', fields }: HookInput): boolean =>
   /compact/i.test(event) || fields.source === 'compact';
 
-function findNamed({ rules, project }: Rulebook, step: Step, input: HookInput): Rule[] {
+async function findNamed({ rules, project }: Rulebook, step: Step, input: HookInput): Promise<Rule[]> {
   const key = ({ command: 'commands', edit: 'paths', failure: 'errors' } as const)[step.kind];
   const stepsOf = ({ when }: Rule): string[] => (when === 'always' ? [] : (when[key] ?? []));
   const possible = rules.filter((rule) => stepsOf(rule).length > 0);
@@ -58,7 +58,8 @@ function findNamed({ rules, project }: Rulebook, step: Step, input: HookInput): 
     const files = step.paths.flatMap((path) => placeInProject(project, resolve(input.project ?? project.root, path)));
     return possible.filter((rule) => files.some((file) => holdsPath(stepsOf(rule), file)));
   }
-  const isMet = step.kind === 'command' ? testCommands(step.command) : testOutput(step.output);
+  const isMet =
+    step.kind === 'command' ? await testCommands(step.command, possible.flatMap(stepsOf)) : testOutput(step.output);
   return possible.filter((rule) => stepsOf(rule).some(isMet));
 }
 
@@ -71,7 +72,7 @@ function placeInProject(project: Project, path: string): string[] {
 
 /** The lines of the `always` rules, for the brief. After a compaction, the other rules become due again. */
 export async function startSession(options: RecallOptions, input?: HookInput): Promise<string[]> {
-  const { rules, cacheFolders } = await openRulebook(options);
+  const { rules, cacheFolders } = await openRulebook(options, { looksAgain: true });
   if (input) {
     const given = new Given(cacheFolders, input);
     if (isCompaction(input) || input.fields.source === 'clear') given.forget();

@@ -1,8 +1,7 @@
 import type { Readable } from 'node:stream';
 import { AGENTS } from '../agents/all.ts';
-import { systemCodeOf } from '../contract/errors.ts';
+import { isSystemError, systemCodeOf } from '../contract/errors.ts';
 import type { Variables } from '../project/environment.ts';
-import { isSystemError } from '../readers/files.ts';
 import { asString, type Fields, parseFields } from '../readers/jsonl/fields.ts';
 
 /** What an agent tells a hook, under one name for all agents. */

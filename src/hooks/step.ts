@@ -40,7 +40,7 @@ function readFailure(command: string, result: unknown, fields: Fields): Failure 
   // A pipe hides an exit code, so the lines of the output count too.
   const isLook = onlyLooks(command);
   const isCertain = extractFailures({ text: output, hasFailed: hasFailed ?? false, onlyLooks: isLook }).length > 0;
-  const isPossible = hasFailed === undefined && !isLook;
+  const isPossible = hasFailed === undefined && !isLook && output.trim() !== '';
   return isCertain || isPossible ? { kind: 'failure', command, output, isCertain } : undefined;
 }
 

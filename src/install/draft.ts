@@ -17,9 +17,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import { isAbsent, messageOf, RecallError } from '../contract/errors.ts';
+import { isAbsent, isSystemError, messageOf, RecallError } from '../contract/errors.ts';
 import { ifReadable, realPath } from '../project/paths.ts';
-import { isSystemError } from '../readers/files.ts';
 
 /** One file as it is and as it will be. `undefined` is no file. */
 export interface Revision {

@@ -6,7 +6,7 @@ import type { Environment } from '../project/environment.ts';
 import { quietList, quietStat } from '../project/paths.ts';
 import { findProgram, type Project } from '../project/project.ts';
 import type { Settings } from '../project/settings.ts';
-import { stampOf } from '../readers/files.ts';
+import { stampOf } from '../readers/stamps.ts';
 import type { Stray, Strays } from '../sources/source.ts';
 import { shortHash } from '../text/hash.ts';
 import { FolderMap, isLeftover } from './folder-map.ts';

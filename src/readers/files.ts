@@ -1,28 +1,15 @@
 import { closeSync, type Dirent, fstatSync, openSync, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
-import { isAbsent, messageOf, RecallError } from '../contract/errors.ts';
+import { isAbsent, isSystemError, messageOf, RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { SourceName } from '../contract/memory.ts';
 import { ifReadable, quietStat } from '../project/paths.ts';
 import type { Scan } from '../sources/source.ts';
 import { decodeText } from '../text/decode.ts';
 import { shortHash } from '../text/hash.ts';
-
-const CLOCK_TICK_MS = 20;
-const COARSE_CLOCK_TICK_MS = 2000;
+import { stampOf } from './stamps.ts';
 
 /** The id of a memory whose store gives it none. `parts` must not change when other memories do. */
 export const makeId = (source: SourceName, ...parts: (string | number)[]): string => `${source}-${shortHash(...parts)}`;
-
-/**
- * A value that changes with a file. The change time catches edits that keep the size and the modification time.
- * A file changed within the clock's last tick could change again unseen, so its stamp matches no other.
- */
-export function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): string {
-  const tick = ctimeMs % 1000 === 0 ? COARSE_CLOCK_TICK_MS : CLOCK_TICK_MS;
-  const unsettled = Math.abs(Date.now() - ctimeMs) < tick ? `:${Math.random()}` : '';
-  // Whole microseconds: integers turn into text much faster than fractions do.
-  return `${size}:${Math.round(ctimeMs * 1000)}:${Math.round(ctimeMs - mtimeMs)}:${ino}${unsettled}`;
-}
 
 /** A folder's entries by name. An absent folder has none; one that cannot be listed is reported as well. */
 export function listFolder(scan: Pick<Scan, 'fail'>, folder: string): Dirent[] {
@@ -82,8 +69,6 @@ export function withFile<T>(path: string, use: (file: number, stats: Stats) => T
     closeSync(file);
   }
 }
-
-export const isSystemError = (error: unknown): boolean => error instanceof Error && 'syscall' in error;
 
 /**
  * The value in a JSON file that a program wrote, or nothing if the file is empty or gone. It throws if the file is

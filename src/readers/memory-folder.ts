@@ -7,11 +7,12 @@ import type { Entry, Scan } from '../sources/source.ts';
 import { plural } from '../text/display.ts';
 import { shortHash } from '../text/hash.ts';
 import { decodeLink, normalizeType } from '../text/spelling.ts';
-import { makeId, stampOf } from './files.ts';
+import { makeId } from './files.ts';
 import { asArray, asFields, asString, asTime, type Fields } from './jsonl/fields.ts';
 import type { Document } from './markdown/document.ts';
 import { markdownUnit, readText } from './markdown/unit.ts';
 import { findMarkdown, type MarkdownFile } from './markdown/walk.ts';
+import { stampOf } from './stamps.ts';
 
 export interface MemoryFolder {
   path: string;

@@ -8,8 +8,8 @@ import { isVendored, type Project } from '../project/project.ts';
 import { type Repository, readGitConfig, requireGitFolder } from '../project/repository.ts';
 import type { Scan, Source } from '../sources/source.ts';
 import { shortHash } from '../text/hash.ts';
-import { stampOf } from './files.ts';
 import type { Reporter } from './markdown/walk.ts';
+import { stampPaths } from './stamps.ts';
 
 /** What is needed to find files in a repository. A `Scan` is one. */
 export type FileSearch = Reporter & Pick<Scan, 'project' | 'environment' | 'cachedAsync' | 'keep'>;
@@ -60,13 +60,6 @@ export async function findRepositoryFiles(scan: FileSearch, key: string, matches
     return nearby;
   }
 }
-
-/** Differs whenever one of these files or folders has changed. It is empty if none is there. */
-export const stampPaths = (paths: string[]): string =>
-  paths
-    .flatMap((path) => quietStat(path) ?? [])
-    .map(stampOf)
-    .join();
 
 async function listTracked(git: Git, matches: PathTest): Promise<string[]> {
   // A file that has a conflict is listed once for each side.

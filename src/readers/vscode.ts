@@ -6,9 +6,10 @@ import { systemCodeOf } from '../contract/errors.ts';
 import { configHome, type Environment } from '../project/environment.ts';
 import { ifReadable, quietStat } from '../project/paths.ts';
 import type { Scan } from '../sources/source.ts';
-import { namesIn, quietJsonFile, readCached, stampOf } from './files.ts';
+import { namesIn, quietJsonFile, readCached } from './files.ts';
 import { asArray, asFields, asString } from './jsonl/fields.ts';
 import { readText } from './markdown/unit.ts';
+import { stampOf } from './stamps.ts';
 
 const EDITIONS = ['Code', 'Code - Insiders', 'Code - OSS', 'VSCodium'];
 const SERVERS = ['.vscode-server', '.vscode-server-insiders'];

@@ -127,10 +127,10 @@ const toRemembered = (stored: StoredNote, duplicate: boolean, warnings: Warning[
   ...(warnings.length > 0 && { warnings }),
 });
 
-function chooseFolder(whose: Whose, { project, environment }: FileSearch, formerPaths: Move[]): string {
+function chooseFolder(whose: Whose, search: FileSearch, formerPaths: Move[]): string {
+  const { project, environment } = search;
   if (whose === 'global') return globalNotesFolder(environment);
-  if (whose === 'private')
-    return findPrivateFolders(project, environment, formerPaths)[0] ?? namePrivateFolder(project, environment);
+  if (whose === 'private') return findPrivateFolders(search, formerPaths)[0] ?? namePrivateFolder(project, environment);
   const { root } = project;
   const [folder = join(root, NOTES_FOLDER)] = findInAnyCase(root, [NOTES_FOLDER]);
   if (isWithin(root, realPath(folder))) return folder;

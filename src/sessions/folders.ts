@@ -2,7 +2,8 @@
 import type { Stats } from 'node:fs';
 import { join, sep } from 'node:path';
 import { quietStat } from '../project/paths.ts';
-import { namesIn, stampOf, statFile } from '../readers/files.ts';
+import { namesIn, statFile } from '../readers/files.ts';
+import { stampOf } from '../readers/stamps.ts';
 import type { Scan } from '../sources/source.ts';
 import type { FoundSession, SessionStore } from './store.ts';
 

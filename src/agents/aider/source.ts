@@ -1,9 +1,9 @@
 import { dirname, isAbsolute, join } from 'node:path';
 import { realPath } from '../../project/paths.ts';
 import { rootAround } from '../../project/project.ts';
-import { stampOf } from '../../readers/files.ts';
 import { readText } from '../../readers/markdown/unit.ts';
 import { findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
+import { stampOf } from '../../readers/stamps.ts';
 import { SessionStore } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';
 import { readHistory } from './history.ts';

@@ -1,9 +1,10 @@
 // Claude Code deletes old transcripts, but keeps every typed prompt of every project in `history.jsonl`.
-import { makeId, stampOf, statFile, withFile } from '../../readers/files.ts';
+import { makeId, statFile, withFile } from '../../readers/files.ts';
 import { plainChunks } from '../../readers/jsonl/chunks.ts';
 import { canResume, type FileVersion, fileVersion } from '../../readers/jsonl/cursor.ts';
 import { asString, asTime, parseFields } from '../../readers/jsonl/fields.ts';
 import { type LineBoundary, LineSplitter } from '../../readers/jsonl/lines.ts';
+import { stampOf } from '../../readers/stamps.ts';
 import type { SessionEvent } from '../../sessions/events.ts';
 import { unknownFormatWarning } from '../../sessions/format-check.ts';
 import { readSession } from '../../sessions/session.ts';

@@ -1,8 +1,9 @@
 import { join, resolve, sep } from 'node:path';
 import { expandHome } from '../../project/environment.ts';
 import { ifReadable, quietStat } from '../../project/paths.ts';
-import { isPresent, namesIn, quietJsonFile, readCached, readJsonFile, stampOf, statFile } from '../../readers/files.ts';
+import { isPresent, namesIn, quietJsonFile, readCached, readJsonFile, statFile } from '../../readers/files.ts';
 import { asArray, asFields, asString, asTime, extractProse } from '../../readers/jsonl/fields.ts';
+import { stampOf } from '../../readers/stamps.ts';
 import type { Header } from '../../sessions/folders.ts';
 import { SessionStore } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';

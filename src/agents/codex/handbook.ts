@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { stampOf } from '../../readers/files.ts';
 import { markdownUnit, readText } from '../../readers/markdown/unit.ts';
 import { findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
+import { stampOf } from '../../readers/stamps.ts';
 import type { Wanted } from '../../sessions/store.ts';
 import type { Entry, Scan } from '../../sources/source.ts';
 import { shortHash } from '../../text/hash.ts';

@@ -1,9 +1,10 @@
 import { basename, dirname, join } from 'node:path';
 import { quietStat } from '../../project/paths.ts';
-import { makeId, stampOf } from '../../readers/files.ts';
+import { makeId } from '../../readers/files.ts';
 import { asString, asTime } from '../../readers/jsonl/fields.ts';
 import { markdownUnit, readText } from '../../readers/markdown/unit.ts';
 import { findFile, findMarkdown, type MarkdownFile } from '../../readers/markdown/walk.ts';
+import { stampOf } from '../../readers/stamps.ts';
 import { withoutReport } from '../../sessions/earlier-recalls.ts';
 import type { Wanted } from '../../sessions/store.ts';
 import type { Entry, Scan } from '../../sources/source.ts';

@@ -1,10 +1,11 @@
 import { sep } from 'node:path';
 import { quietStat } from '../../project/paths.ts';
 import { plainRemote } from '../../project/remotes.ts';
-import { namesIn, stampOf } from '../../readers/files.ts';
+import { namesIn } from '../../readers/files.ts';
 import { elementText } from '../../readers/jsonl/elements.ts';
 import { asFields, asString, asTime, extractTexts, type Fields } from '../../readers/jsonl/fields.ts';
 import { pickFromHead } from '../../readers/jsonl/lines.ts';
+import { stampOf } from '../../readers/stamps.ts';
 import { isRecallWorker } from '../../sessions/earlier-recalls.ts';
 import { findLog, type Header } from '../../sessions/folders.ts';
 import type { FoundSession, SessionStore } from '../../sessions/store.ts';

@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { basename, sep } from 'node:path';
 import { ifReadable, quietList, quietStat } from '../../project/paths.ts';
-import { makeId, namesIn, stampOf, statFile } from '../../readers/files.ts';
+import { makeId, namesIn, statFile } from '../../readers/files.ts';
 import { asFields, asString, asTime, type Fields } from '../../readers/jsonl/fields.ts';
 import { pickFromHead } from '../../readers/jsonl/lines.ts';
 import { readText } from '../../readers/markdown/unit.ts';
+import { stampOf } from '../../readers/stamps.ts';
 import type { Header } from '../../sessions/folders.ts';
 import { readSession } from '../../sessions/session.ts';
 import { type FoundSession, LONGEST_WAIT_MS, SessionStore } from '../../sessions/store.ts';

@@ -1,6 +1,7 @@
 import { join, sep } from 'node:path';
-import { isPresent, namesIn, stampOf, statFile } from '../../readers/files.ts';
+import { isPresent, namesIn, statFile } from '../../readers/files.ts';
 import { addMemories } from '../../readers/memory-folder.ts';
+import { stampOf } from '../../readers/stamps.ts';
 import { findWorkspaces, vscodeUserFolders } from '../../readers/vscode.ts';
 import { liveJsonFiles } from '../../sessions/folders.ts';
 import { readReplayed } from '../../sessions/log.ts';

@@ -1,9 +1,10 @@
 import { basename, isAbsolute, join, resolve } from 'node:path';
 import { quietStat, realPath } from '../../project/paths.ts';
-import { makeId, namesIn, stampOf, statFile } from '../../readers/files.ts';
+import { makeId, namesIn, statFile } from '../../readers/files.ts';
 import { asArray, asString, asTime } from '../../readers/jsonl/fields.ts';
 import { pickFromHead } from '../../readers/jsonl/lines.ts';
 import { type Format, jsonlUnit } from '../../readers/jsonl/read.ts';
+import { stampOf } from '../../readers/stamps.ts';
 import { findLog, type Header, namedBy, openFolders, placeSessions } from '../../sessions/folders.ts';
 import { type FoundSession, SessionStore } from '../../sessions/store.ts';
 import type { Entry, Scan } from '../../sources/source.ts';

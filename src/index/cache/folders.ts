@@ -1,9 +1,8 @@
 import { lstatSync, mkdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { systemCodeOf } from '../../contract/errors.ts';
+import { isSystemError, systemCodeOf } from '../../contract/errors.ts';
 import { type Environment, tempHome, usualCacheFolder } from '../../project/environment.ts';
 import type { Project } from '../../project/project.ts';
-import { isSystemError } from '../../readers/files.ts';
 import { shortHash } from '../../text/hash.ts';
 
 /** A place for one project's cache. */

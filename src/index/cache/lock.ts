@@ -1,7 +1,6 @@
 import { readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { systemCodeOf } from '../../contract/errors.ts';
-import { isSystemError } from '../../readers/files.ts';
+import { isSystemError, systemCodeOf } from '../../contract/errors.ts';
 import { ifPossible, retryWhileBusy } from './folders.ts';
 
 /** Lets one call index while the others wait for its work. It only saves effort: two writers do no harm. */

@@ -1,8 +1,7 @@
 import { closeSync, openSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf } from '../../contract/errors.ts';
+import { isSystemError, messageOf } from '../../contract/errors.ts';
 import type { Warning } from '../../contract/memory.ts';
-import { isSystemError } from '../../readers/files.ts';
 import { type Bytes, bytesInFile, bytesInMemory, Segment } from '../segment/reader.ts';
 import { type CacheFolder, ifPossible } from './folders.ts';
 import { type Lock, takeLock } from './lock.ts';

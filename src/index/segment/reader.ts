@@ -1,7 +1,6 @@
 import { closeSync, fstatSync, readSync } from 'node:fs';
 import { inflateSync } from 'node:zlib';
-import { systemCodeOf } from '../../contract/errors.ts';
-import { isSystemError } from '../../readers/files.ts';
+import { isSystemError, systemCodeOf } from '../../contract/errors.ts';
 import { checksum } from '../../text/checksum.ts';
 import { KEY_END, LONG_WORD_KEY } from '../keys.ts';
 import type { Row, Stored } from '../row.ts';

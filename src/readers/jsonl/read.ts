@@ -1,7 +1,6 @@
 import { closeSync, fstatSync, openSync } from 'node:fs';
-import { isAbsent, messageOf, RecallError } from '../../contract/errors.ts';
+import { isAbsent, isSystemError, messageOf, RecallError } from '../../contract/errors.ts';
 import type { Batch, Unit } from '../../sources/source.ts';
-import { isSystemError } from '../files.ts';
 import type { Stop } from './chunks.ts';
 import { type Checkpoint, type Cursor, canResume, type FileVersion, fileVersion } from './cursor.ts';
 import { type Fields, parseFields } from './fields.ts';

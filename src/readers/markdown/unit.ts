@@ -5,7 +5,7 @@ import type { Warning } from '../../contract/memory.ts';
 import type { Batch, Entry, Unit } from '../../sources/source.ts';
 import { decodeText, isUnicode, NOT_UNICODE } from '../../text/decode.ts';
 import { withLineFeeds } from '../../text/lines.ts';
-import { stampOf } from '../files.ts';
+import { stampOf } from '../stamps.ts';
 import type { Document } from './document.ts';
 
 /** Reports a fault in the file that is being read. The caller adds the file's name. */

@@ -8,7 +8,10 @@ import { listFolder, statFile } from '../files.ts';
 import { isMarkdown } from './formats.ts';
 
 /** Is told where a search looked, and what it could not read. A `Scan` is one. */
-export type Reporter = Pick<Scan, 'looked' | 'warn' | 'fail'>;
+export interface Reporter extends Pick<Scan, 'looked' | 'warn' | 'fail'> {
+  /** Told of each file and folder before it is looked at, so that a later change can be seen. */
+  opening?(path: string): void;
+}
 
 export interface MarkdownFile {
   path: string;
@@ -58,6 +61,7 @@ export function findFile(scan: Reporter, path: string, options: WalkOptions = {}
 function enterFolder(walk: Walk, folder: string, real: string, depth: number): void {
   if (walk.folders.has(real)) return;
   walk.folders.add(real);
+  walk.scan.opening?.(folder);
   if (depth > LIMITS.folderDepth) {
     skip(walk.scan, folder, `it is more than ${LIMITS.folderDepth} folders deep. Move its notes higher up`);
     return;
@@ -78,6 +82,7 @@ function visit(walk: Walk, entry: Dirent, path: string, real: string, depth: num
   } else if (!walk.accepts(entry.name)) {
     walk.onOtherFile?.(path);
   } else if (!walk.files.has(real)) {
+    walk.scan.opening?.(path);
     const stats = statFile(walk.scan, path);
     if (stats) walk.files.set(real, { path, real, stats });
   }
@@ -101,6 +106,7 @@ function enterLink(walk: Walk, path: string, depth: number, top: string): void {
 
 // What a path leads to, unless that is nothing or is out of bounds.
 function follow(scan: Reporter, path: string, { confinedTo }: WalkOptions): MarkdownFile | undefined {
+  scan.opening?.(path);
   let isThere = false;
   try {
     isThere = lstatSync(path, { throwIfNoEntry: false }) !== undefined;

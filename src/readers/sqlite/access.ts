@@ -2,9 +2,10 @@
 import { accessSync, constants, existsSync, fstatSync, type Stats, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { isSystemError } from '../../contract/errors.ts';
 import type { Environment } from '../../project/environment.ts';
 import { ifReadable, quietList } from '../../project/paths.ts';
-import { isSystemError, withFile } from '../files.ts';
+import { withFile } from '../files.ts';
 import { readAt } from '../jsonl/chunks.ts';
 import { privateCopy } from './copy.ts';
 

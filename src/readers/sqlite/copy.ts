@@ -1,8 +1,7 @@
 import { constants, copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf, RecallError } from '../../contract/errors.ts';
+import { isSystemError, messageOf, RecallError } from '../../contract/errors.ts';
 import { type Environment, tempHome } from '../../project/environment.ts';
-import { isSystemError } from '../files.ts';
 
 /** The queries of one call share a copy; a server does not keep it between calls. */
 const IDLE_MS = 10_000;

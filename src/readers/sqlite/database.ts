@@ -1,8 +1,9 @@
 import { quietStat, realPath } from '../../project/paths.ts';
 import type { Scan } from '../../sources/source.ts';
 import { shortHash } from '../../text/hash.ts';
-import { stampOf, statFile } from '../files.ts';
+import { statFile } from '../files.ts';
 import { asArray } from '../jsonl/fields.ts';
+import { stampOf } from '../stamps.ts';
 import { isOpenHere, readStart } from './access.ts';
 import { databaseError, query } from './query.ts';
 import { asText, literals, type SqlRow } from './sql.ts';

@@ -1,14 +1,13 @@
 // Notices for the files that a memory cites, and that have changed or gone since.
 import { lstatSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
-import { isAbsent, RecallError } from '../../contract/errors.ts';
+import { isAbsent, isSystemError, RecallError } from '../../contract/errors.ts';
 import type { Memory, Notice } from '../../contract/memory.ts';
 import type { Context } from '../../memory/discover.ts';
 import { Git, type GitArguments } from '../../project/git.ts';
 import { isInside, relativePath } from '../../project/paths.ts';
 import type { Project } from '../../project/project.ts';
 import { readPointer } from '../../project/repository.ts';
-import { isSystemError } from '../../readers/files.ts';
 import { localDay } from '../../text/display.ts';
 import { latestMoment } from '../moment.ts';
 import { projectPath } from '../paths.ts';

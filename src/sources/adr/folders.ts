@@ -3,12 +3,12 @@ import { basename, dirname, join, resolve, sep } from 'node:path';
 import { messageOf } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import { isInside, realPath } from '../../project/paths.ts';
-import { stampOf } from '../../readers/files.ts';
 import { detectFormat } from '../../readers/markdown/formats.ts';
 import { findInAnyCase, findPackagePlaces } from '../../readers/markdown/places.ts';
 import { readText } from '../../readers/markdown/unit.ts';
 import { findFile, type MarkdownFile, skip } from '../../readers/markdown/walk.ts';
 import type { FileSearch } from '../../readers/repository-files.ts';
+import { stampOf } from '../../readers/stamps.ts';
 import { parseData } from '../../text/parse-data.ts';
 
 const USUAL_FOLDERS = [

@@ -3,7 +3,7 @@ import type { Git } from '../../project/git.ts';
 import { quietList } from '../../project/paths.ts';
 import { type Repository, readGitFile } from '../../project/repository.ts';
 import { asString, asTime, parseFields } from '../../readers/jsonl/fields.ts';
-import { stampPaths } from '../../readers/repository-files.ts';
+import { stampPaths } from '../../readers/stamps.ts';
 import { shortHash } from '../../text/hash.ts';
 import { findMissing, listTrees, measureBlobs, readBlobs } from './objects.ts';
 

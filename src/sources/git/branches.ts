@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Git } from '../../project/git.ts';
 import type { Repository } from '../../project/repository.ts';
 import { listFolder } from '../../readers/files.ts';
-import { stampPaths } from '../../readers/repository-files.ts';
+import { stampPaths } from '../../readers/stamps.ts';
 import type { Scan } from '../source.ts';
 import { type Clone, type Commit, listCommits, readCommits } from './commits.ts';
 import { type Copies, findCopies } from './copies.ts';

@@ -9,6 +9,7 @@ import { isOtherProject, ownRemotes } from '../../project/remotes.ts';
 import { readGitFile } from '../../project/repository.ts';
 import { quietJsonFile } from '../../readers/files.ts';
 import { asArray, asFields, asString } from '../../readers/jsonl/fields.ts';
+import type { FileSearch } from '../../readers/repository-files.ts';
 import { shortHash } from '../../text/hash.ts';
 
 const RECORD = 'project.json';
@@ -26,14 +27,16 @@ interface Owner {
 const privateHome = (environment: Environment): string => join(dataHome(environment), 'memory-recall', 'projects');
 
 /** The project's folders of private notes. It has several only if notes were saved in two copies of it. */
-export function findPrivateFolders(project: Project, environment: Environment, formerPaths: Move[]): string[] {
+export function findPrivateFolders({ project, environment, opening }: FileSearch, formerPaths: Move[]): string[] {
   const home = privateHome(environment);
+  opening?.(home);
   const folders = quietList(home).map((name) => join(home, name));
   if (folders.length === 0) return [];
   const own = describeOwner(project);
   const hasMovedHere = (path: string): boolean =>
     formerPaths.some(({ from, to }) => path.startsWith(from) && realPath(to + path.slice(from.length)) === own.path);
   return folders.filter((folder) => {
+    opening?.(join(folder, RECORD));
     const owner = readOwner(folder);
     return isSameProject(owner, own) || hasMovedHere(owner.path);
   });

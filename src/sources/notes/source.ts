@@ -3,7 +3,7 @@ import { basename, dirname, sep } from 'node:path';
 import { globalNotesFolder } from '../../project/environment.ts';
 import { isInside, realPath, relativePath } from '../../project/paths.ts';
 import type { Settings } from '../../project/settings.ts';
-import { makeId, stampOf } from '../../readers/files.ts';
+import { makeId } from '../../readers/files.ts';
 import { asFields } from '../../readers/jsonl/fields.ts';
 import { dateInName } from '../../readers/markdown/dates.ts';
 import type { Document } from '../../readers/markdown/document.ts';
@@ -13,6 +13,7 @@ import { storedSuccession, tidySuccession } from '../../readers/markdown/success
 import { markdownUnit, type Warn } from '../../readers/markdown/unit.ts';
 import type { MarkdownFile } from '../../readers/markdown/walk.ts';
 import type { FileSearch } from '../../readers/repository-files.ts';
+import { stampOf } from '../../readers/stamps.ts';
 import { normalizeType } from '../../text/spelling.ts';
 import type { Entry, Source, Unit } from '../source.ts';
 import { findPrivateFolders } from './private.ts';
@@ -96,8 +97,8 @@ function warnOfMissingPath(scan: FileSearch, path: string): void {
   scan.warn({ code: 'setting_ignored', message, path });
 }
 
-function listLocations({ project, environment }: FileSearch, { paths, formerPaths }: PlaceSettings): NoteLocation[] {
-  const { root } = project;
+function listLocations(scan: FileSearch, { paths, formerPaths }: PlaceSettings): NoteLocation[] {
+  const { root } = scan.project;
   const shared = (path: string, confined = true): NoteLocation => ({ path, confined, whose: 'repository', base: root });
   const own = (path: string, whose: Whose): NoteLocation => ({ path, confined: false, whose, base: path });
   const named = paths.map(({ path, confined }): NoteLocation => {
@@ -106,8 +107,8 @@ function listLocations({ project, environment }: FileSearch, { paths, formerPath
   });
   return [
     ...findInAnyCase(root, USUAL_PLACES).map((path) => shared(path)),
-    ...findPrivateFolders(project, environment, formerPaths).map((path) => own(path, 'private')),
-    own(globalNotesFolder(environment), 'global'),
+    ...findPrivateFolders(scan, formerPaths).map((path) => own(path, 'private')),
+    own(globalNotesFolder(scan.environment), 'global'),
     ...named,
   ];
 }

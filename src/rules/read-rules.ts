@@ -1,0 +1,81 @@
+// Finds the rules among a project's notes. Only a note that has changed is parsed again.
+import { dirname, join } from 'node:path';
+import { findExclusion } from '../exclusions/exclusions.ts';
+import type { CacheFolder } from '../index/cache/folders.ts';
+import type { CachedValue } from '../index/cache/manifest.ts';
+import { BUILD } from '../index/cache/privacy.ts';
+import { CachedValues, RecentValues } from '../index/cache/values.ts';
+import type { Environment } from '../project/environment.ts';
+import { isUnreadable } from '../project/paths.ts';
+import type { Project } from '../project/project.ts';
+import { listSettingsPaths, loadSettings, type Settings } from '../project/settings.ts';
+import { type FileSearch, quietSearch } from '../readers/repository-files.ts';
+import { stampPath } from '../readers/stamps.ts';
+import { listNotes, NOTES_FOLDER, type NoteUnit } from '../sources/notes/source.ts';
+import type { Entry, Unit } from '../sources/source.ts';
+import type { Rule, Snapshot } from './active.ts';
+import { withoutSuperseded } from './superseded.ts';
+
+/** What is cached of a note. Only a rule keeps its text. */
+type Digest = Pick<Entry, 'id' | 'type' | 'content' | 'time' | 'when' | 'evidence' | 'succession'>;
+
+const KEPT_MS = 30 * 86_400_000;
+/** Under the top of each worktree. */
+const SAVED = new RecentValues<Record<string, CachedValue>>('notes', KEPT_MS, (values) => values instanceof Object);
+
+/** The rules for a call from the folder `start`, and the stamp of each place that was looked at, from before it was read. */
+export async function readRules(
+  start: string,
+  project: Project,
+  environment: Environment,
+  folders: CacheFolder[],
+): Promise<Snapshot> {
+  const stamps: Snapshot['stamps'] = {};
+  function watch(path: string): void {
+    stamps[path] ??= stampPath(path);
+  }
+  for (const root of [project.root, project.mainRoot]) watch(join(root, NOTES_FOLDER));
+  listSettingsPaths(project, environment).forEach(watch);
+  const { settings } = await loadSettings(project, environment);
+  const isOff = settings.off.includes('notes') || [start, project.root].some((each) => findExclusion(settings, each));
+  if (isOff) return { rules: [], stamps };
+
+  const key = `${BUILD} ${project.root}`;
+  const saved = SAVED.find(folders, key) ?? {};
+  const values = new CachedValues((name) => saved[name]);
+  const cachedAsync = values.getAsync.bind(values);
+  const search = { ...quietSearch(project, environment), cachedAsync, opening: watch };
+  const rules = await findRules(search, settings);
+  const hasChanged = values.hasNew || values.used.size !== Object.keys(saved).length;
+  if (hasChanged) SAVED.save(folders, key, Object.fromEntries(values.used));
+  return { rules, stamps };
+}
+
+async function findRules(search: FileSearch, settings: Settings): Promise<Rule[]> {
+  const notes: (NoteUnit & { entry: Digest })[] = [];
+  for (const unit of await listNotes(search, settings)) {
+    const { path, stamp } = unit;
+    if (findExclusion(settings, dirname(path))) continue;
+    const entry = await search.cachedAsync(path, stamp, () => readDigest(unit));
+    if (entry && !settings.excludeTypes.includes(entry.type)) notes.push({ ...unit, entry });
+  }
+  const rules = withoutSuperseded(notes).flatMap(({ entry, whose }): Rule[] => {
+    const { id, content: text, when, evidence = [], time } = entry;
+    return when ? [{ id, text, when, evidence, time, whose }] : [];
+  });
+  const isShared = ({ whose }: Rule): number => Number(whose === 'repository');
+  return rules.sort((a, b) => isShared(a) - isShared(b) || (b.time ?? 0) - (a.time ?? 0));
+}
+
+// A file that cannot be read is for `doctor` and a recall to report.
+async function readDigest(unit: Unit): Promise<Digest | undefined> {
+  try {
+    for await (const { entries } of unit.read()) {
+      for (const { id, type, content, time, when, evidence, succession } of entries)
+        return { id, type, content: when ? content : '', time, when, evidence, succession };
+    }
+  } catch (error) {
+    if (!isUnreadable(error)) throw error;
+  }
+  return undefined;
+}
