@@ -19,5 +19,5 @@ export function measureHabits(folder: string, sets: RealSet[]): Figures {
     `${quoted.filter(Boolean).length} of ${quoted.length}`,
   ]);
   printTable([['Habits', 'Repeated rules quoted'], ...rows]);
-  return { habits: { quoted: percent(all) } };
+  return { habits: { quoted: percent(all, Boolean) } };
 }
