@@ -14,6 +14,7 @@ export const TIME_FLAGS: Flag[] = [
 /** A flag for each filter of a search. */
 export const FILTER_FLAGS: Flag[] = [
   ['--literal', 'the query is an exact substring, case and punctuation included'],
+  ['--error <output>', "in place of the query: a failure's output, to find what explained or ended it before"],
   ['--tag <tag>', 'has this tag (repeatable)', 'repeated'],
   ['--tags <tags>', 'has all of these tags (comma-separated)', 'list'],
   ['--any-tags <tags>', 'has at least one of these tags (comma-separated)', 'list'],

@@ -3,6 +3,7 @@ import type { RecallOptions } from '../project/environment.ts';
 import { batchSchema, checkSearch, searchSchema } from '../search/request.ts';
 import { answer, catchRecallError } from '../search/search.ts';
 import type { Answer, BatchData, Result, SearchData, SearchInput } from '../search/types.ts';
+import { queryFor } from '../sessions/symptoms.ts';
 import { oneLine } from '../text/display.ts';
 import { createSpotFinder, type Sought, type SpotFinder } from '../text/snippet.ts';
 import { stemOf } from '../text/stem.ts';
@@ -22,6 +23,7 @@ Any word may match, and there is no operator syntax. Examples:
   recall search --literal "postgres://host:5433"
   recall search --path src/jobs/ --since 30d
   recall search --session latest
+  recall search --error "listen tcp :8080: address already in use"
   recall search -- --no-verify
   echo '{"searches":[{"query":"cache"},{"query":"ci"}]}' | recall search --input -`;
 
@@ -80,7 +82,10 @@ export async function searchBatch(input: { searches: SearchInput[] }, options: R
   });
 }
 
-function findSoughtWords({ query = '', literal }: SearchInput, { respelled = {}, results }: Answer): Sought {
+function findSoughtWords(
+  { error = '', query = queryFor(error), literal }: SearchInput,
+  { respelled = {}, results }: Answer,
+): Sought {
   const words = [...tokenize(query).flatMap(({ word, parts }) => [word, ...parts]), ...Object.values(respelled).flat()];
   const telling = words.filter((word) => !isStopWord(word));
   const stems = new Set((telling.length ? telling : words).map(stemOf));
@@ -125,7 +130,10 @@ const searchText = (data: SearchData, input: SearchInput, style: Style): string 
 
 function batchText(data: BatchData, inputs: SearchInput[], style: Style): string {
   const groups = data.results.flatMap((entry) => {
-    const input = { query: inputs[entry.index]?.query ?? '', literal: inputs[entry.index]?.literal };
+    const input = {
+      query: inputs[entry.index]?.query ?? queryFor(inputs[entry.index]?.error ?? ''),
+      literal: inputs[entry.index]?.literal,
+    };
     const heading = style.bold(oneLine(`Search ${entry.index + 1}: ${input.query.slice(0, 200)}`));
     if (entry.ok) return [[heading], ...answerGroups(entry.data, input, style)];
     return [[heading, style.bad(oneLine(`${entry.error.code}: ${entry.error.message}`))]];

@@ -34,9 +34,12 @@ export async function cue(input: HookInput, options: RecallOptions): Promise<Cue
   }));
   const due = claims.flatMap(({ rule, claim }) => (claim === 'again' ? [] : rule));
   const lines = ruleLines(due, STEP_RULE_BYTES);
-  if (step.kind === 'failure') {
+  // A rule that names a failure says what to do about it already.
+  if (step.kind === 'failure' && claims.length === 0) {
     // Only here may a hook around tools open the index.
-    return { lines, holds: false };
+    const { remindAfterFailure } = await import('./earlier-failure.ts');
+    const reminder = await remindAfterFailure(step, input, options);
+    return reminder ? { lines: [reminder], holds: false } : NOTHING;
   }
   // Without a saved mark, the command would be held each time that it is tried.
   const holds =

@@ -9,27 +9,29 @@ import { type Bearing, bearingOf } from '../search/bearing.ts';
 import { withSearcher } from '../search/searcher.ts';
 import { Openings } from '../sessions/authorship.ts';
 import { plural } from '../text/display.ts';
+import { remindOfPaste } from './earlier-failure.ts';
 import { addWords, isFollowUp, NO_TOPIC, savedTopic, saveTopic, updateTopic } from './follow-up.ts';
 import type { HookInput } from './input.ts';
 
 /** How long a prompt may be held up by indexing. What is read is kept, and later calls go on from there. */
 const READING_MS = 250;
 
-/** The reminder for a prompt, if memory bears on it and it is not a follow-up. */
+/** The reminder for a prompt, if it holds a failure that was solved before, or memory bears on it and it is no follow-up. */
 export async function nudge(input: HookInput, options: RecallOptions): Promise<string | undefined> {
   const typed = typedPrompt(input);
   if (!typed) return undefined;
   const { session, transcript } = input;
   return withSearcher({ ...options, maxIndexingMs: READING_MS, hook: { session, transcript } }, async (searcher) => {
+    const ofFailure = remindOfPaste(searcher, typed, input);
     const openings = new Openings(searcher.corpus.units.map(({ record }) => record.sketch));
     const prompt = openings.withoutPreamble(typed).slice(0, LONGEST_PROMPT);
     const saved = session ? savedTopic(searcher.cacheFolders, session) : NO_TOPIC;
     const topic = addWords(saved, lastRecalledObjective(transcript));
-    const followsUp = isFollowUp(prompt, topic);
-    const bearing = followsUp ? undefined : await bearingOf(searcher, prompt);
-    if (session && (followsUp || bearing))
+    const followsUp = !ofFailure && isFollowUp(prompt, topic);
+    const bearing = ofFailure || followsUp ? undefined : await bearingOf(searcher, prompt);
+    if (session && (ofFailure || followsUp || bearing))
       saveTopic(searcher.cacheFolders, session, updateTopic(topic, prompt, !followsUp));
-    return bearing && reminderText(bearing);
+    return ofFailure ?? (bearing && reminderText(bearing));
   });
 }
 

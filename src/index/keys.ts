@@ -1,7 +1,10 @@
 // Beside its words, a row is indexed under keys: exact values by which other rows and filters find it.
+
+import { holdsFailure } from '../sessions/failure.ts';
+import { findSymptoms } from '../sessions/symptoms.ts';
 import type { MadeCommit } from '../sources/source.ts';
 import { shortHash } from '../text/hash.ts';
-import type { Stored } from './row.ts';
+import type { Row, Stored } from './row.ts';
 
 /** No word starts with this, so keys and words share one dictionary. */
 const MARK = '\x01';
@@ -17,6 +20,7 @@ export const hashKey = (hash: string): string => `${MARK}h${hash.slice(0, HASH_D
 /** A forge puts the pull request's number after the subject of the commit that it squashes. */
 export const subjectKey = (subject: string): string => `${MARK}s${shortHash(subject.replace(/ \(#\d+\)$/, ''))}`;
 export const pullRequestKey = (number: number): string => `${MARK}n${number}`;
+export const failureKey = (signature: string): string => `${MARK}e${signature}`;
 export const planKey = (plan: string): string => `${MARK}p${plan}`;
 
 /** Marks a row that has a word too long to be indexed whole. */
@@ -40,7 +44,15 @@ export function asCommit({ id, title = '', content }: Stored): MadeCommit {
   return { hash: id.slice(id.indexOf('-') + 1), subject: title, pullRequest: number ? { number } : undefined };
 }
 
-export function listKeys(stored: Stored, isCommit: boolean): string[] {
+export function listKeys({ facet: { kind, type }, stored, step }: Row): string[] {
+  const isFailure = kind === 'turn' && (type === 'error' || (type === 'user' && holdsFailure(stored.content)));
+  return [
+    ...(step === 0 ? listLinkKeys(stored, kind === 'commit') : []),
+    ...(isFailure ? findSymptoms(stored.content).map(({ signature }) => failureKey(signature)) : []),
+  ];
+}
+
+function listLinkKeys(stored: Stored, isCommit: boolean): string[] {
   const { files = [], renames = [], madeCommits = [], approvedPlan } = stored;
   return [
     ...files.map(fileKey),

@@ -23,7 +23,8 @@ export async function replay(
 ): Promise<Run[]> {
   const runs: Run[] = [];
   for (const [at, input] of [...explore, ...(validate ? [validate] : [])].entries()) {
-    const { query = '', ...filters } = input;
+    // A failure's output can be long, so only its start is repeated.
+    const { error = '', query = clip(error, ECHOED_CHARACTERS), ...filters } = input;
     const outcome = await catchRecallError(async () => {
       const search = checkSearch(input);
       return { search, ranked: await rank(searcher, search) };

@@ -2,7 +2,8 @@ import * as z from 'zod/mini';
 import { RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { KINDS, SCOPES } from '../contract/memory.ts';
-import { invalid, mapping, optionalNumber, quote, text, wholeNumber } from '../contract/validation.ts';
+import { invalid, mapping, optionalNumber, quote, requestTooLarge, text, wholeNumber } from '../contract/validation.ts';
+import { queryFor } from '../sessions/symptoms.ts';
 import { SOURCE_NAMES } from '../sources/names.ts';
 import { normalizeTag, normalizeType } from '../text/spelling.ts';
 import { parseMoment } from './moment.ts';
@@ -25,6 +26,7 @@ const moment = z.optional(z.union([z.string(), z.number()], { error: 'must be a 
 /** The keys and types of a search. A fault here fails the whole request; a bad value fails its search alone. */
 export const searchSchema = mapping({
   query: z.optional(text()),
+  error: z.optional(text()),
   literal: z.optional(z.boolean({ error: 'must be true or false' })),
   tags: texts,
   any_tags: texts,
@@ -68,6 +70,8 @@ export interface Filters {
 export interface Search {
   /** Empty if there is none. */
   query: string;
+  /** A failure's output, or empty. Its telling words are in `query`. */
+  error: string;
   literal: boolean;
   filters: Filters;
   perSession: number;
@@ -86,15 +90,18 @@ export function checkSearch(input: SearchInput): Search {
 
 /** Checks the values of a search that may have filters alone. */
 export function checkListing(input: SearchInput): Search {
-  const { query = '', literal = false, session, per_session: perSession, limit = DEFAULT_LIMIT } = input;
+  const { query = '', error = '', literal = false, session, per_session: perSession, limit = DEFAULT_LIMIT } = input;
   if (query.length > LIMITS.queryCharacters && [...query].length > LIMITS.queryCharacters) {
     const message = `The query is longer than the limit of ${LIMITS.queryCharacters} characters. Keep its key words.`;
     throw new RecallError('LIMIT_EXCEEDED', message, { limit: LIMITS.queryCharacters });
   }
   if (session?.trim() === '') throw invalid('session is blank. Give a session id or latest, or leave it out.');
+  if (error && literal) throw invalid('error finds a failure whatever its paths and numbers, so it takes no literal.');
+  if (error.length > LIMITS.requestBytes) throw requestTooLarge();
   const defaultCap = session ? Number.POSITIVE_INFINITY : WEIGHTS.perSession;
   return {
-    query: query.trim() ? query : '',
+    query: [query, queryFor(error)].filter((words) => words.trim()).join(' '),
+    error,
     literal,
     filters: checkFilters(input),
     perSession: perSession === undefined ? defaultCap : wholeNumber('per_session', perSession, 1),

@@ -5,6 +5,7 @@ import { findLineOrigin, type LineOrigin } from './line-origin.ts';
 import { memoryOf } from './memory-of.ts';
 import { rankOverview } from './overview.ts';
 import { wantedPath } from './paths.ts';
+import { liftAftermath } from './ranking/aftermath.ts';
 import { findMatches } from './ranking/matches.ts';
 import { pick, withSuccessors } from './ranking/pick.ts';
 import { shortlistFor, standingOf } from './ranking/standing.ts';
@@ -28,7 +29,8 @@ async function rankMatches(searcher: Searcher, search: Search, floor?: number): 
   const { corpus } = searcher;
   const first = await findMatches(searcher, search);
   const passes = createFilter(searcher, search.filters);
-  const matches = first.rescore?.(shortlistFor(searcher, search, first, passes)) ?? first;
+  const lifted = search.error ? liftAftermath(searcher, search, first) : undefined;
+  const matches = lifted ?? first.rescore?.(shortlistFor(searcher, search, first, passes)) ?? first;
   const standing = standingOf(corpus, { ...matches, floor: floor ?? matches.floor }, passes);
   // Tags and paths say what a memory is about, as words do, and a successor may say it differently.
   const mayFollow = (): RowTest =>

@@ -7,6 +7,8 @@ type OneOrMore = string | string[];
 /** One search, as a request spells it. Every key may be left out, but it needs `query`, `paths`, `session`, `since` or `until`. */
 export interface SearchInput {
   query?: string;
+  /** A failed command's output, in place of `query`. What explained or ended the same failure comes first. */
+  error?: string;
   /** The query is an exact substring, case and punctuation included. */
   literal?: boolean;
   /** Has every one of these tags. */

@@ -83,6 +83,42 @@ export const WEIGHTS = {
   rowsPastList: 10,
 };
 
+/** In a search by `error`: how closely a row is tied to an earlier failure, from 0 to 1, and what that counts for. */
+export const AFTERMATH = {
+  /** The first message after a failure has 1, and each further one this share of the one before. */
+  nextMessage: 0.85,
+  /** The command that ended it, with the remarks on either side. */
+  ending: 0.7,
+  /** The reply that closes its exchange, and the commits made there. The same goes for the exchange where it ended. */
+  outcome: 0.7,
+  least: 0.15,
+
+  // Factors: for a test's verdict, since one test fails for many reasons; for a failure that the session met again,
+  // since what followed was no cure; and for a remark between steps that gives no reason.
+  ofTest: 0.7,
+  cameBack: 0.7,
+  remark: 0.6,
+  /** An error with another signature counts for this much of its share of the query, which must reach `leastShare`. */
+  otherSignature: 0.7,
+  leastShare: 0.4,
+
+  // What shared words count for without a tie, and a tie without them.
+  wordsAlone: 0.6,
+  tieAlone: 0.6,
+  /** The share of the query that a full tie stands for. */
+  shareOfTie: 0.5,
+  /** Shared words count in full from this share of the failure's own score. */
+  enoughWords: 0.5,
+  /** The words of a text that gives a reason count for more, and those of one longer than this many for less. */
+  explanation: 1.3,
+  longText: 100,
+  /** A factor for each better turn of the same session and role. */
+  sameVoice: 0.75,
+  // The likest earlier failure itself, and the others, as shares of the best score.
+  failure: 0.5,
+  otherFailure: 0.2,
+};
+
 /** The scores in a search by path alone. Among equal ones the newest comes first. */
 export const PATH_SCORES = {
   /** A saved memory that declares the path. */

@@ -177,6 +177,10 @@ export function splitExchanges(entries: Entry[]): Entry[][] {
 const resultId = (callId: string, earlier = 0): string =>
   callId.replace(/[^-]*$/, shortHash(callId, `result${earlier || ''}`));
 
+/** Whether an error turn came from a call's output. */
+export const isResultOf = (id: string, callId: string): boolean =>
+  Array.from({ length: MOST_FAILURES }, (_, earlier) => resultId(callId, earlier)).includes(id);
+
 /** The text of an `answer` turn: each question with what the person chose, or nothing if they chose nothing. */
 function describeAnswer(questions: Question[], { text, choices }: ToolResult): string {
   if (choices) return choices.flatMap(([id, chosen]) => describeChoice(questions, id, chosen)).join('\n\n');

@@ -11,6 +11,7 @@ const FAILURE_LINES = [
   /(?:panic|[Ff]atal(?: error)?|FATAL|[Ee]rror(?:\[\w+\]| [A-Z]+\d+)?|ERROR|Caused by):/,
   /\[?ERROR\]? /,
   /npm (?:ERR!|error) /,
+  /(?:time=\S{1,40} )?level=(?:error|fatal)\b/,
   /Traceback \(most recent call last\)|Exception in thread |Unhandled exception|Segmentation fault/,
   /[\w.$]{0,80}[a-z](?:Error|Exception)(?: \[\w+\])?: /,
   /thread '.{0,200} panicked at /,
@@ -42,6 +43,10 @@ export interface Output {
 
 /** One command gives at most this many errors: the first ones, and the last, which a traceback ends with. */
 export const MOST_FAILURES = 3;
+
+/** Whether a prompt holds pasted output of a failure, which may start in the middle of a line. */
+export const holdsFailure = (prompt: string): boolean =>
+  prompt.search(ANY_FAILURE) >= 0 || /(?:error|exception|fatal|panic): /i.test(prompt);
 
 /** The spans of a command's output that hold its failures, without those that the `known` spans hold already. */
 export function extractFailures({ text, hasFailed, onlyLooks }: Output, known: string[] = []): string[] {

@@ -42,9 +42,9 @@ export class SegmentWriter {
     this.vocabulary = vocabulary;
   }
 
-  add({ facet, stored, time, idHash, textHash, position, piece, step }: Row): void {
-    const keys = step === 0 ? listKeys(stored, facet.kind === 'commit') : [];
-    const length = this.vocabulary.add(stored.content, stored.label, keys);
+  add(row: Row): void {
+    const { facet, stored, time, idHash, textHash, position, piece, step } = row;
+    const length = this.vocabulary.add(stored.content, stored.label, listKeys(row));
     const cues = cuesOf(stored.content, ROLES[facet.role].isPersons === true);
     const { session, directory, branch, ...shared } = facet;
     const traits = this.traits.add(shared);
