@@ -10,6 +10,7 @@ import { exitWhenWritten, type FormatFlags, print, progressLine, successText } f
 import { collectCommaSeparated, collectRepeated, createProgram, runProgram, toNumber } from './program.ts';
 
 // The small program of `cue` borrows these: see tools/build.mjs.
+export { remindAfterFailure } from '../hooks/earlier-failure.ts';
 export { readRules } from '../rules/read-rules.ts';
 
 const EXAMPLES = `
