@@ -12,7 +12,8 @@ import type { Searcher } from '../search/searcher.ts';
 import { groupBySession, resolveSession, type SessionRows } from '../search/sessions.ts';
 import { withoutTwins } from '../search/twins.ts';
 import type { RowTest, SearchInput } from '../search/types.ts';
-import { localDay, oneLine } from '../text/display.ts';
+import { localDay, oneLine, plural } from '../text/display.ts';
+import { sliceWhole } from '../text/snippet.ts';
 import { type Command, withHealth } from './command.ts';
 import { FILTER_FLAGS, readSearch } from './filter-flags.ts';
 import { EVIDENCE_LINE, fenced, paragraphs, problemLines, type Style, wholeLines } from './format.ts';
@@ -20,6 +21,9 @@ import { asksForCommits } from './list.ts';
 import { findLeadingRow, type Session } from './sessions.ts';
 
 const DIGESTS = 5;
+/** The texts of the text form share this many characters, but none gets fewer than the least. */
+const TEXT_CHARACTERS = 9000;
+const LEAST_CHARACTERS = 600;
 
 /** What stands in for a session's summary, where `digest` has none to give. */
 export interface SessionOutline extends Pick<Session, 'source' | 'title' | 'updated_at'> {
@@ -113,23 +117,33 @@ function toOutline(searcher: Searcher, session: SessionRows): SessionOutline {
 }
 
 function digestText(data: DigestData, style: Style): string {
+  const texts = data.memories.length + 2 * data.outlines.length;
+  const size = Math.max(LEAST_CHARACTERS, Math.floor(TEXT_CHARACTERS / texts));
   return paragraphs(
     [data.hint ? oneLine(data.hint) : style.dim(EVIDENCE_LINE)],
-    ...data.memories.map((memory) => wholeLines(memory, style)),
-    ...data.outlines.map((outline) => outlineLines(outline, style)),
+    // The fenced text is the last of a memory's lines.
+    ...data.memories.map((memory) => [...wholeLines(memory, style).slice(0, -1), ...abridgedLines(memory, size)]),
+    ...data.outlines.map((outline) => outlineLines(outline, size, style)),
     problemLines(data, style),
   );
 }
 
-function outlineLines(
-  { session, source, title, updated_at: date, opening, closing }: SessionOutline,
-  style: Style,
-): string[] {
+function outlineLines(outline: SessionOutline, size: number, style: Style): string[] {
+  const { session, source, title, updated_at: date, opening, closing } = outline;
   return [
     style.bold(`## Session ${oneLine(session)}`),
     `Title: ${oneLine(title)}`,
     `About: ${source} session | ${date ? localDay(date) : 'undated'}`,
-    ...(opening ? [`It began (${oneLine(opening.id)}):`, fenced(opening.content)] : []),
-    ...(closing ? [`It ended (${oneLine(closing.id)}):`, fenced(closing.content)] : []),
+    ...(opening ? [`It began (${oneLine(opening.id)}):`, ...abridgedLines(opening, size)] : []),
+    ...(closing ? [`It ended (${oneLine(closing.id)}):`, ...abridgedLines(closing, size)] : []),
   ];
+}
+
+// A summary starts with what was asked, and ends with where the work stands. So a long one loses its middle.
+function abridgedLines({ id, content }: Memory, size: number): string[] {
+  if (content.length <= size) return [fenced(content)];
+  const start = sliceWhole(content, 0, size / 3).replace(/\s+\S*$/, '');
+  const end = sliceWhole(content, content.length - (size * 2) / 3, content.length).replace(/^\S*\s+/, '');
+  const missing = plural(content.length - start.length - end.length, 'character');
+  return [fenced(start), `Left out here: ${missing}. For all of it, use recall get ${oneLine(id)}.`, fenced(end)];
 }

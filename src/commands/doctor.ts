@@ -160,13 +160,19 @@ function doctorText(data: DoctorData, style: Style): string {
       },
       style,
     );
+  const hasNothingToTell = ({ source, status, places, advice }: StoreReport): boolean =>
+    status === 'absent' && places.every(isAbsent) && !advice.length && !problemsOf(source).length;
+  // Someone for whom nothing was found needs to see every place.
+  const absent = data.stores.some(({ count }) => count) ? data.stores.filter(hasNothingToTell) : [];
+  const others = data.stores.filter((store) => !absent.includes(store)).sort(faultsThenLargest);
   return paragraphs(
     [
       style.bold(`memory-recall ${data.version} on Node ${data.node}`),
       ...Object.entries(fields).flatMap(([name, value]) => (value ? `  ${name.padEnd(11)}${oneLine(value)}` : [])),
       ...problemsOf(undefined).map((line) => `  ${line}`),
     ],
-    ...data.stores.map((store) => storeLines(store, problemsOf(store.source), data, style)),
+    ...others.map((store) => storeLines(store, problemsOf(store.source), data, style)),
+    absentLines(absent, style),
     adoptedLines(data, style),
     vanishedLines(data, style),
     [
@@ -177,6 +183,18 @@ function doctorText(data: DoctorData, style: Style): string {
           : 'Everything that was found can be read.',
     ],
   );
+}
+
+const isAbsent = ({ status }: StoreReport['places'][number]): boolean => status === 'absent';
+const isFaulty = ({ status }: StoreReport): boolean => status === 'failed' || status === 'partial';
+
+const faultsThenLargest = (a: StoreReport, b: StoreReport): number =>
+  Number(isFaulty(b)) - Number(isFaulty(a)) || b.count - a.count;
+
+function absentLines(stores: StoreReport[], style: Style): string[] {
+  if (stores.length === 0) return [];
+  const names = stores.map(({ source }) => source).join(', ');
+  return [style.dim(`Nothing for this project: ${names}. "recall doctor --json" says where each was looked for.`)];
 }
 
 const MOST_VANISHED = 20;
@@ -220,9 +238,9 @@ function storeLines(
   }[status];
   const shown = ({ path, detail }: StoreReport['places'][number]): string =>
     oneLine(shortPath(path, data) + (detail ? ` (${detail})` : ''));
-  const absent = places.filter((place) => place.status === 'absent');
+  const absent = places.filter(isAbsent);
   const lines = [
-    ...places.filter((place) => place.status !== 'absent').map((place) => `${place.status.padEnd(10)}${shown(place)}`),
+    ...places.filter((place) => !isAbsent(place)).map((place) => `${place.status.padEnd(10)}${shown(place)}`),
     ...left_out.map((reason) => `left out  ${oneLine(reason)}`),
     ...advice.map((line) => `note      ${oneLine(line)}`),
     ...(absent.length ? [style.dim(`not there ${absent.map(shown).join(', ')}`)] : []),

@@ -1,7 +1,7 @@
 import type { CacheFolder } from '../index/cache/folders.ts';
 import { RecentValues } from '../index/cache/values.ts';
-import { wordsByStem } from '../search/bearing.ts';
 import { hashText } from '../text/hash.ts';
+import { isReply, wordsByStem } from '../text/routine-words.ts';
 
 /** What a session has been about since it was last reminded. */
 export interface Topic {
@@ -19,8 +19,6 @@ const NEW_SHARE = 0.7;
 /** Each reminder after the first buys this many more prompts of silence. By then the agent knows the skill. */
 const QUIET_PROMPTS = 3;
 const MOST_WORDS = 300;
-/** The words with which English answers or joins on to what was just said. */
-const REPLY_OPENING = /^(?:yes|yeah|yep|no|nope|not|sorry|but|and|or|also|so|then|what about)(?=[\s,.!:]|$)/i;
 
 const hashWords = (text: string): number[] => [...wordsByStem(text).keys()].map((stem) => hashText(stem) % 2 ** 16);
 
@@ -33,7 +31,7 @@ export const addWords = (topic: Topic, text: string): Topic => ({
 /** Whether a prompt goes on with what was recalled, or what the agent was reminded of. */
 export function isFollowUp(prompt: string, { words, reminders, promptsSinceReminder }: Topic): boolean {
   if (!words.length) return false;
-  if (REPLY_OPENING.test(prompt) || promptsSinceReminder < (reminders - 1) * QUIET_PROMPTS) return true;
+  if (isReply(prompt) || promptsSinceReminder < (reminders - 1) * QUIET_PROMPTS) return true;
   const own = hashWords(prompt);
   return own.filter((word) => !words.includes(word)).length < Math.max(FEWEST_NEW_WORDS, own.length * NEW_SHARE);
 }

@@ -1,4 +1,4 @@
-import { isRoutineStem } from '../text/routine-words.ts';
+import { isRoutineStem, subjectWords } from '../text/routine-words.ts';
 import { stemOf } from '../text/stem.ts';
 import { isStopWord } from '../text/stop-words.ts';
 import { tokenize } from '../text/tokens.ts';
@@ -17,11 +17,6 @@ export interface Bearing {
   commits: number;
 }
 
-/** The distinct stems of a text's words, without stop words, each with one word that has it. */
-export function wordsByStem(text: string): Map<string, string> {
-  return new Map(tokenize(text).flatMap(({ word }) => (isStopWord(word) ? [] : [[stemOf(word), word]])));
-}
-
 /** Whether a prompt asks no question and names nothing: its words are all in the dictionary, and none is part of a path or flag. */
 async function isPlainOrder(prompt: string): Promise<boolean> {
   if (/[?？؟`/_]|--|^(?:why|how|what|where|when|which|who)\b/i.test(prompt)) return false;
@@ -31,16 +26,11 @@ async function isPlainOrder(prompt: string): Promise<boolean> {
 
 /** Counts the best hits that hold a fair share of what a prompt is about. Gives nothing if there is none. */
 export async function bearingOf(searcher: Searcher, prompt: string): Promise<Bearing | undefined> {
-  const words = [...wordsByStem(prompt)]
-    .filter(([stem]) => !isRoutineStem(stem) && !/^\d{1,2}$/.test(stem))
-    .slice(0, NUDGE.mostWords);
+  const words = subjectWords(prompt).slice(0, NUDGE.mostWords);
   if (words.length < NUDGE.fewestWords) return undefined;
   // A long history holds any two or three everyday words somewhere. Only a saved memory can bear on so short an order.
   const onlySaved = words.length <= NUDGE.wordsOfShortOrder && (await isPlainOrder(prompt));
-  const facets = findBearingRows(
-    searcher,
-    words.map(([, word]) => word),
-  )
+  const facets = findBearingRows(searcher, words)
     .map((row) => searcher.corpus.facet(row))
     .filter(({ role }) => role === 'saved' || !onlySaved);
   if (!facets.length) return undefined;

@@ -9,7 +9,7 @@ import { hashText } from '../text/hash.ts';
 import { openingWords } from '../text/snippet.ts';
 import { landedCommits, linksOf } from './links.ts';
 import { supersededNotices } from './notices/succession.ts';
-import { sessionSubject } from './outline.ts';
+import { partSubject } from './outline.ts';
 import type { Searcher } from './searcher.ts';
 
 const REDACTED: Notice = { code: 'redacted', message: 'Text that looks like a credential is shown as [redacted].' };
@@ -54,7 +54,7 @@ export function memoryOf(searcher: Searcher, row: number, stored: Stored = searc
     id: idOfRow(corpus, row, stored),
     kind,
     type,
-    title: stored.title || sessionSubject(searcher, row) || openingWords(stored.content),
+    title: stored.title || partSubject(searcher, row) || openingWords(stored.content),
     content: stored.content,
     tags,
     importance: importance ?? null,

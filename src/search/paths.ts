@@ -39,6 +39,22 @@ export function wantedPath(written: string, project: Project): WantedPath {
   };
 }
 
+/** The `FILE:LINE` that a query asks about, if it names one line of one known file and is no pasted output. */
+export function lineNamedIn(
+  { corpus, project }: Searcher,
+  query: string,
+): { written: string; path: string } | undefined {
+  const named = query.split(/[\s`'"()]+/).flatMap((word) => {
+    const written = word.replace(/[,.?]$/, '');
+    const { path, line } = /(?::|#L)\d/.test(written) ? wantedPath(written, project) : {};
+    return path && line ? { written, path, line } : [];
+  });
+  const [only] = named;
+  if (!only || named.length > 1 || query.trim().includes('\n')) return undefined;
+  const files = findIndexedFiles(corpus, only.path).filter((file) => `/${file}`.endsWith(`/${only.path}`));
+  return files.length === 1 ? { written: only.written, path: `${files[0]}:${only.line}` } : undefined;
+}
+
 /** The rows that changed, declare or name one of these files or folders, with their scores before their roles' weights. */
 export function rowsAbout(searcher: Searcher, paths: string[], session: string | undefined): Map<number, number> {
   const { corpus, project } = searcher;

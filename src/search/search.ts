@@ -4,25 +4,48 @@ import { createFilter, suggestNextStep } from './filter.ts';
 import { findLineOrigin, type LineOrigin } from './line-origin.ts';
 import { memoryOf } from './memory-of.ts';
 import { rankOverview } from './overview.ts';
-import { wantedPath } from './paths.ts';
+import { wantedPath, lineNamedIn } from './paths.ts';
 import { liftAftermath } from './ranking/aftermath.ts';
 import { findMatches } from './ranking/matches.ts';
 import { pick, withSuccessors } from './ranking/pick.ts';
 import { shortlistFor, standingOf } from './ranking/standing.ts';
 import type { Search } from './request.ts';
 import type { Searcher } from './searcher.ts';
-import { resolveSession } from './sessions.ts';
+import { resolveSession, findLastWork } from './sessions.ts';
 import type { Answer, Hit, Ranked, RowTest } from './types.ts';
 import { RANKING_VERSION } from './weights.ts';
+import { subjectWords } from '../text/routine-words.ts';
+import { asksOnlyWhereWeWere } from './going-on.ts';
 
 const SNIPPET_CHARACTERS = 240;
 
 /** `floor`, if given, takes the place of the usual share of the best score under which a hit is dropped. */
 export async function rank(searcher: Searcher, asked: Search, floor?: number): Promise<Ranked> {
-  const { search, hint } = resolveSession(searcher, asked);
+  const { search, hint } = resolveSession(searcher, withLineAsPath(searcher, asked));
   if (hint) return { hits: [], sought: { words: new Map() }, advice: { missing_terms: [], hint } };
-  if (search.query || search.filters.paths.length) return rankMatches(searcher, search, floor);
-  return rankOverview(searcher, search);
+  if (!search.query && !search.filters.paths.length) return rankOverview(searcher, search);
+  const ranked = await rankMatches(searcher, search, floor);
+  return tellWhereWeWere(searcher, search, ranked) ?? ranked;
+}
+
+// A query that names a line and nothing else is a search by that path.
+function withLineAsPath(searcher: Searcher, search: Search): Search {
+  const { query, literal, filters } = search;
+  const line = literal || filters.paths.length ? undefined : lineNamedIn(searcher, query);
+  if (!line || subjectWords(query.replace(line.written, '')).length) return search;
+  return { ...search, query: '', filters: { ...filters, paths: [line.path] } };
+}
+
+// "Where did we leave off?" shares no word with its answer, unless someone saved a note under those words.
+function tellWhereWeWere(searcher: Searcher, search: Search, { hits }: Ranked): Ranked | undefined {
+  const { query, literal, filters } = search;
+  if (literal || filters.paths.length || !asksOnlyWhereWeWere(query)) return undefined;
+  const isSaved = ({ row, score }: Hit): boolean =>
+    searcher.corpus.facet(row).role === 'saved' && score.query_share >= 0.5;
+  const session = filters.session ?? findLastWork(searcher, filters).sessions[0]?.id;
+  if (!session || hits.some(isSaved)) return undefined;
+  const overview = rankOverview(searcher, { ...search, query: '', filters: { ...filters, session } });
+  return overview.hits.length ? overview : undefined;
 }
 
 async function rankMatches(searcher: Searcher, search: Search, floor?: number): Promise<Ranked> {
@@ -35,7 +58,8 @@ async function rankMatches(searcher: Searcher, search: Search, floor?: number): 
   // Tags and paths say what a memory is about, as words do, and a successor may say it differently.
   const mayFollow = (): RowTest =>
     createFilter(searcher, { ...search.filters, tags: [], any_tags: [], specific_tags: [], paths: [] });
-  const origins = await lineOrigins(searcher, search.filters.paths);
+  const named = search.literal ? undefined : lineNamedIn(searcher, search.query);
+  const origins = await lineOrigins(searcher, [...search.filters.paths, ...(named ? [named.path] : [])]);
   const leading = origins.flatMap(({ rows }) => rows).filter(origins.length ? mayFollow() : passes);
   const others = pick(searcher, standing, passes, search).filter(({ row }) => !leading.includes(row));
   const places = withSuccessors(

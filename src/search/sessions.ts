@@ -64,6 +64,11 @@ export function findSessions(searcher: Searcher, filters: Partial<Filters> = {})
 export const findAttendedSessions = (searcher: Searcher, filters: Partial<Filters> = {}): SessionRows[] =>
   findSessions(searcher, filters).filter(({ rows }) => !rows.some((row) => searcher.corpus.unit(row).isAutomated));
 
+/** The earlier sessions from which work can go on, newest first. */
+export function findLastWork(searcher: Searcher, filters: Partial<Filters> = {}): { sessions: SessionRows[] } {
+  return { sessions: findAttendedSessions(searcher, filters) };
+}
+
 /** The search with a whole id as its `session`. If that names no session or several, `hint` says so. */
 export function resolveSession(searcher: Searcher, search: Search): { search: Search; hint?: string } {
   const { filters } = search;

@@ -40,8 +40,7 @@ test('doctor says what became of each store, what was left out and why, and how 
   const { stdout } = box.call('recall', ['doctor', '--text'], options);
   for (const expected of [
     /found +\.memory \(2 /,
-    /not there .*docs\/adr/,
-    /~\/\.dsh\/sessions/,
+    /^Nothing for this project: adr, .*\bdsh\b.*--json/m,
     /exclude_types/,
     /personal: true/,
     /asking session/,
@@ -51,6 +50,12 @@ test('doctor says what became of each store, what was left out and why, and how 
     assert.match(stdout, expected);
   }
   assert.doesNotMatch(stdout, /left-handed/);
+  assert.deepEqual(stdout.match(/^[a-z-]+(?=: )/gm).slice(0, 2), ['opencode', 'notes']);
+  assert.doesNotMatch(stdout, /^dsh:/m);
+});
+
+test('doctor lists every place that it looked in if it found nothing', () => {
+  assert.match(textOf(scratch(), 'doctor'), /not there .*docs\/adr.*~\/\.dsh\/sessions/s);
 });
 
 test('doctor and brief still answer when no store can be read', () => {

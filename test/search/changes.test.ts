@@ -105,6 +105,19 @@ test('FILE:LINE puts first the commit that changed the line, and the exchange th
   for (const line of [1, 99]) assert.match((await ask({ paths: `src/queue.go:${line}` })).hint, /No commit has line/);
 });
 
+test('FILE:LINE as a query traces the line too, but not in pasted output or as a host and port', async () => {
+  const { found } = project();
+  const traced = await found({ paths: 'src/queue.go:5' });
+  for (const query of ['src/queue.go:5', 'queue.go:5', 'why was `queue.go:5` changed?'])
+    assert.deepEqual(await found({ query }), traced, query);
+  assert.deepEqual((await found({ query: 'a fault in queue.go:2' })).slice(0, 2), [
+    'Add the queue',
+    'I see no fault in src/queue.go.',
+  ]);
+  for (const query of ['queue.go:2: a fault', 'a fault\n  at queue.go:2', 'a fault on example.com:2'])
+    assert.equal((await found({ query }))[0], 'I see no fault in src/queue.go.', query);
+});
+
 test('a turn names the files of its exchange, and the commits that landed, by hash or by subject', async () => {
   const { box, ask } = project();
   const said = (subject) => [

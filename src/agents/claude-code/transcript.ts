@@ -18,6 +18,9 @@ interface State {
 type PartId = (part: number) => string;
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+// After a summary, Claude Code tells the model where the whole log is and to go on.
+const CLOSING =
+  /^(?:If you need specific details from before|(?:Please c|C)ontinue the conversation from where).*\n?/gm;
 const PREAMBLE = /^This session is being continued.*(?:below:|of the conversation\.)$/;
 const HEADLESS = /^(?:sdk|mcp)|action/;
 // What Claude Code writes around a plan that the person approved for a new session.
@@ -110,7 +113,9 @@ function describeCall({ name, input }: Fields): Tool | undefined {
 
 function userEvents(record: Fields, content: unknown, state: State, id: PartId): SessionEvent[] {
   if (record.isCompactSummary === true) {
-    return [{ type: 'summary', id: id(0), text: withoutPreamble(extractProse(content), PREAMBLE) }];
+    return [
+      { type: 'summary', id: id(0), text: withoutPreamble(extractProse(content), PREAMBLE).replace(CLOSING, '') },
+    ];
   }
   const events: SessionEvent[] = [];
   asArray(content).forEach((block, at) => {

@@ -48,7 +48,11 @@ function rangeOf({ text, start, end }: ParsedResult, now: Date): Range | undefin
   if (/\b(?:past|last \d+)\b/i.test(text)) return [start.date().getTime(), now.getTime()];
   if (unit) return calendarRange(start.date(), unit);
   const [first, last] = [start, end ?? start].map(ownRange);
-  return first && last && [first[0], last[1]];
+  if (!first || !last) return undefined;
+  // The parser takes the nearest such weekday, but memory holds only the past.
+  const isComing = first[0] > now.getTime() && !start.isCertain('day') && start.isCertain('weekday');
+  const shift = isComing && !/\bnext\b/i.test(text) ? 7 * DAY_MS : 0;
+  return [first[0] - shift, last[1] - shift];
 }
 
 function ownRange(components: ParsedResult['start']): Range | undefined {
