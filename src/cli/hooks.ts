@@ -1,5 +1,6 @@
 import { Option } from 'commander';
-import { briefForHook, NOT_INDEXED_YET } from '../commands/brief.ts';
+import { briefForHook, describeFault, NOT_INDEXED_YET } from '../commands/brief.ts';
+import { BRIEF_OPENING } from '../contract/marks.ts';
 import { startSession } from '../hooks/cue.ts';
 import { nudge } from '../hooks/nudge.ts';
 import { hookReply, REPLY_FORMS } from '../hooks/replies.ts';
@@ -13,13 +14,19 @@ export const hookOption = (description: string): Option =>
   new Option('--hook [host]', description).choices(REPLY_FORMS).preset('standard');
 
 export async function runBrief(flags: HookFlags): Promise<void> {
+  // An agent shows a failed hook as a bare error, or not at all.
+  const text = await gatherBrief(flags).catch(describeFault);
+  finish(hookReply(flags.hook, `${BRIEF_OPENING} ${text}`, 'SessionStart'));
+}
+
+async function gatherBrief(flags: HookFlags): Promise<string> {
   const [input, options] = await readCall(flags);
   // The rules need no index, so they come even if the rest is given up.
   const [rules = [], text = NOT_INDEXED_YET] = await Promise.all([
     withTimeLimit(BRIEF_LIMIT_MS, startSession(options, input)),
     withTimeLimit(BRIEF_LIMIT_MS, briefForHook(input, options)),
   ]);
-  finish(hookReply(flags.hook, [text, ...rules].join('\n'), 'SessionStart'));
+  return [text, ...rules].join('\n');
 }
 
 export async function runNudge(flags: HookFlags): Promise<void> {

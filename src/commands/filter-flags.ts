@@ -6,6 +6,8 @@ import type { CommandLine, Flag } from './command.ts';
 
 export const SOURCE_FLAG: Flag = ['--source <sources>', SOURCE_NAMES.join(', '), 'list'];
 
+export const BRANCH_FLAG: Flag = ['--branch <name>', 'from work on this git branch: its name, or current'];
+
 export const TIME_FLAGS: Flag[] = [
   ['--since <when>', 'an ISO date or time, epoch milliseconds, or an age such as 14d'],
   ['--until <when>', 'the same'],
@@ -26,6 +28,7 @@ export const FILTER_FLAGS: Flag[] = [
   ['--min-importance <1-5>', 'at least this important; unrated counts as 3', 'number'],
   ['--min-confidence <1-5>', 'at least this certain; unrated counts as 3', 'number'],
   ['--session <id>', 'from this session: its id, the start of its id, or latest'],
+  BRANCH_FLAG,
   ...TIME_FLAGS,
   [
     '--path <path>',

@@ -10,7 +10,7 @@ import { findSessions, type SessionRows } from '../search/sessions.ts';
 import type { SearchInput } from '../search/types.ts';
 import { localDay, localMinute, oneLine, plural } from '../text/display.ts';
 import { type Command, pageFlags, pageKeys, pageLine, takePage, withHealth } from './command.ts';
-import { SOURCE_FLAG, TIME_FLAGS } from './filter-flags.ts';
+import { BRANCH_FLAG, SOURCE_FLAG, TIME_FLAGS } from './filter-flags.ts';
 import { formatFirstFew, paragraphs, problemLines, type Style } from './format.ts';
 
 const PAGE = 20;
@@ -36,7 +36,7 @@ export interface Session {
   project?: string | null;
 }
 
-export interface SessionsInput extends Pick<SearchInput, 'since' | 'until' | 'source' | 'limit'> {
+export interface SessionsInput extends Pick<SearchInput, 'since' | 'until' | 'source' | 'branch' | 'limit'> {
   offset?: number;
 }
 
@@ -44,14 +44,14 @@ export interface SessionsData extends Health, Page {
   sessions: Session[];
 }
 
-const { since, until, source } = searchSchema.shape;
-const sessionsSchema = mapping({ since, until, source, ...pageKeys });
+const { since, until, source, branch } = searchSchema.shape;
+const sessionsSchema = mapping({ since, until, source, branch, ...pageKeys });
 
 /** @internal */
 export const sessionsCommand: Command<SessionsInput, SessionsData> = {
   name: 'sessions',
   summary: 'list past sessions, newest first, with the files and commits of each',
-  flags: [...TIME_FLAGS, SOURCE_FLAG, ...pageFlags(PAGE)],
+  flags: [...TIME_FLAGS, SOURCE_FLAG, BRANCH_FLAG, ...pageFlags(PAGE)],
   tool: {
     description: "The project's past sessions, newest first: date, agent, subject, files and commits.",
     schema: sessionsSchema,
@@ -74,8 +74,8 @@ function listSessions(
   { filters, limit }: Search,
   offset: number,
 ): Omit<SessionsData, keyof Health> {
-  const { source, since, until } = filters;
-  const wanted = new Set(findSessions(searcher, { source, since, until }).map(({ id }) => id));
+  const { source, branch, since, until } = filters;
+  const wanted = new Set(findSessions(searcher, { source, branch, since, until }).map(({ id }) => id));
   const all = findSessions(searcher, { source }).filter(({ id }) => wanted.has(id));
   const [shown, page] = takePage(all, offset, limit);
   return { sessions: shown.map((session) => describeSession(searcher, session)), ...page };
@@ -125,9 +125,17 @@ function sessionsText(data: SessionsData, style: Style): string {
 
 /** @internal */
 export function sessionLines(session: Session, mostCommits: number, style: Style): string[] {
-  const { id, source, title, started_at: start, updated_at: end, prompts, files, commits, project } = session;
+  const { id, source, title, started_at: start, updated_at: end, prompts, files, commits } = session;
+  const { branch, automated, project } = session;
   const began = start && end && localDay(start) !== localDay(end) && `began ${localDay(start)}`;
-  const facts = [id, prompts > 0 && plural(prompts, 'prompt'), began, project && `project: ${project}`];
+  const facts = [
+    id,
+    prompts > 0 && plural(prompts, 'prompt'),
+    began,
+    branch && `branch: ${branch}`,
+    automated && 'automated',
+    project && `project: ${project}`,
+  ];
   const details = [
     style.dim(oneLine(facts.filter(Boolean).join(' | '))),
     ...(files.length ? [`Changed: ${formatFirstFew(files)}`] : []),

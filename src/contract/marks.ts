@@ -8,6 +8,9 @@ export const PRODUCT_MARK = 'MEMORY RECALL';
 export const REPORT_OPENING = 'MEMORY RECALL REPORT:';
 export const REPORT_CLOSING = 'END OF MEMORY RECALL REPORT';
 
+/** The first words of the brief, as a hook gives it. History readers cut it out up to the first blank line. */
+export const BRIEF_OPENING = 'MEMORY RECALL BRIEF:';
+
 /** The first words of the prompt hook's reminder, which is one line. History readers cut that line out. */
 export const REMINDER_OPENING = 'MEMORY RECALL REMINDER:';
 

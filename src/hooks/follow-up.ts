@@ -9,6 +9,8 @@ export interface Topic {
   words: number[];
   reminders: number;
   promptsSinceReminder: number;
+  /** It has been reminded of the earlier sessions that it goes on from. */
+  knowsLastWork?: boolean;
 }
 
 export const NO_TOPIC: Topic = { words: [], reminders: 0, promptsSinceReminder: 0 };

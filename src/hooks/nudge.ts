@@ -6,7 +6,9 @@ import { quietStat } from '../project/paths.ts';
 import { withFile } from '../readers/files.ts';
 import { readAt } from '../readers/jsonl/chunks.ts';
 import { type Bearing, bearingOf } from '../search/bearing.ts';
+import { findWorkThatGoesOn } from '../search/going-on.ts';
 import { withSearcher } from '../search/searcher.ts';
+import type { LastWork } from '../search/sessions.ts';
 import { Openings } from '../sessions/authorship.ts';
 import { plural } from '../text/display.ts';
 import { remindOfPaste } from './earlier-failure.ts';
@@ -27,20 +29,33 @@ export async function nudge(input: HookInput, options: RecallOptions): Promise<s
     const prompt = openings.withoutPreamble(typed).slice(0, LONGEST_PROMPT);
     const saved = session ? savedTopic(searcher.cacheFolders, session) : NO_TOPIC;
     const topic = addWords(saved, lastRecalledObjective(transcript));
-    const followsUp = !ofFailure && isFollowUp(prompt, topic);
-    const bearing = ofFailure || followsUp ? undefined : await bearingOf(searcher, prompt);
-    if (session && (ofFailure || followsUp || bearing))
-      saveTopic(searcher.cacheFolders, session, updateTopic(topic, prompt, !followsUp));
-    return ofFailure ?? (bearing && reminderText(bearing));
+    const followsUp = isFollowUp(prompt, topic);
+    const work = ofFailure || topic.knowsLastWork ? undefined : findWorkThatGoesOn(searcher, prompt);
+    const bearing = ofFailure || followsUp || work ? undefined : await bearingOf(searcher, prompt);
+    const reminder = ofFailure ?? (work && remindOfWork(work)) ?? (bearing && remindOfMemory(bearing));
+    if (session && (followsUp || reminder)) {
+      const next = updateTopic(topic, prompt, reminder !== undefined);
+      saveTopic(searcher.cacheFolders, session, work ? { ...next, knowsLastWork: true } : next);
+    }
+    return reminder;
   });
 }
 
-// It holds counts and no stored text, because it goes straight to the primary agent.
-function reminderText({ saved, sessions, commits }: Bearing): string {
+// A reminder holds counts and no stored text, because it goes straight to the primary agent.
+const remind = (finding: string, question: string): string =>
+  `${REMINDER_OPENING} ${finding}. Use the memory-recall skill before you search the code. Ask ${question}, and how this person wants such work done.`;
+
+function remindOfMemory({ saved, sessions, commits }: Bearing): string {
   const counts = Object.entries({ 'saved memory': saved, 'past session': sessions, commit: commits })
     .filter(([, count]) => count)
     .map(([noun, count]) => plural(count, noun));
-  return `${REMINDER_OPENING} this project's memory bears on this request (${counts.join(', ')}). Use the memory-recall skill before you search the code.`;
+  return remind(`this project's memory bears on this request (${counts.join(', ')})`, 'what is known of its subject');
+}
+
+function remindOfWork({ sessions, isOnBranch }: LastWork): string {
+  const where = isOnBranch ? ' on this branch' : '';
+  const finding = `this request goes on with earlier work (${plural(sessions.length, 'past session')}${where})`;
+  return remind(finding, `where the work${where} stands, what is known of the request's subject`);
 }
 
 /** A long prompt says what it wants at its start. The rest is mostly pasted. */

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { type Openings, Sketcher } from '../sessions/authorship.ts';
 import { type Batch, CannotResume, type Entry, type Unit } from '../sources/source.ts';
 import { mask } from '../text/mask.ts';
@@ -71,10 +72,18 @@ async function addBatch(record: UnitRecord, batch: Batch, appender: Appender, sk
   return { ...next, sketch: sketcher.sketch, provisionalRows: countRecordRows(next) - finalRows || undefined };
 }
 
+/** One batch may be a whole session. After this long it lets timers run, so that a hook can give up in time. */
+const BUSY_MS = 50;
+
 async function addEntries(record: UnitRecord, entries: Entry[], appender: Appender): Promise<void> {
   const { redact, personal } = appender.privacy;
   let step = 0;
+  let pauseAt = Date.now() + BUSY_MS;
   for (const entry of entries) {
+    if (Date.now() > pauseAt) {
+      await setImmediate();
+      pauseAt = Date.now() + BUSY_MS;
+    }
     if (entry.personal && !personal) {
       record.withheld = (record.withheld ?? 0) + 1;
       continue;

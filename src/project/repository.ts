@@ -75,6 +75,10 @@ export function findRepository(folder: string): Repository | undefined {
   }
 }
 
+/** The branch that is checked out. There is none outside git, at a detached `HEAD`, or where refs are kept in a table. */
+export const currentBranch = (repository: Repository | undefined): string | undefined =>
+  repository && readPointer(join(repository.gitDir, 'HEAD'))?.match(/^ref:\s*refs\/heads\/(?!\.invalid$)(.+)/)?.[1];
+
 /** The main checkout. A submodule, or a worktree of a bare repository, stands for itself. */
 export const mainRootOf = ({ root, gitDir, commonDir }: Repository): string =>
   gitDir !== commonDir && basename(commonDir) === '.git' ? dirname(commonDir) : root;

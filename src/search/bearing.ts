@@ -1,9 +1,10 @@
-import { isRoutineStem, subjectWords } from '../text/routine-words.ts';
+import { isRoutineStem, subjectWords, wordsByStem } from '../text/routine-words.ts';
 import { stemOf } from '../text/stem.ts';
 import { isStopWord } from '../text/stop-words.ts';
 import { tokenize } from '../text/tokens.ts';
 import { countIn } from './ranking/bm25.ts';
 import { countTerms, firstPass, shareOf } from './ranking/first-pass.ts';
+import { union } from './ranking/occurrences.ts';
 import { bestFirst, weigh } from './ranking/standing.ts';
 import type { Searcher } from './searcher.ts';
 import { NUDGE } from './weights.ts';
@@ -17,16 +18,30 @@ export interface Bearing {
   commits: number;
 }
 
+/** People say that something has gone wrong in many ways, and seldom in the way in which it was said before. */
+const TROUBLE = 'fail failure break broke broken crash error flaky bug wrong'.split(' ');
+const isTrouble = (word: string): boolean => TROUBLE.some((each) => stemOf(each) === stemOf(word));
+
 /** Whether a prompt asks no question and names nothing: its words are all in the dictionary, and none is part of a path or flag. */
 async function isPlainOrder(prompt: string): Promise<boolean> {
-  if (/[?？؟`/_]|--|^(?:why|how|what|where|when|which|who)\b/i.test(prompt)) return false;
+  if (/[?？؟`/_]|--|^(?:how|what|where|when|which|who)\b/i.test(prompt) || asksForCause(prompt)) return false;
   const { isEnglish } = await import('../text/english-words.ts');
   return tokenize(prompt).every(({ word }) => isStopWord(word) || isRoutineStem(stemOf(word)) || isEnglish(word));
 }
 
+const asksForCause = (prompt: string): boolean =>
+  /\b(?:why|investigate|diagnose|^debug|figure out|find out|look into)\b/i.test(prompt);
+
+// In "why does the build fail", the routine step is the subject.
+function chooseWords(prompt: string): string[] {
+  const words = subjectWords(prompt);
+  const isAboutRoutine = words.length < NUDGE.fewestWords && words.some(isTrouble) && asksForCause(prompt);
+  return (isAboutRoutine ? [...wordsByStem(prompt).values()] : words).slice(0, NUDGE.mostWords);
+}
+
 /** Counts the best hits that hold a fair share of what a prompt is about. Gives nothing if there is none. */
 export async function bearingOf(searcher: Searcher, prompt: string): Promise<Bearing | undefined> {
-  const words = subjectWords(prompt).slice(0, NUDGE.mostWords);
+  const words = chooseWords(prompt);
   if (words.length < NUDGE.fewestWords) return undefined;
   // A long history holds any two or three everyday words somewhere. Only a saved memory can bear on so short an order.
   const onlySaved = words.length <= NUDGE.wordsOfShortOrder && (await isPlainOrder(prompt));
@@ -45,7 +60,10 @@ export async function bearingOf(searcher: Searcher, prompt: string): Promise<Bea
 // It runs on every prompt and only counts, so it makes the first pass alone, over the words' own forms.
 function findBearingRows(searcher: Searcher, words: string[]): number[] {
   const { corpus } = searcher;
-  const concepts = words.map((word) => ({ weight: 1, found: searcher.lexicon().forms(word), words: [], standIns: [] }));
+  const lexicon = searcher.lexicon();
+  const trouble = words.some(isTrouble) ? [union(TROUBLE.map((word) => lexicon.forms(word)))] : [];
+  const named = words.filter((word) => !isTrouble(word)).map((word) => lexicon.forms(word));
+  const concepts = [...named, ...trouble].map((found) => ({ weight: 1, found, words: [], standIns: [] }));
   const terms = countTerms(searcher, concepts);
   const { saved, others, scoreOf } = weigh(corpus, firstPass(searcher, terms), () => true);
   const holdsEnough = (row: number, leastShare: number): boolean =>

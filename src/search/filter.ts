@@ -1,6 +1,8 @@
 // Which rows pass the filters of a search, and what to try when a search finds nothing.
 
+import { invalid } from '../contract/validation.ts';
 import type { Traits } from '../index/row.ts';
+import { currentBranch } from '../project/repository.ts';
 import { normalizeTag, normalizeType } from '../text/spelling.ts';
 import { tokenize } from '../text/tokens.ts';
 import { rowsAbout } from './paths.ts';
@@ -21,14 +23,23 @@ export function createFilter(searcher: Searcher, filters: Filters): RowTest {
   const open = searcher.openRows(filters.session);
   const byTraits = corpus.allTraits.map(traitsTest(filters));
   const about = paths.length ? rowsAbout(searcher, paths, session) : undefined;
+  const branch = resolveBranch(searcher, filters.branch);
   const isTimed = filters.since !== undefined || filters.until !== undefined;
   return (row) =>
     open[row] === 1 &&
     byTraits[corpus.traitsNumber(row)] === true &&
     (session === undefined || corpus.provenance(row).session === session) &&
+    (branch === undefined || corpus.provenance(row).branch === branch) &&
     (!source.length || allows(source, corpus.unit(row).source)) &&
     (!isTimed || (corpus.time(row) >= since && corpus.time(row) <= until)) &&
     (!about || about.has(row));
+}
+
+function resolveBranch({ project }: Searcher, branch: string | undefined): string | undefined {
+  if (branch !== 'current') return branch;
+  const name = currentBranch(project.repository);
+  if (name) return name;
+  throw invalid(`branch is current, but no branch is checked out in ${project.root}. Give a name, or leave it out.`);
 }
 
 // That scope stands for a source and a kind. As with any list of scopes, a row passes if it is in one of them.

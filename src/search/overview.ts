@@ -5,23 +5,31 @@ import { outlineSession } from './outline.ts';
 import { newestFirst, ratingShare } from './ranking/standing.ts';
 import { checkListing, type Search } from './request.ts';
 import type { Searcher } from './searcher.ts';
-import { findSessions, type SessionRows } from './sessions.ts';
+import { findSessions, isAutomated, type SessionRows } from './sessions.ts';
 import { withoutTwins } from './twins.ts';
 import type { Hit, Ranked } from './types.ts';
 
 /** A session that is shown at all gets its opening prompt and its closing reply. */
 const FEWEST_PLACES = 2;
+/** So much of the list is kept for the commits of a branch. */
+const COMMIT_SHARE = 0.4;
 
-/** The list for a search that has only `session`, `since` or `until`, and perhaps other filters. */
+/** The list for a search that has only `session`, `branch`, `since` or `until`, and perhaps other filters. */
 export function rankOverview(searcher: Searcher, search: Search): Ranked {
   const { corpus } = searcher;
-  const sessions = findSessions(searcher, search.filters);
+  const sessions = findSessions(searcher, search.filters).sort(
+    (a, b) => Number(isAutomated(corpus, a)) - Number(isAutomated(corpus, b)),
+  );
   const stories = sessions
     .map((session) => orderStory(corpus, session, search.perSession))
     .filter(({ length }) => length);
-  const shares = sharePlaces(stories, search.limit);
+  const commits = findUnmerged(searcher, search).slice(0, Math.floor(search.limit * COMMIT_SHARE));
+  const shares = sharePlaces(stories, search.limit - commits.length);
   const told = shares.flatMap((share, at) => stories[at]?.slice(0, share) ?? []);
-  const rows = [...told, ...findOthers(searcher, search, stories.flat())].slice(0, search.limit);
+  const rows = [...new Set([...told, ...commits, ...findOthers(searcher, search, stories.flat())])].slice(
+    0,
+    search.limit,
+  );
   const omitted = `These are the newest ${shares.length} of ${stories.length} sessions. For older ones, set until; recall sessions lists them all.`;
   const hint = rows.length ? shares.length < stories.length && omitted : explainEmptiness(searcher, search);
   return {
@@ -61,6 +69,15 @@ function sharePlaces(stories: number[][], limit: number): number[] {
     }
   }
   return shares;
+}
+
+function findUnmerged(searcher: Searcher, { filters }: Search): number[] {
+  if (filters.branch === undefined) return [];
+  const { corpus } = searcher;
+  const passes = createFilter(searcher, filters);
+  const isWanted = (row: number): boolean =>
+    corpus.facet(row).kind === 'commit' && corpus.piece(row) <= 1 && passes(row);
+  return [...corpus.sequence.filter(isWanted)].sort(newestFirst(corpus));
 }
 
 // Errors, commits or notes of that time, newest first: if the filters ask for them, or if no session has a story.

@@ -38,6 +38,7 @@ export const searchSchema = mapping({
   min_importance: optionalNumber,
   min_confidence: optionalNumber,
   session: z.optional(text()),
+  branch: z.optional(text()),
   since: moment,
   until: moment,
   paths: texts,
@@ -61,6 +62,7 @@ export interface Filters {
   min_importance: number;
   min_confidence: number;
   session: string | undefined;
+  branch: string | undefined;
   since: number | undefined;
   until: number | undefined;
   paths: string[];
@@ -78,13 +80,13 @@ export interface Search {
   limit: number;
 }
 
-/** Checks the values of a search that needs a query, paths, a session or a time. */
+/** Checks the values of a search that needs a query, paths, a session, a branch or a time. */
 export function checkSearch(input: SearchInput): Search {
   const search = checkListing(input);
-  const { paths, session, since, until } = search.filters;
-  if (search.query || paths.length || (session ?? since ?? until) !== undefined) return search;
+  const { paths, session, branch, since, until } = search.filters;
+  if (search.query || paths.length || (session ?? branch ?? since ?? until) !== undefined) return search;
   throw invalid(
-    'The query is blank. Give words to look for, or paths, session, since or until; to browse, use recall list.',
+    'The query is blank. Give words to look for, or paths, session, branch, since or until; to browse, use recall list.',
   );
 }
 
@@ -129,6 +131,7 @@ function checkFilters(input: SearchInput): Filters {
     min_importance: wholeNumber('min_importance', input.min_importance ?? 0, 0, 5),
     min_confidence: wholeNumber('min_confidence', input.min_confidence ?? 0, 0, 5),
     session: checkValues('session', input.session)[0],
+    branch: checkValues('branch', input.branch)[0]?.replace(/^refs\/heads\//, ''),
     since,
     until,
     paths: checkValues('paths', input.paths),

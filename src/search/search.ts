@@ -1,21 +1,21 @@
 import { type ErrorBody, errorBody, RecallError } from '../contract/errors.ts';
+import { subjectWords } from '../text/routine-words.ts';
 import { createSpotFinder, snippetOf } from '../text/snippet.ts';
 import { createFilter, suggestNextStep } from './filter.ts';
+import { asksOnlyWhereWeWere } from './going-on.ts';
 import { findLineOrigin, type LineOrigin } from './line-origin.ts';
 import { memoryOf } from './memory-of.ts';
 import { rankOverview } from './overview.ts';
-import { wantedPath, lineNamedIn } from './paths.ts';
+import { lineNamedIn, wantedPath } from './paths.ts';
 import { liftAftermath } from './ranking/aftermath.ts';
 import { findMatches } from './ranking/matches.ts';
 import { pick, withSuccessors } from './ranking/pick.ts';
 import { shortlistFor, standingOf } from './ranking/standing.ts';
 import type { Search } from './request.ts';
 import type { Searcher } from './searcher.ts';
-import { resolveSession, findLastWork } from './sessions.ts';
+import { findLastWork, resolveSession } from './sessions.ts';
 import type { Answer, Hit, Ranked, RowTest } from './types.ts';
 import { RANKING_VERSION } from './weights.ts';
-import { subjectWords } from '../text/routine-words.ts';
-import { asksOnlyWhereWeWere } from './going-on.ts';
 
 const SNIPPET_CHARACTERS = 240;
 

@@ -1,6 +1,7 @@
 // Groups rows by session, and finds the session that a `session` filter means.
 import { quote } from '../contract/validation.ts';
 import { type Corpus, HIDDEN } from '../index/corpus.ts';
+import { currentBranch } from '../project/repository.ts';
 import { createFilter } from './filter.ts';
 import { checkListing, type Filters, type Search } from './request.ts';
 import type { Searcher } from './searcher.ts';
@@ -62,11 +63,22 @@ export function findSessions(searcher: Searcher, filters: Partial<Filters> = {})
 
 /** Those of them whose prompts no program wrote. Only these can be the latest. */
 export const findAttendedSessions = (searcher: Searcher, filters: Partial<Filters> = {}): SessionRows[] =>
-  findSessions(searcher, filters).filter(({ rows }) => !rows.some((row) => searcher.corpus.unit(row).isAutomated));
+  findSessions(searcher, filters).filter((session) => !isAutomated(searcher.corpus, session));
 
-/** The earlier sessions from which work can go on, newest first. */
-export function findLastWork(searcher: Searcher, filters: Partial<Filters> = {}): { sessions: SessionRows[] } {
-  return { sessions: findAttendedSessions(searcher, filters) };
+export const isAutomated = (corpus: Corpus, { rows }: SessionRows): boolean =>
+  rows.some((row) => corpus.unit(row).isAutomated);
+
+/** The sessions from which work goes on, newest first. */
+export interface LastWork {
+  sessions: SessionRows[];
+  isOnBranch: boolean;
+}
+
+/** The attended sessions on the checked-out branch or, if it has none, on any. */
+export function findLastWork(searcher: Searcher, filters: Partial<Filters> = {}): LastWork {
+  const branch = currentBranch(searcher.project.repository);
+  const own = branch ? findAttendedSessions(searcher, { ...filters, branch: filters.branch ?? branch }) : [];
+  return { sessions: own.length ? own : findAttendedSessions(searcher, filters), isOnBranch: own.length > 0 };
 }
 
 /** The search with a whole id as its `session`. If that names no session or several, `hint` says so. */
@@ -85,8 +97,8 @@ export function resolveSession(searcher: Searcher, search: Search): { search: Se
 export function spreadOverRunning(searcher: Searcher, search: Search): Search[] {
   const { filters } = search;
   if (filters.session?.toLowerCase() !== LATEST) return [search];
-  const { source, since, until } = filters;
-  const sessions = findAttendedSessions(searcher, { source, since, until });
+  const { source, branch, since, until } = filters;
+  const sessions = findAttendedSessions(searcher, { source, branch, since, until });
   const running = sessions.filter(({ time }) => time > Date.now() - RECALL_MS).length;
   return sessions.slice(0, running + 1).map(({ id }) => ({ ...search, filters: { ...filters, session: id } }));
 }
@@ -95,7 +107,7 @@ export function spreadOverRunning(searcher: Searcher, search: Search): Search[] 
 export function matchSessionIds(
   searcher: Searcher,
   wanted: string,
-  { source = [], since, until }: Partial<Filters> = {},
+  { source = [], branch, since, until }: Partial<Filters> = {},
 ): string[] {
   const { corpus } = searcher;
   const ids = new Set<string>();
@@ -105,7 +117,7 @@ export function matchSessionIds(
   }
   if (ids.has(wanted)) return [wanted];
   if (wanted.toLowerCase() !== LATEST) return [...ids].sort();
-  return findAttendedSessions(searcher, { source, since, until })
+  return findAttendedSessions(searcher, { source, branch, since, until })
     .slice(0, 1)
     .map(({ id }) => id);
 }
@@ -115,9 +127,9 @@ export function describeAmbiguity(wanted: string, ids: string[]): string {
   return `The ids of ${ids.length} sessions start with ${quote(wanted)}: ${named}. Give more of the id.`;
 }
 
-export function describeAbsence({ session = '', source = [], since, until }: Partial<Filters>): string {
+export function describeAbsence({ session = '', source = [], branch, since, until }: Partial<Filters>): string {
   if (session.toLowerCase() !== LATEST)
     return `No session of this project has an id that starts with ${quote(session)}. Take one from recall sessions.`;
-  const isNarrowed = source.length > 0 || since !== undefined || until !== undefined;
-  return `This project has no earlier session${isNarrowed ? ' of that source and time' : ''}, so none is the latest.`;
+  const isNarrowed = source.length > 0 || (branch ?? since ?? until) !== undefined;
+  return `This project has no earlier session${isNarrowed ? ' of that source, branch and time' : ''}, so none is the latest.`;
 }

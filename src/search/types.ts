@@ -4,7 +4,7 @@ import type { Sought } from '../text/snippet.ts';
 
 type OneOrMore = string | string[];
 
-/** One search, as a request spells it. Every key may be left out, but it needs `query`, `paths`, `session`, `since` or `until`. */
+/** One search, as a request spells it. Every key may be left out, but it needs `query`, `paths`, `session`, `branch`, `since` or `until`. */
 export interface SearchInput {
   query?: string;
   /** A failed command's output, in place of `query`. What explained or ended the same failure comes first. */
@@ -25,6 +25,8 @@ export interface SearchInput {
   min_confidence?: number;
   /** A session's id, the start of one, or `latest`: the newest but for the asking one. */
   session?: string;
+  /** A git branch's name, or `current`: what was said on it, and the commits that only it holds. */
+  branch?: string;
   /** An ISO date or time, epoch milliseconds, or an age such as `14d`. */
   since?: string | number;
   until?: string | number;

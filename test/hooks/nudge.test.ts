@@ -3,7 +3,9 @@ import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { nudge } from '../../src/hooks/nudge.ts';
+import { readUnit } from '../../src/index/read-unit.ts';
 import { withIndex } from '../../src/memory/open.ts';
+import { Openings } from '../../src/sessions/authorship.ts';
 import { claudeLine, claudeTranscript } from '../support/claude-code.ts';
 import { choose, notes, request, SETTINGS, textOf, within } from '../support/recall.ts';
 import { jsonl, scratch } from '../support/scratch.ts';
@@ -72,6 +74,21 @@ test('history does not speak for a short order in everyday words, but a note doe
     assert.equal(await speaks(prompt), false, prompt);
   for (const prompt of ['why do we tag a release', 'delete the kubectl cache', 'resize the images'])
     assert.equal(await speaks(prompt), true, prompt);
+});
+
+test('it speaks for a question about the cause of trouble, in whatever words history tells of that', async () => {
+  const box = scratch();
+  const causes = ['The deploy broke when its token expired.', 'The build on main fails if the cache is cold.'];
+  claudeTranscript(
+    box,
+    causes.map((cause) => claudeLine.assistant(cause)),
+  );
+  await withIndex(within(box), () => {});
+  const speaks = (prompt) => ask(box, prompt, { session: undefined });
+  for (const prompt of ['check why the deploy on main fails and fix it', 'why is the build failing?'])
+    assert.match(await speaks(prompt), /its subject, and how this person wants such work done/, prompt);
+  for (const prompt of ['rerun the failing build', 'check why the upload fails'])
+    assert.equal(await speaks(prompt), undefined, prompt);
 });
 
 test('a follow-up gets no second reminder, but a new objective and another session do', async () => {
@@ -163,6 +180,32 @@ test('no fault fails a prompt', async () => {
   }
   assertSilent(await box.start('recall', ['nudge']).done);
   assertSilent(hook(box.write({ [SETTINGS]: 'sources: [' }), ['nudge'], { prompt: QUEUE }));
+});
+
+test('the brief as a hook starts with its mark, and tells of a fault in place of failing', () => {
+  const box = scratch(NOTES);
+  function brief(input = {}) {
+    const { status, stdout, stderr } = hook(box, ['brief', '--hook'], input);
+    assert.deepEqual([status, stderr], [0, '']);
+    return JSON.parse(stdout).hookSpecificOutput.additionalContext;
+  }
+  assert.match(brief(), /^MEMORY RECALL BRIEF: This project/);
+  assert.match(brief({ cwd: box.path('gone') }), /^MEMORY RECALL BRIEF: .*cannot read.*not a folder/);
+  box.write({ [SETTINGS]: 'sources: [' });
+  assert.match(brief(), /^MEMORY RECALL BRIEF: .*cannot read.*config\.yaml/);
+});
+
+test('timers run while one batch is indexed, so that a hook can give up', async ({ mock }) => {
+  // Each look at the clock finds that a long time has passed.
+  let now = Date.now();
+  mock.method(Date, 'now', () => (now += 100));
+  const entry = { id: 'a', kind: 'turn', type: 'user', scope: 'session', content: QUEUE };
+  const unit = { stamp: '1', read: () => [{ entries: [entry, entry] }] };
+  const events = [];
+  setImmediate(() => events.push('timer'));
+  const appender = { privacy: {}, add: () => events.push('row') };
+  await readUnit(unit, undefined, appender, new Openings([])).next();
+  assert.deepEqual(events, ['timer', 'row', 'row']);
 });
 
 test('both hooks answer although the host leaves stdin open', async () => {

@@ -21,7 +21,8 @@ export interface RecordReader<State = unknown> {
 /** What the records of one kind of file mean. It starts a reader at the top of a file, or with a state that `add` gave. */
 export type Format<State = never> = (path: string, earlier?: State) => RecordReader<State>;
 
-const BATCH_BYTES = 8 * 1024 * 1024;
+/** Reading can stop only between batches, so one must take far less time than a hook has. */
+const BATCH_BYTES = 512 * 1024;
 
 /** One pass over a file. */
 interface Reading<State> {
