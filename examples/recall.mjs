@@ -2,10 +2,10 @@
 import { explore, reportText, select } from 'memory-recall';
 
 const objective = process.argv[2] ?? 'How is this project designed?';
-const request = { objective, explore: [{ query: objective }, { query: objective, type: 'decision' }] };
+const searches = [{ query: objective }, { query: objective, type: 'decision' }];
 
 // A worker judges the candidates. This example takes the first two.
-const { candidates } = await explore(request);
+const { round, candidates } = await explore({ objective, explore: searches });
 const picks = candidates.slice(0, 2).map(({ id }) => ({ id, classification: 'direct', reason: 'It ranks high' }));
 
-console.log(reportText(await select({ ...request, select: picks })));
+console.log(reportText(await select({ round, select: picks })));

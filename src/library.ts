@@ -42,6 +42,7 @@ export type {
   SearchSummary,
   SelectedMemory,
   Selection,
+  StepRequest,
 } from './protocol/types.ts';
 export type { RememberInput } from './remember/input.ts';
 export { type Remembered, remember } from './remember/remember.ts';

@@ -20,7 +20,7 @@ Examples:
   recall sessions --since 7d
   recall show latest
   recall list --type decision
-  recall explore '{"objective":"Choose a retry policy","explore":[{"query":"retry backoff"},{"query":"job queue"}]}'
+  recall explore --objective "Choose a retry policy" --query "retry backoff" --query "job queue"
   recall doctor
 
 "recall COMMAND --help" has each command's flags. Nothing is written but a disposable cache.`;
@@ -81,7 +81,7 @@ async function respond(command: Command, line: Program, typed: CommandLine): Pro
   const format = (data: object, style: Style): string =>
     successText(data, flags, () => command.text(data, style, input));
   const progress = progressLine();
-  const options = { ...readOptions(flags), onProgress: progress.update };
+  const options = { ...readOptions(flags), ...command.readOptions?.(typed), onProgress: progress.update };
   const data = await command.run(input, options, (data) => `${format(data, PLAIN)}\n`).finally(progress.clear);
   print(format(data, terminalStyle()));
   exitWhenWritten();

@@ -35,6 +35,8 @@ export interface Command<Input = unknown, Data extends object = object> {
   help?: string;
   /** The input that a command line spells. The default is its flags. */
   readInput?(line: CommandLine): unknown;
+  /** The options that its own flags set, beside those that every command gets. */
+  readOptions?(line: CommandLine): object;
   /** Offers it over MCP too. */
   tool?: { description: string; schema: z.ZodMiniType };
   /** Checks the input, which comes from outside, and gives the data. `print` gives data as it will be read. */

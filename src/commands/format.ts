@@ -2,6 +2,7 @@ import { type Health, isAboutDamagedLines, type Memory, type Notice, type Origin
 import type { SearchMatch, SearchSummary } from '../protocol/types.ts';
 import type { Advice } from '../search/types.ts';
 import { inert, localDay, oneLine, writtenDay } from '../text/display.ts';
+import { clip } from '../text/snippet.ts';
 
 type Paint = (text: string) => string;
 
@@ -33,15 +34,16 @@ export const formatOrigin = ({ path, line, end_line: end }: Origin): string =>
 
 type Facts = Pick<Memory, 'kind' | 'type' | 'source' | 'updated_at' | 'tags' | 'project'>;
 
+export const formatDay = ({ kind, updated_at: date }: Facts): string | null =>
+  date && (kind === 'memory' || kind === 'digest' ? writtenDay(date) : localDay(date));
+
 /** What a memory is, on one line. */
-export function formatFacts(
-  { kind, type, source, updated_at: date, tags, project }: Facts,
-  more: (string | false)[] = [],
-): string {
+export function formatFacts(memory: Facts, more: (string | false)[] = []): string {
+  const { kind, type, source, tags, project } = memory;
   const what = `${source} ${type}${kind === 'memory' || kind === type ? '' : ` ${kind}`}`;
   const facts = [
     what,
-    date && (kind === 'memory' || kind === 'digest' ? writtenDay(date) : localDay(date)),
+    formatDay(memory),
     tags.length > 0 && `tags: ${tags.join(', ')}`,
     project && `project: ${project}`,
   ];
@@ -96,8 +98,8 @@ export function memoryLines(memory: Memory): string[] {
     confidence !== null && `confidence ${confidence}`,
     exitCode !== undefined && `exit code ${exitCode}`,
   ];
-  // A turn has no title of its own. It carries the subject of its session, which may have moved on since.
-  const titleLabel = memory.kind === 'turn' ? 'Session' : 'Title';
+  // A turn has no title of its own. It carries the subject of its part of the session.
+  const titleLabel = memory.kind === 'turn' ? 'Subject' : 'Title';
   return [
     ...(memory.content.startsWith(memory.title) ? [] : [`${titleLabel}: ${oneLine(memory.title)}`]),
     `About: ${formatFacts(memory, [...ratings, memory.scope === 'global' && 'global', session !== null && !origin.path.includes(session) && `session ${session}`])}`,
@@ -158,8 +160,13 @@ export function adviceLines({ missing_terms: missing, respelled = {}, hint }: Ad
 export const formatRanks = (matches: SearchMatch[]): string =>
   (matches[0]?.related ? 'related to ' : '') + matches.map(({ search, rank }) => `s${search}#${rank}`).join(' ');
 
+const LONGEST_FILTERS = 160;
+
 export function searchLine({ search, query, filters, result_count: count, error }: SearchSummary): string {
-  const narrowed = Object.keys(filters).length ? ` ${JSON.stringify(filters)}` : '';
+  const asked = [
+    query && JSON.stringify(query),
+    Object.keys(filters).length && clip(JSON.stringify(filters), LONGEST_FILTERS),
+  ];
   const outcome = error ? `FAILED ${error.code}: ${error.message}` : `${count} found`;
-  return oneLine(`s${search} ${JSON.stringify(query)}${narrowed}: ${outcome}`);
+  return oneLine(`s${search} ${asked.filter(Boolean).join(' ')}: ${outcome}`);
 }

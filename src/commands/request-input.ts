@@ -4,7 +4,6 @@ import { LIMITS } from '../contract/limits.ts';
 import { invalid, requestTooLarge } from '../contract/validation.ts';
 import { decodeText } from '../text/decode.ts';
 import { parseData } from '../text/parse-data.ts';
-import type { Command, CommandLine } from './command.ts';
 
 /** How long an open but silent pipe is waited for when no request was named. Some hosts leave one on stdin. */
 const SILENCE_MS = 3000;
@@ -12,7 +11,7 @@ const FILE_NAME = /^[^\s{]{1,500}\.(?:json|ya?ml)$/i;
 
 const noRequest = (): RecallError =>
   invalid(
-    'No request was given. Pass it as one JSON argument, or name a JSON or YAML file with --input (- for a pipe).',
+    'No request was given. Pass it as flags (see --help) or as one JSON argument, or name a JSON or YAML file with --input (- for a pipe).',
   );
 
 /** The value of a request that comes as an argument, from a file, or through a pipe. */
@@ -55,24 +54,3 @@ async function readBytes(input: string | undefined): Promise<Buffer> {
     clearTimeout(silence);
   }
 }
-
-const REQUEST = `
-One request, in JSON or YAML, grows over the three steps:
-  objective: Choose a retry policy for the job queue
-  explore:                            # 2 or 3 searches, with the keys of "recall search"
-    - query: job queue retry backoff
-    - { query: retry, specific_tags: [queue] }
-  validate: { query: dead letter }    # optional; one search
-  select:                             # 0 to 5 candidates: direct, supporting or contradictory
-    - { id: queue-backend, classification: direct, reason: Names the backend }
-  coverage: partial                   # optional: evidence is missing or did not fit`;
-
-/** How the three steps of a recall take their request. */
-export const STEP_INPUT = {
-  argument: ['[request]', 'the request as JSON'],
-  flags: [['--input <file>', 'read the request from a JSON or YAML file; - is stdin']],
-  help: REQUEST,
-} satisfies Partial<Command>;
-
-export const readStepRequest = ({ words: [argument], flags: { input } }: CommandLine): Promise<unknown> =>
-  readRequest(argument, input?.toString());

@@ -2,13 +2,15 @@ import * as z from 'zod/mini';
 import { REPORT_CLOSING, REPORT_OPENING } from '../contract/marks.ts';
 import type { RecallOptions } from '../project/environment.ts';
 import { buildReport } from '../protocol/report.ts';
-import { parseRequest, requestSchema } from '../protocol/request.ts';
-import type { RecallRequest, Report } from '../protocol/types.ts';
+import { laterSchema, parseRequest } from '../protocol/request.ts';
+import { completeRequest } from '../protocol/round.ts';
+import type { Report, StepRequest } from '../protocol/types.ts';
 import { withSearcher } from '../search/searcher.ts';
 import { oneLine } from '../text/display.ts';
 import type { Command } from './command.ts';
 import {
   EVIDENCE_LINE,
+  fenced,
   formatRanks,
   memoryLines,
   paragraphs,
@@ -16,27 +18,40 @@ import {
   searchLine,
   sourcesLine,
 } from './format.ts';
-import { readStepRequest, STEP_INPUT } from './request-input.ts';
+import { INPUT_FLAG, PICK_FLAGS, REQUEST_ARGUMENT, ROUND_FLAG, readPicks, readRound, readStep } from './step-flags.ts';
 
 /** @internal */
-export const selectCommand: Command<RecallRequest, Report> = {
-  ...STEP_INPUT,
+export const selectCommand: Command<StepRequest, Report> = {
   name: 'select',
   summary: 'step 3: write the report of at most 5 memories',
-  readInput: readStepRequest,
+  argument: REQUEST_ARGUMENT,
+  flags: [ROUND_FLAG, ...PICK_FLAGS, ['--partial', 'evidence is missing or did not fit'], INPUT_FLAG],
+  help: `
+With no pick, the report says that nothing fits. Example:
+  recall select --round ROUND --direct queue-backend --reason "Names the backend"
+As JSON, add this to the request so far, or to {"round":"ROUND"}:
+  "select":[{"id":"queue-backend","classification":"direct","reason":"Names the backend"}]`,
+  readInput: (line) =>
+    readStep(line, () => ({
+      round: readRound(line),
+      select: readPicks(line),
+      coverage: line.flags.partial && 'partial',
+    })),
   tool: {
-    description: 'Step 3. Send the same request with 0 to 5 candidates under "select". Hand back the report unchanged.',
-    schema: z.required(requestSchema, { select: true }),
+    description: 'Step 3. Send the round, and 0 to 5 candidates under "select". Hand back the report unchanged.',
+    schema: z.required(laterSchema, { select: true }),
   },
   run: select,
   text: reportText,
 };
 
 /** Step 3: the report. Stores that fail by now are in its `errors`; they do not cost the report. */
-export async function select(input: RecallRequest, options: RecallOptions = {}): Promise<Report> {
+export async function select(input: StepRequest, options: RecallOptions = {}): Promise<Report> {
   const request = parseRequest(input, 'select');
   const sizeOf = (report: Report): number => Buffer.byteLength(`${reportText(report)}\n`);
-  return withSearcher(options, (searcher) => buildReport(searcher, request, sizeOf));
+  return withSearcher(options, async (searcher) =>
+    buildReport(searcher, await completeRequest(searcher.cacheFolders, request), sizeOf),
+  );
 }
 
 const VERDICTS = {
@@ -52,7 +67,7 @@ export function reportText(report: Report): string {
     [
       `${REPORT_OPENING} ${status}, coverage ${coverage}`,
       `Objective: ${oneLine(objective)}`,
-      ...searches.map((search) => `Search ${searchLine(search)}`),
+      `Searches: ${searches.map(searchLine).join('; ')}`,
       sourcesLine(report),
       ...problemLines(report),
     ],
@@ -62,6 +77,7 @@ export function reportText(report: Report): string {
       `Reason: ${oneLine(memory.reason)}`,
       ...(memory.passage ? [`Passage: ${memory.content.length} of ${memory.passage.of} characters`] : []),
       ...memoryLines(memory),
+      ...(memory.replies_to ? [`It answers ${oneLine(memory.replies_to.id)}:`, fenced(memory.replies_to.excerpt)] : []),
     ]),
     [REPORT_CLOSING],
   );

@@ -14,7 +14,11 @@ type Shown = [id: string, matches: SearchMatch[]][];
 const KEPT_MS = 3_600_000;
 
 /** By the searches of `explore`. It is `null` once they have run on all the memory. */
-const ROUNDS = new RecentValues<Shown | null>('rounds', KEPT_MS, (shown) => shown === null || Array.isArray(shown));
+const ROUNDS = new RecentValues<Shown | null>(
+  'early-candidates',
+  KEPT_MS,
+  (shown) => shown === null || Array.isArray(shown),
+);
 
 const makeKey = ({ explore }: RecallRequest): string => shortHash(JSON.stringify(explore));
 

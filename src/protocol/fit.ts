@@ -1,10 +1,21 @@
-import type { Sizes } from './candidates.ts';
 import type { RoundData } from './types.ts';
+
+/** Every agent passes a command's output of this many bytes on whole. */
+export const REPLY_BYTES = 9000;
 
 /** The most that a reply may take, and how its size is found: as JSON or as text. */
 export interface Budget {
   bytes: number;
   sizeOf(data: RoundData): number;
+}
+
+/** How much of the candidates is shown. */
+export interface Sizes {
+  /** The sentences in all their excerpts. */
+  sentences: number;
+  title: number;
+  /** The most tags, notices and commits on a candidate, and the most errors and warnings. */
+  items: number;
 }
 
 interface Attempt {
@@ -13,12 +24,9 @@ interface Attempt {
   bytes: number;
 }
 
-/**
- * What is shortened, in order: its least size, and the share of the budget that may stay unused. Each attempt cuts
- * every excerpt anew, so their size is found only to within a word or two.
- */
+/** What is shortened, in order: its least size, and the share of the budget that may stay unused. */
 const CUTS = [
-  { name: 'excerpt', least: 0, slack: 0.01 },
+  { name: 'sentences', least: 0, slack: 0.01 },
   { name: 'title', least: 0, slack: 0 },
   { name: 'items', least: 1, slack: 0 },
 ] as const;

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { RecallError } from '../contract/errors.ts';
 import { invalid, mapping, parseShape, text } from '../contract/validation.ts';
 import { searchSchema } from '../search/request.ts';
-import type { RecallRequest } from './types.ts';
+import type { RecallRequest, StepRequest } from './types.ts';
 
 type ProtocolStep = 'explore' | 'validate' | 'select';
 
@@ -27,21 +27,30 @@ export const requestSchema = mapping({
   coverage: z.optional(oneOf('complete', 'partial')),
 });
 
+/** After `explore`, a round can stand for the objective and the searches. */
+export const laterSchema = mapping({
+  round: z.optional(text()),
+  ...z.partial(requestSchema).shape,
+});
+
 export const protocolError = (message: string, details?: Record<string, unknown>): RecallError =>
   new RecallError('PROTOCOL_ERROR', message, details);
 
 /** Checks a request's shape and the protocol's bounds. The values inside each search are checked when it runs. */
-export function parseRequest(value: unknown, step: ProtocolStep): RecallRequest {
-  const request: RecallRequest = parseShape(requestSchema, withOneValidation(value), 'request');
+export function parseRequest(value: unknown, step: ProtocolStep): StepRequest {
+  const hasRound = step !== 'explore' && (value as { round?: unknown } | null)?.round != null;
+  const schema: z.ZodMiniType = hasRound ? laterSchema : requestSchema;
+  const request = parseShape(schema, withOneValidation(value), 'request') as StepRequest;
   const { objective, explore, validate, select } = request;
-  if (!objective.trim()) throw invalid('objective is blank. Say in one sentence what is to be recalled.');
-  if (explore.length < 2 || explore.length > 3) {
+  if (objective?.trim() === '') throw invalid('objective is blank. Say in one sentence what is to be recalled.');
+  if (explore && (explore.length < 2 || explore.length > 3)) {
     throw protocolError(`explore must hold 2 or 3 searches, but holds ${explore.length}.`);
   }
-  const tooLong = [...explore, validate].findIndex((search) => (search?.limit ?? 0) > ROUND_LIMIT);
+  const tooLong = [...(explore ?? []), validate].findIndex((search) => (search?.limit ?? 0) > ROUND_LIMIT);
   if (tooLong >= 0)
     throw protocolError(`Search ${tooLong + 1} has a limit over ${ROUND_LIMIT}. Lower it, or leave it out.`);
-  if (step === 'validate' && !validate) throw invalid('validate is missing. Add one search under that key.');
+  if (step === 'validate' && !validate)
+    throw invalid('validate is missing. Add one search: --query, or that key in JSON.');
   if (step === 'select' && !select)
     throw invalid('select is missing. Add it; an empty list reports that nothing fits.');
   checkSelections(select ?? []);

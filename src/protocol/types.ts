@@ -8,7 +8,7 @@ export interface Selection {
   id: string;
   classification: Classification;
   reason: string;
-  /** Narrows history to the sentences that hold this quotation. "first words … last words" stands for all between. */
+  /** Narrows history or a document to the sentences that hold this quotation. "first words … last words" stands for all between. */
   passage?: string;
 }
 
@@ -23,6 +23,9 @@ export interface RecallRequest {
   /** `partial`: the worker knows that evidence is missing or did not fit. */
   coverage?: 'complete' | 'partial';
 }
+
+/** What a step is given: the whole request, or the `round` that the last step gave and what this one adds. */
+export type StepRequest = (RecallRequest & { round?: undefined }) | (Partial<RecallRequest> & { round: string });
 
 export interface SearchSummary {
   /** Its number, from 1. */
@@ -51,11 +54,15 @@ export interface Candidate
   excerpt: string;
   /** For a short turn: the turn that it replies to. */
   replies_to?: { id: string; excerpt: string };
+  /** For a commit: the first few paths that it changed. */
+  files?: string[];
   matches: SearchMatch[];
 }
 
 /** What `explore` and `validate` give. */
 export interface RoundData extends Health {
+  /** Stands for the request so far in the next step. */
+  round: string;
   searches: (SearchSummary & Advice)[];
   candidates: Candidate[];
 }
@@ -63,6 +70,8 @@ export interface RoundData extends Health {
 export interface SelectedMemory extends Memory, Omit<Selection, 'passage'> {
   /** If `content` is only a passage: where that lies in the memory, and the memory's length, in characters. */
   passage?: { start: number; end: number; of: number };
+  /** For a reply that says little by itself, such as "yes, do that": the end of what it answers. */
+  replies_to?: Candidate['replies_to'];
   matches: SearchMatch[];
 }
 

@@ -74,9 +74,24 @@ async function rankMatches(searcher: Searcher, search: Search, floor?: number): 
     return { row, rank: at + 1, score: standing.scoreOf(scored), match };
   });
   const hint = hits.length
-    ? origins.find((origin) => origin.hint)?.hint
+    ? (origins.find((origin) => origin.hint)?.hint ?? missedNumbers(searcher, search.query, hits))
     : suggestNextStep(searcher, search, first.rows);
   return { hits, sought: matches.sought, advice: { ...matches.advice, ...(hint ? { hint } : {}) } };
+}
+
+const NUMBERED = /(?:#|\b(?:PR|MR|pull request|issue|pull|issues)[ /-]?)(\d+)\b/gi;
+
+const numbersIn = (text: string): string[] => [...text.matchAll(NUMBERED)].map(([, number]) => `#${number}`);
+
+// "PR #45" matches any pull request by its first word, and any 45 by its second.
+function missedNumbers({ corpus }: Searcher, query: string, hits: Hit[]): string | undefined {
+  const isNamed = (number: string): boolean =>
+    hits.some(({ row }) => {
+      const { title = '', content } = corpus.stored(row);
+      return numbersIn(`${title}\n${content}`).includes(number);
+    });
+  const missed = [...new Set(numbersIn(query))].filter((number) => !isNamed(number));
+  return missed.length ? `No result names ${missed.join(' or ')}. They match only the words around it.` : undefined;
 }
 
 async function lineOrigins(searcher: Searcher, paths: string[]): Promise<LineOrigin[]> {

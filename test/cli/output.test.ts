@@ -57,7 +57,7 @@ test("--version is the package's, and --help names every command, with examples"
   }
   assert.match(help, /Examples:/);
   assert.equal(box.run('recall', []).stdout, help);
-  assert.match(textOf(box, 'select', '--help'), /classification: direct/);
+  assert.match(textOf(box, 'select', '--help'), /--direct queue-backend.*"classification":"direct"/s);
 });
 
 test('a reader that goes away is no failure', async () => {

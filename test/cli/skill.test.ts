@@ -6,6 +6,7 @@ import { test } from 'node:test';
 import { parse } from 'yaml';
 import { notes, POSIX } from '../support/recall.ts';
 import { ROOT, scratch } from '../support/scratch.ts';
+import { commandsIn, withRound } from '../support/skill.ts';
 
 const read = (name) => readFileSync(join(ROOT, name), 'utf8');
 const shell = (box, command) =>
@@ -44,16 +45,18 @@ test("the worker's three commands run as they are spelled", POSIX, () => {
       letters: 'A dead letter is kept.',
     }),
   );
-  const commands = [...read('references/worker.md').matchAll(/```sh\n(.*)\n```/g)].map(([, command]) => command);
-  assert.equal(commands.length, 3);
-  const [explored, validated, report] = commands.map((command) => shell(box, command));
+  const replies = [];
+  for (const command of commandsIn(join(ROOT, 'references/worker.md')))
+    replies.push(shell(box, withRound(command, replies)));
+  assert.equal(replies.length, 3);
+  const [explored, validated, report] = replies;
   assert.match(explored, /^- queue-backend /m);
   assert.match(validated, /^- letters /m);
   assert.match(report, /^MEMORY RECALL REPORT: found, coverage complete.*The job queue runs on Postgres\./s);
 });
 
-test("the skill's remember command runs as it is spelled", POSIX, () => {
+test("the skill's remember commands save a note and a rule as they are spelled", POSIX, () => {
   const box = scratch();
-  shell(box, /`(node DIR\/scripts\/remember\.mjs .*?)`/.exec(read('SKILL.md'))[1]);
-  assert.equal(box.recall('list').total, 1);
+  for (const command of commandsIn(join(ROOT, 'SKILL.md'))) shell(box, command);
+  assert.deepEqual([box.recall('list').total, box.recall('list', '--rules').total], [2, 1]);
 });

@@ -51,8 +51,9 @@ for (const host of HOSTS) {
     test('shell characters inside the request need no prompt, and arrive as text', async () => {
       const objective = 'It\'s "$HOME"; $(pwd) | `pwd` && f(x) > y a\\b #1 ! * é';
       // Claude Code asks about a command that closes and reopens its quotes, so an apostrophe is escaped in the JSON.
-      const escaped = JSON.stringify(objective).replaceAll("'", '\\u0027');
-      const commands = (folder) => [exampleCommands(folder)[2].replace(/(?<="objective": ?)"[^"]*"/, () => escaped)];
+      const request = { objective, explore: [{ query: 'job' }, { query: 'queue' }], select: [] };
+      const escaped = JSON.stringify(request).replaceAll("'", '\\u0027');
+      const commands = (folder) => [`node ${folder}/scripts/recall.mjs select --text '${escaped}'`];
       const { outputs } = await recallIn(host, installedBox([host], { files: NOTES }), PROMPT, commands);
       assert.ok(outputs[0].includes(objective), outputs[0]);
     });

@@ -23,7 +23,7 @@ test('the MCP server', async (context) => {
     );
     assert.ok(tools.every(({ annotations }) => annotations.readOnlyHint));
     assert.deepEqual(tools[1].inputSchema.required, ['objective', 'explore']);
-    assert.deepEqual(tools[3].inputSchema.required, ['objective', 'explore', 'select']);
+    assert.deepEqual(tools[3].inputSchema.required, ['select']);
   });
 
   await context.test('answers as the CLI does', async () => {
@@ -32,6 +32,11 @@ test('the MCP server', async (context) => {
       assert.deepEqual(structuredContent, step(box, name, body));
       assert.equal(`${content[0].text}\n`, textOf(box, name, JSON.stringify(body)));
     }
+    const { round } = (await call('validate', body)).structuredContent;
+    assert.deepEqual(
+      (await call('select', { round, select: body.select })).structuredContent,
+      step(box, 'select', body),
+    );
     assert.deepEqual((await call('get', { ids: ['backend'] })).structuredContent, box.recall('get', 'backend'));
     assert.deepEqual((await call('sessions')).structuredContent, box.recall('sessions'));
     assert.match((await call('show', { session: 'none' })).content[0].text, /MEMORY_NOT_FOUND/);

@@ -6,6 +6,7 @@ import { roundText } from '../../src/commands/explore.ts';
 import { explore, reportText, select } from '../../src/library.ts';
 import { bestPassage, findPassage, splitSentences } from '../../src/text/passage.ts';
 import { claudeLine, claudeTranscript } from '../support/claude-code.ts';
+import { commit } from '../support/git.ts';
 import { check } from '../support/property.ts';
 import { choose, notes, request, within } from '../support/recall.ts';
 import { scratch } from '../support/scratch.ts';
@@ -33,9 +34,9 @@ test("a candidate shows whole sentences, its session's subject, and what a short
   const data = await round();
   const [long, short] = ['assistant', 'user'].map((type) => data.candidates.find((each) => each.type === type));
   assert.equal(long.title, 'Simplify how jobs are queued');
-  assert.match(long.excerpt, /^…Step a.* went as planned\. The \*\*broker.*holds them\. Step b.*planned\.…$/);
+  assert.match(long.excerpt, /^Step a.* as planned\.… Step a.* The \*\*broker.*holds them\..*… Step bx39.*broker\?$/);
   assert.equal(short.replies_to.id, long.id);
-  assert.match(roundText(data), new RegExp(`holds 100%\n.*after ${long.id}.*\n  > .*yes, drop it`, 's'));
+  assert.match(roundText(data), new RegExp(`^  after ${long.id}\n  > yes, drop it$`, 'm'));
 });
 
 test('a turn beside a candidate and a commit that it made can be selected, and a far one cannot', async () => {
@@ -74,6 +75,61 @@ test('history is narrowed to the sentences that are quoted, and a saved memory s
   );
   assert.match(reportText(report), new RegExp(`^Passage: ${ANSWER.length} of \\d+ characters$`, 'm'));
   await assert.rejects(pick({ ...choose(id), passage: 'never said' }), { code: 'PROTOCOL_ERROR', message: /not in/ });
+});
+
+test('a document is narrowed to its passage too, and a report says that a note was not', async () => {
+  const text = `${filler('a', 9)} ${ANSWER} ${filler('b', 9)}`;
+  const { round, pick } = project([], { 'AGENTS.md': `# Queue\n\n${text}`, ...notes({ note: `${text} Noted.` }) });
+  const { id } = (await round()).candidates.find(({ source }) => source === 'docs');
+  const [document, note] = await Promise.all(
+    [id, 'note'].map((each) => pick({ ...choose(each), passage: 'the broker was ... a table' })),
+  );
+  assert.deepEqual([document.memories[0].content, document.warnings], [ANSWER, []]);
+  assert.deepEqual([note.memories[0].passage, note.warnings[0].code], [undefined, 'passage_ignored']);
+});
+
+test('a selected reply that says little by itself comes with what it answers', async () => {
+  const proposal = 'Shall I remove the broker?';
+  const { box, round, pick } = project([
+    user('Simplify'),
+    assistant(`${filler('a', 60)} ${proposal}`),
+    user('yes, do that'),
+    assistant('It is gone.'),
+    user('Never add a broker: jobs must commit with their order, in one Postgres transaction'),
+  ]);
+  const { memories } = box.recall('get', (await round()).candidates[0].id, '--context', '9');
+  const [, asked, yes, , rule] = memories.map(({ id }) => choose(id));
+  const report = await pick(yes, rule);
+  assert.deepEqual(
+    report.memories.map(({ content, replies_to: lead }) => [content.slice(0, 3), lead?.id]),
+    [
+      ['yes', asked.id],
+      ['Nev', undefined],
+    ],
+  );
+  assert.match(reportText(report), new RegExp(`It answers ${asked.id}:\n\`\`\`\n….*remove the broker\\?\n`));
+  assert.equal((await pick(yes, asked)).memories[0].replies_to, undefined);
+});
+
+test('a commit shows its paths, and a bare merge or a turn that holds none of the query is no candidate', async () => {
+  const { box, round } = project([assistant(ANSWER), user('Sounds good to me')]);
+  commit(box, 'Merge pull request #7 from me/queue\n\nReplace the broker', { 'a.go': '' });
+  commit(box, 'Leave the broker out of the build', { 'queue/jobs.go': '' });
+  const asked = request(['broker dropped', 'broker build']);
+  const data = await explore(asked, within(box));
+  assert.deepEqual(data.candidates.map(({ excerpt }) => excerpt).sort(), ['Leave the broker out of the build', ANSWER]);
+  assert.match(roundText(data), /^- git-\w+ \| commit .* \| changed: queue\/jobs\.go$/m);
+  assert.match(roundText(await explore(request(['pull request #7', 'zebra']), within(box))), /> Merge pull request #7/);
+  assert.ok((await round()).candidates.every(({ type }) => type !== 'user'));
+});
+
+test('a search for a numbered pull request says when no result names it', async () => {
+  const { box } = project([assistant('Opened PR #44 in 45 seconds.'), assistant('See the PR at a/b/pull/46 too.')]);
+  const { searches } = await explore(request(['PR #45', 'PR #44', 'PR 46']), within(box));
+  assert.deepEqual(
+    searches.map(({ hint, result_count: count }) => count && hint?.slice(0, 20)),
+    ['No result names #45.', undefined, undefined],
+  );
 });
 
 test('a passage is the shortest that its first and last words enclose', async () => {

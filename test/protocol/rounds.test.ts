@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { assertFails, choose, ids, notes, request, step, textOf } from '../support/recall.ts';
+import { assertFails, choose, GLOBAL_NOTES, ids, note, notes, request, step, textOf } from '../support/recall.ts';
 import { scratch } from '../support/scratch.ts';
 
 const box = scratch(
@@ -150,12 +150,24 @@ test('JSON fits --max-bytes by shortening excerpts, then titles, and drops no ca
   assert.ok(roomy.excerpt && !roomy.title.endsWith('…'));
 });
 
-test('text fits --max-bytes too', () => {
-  for (const bytes of [16_000, 2500]) {
-    const text = textOf(crowd, 'explore', CROWDED, '--max-bytes', `${bytes}`);
+test('text fits 9,000 bytes or --max-bytes, and names the candidates that it has no room to show', () => {
+  for (const [bytes, ...flags] of [[9000], [2500, '--max-bytes', '2500']]) {
+    const text = textOf(crowd, 'explore', CROWDED, ...flags);
     assert.ok(Buffer.byteLength(text) <= bytes && Buffer.byteLength(text) > bytes * 0.8);
-    assert.equal(text.match(/^- n\d+ /gm).length, 30);
+    assert.equal(text.match(/ n\d+\b/g).length, 30);
   }
+});
+
+test('a search with no filter finds global notes too, and scope narrows it', () => {
+  const wide = scratch({
+    ...notes({ own: 'A queue.' }),
+    [`${GLOBAL_NOTES}/all.md`]: note('Any queue.', { id: 'all' }),
+  });
+  const { searches } = step(wide, 'explore', request(['queue', { query: 'queue', scope: 'global' }]));
+  assert.deepEqual(
+    searches.map(({ result_count: count }) => count),
+    [2, 1],
+  );
 });
 
 test('a budget that the bare list cannot meet is a warning', () => {

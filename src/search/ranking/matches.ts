@@ -55,7 +55,10 @@ async function matchWords(searcher: Searcher, query: string, lexicon: Lexicon): 
   // A command that searched the files for some words says nothing about them.
   const phrases = new Set(rowsIn(reading.phrase).filter((row) => corpus.traits(row).role !== 'look'));
   const first = firstPass(searcher, terms);
-  if (period && isOnlyDate(query, period)) return toMatches(withWholePeriod(corpus, first, period, lexicon.open));
+  if (period && isOnlyDate(query, period)) {
+    const share = (row: number): number => (nearness(period, corpus.time(row)) >= 1 ? 1 : shareOf(terms, row));
+    return { ...toMatches(withWholePeriod(corpus, first, period, lexicon.open)), share };
+  }
   return {
     ...toMatches(first),
     rescore: (shortlist) => toMatches(secondPass(searcher, lexicon, reading, terms, shortlist)),

@@ -4,16 +4,17 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { REPORT_CLOSING, REPORT_OPENING } from '../../../src/contract/marks.ts';
 import { WORKER_PROMPT } from '../../../src/install/set-up.ts';
+import { commandsIn, withRound } from '../../support/skill.ts';
 import { runSession } from './session.ts';
 
 const reference = (folder) => join(folder, 'references', 'worker.md');
 
 /** The worked example's `explore`, `validate` and `select`, with the skill's folder in place of DIR. */
 export function exampleCommands(folder, quote = '') {
-  const blocks = [...readFileSync(reference(folder), 'utf8').matchAll(/^ *```sh\n([\s\S]+?)\n *```/gm)];
-  assert.equal(blocks.length, 3, 'references/worker.md should hold three commands');
+  const commands = commandsIn(reference(folder));
+  assert.equal(commands.length, 3, 'references/worker.md should hold three commands');
   const script = `${quote}${folder}/scripts/recall.mjs${quote}`;
-  return blocks.map(([, command]) => command.trim().replace(/"?DIR\/scripts\/recall\.mjs"?/, () => script));
+  return commands.map((command) => command.replace(/"?DIR\/scripts\/recall\.mjs"?/, () => script));
 }
 
 /** The report within some output, if there is one. */
@@ -48,7 +49,8 @@ export async function recallIn(host, box, prompt, commands = (folder) => example
     assert.equal(request.includes(WORKER_PROMPT), way === 'agent', 'the worker is of the kind that was asked for');
     const { result } = yield host.read(reference(seen.folder));
     assert.match(result, /DIR\/scripts\/recall\.mjs/, 'the worker may read its reference');
-    for (const command of commands(seen.folder, seen.outputs)) seen.outputs.push((yield host.shell(command)).result);
+    for (const command of commands(seen.folder, seen.outputs))
+      seen.outputs.push((yield host.shell(withRound(command, seen.outputs))).result);
     yield { say: answer() };
   }
 

@@ -58,9 +58,11 @@ export function mergeHits(lists: Pick<Hit, 'row' | 'rank' | 'score'>[][]): Map<n
     for (const { row, rank, score } of hits)
       merged.set(row, [...(merged.get(row) ?? []), { search: at + 1, rank, score }]);
   });
-  const fused = (matches: SearchMatch[]): number => matches.reduce((sum, match) => sum + 1 / (1 + match.rank), 0);
-  return new Map([...merged].sort((a, b) => fused(b[1]) - fused(a[1])));
+  return new Map([...merged].sort((a, b) => fusedRank(b[1]) - fusedRank(a[1])));
 }
+
+/** Higher for a row that ranks high, and in many searches. */
+export const fusedRank = (matches: SearchMatch[]): number => matches.reduce((sum, { rank }) => sum + 1 / (1 + rank), 0);
 
 export const listHits = (runs: Run[]): Hit[][] => runs.map(({ ranked }) => ranked?.hits ?? []);
 
