@@ -31,6 +31,8 @@ const SHORTEST_PREAMBLE = 100;
 const MOST_LINES = 300;
 const END_WORDS = 8;
 const FEWEST_WORDS = 4;
+/** What a program fills in after its preamble: code, a diff, or labelled fields other than a person's request. */
+const FILLED_IN = /^(?:```|diff |[+-]{3} |(?!user|task|request|message|prompt)[\w #]{1,20}: )/im;
 const SPEAKER =
   /^[\W_]{0,6}(?:(user|human)|assistant|claude|ai|agent)[*\]]{0,2}[:>\]]|"role": ?"(?:(user)|assistant)"/gim;
 
@@ -130,8 +132,7 @@ export class Sketcher {
     const recurring = this.openings.countRecurring(lines);
     const rest = withoutRecurring(content, { lines, recurring });
     const words = fixedWords(content);
-    const isPersons =
-      rest !== content && promptRole(rest) === 'prompt' && !/^(?:```|diff |[+-]{3} |[\w ]{1,20}: )/m.test(rest);
+    const isPersons = rest !== content && promptRole(rest) === 'prompt' && !FILLED_IN.test(rest);
     const ends = isPersons || words.length < FEWEST_WORDS ? [] : [words.slice(0, END_WORDS), words.slice(-END_WORDS)];
     return {
       lines,
@@ -163,9 +164,11 @@ interface Prompted {
  * typed into a terminal. That is true of a person's question through a wrapper too, so one more sign is needed.
  */
 export function makeAutomationTest(sessions: Prompted[]): (session: Prompted) => boolean {
+  // Words that also open real work are a wrapper's or a job's, so each such session counts against a template.
   const uses = new Map<number, number>();
   for (const { sketch, isHeadless } of sessions) {
-    if (isHeadless && sketch && !sketch.isWork) for (const end of sketch.ends) uses.set(end, (uses.get(end) ?? 0) + 1);
+    if (!isHeadless || !sketch) continue;
+    for (const end of sketch.ends) uses.set(end, (uses.get(end) ?? 0) + (sketch.isWork ? -1 : 1));
   }
   return ({ sketch, isHeadless }) => {
     if (!sketch || sketch.isWork || isHeadless === false) return false;

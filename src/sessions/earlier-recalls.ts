@@ -18,7 +18,7 @@ export const isRecallCommand = (command: string): boolean => command.includes('r
 // is a paragraph, and every other text is a line.
 const HOOK_MARK = `${PRODUCT_MARK} (?!REPORT)[A-Z]{2,20}:`;
 const HOOK_TEXT = new RegExp(
-  String.raw`<([\w:-]{1,40})>\s{0,4}${HOOK_MARK}[^]{0,20000}?</\1>|${PRODUCT_MARK} BRIEF:(?:.|\n(?!\n))*|${HOOK_MARK}.*`,
+  String.raw`<([\w:-]{1,40})>\s{0,4}${HOOK_MARK}[^<]*</\1>|${PRODUCT_MARK} BRIEF:(?:.|\n(?!\n))*|${HOOK_MARK}.*`,
   'g',
 );
 

@@ -23,13 +23,13 @@ const NAMES_PROMPT = /^(?:user[_-](?:query|input|message|request|prompt)|channel
 const ADDRESSES_MODEL = /\b(?:You are|The user)\b/;
 const HOLDS_HTML = /\b(?:class|className|style|v-\w+)=|<(?:div|span|p|a|li|ul|button|input|img|h\d|template)[\s>]/;
 // Editors and desktop apps head their context in Markdown, and put the prompt under a last heading.
-const REQUEST_HEADING = /^#{1,2} [\s\S]*?^## My request(?: for \w+)?:/m;
+const REQUEST_HEADING = /^#[\s\S]*?\n## My request(?: for \w+)?:/;
 const REFERENCED_FILES = /--- Content from referenced files ---.*/s;
 
 /** What the person typed or pasted of a prompt. */
 export function typedWords(prompt: string): string {
   const text = withoutAddedBlocks(withoutHookText(prompt).replace(REFERENCED_FILES, '')).trim();
-  return text.startsWith('#') ? text.replace(REQUEST_HEADING, '').trim() : text;
+  return text.replace(REQUEST_HEADING, '').trim();
 }
 
 function withoutAddedBlocks(text: string): string {
@@ -66,13 +66,16 @@ function findBlocks(text: string): Block[] {
   return blocks;
 }
 
-// Words stand beside it on its line. On one side that shows nothing if it holds lines or a sentence of its own.
-function isInSentence({ content }: Block, before: string, after: string): boolean {
+// Words stand on both sides of it on its line, or run on from one side and it says too little to stand alone.
+function isInSentence(block: Block, before: string, after: string): boolean {
+  const { content } = block;
   const left = before.slice(before.lastIndexOf('\n') + 1);
   const [right = ''] = after.split('\n', 1);
   if (content.includes('\n')) return left.endsWith('`');
   if (left.trim() && right.trim()) return true;
-  return /^\s+\S|^[`,.?]/.test(right) || /\S\s+$/.test(left.slice(-20)) ? !/[.!]$/.test(content) : false;
+  const runsOn = /^\s+\S|^[,.?]/.test(right) || (left.trim() !== '' && left.endsWith(' '));
+  const standsAlone = /[.!]$/.test(content) || (isContext(block) && /[./]| \S+ /.test(content.slice(0, 200)));
+  return runsOn && !standsAlone;
 }
 
 // Its name says that a program wrote it, or it is a file that was attached. Names such as `context:bean` are code.

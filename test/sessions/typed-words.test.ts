@@ -8,6 +8,7 @@ test('a block that is put around a prompt is left out, whatever it is called', (
   for (const prompt of [
     `<system_instruction>\nWork in the workspace.\n</system_instruction>\n\n${ASKED}`,
     `<system_instruction>Be brief.</system_instruction> ${ASKED}`,
+    `<ide_opened_file>src/a.ts</ide_opened_file> ${ASKED}`,
     `<acme-preamble version="2">Be brief</acme-preamble>${ASKED}`,
     `<acme>\nYou are inside Acme.\n</acme>\r\n${ASKED}`,
     `${ASKED}\n<open_tabs>\na.ts\n</open_tabs>\n<git_state branch="main"/>`,

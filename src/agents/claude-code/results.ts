@@ -83,7 +83,7 @@ function agentMessagesIn(text: string): string {
 }
 
 const SAVED_OUTPUT =
-  /<persisted-output>\s*Output too large.*?([^/\\\s]+)\r?\n+Preview .*\n([\s\S]*?)(?:\n\.\.\.)?\s*<\/persisted-output>/;
+  /^\s*<persisted-output>\s*Output too large.{0,2000}[/\\]([^/\\\s]{1,255})\r?\n+Preview .*\n([\s\S]*?)(?:\n\.\.\.)?\n?<\/persisted-output>/;
 /** Of longer output, the end is read: that is where a run sums up its failures. */
 const MOST_SAVED_BYTES = 4 * 2 ** 20;
 
