@@ -33,7 +33,7 @@ async function readSamples(source, folder, placeOf) {
 
 test('Claude Code transcripts', async () => {
   const counts = await readSamples(claudeCode, 'claude-transcripts', (box, name) => `${claudeFolder(box)}/${name}`);
-  assert.deepEqual(counts, { user: 2, assistant: 7, command: 2, finding: 2 });
+  assert.deepEqual(counts, { user: 2, assistant: 7, command: 2, error: 1, finding: 2 });
 });
 
 test('Claude Code auto-memory', async () => {

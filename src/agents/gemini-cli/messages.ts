@@ -4,6 +4,7 @@ import { elementText, withoutElement } from '../../readers/jsonl/elements.ts';
 import { asArray, asFields, asString, type Fields, parseFields } from '../../readers/jsonl/fields.ts';
 import { BARE_PROMPT, refusalEvents, type SessionEvent } from '../../sessions/events.ts';
 import { describeTool } from '../../sessions/tools.ts';
+import { typedWords } from '../../sessions/typed-words.ts';
 import { isKnownContent, readShellReport, responseText, snapshotText, textsOfParts } from './parts.ts';
 
 const NOTICES = new Set<unknown>(['info', 'warning', 'error']);
@@ -34,7 +35,8 @@ export function speechEvents({ type, content, displayContent }: Fields, id: stri
   if (BARE_COMMAND.test(whole)) return [BARE_PROMPT];
   if (SUMMARY.test(whole)) return [{ type: 'summary', id, text: snapshotText(whole) ?? whole }];
   const [opening, command] = TYPED_COMMAND.exec(whole) ?? [];
-  if (!opening || !command) return [{ type: 'prompt', id, text: whole }];
+  // A compaction's copy of a prompt is known by its words, and has the files that the prompt named.
+  if (!opening || !command) return [{ type: 'prompt', id, text: typedWords(whole) }];
   return [
     { type: 'call', id, call: id, tool: { kind: 'shell', command } },
     { type: 'result', call: id, text: whole.slice(opening.length).replace(/\n```$/, '') },
