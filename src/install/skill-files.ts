@@ -15,7 +15,14 @@ export const skillIn = (folder: string): string => join(folder, 'skills', SKILL_
 export const MANIFEST = 'package.json';
 
 const PACKAGE_ROOT = fileURLToPath(new URL('../..', import.meta.url));
-const REQUIRED = ['SKILL.md', 'LICENSE', 'references/worker.md', 'scripts/recall.mjs', 'dist/recall/main.cjs'];
+const REQUIRED = [
+  'SKILL.md',
+  'LICENSE',
+  'references/worker.md',
+  'scripts/recall.mjs',
+  'dist/recall/main.cjs',
+  'dist/cue/main.cjs',
+];
 const LIBRARY_ONLY = /^dist\/(?:library|types)\//;
 
 /** The files of a self-contained skill by relative name, read from the copy that is running. */

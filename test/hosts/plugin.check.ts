@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { execaSync } from 'execa';
 import { REMINDER_OPENING } from '../../src/contract/marks.ts';
+import { notes } from '../support/recall.ts';
 import { ROOT, scratch } from '../support/scratch.ts';
 import { claudeCode } from './support/hosts.ts';
 import { recallIn } from './support/recall.ts';
@@ -32,7 +33,7 @@ function boxWithPlugin(names) {
   return box;
 }
 
-test('the plugin brings the skill, the worker and both hooks', async () => {
+test('the plugin brings the skill, the worker and the hooks', async () => {
   const box = boxWithPlugin([...COMMITTED, 'dist']);
   // A plugin cannot add permission rules. These stand for the user's answers to Claude Code's questions.
   const flags = ['--allowedTools', 'Bash(node *)', 'Read', 'Skill'];
@@ -40,6 +41,17 @@ test('the plugin brings the skill, the worker and both hooks', async () => {
   assert.match(primary[0], /The job queue backend/);
   assert.ok(primary[0].includes(REMINDER_OPENING));
   assert.ok(returned.includes(SELECTED), returned);
+});
+
+test('the plugin holds a command for its rule', async () => {
+  const box = boxWithPlugin([...COMMITTED, 'dist']).write(
+    notes({ a: ['Pull first.', { when: { commands: 'git status' } }] }),
+  );
+  function* primary() {
+    assert.match((yield claudeCode.shell('git status')).result, /Pull first/);
+    assert.match((yield claudeCode.shell('git status')).result, /On branch main/);
+  }
+  await runSession(asPlugin, box, 'go on', { primary }, { allowsAll: true });
 });
 
 test('a plugin that is not built yet tells the agent the command, and lets the prompt through', async () => {

@@ -8,10 +8,11 @@ export const copilotCli = {
   wire: chatCompletions,
   // No header tells the agents apart, but each begins with a message of its own.
   threadOf: (_headers, body) => textOf(body.messages.find(({ role }) => role === 'user').content),
-  launch: (box, url, prompt) => ({
+  launch: (box, url, prompt, { allowsAll }) => ({
     // The installer gives Copilot no rule, and names these flags instead.
     command: [
       installed(`@github/copilot-linux-${process.arch}/copilot`),
+      ...(allowsAll ? ['--allow-all-tools'] : []),
       ...['--allow-tool', 'shell(node:*)', '--add-dir', box.home, '-p', prompt],
     ],
     env: {
@@ -23,6 +24,7 @@ export const copilotCli = {
     },
   }),
   shell: (command) => ({ tool: 'bash', input: { command, description: 'Run a command' } }),
+  write: (path) => ({ tool: 'create', input: { path, file_text: 'x' } }),
   read: (path) => ({ tool: 'view', input: { path } }),
   *loadSkill(name) {
     const { request } = yield { tool: 'skill', input: { skill: name } };

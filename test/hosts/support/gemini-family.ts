@@ -22,6 +22,7 @@ function consentToProject(box) {
 
 const tools = {
   shell: (command) => ({ tool: 'run_shell_command', input: { command } }),
+  write: (path) => ({ tool: 'write_file', input: { file_path: path, content: 'x' } }),
   read: (path) => ({ tool: 'read_file', input: { file_path: path } }),
   ways: ['agent', 'stock'],
 };
@@ -33,9 +34,9 @@ export const geminiCli = {
   wire: geminiContents,
   // No header tells the agents apart, but only a subagent has the tool with which it finishes.
   threadOf: (_headers, body) => geminiContents.isSubagent(body),
-  launch(box, url, prompt, { trusted }) {
+  launch(box, url, prompt, { trusted, allowsAll }) {
     addSettings(box, '~/.gemini/settings.json', { security: { auth: { selectedType: 'gemini-api-key' } } });
-    const consent = trusted ? consentToProject(box) : [];
+    const consent = trusted ? consentToProject(box) : allowsAll ? ['--yolo'] : [];
     const program = installed('@google/gemini-cli/bundle/gemini.js');
     return {
       command: [process.execPath, program, '-m', 'gemini-2.5-flash', ...consent, '-p', prompt],
@@ -58,7 +59,7 @@ export const qwenCode = {
   agent: 'qwen-code',
   wire: chatCompletions,
   threadOf: (_headers, body) => textOf(body.messages[0].content).slice(0, 200),
-  launch(box, url, prompt) {
+  launch(box, url, prompt, { allowsAll }) {
     addSettings(box, '~/.qwen/settings.json', { memory: { enableManagedAutoMemory: false } });
     return {
       command: [
@@ -67,7 +68,7 @@ export const qwenCode = {
         '--auth-type',
         'openai',
         '--approval-mode',
-        'default',
+        allowsAll ? 'yolo' : 'default',
         // The installer allows only its own worker.
         '--allowed-tools=Agent(general-purpose)',
         '-p',

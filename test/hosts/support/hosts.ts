@@ -10,8 +10,14 @@ export const claudeCode = {
   agent: 'claude-code',
   wire: anthropicMessages,
   threadOf: (headers) => headers['x-claude-code-agent-id'],
-  launch: (_box, url, prompt, { flags = [] } = {}) => ({
-    command: [installed(`@anthropic-ai/claude-code-linux-${process.arch}/claude`), '-p', prompt, ...flags],
+  launch: (_box, url, prompt, { flags = [], allowsAll } = {}) => ({
+    command: [
+      installed(`@anthropic-ai/claude-code-linux-${process.arch}/claude`),
+      '-p',
+      prompt,
+      ...flags,
+      ...(allowsAll ? ['--allowedTools', 'Bash', 'Write'] : []),
+    ],
     env: {
       ANTHROPIC_BASE_URL: url,
       ANTHROPIC_API_KEY: 'dummy',
@@ -22,6 +28,7 @@ export const claudeCode = {
     },
   }),
   shell: (command) => ({ tool: 'Bash', input: { command, description: 'Run a command' } }),
+  write: (path) => ({ tool: 'Write', input: { file_path: path, content: 'x' } }),
   read: (path) => ({ tool: 'Read', input: { file_path: path } }),
   *loadSkill(name) {
     const { request } = yield { tool: 'Skill', input: { skill: name } };
@@ -82,6 +89,7 @@ function codex({ model, sandbox, shell, ...rest }) {
     },
     shell,
     read,
+    write: (path) => shell(`apply_patch <<'END'\n*** Begin Patch\n*** Add File: ${path}\n+x\n*** End Patch\nEND`),
     // Codex has no tool for this: it lists a path under a short name for its root, which the model reads.
     *loadSkill(name, request) {
       const root = new RegExp(`(r\\d+)/${name}/SKILL\\.md`).exec(request)?.[1];
@@ -161,6 +169,7 @@ export const opencode = {
     };
   },
   shell: (command) => ({ tool: 'bash', input: { command, description: 'Run a command' } }),
+  write: (filePath) => ({ tool: 'write', input: { filePath, content: 'x' } }),
   read: (filePath) => ({ tool: 'read', input: { filePath } }),
   *loadSkill(name) {
     const { result } = yield { tool: 'skill', input: { name } };
@@ -181,6 +190,7 @@ export const opencode2 = {
     return { ...opencode.launch(box, url, prompt), command: [program, 'run', '--standalone', prompt] };
   },
   shell: (command) => ({ tool: 'shell', input: { command } }),
+  write: (path) => ({ tool: 'write', input: { path, content: 'x' } }),
   read: (path) => ({ tool: 'read', input: { path } }),
   *loadSkill(id) {
     const { result } = yield { tool: 'skill', input: { id } };
