@@ -19,3 +19,6 @@ export const SKILL_NAME = 'memory-recall';
 
 /** The first words of each line that gives a rule. History readers cut those lines out. */
 export const RULE_OPENING = 'MEMORY RECALL RULE:';
+
+/** The first words of the result of a command that a hook held to show its rules. That is no failure. */
+export const HOLD_OPENING = `${RULE_OPENING} This command has not run yet.`;

@@ -1,5 +1,5 @@
 // Rules as a hook gives them. Each line begins with a mark, by which history readers cut it out of an agent's log.
-import { RULE_OPENING } from '../contract/marks.ts';
+import { HOLD_OPENING, RULE_OPENING } from '../contract/marks.ts';
 import { oneLine, plural } from '../text/display.ts';
 import { clip } from '../text/snippet.ts';
 import type { Rule } from './active.ts';
@@ -12,7 +12,7 @@ const LAST_LINE_BYTES = 200;
 
 /** Agents show a held command as an error or a refusal, at which a model would give up or ask. */
 export const HOLD_LINE =
-  `${RULE_OPENING} This command has not run yet. Nobody refused it: it was paused once, to show you the rules below. ` +
+  `${HOLD_OPENING} Nobody refused it: it was paused once, to show you the rules below. ` +
   'Do what they ask, changing the command if it breaks one, then run it again without asking. It will go through.';
 
 function ruleLine({ id, text, whose }: Rule): string {

@@ -1,3 +1,4 @@
+import { HOLD_OPENING } from '../contract/marks.ts';
 import { ROLE_LENGTHS, type Role } from '../contract/roles.ts';
 import { asString } from '../readers/jsonl/fields.ts';
 import type { Entry, MadeCommit } from '../sources/source.ts';
@@ -129,6 +130,7 @@ export class Exchange {
   private addOutput(open: OpenCall, shell: Tool & { kind: 'shell' }, result: ToolResult, moment: Moment): void {
     const { command } = shell;
     const { exitCode, process } = result;
+    if (result.text.includes(HOLD_OPENING)) return;
     const text = withoutHookText(result.text);
     const hasFailed = exitCode === undefined ? result.outcome === 'failed' : exitCode !== 0;
     if (process) this.processes.set(process, open);

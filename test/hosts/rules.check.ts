@@ -9,7 +9,7 @@ import { geminiCli, qwenCode } from './support/gemini-family.ts';
 import { claudeCode, codexV1, codexV2, opencode, opencode2 } from './support/hosts.ts';
 import { installedBox, runSession } from './support/session.ts';
 
-const RULES = { always: 'Say otter.', command: 'Say heron.', edit: 'Say badger.', failure: 'Say stoat.' };
+const RULES = { always: 'Say otter', command: 'Say heron', edit: 'Say badger', failure: 'Say stoat' };
 // The brief shows titles, which must not pass for the rules.
 const FILES = {
   ...notes({
@@ -20,7 +20,7 @@ const FILES = {
   }),
   'db/.keep': '',
   '~/bin/gh': '#!/bin/sh\necho "$@" >> calls.txt\n',
-  'serve.sh': 'echo "listen tcp :80: address in use" >&2\nexit 3\n',
+  'serve.js': 'console.error("listen tcp :80: address in use"); process.exitCode = 3;',
 };
 
 const codexes = [codexV1('workspace-write'), codexV2('workspace-write')];
@@ -41,7 +41,7 @@ for (const host of [claudeCode, ...codexes, opencode, opencode2, geminiCli, qwen
       assert.ok(existsSync(box.path('calls.txt')), ran.result);
       const edited = yield host.write(box.path('db/a.sql'));
       assert.deepEqual(countGiven(edited.request), [1, 1, 1, 0], edited.result);
-      const failed = yield host.shell('sh serve.sh');
+      const failed = yield host.shell('node serve.js');
       assert.deepEqual(countGiven(failed.request), [1, 1, 1, 1], failed.result);
       hasEnded = true;
     }
@@ -52,7 +52,10 @@ for (const host of [claudeCode, ...codexes, opencode, opencode2, geminiCli, qwen
     const { memories } = box.recall('list', '--kind', 'turn', '--limit', '100');
     const turns = box.recall('get', ...memories.map(({ id }) => id)).memories;
     const errors = turns.filter(({ type }) => type === 'error').map(({ content }) => content);
-    assert.doesNotMatch(turns.map(({ content }) => content).join('\n'), /MEMORY RECALL|Say \w+\./);
+    assert.doesNotMatch(
+      turns.map(({ content }) => content).join('\n'),
+      /MEMORY RECALL|Say (?:otter|heron|badger|stoat)/,
+    );
     assert.deepEqual(
       errors.map((text) => text.includes('listen tcp')),
       [true],
