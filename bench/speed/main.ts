@@ -6,7 +6,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { ROOT } from '../../test/support/scratch.ts';
 import { printTable } from '../table.ts';
-import { measure, type Usage } from './measure.ts';
+import { BARE_NODE, measure, type Usage } from './measure.ts';
 import { SCENARIOS } from './scenarios.ts';
 
 function refuse(message: string): never {
@@ -30,17 +30,16 @@ const formatUsage = ({ ms, peakMb }: Usage): string[] => [formatTime(ms), `${Mat
 const formatRatios = (own: Usage, other: Usage): string[] =>
   [own.ms / other.ms, own.cpuMs / other.cpuMs].map((ratio) => ratio.toFixed(2));
 
-const comparison = values.against ? ['Its time', 'Its memory', 'Time ratio', 'CPU ratio'] : [];
-const rows = [['Call', 'Time', 'Peak memory', ...comparison]];
+const rows = [['Call', 'Time', 'Peak memory', 'Its time', 'Its memory', 'Time ratio', 'CPU ratio']];
 for (const scenario of scenarios) {
   for (const call of scenario()) {
     console.error(`Measuring: ${call.what}`);
-    const [own, other] = measure(call, checkouts);
+    const [own, other] = measure(call, call.isSilent ? [ROOT, BARE_NODE] : checkouts);
     if (own)
       rows.push([
         call.what,
         ...formatUsage(own),
-        ...(other ? [...formatUsage(other), ...formatRatios(own, other)] : []),
+        ...(other ? [...formatUsage(other), ...formatRatios(own, other)] : ['', '', '', '']),
       ]);
   }
 }

@@ -17,6 +17,8 @@ export interface Call {
   before?(): void;
   /** Makes it a first call, which runs once and with an empty cache. Any other needs one to have run in its box. */
   isFirst?: boolean;
+  /** It has nothing to say, and is compared with a Node that does nothing. */
+  isSilent?: boolean;
 }
 
 export interface Usage {
@@ -24,6 +26,9 @@ export interface Usage {
   cpuMs: number;
   peakMb: number;
 }
+
+/** Stands for a checkout, to time `node -e 0`. */
+export const BARE_NODE = '';
 
 /** The median usage of a call in each built checkout. They take turns, so that a busy moment slows all alike. */
 export function measure(call: Call, checkouts: string[]): Usage[] {
@@ -45,19 +50,23 @@ export function measure(call: Call, checkouts: string[]): Usage[] {
 const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
 // Runs a whole process in the box's clean environment.
-function run({ what, box, args, input }: Call, round: number, root: string, cache: string): Usage {
-  const program = ['-r', join(ROOT, 'bench', 'speed', 'usage.cjs'), join(root, 'scripts', 'recall.mjs')];
+function run({ what, box, args, input, isSilent }: Call, round: number, root: string, cache: string): Usage {
+  const program = root === BARE_NODE ? ['-e', '0'] : [join(root, 'scripts', 'recall.mjs'), ...args(round)];
   const start = performance.now();
-  const { status, stdout, stderr, output } = spawnSync(process.execPath, [...program, ...args(round)], {
-    cwd: box.project,
-    env: { ...box.env, RECALL_CACHE_DIR: cache },
-    encoding: 'utf8',
-    input: input?.(round) ?? '',
-    stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
-  });
+  const { status, stdout, stderr, output } = spawnSync(
+    process.execPath,
+    ['-r', join(ROOT, 'bench', 'speed', 'usage.cjs'), ...program],
+    {
+      cwd: box.project,
+      env: { ...box.env, RECALL_CACHE_DIR: cache },
+      encoding: 'utf8',
+      input: input?.(round) ?? '',
+      stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
+    },
+  );
   const ms = performance.now() - start;
   // A call that fails or finds nothing is quick, and would flatter the figures.
-  const isEmpty = round === 0 && (!stdout || /^(?:s\d .*FAILED|Error \(|No candidates)/m.test(stdout));
+  const isEmpty = round === 0 && !isSilent && (!stdout || /^(?:s\d .*FAILED|Error \(|No candidates)/m.test(stdout));
   if (status !== 0 || isEmpty) throw new Error(`"${what}" did not answer in ${root}:\n${stderr}${stdout}`);
   const { userCPUTime, systemCPUTime, maxRSS }: NodeJS.ResourceUsage = JSON.parse(String(output[3]));
   return { ms, cpuMs: (userCPUTime + systemCPUTime) / 1000, peakMb: maxRSS / 1024 };

@@ -32,6 +32,7 @@ export const exploring = ({ objective, searches }: Question): string[] => [
 
 export const SCENARIOS = new Map<string, () => Generator<Call>>([
   ['notes', notes],
+  ['cue', cue],
   ['real', realSets],
   ['100k', () => history(100_000)],
   ['1m', () => history(1_000_000)],
@@ -40,6 +41,18 @@ export const SCENARIOS = new Map<string, () => Generator<Call>>([
 
 function* notes(): Generator<Call> {
   yield* usualCalls('1,000 notes', withNotes(1000), [QUESTION]);
+}
+
+// The hook around tools, with rules that do not name the command. History is there to show that it is not read.
+function* cue(): Generator<Call> {
+  const corpora = { '30 notes': withNotes(30), '1,000 notes': withNotes(1000), '10,000 turns': withTurns(10_000).box };
+  const rule = (at: number): string => `---\nwhen: {commands: [gh pr create, make job-${at}]}\n---\nRule ${at}.`;
+  const tool = { session_id: 'one', tool_name: 'Bash', tool_input: { command: 'git status && npm test | tail' } };
+  for (const [corpus, box] of Object.entries(corpora)) {
+    for (let at = 0; at < 15; at++) box.write({ [`.memory/rule-${at}.md`]: rule(at) });
+    const what = `Silent cue against node -e 0, 15 rules and ${corpus}`;
+    yield { what, box, args: () => ['cue'], input: () => JSON.stringify(tool), isSilent: true };
+  }
 }
 
 function* realSets(): Generator<Call> {

@@ -24,7 +24,7 @@ async function gatherBrief(flags: HookFlags): Promise<string> {
   // The rules need no index, so they come even if the rest is given up.
   const [rules = [], text = NOT_INDEXED_YET] = await Promise.all([
     withTimeLimit(BRIEF_LIMIT_MS, startSession(options, input)),
-    withTimeLimit(BRIEF_LIMIT_MS, briefForHook(input, options)),
+    withTimeLimit(BRIEF_LIMIT_MS, briefForHook(input, options)).catch(describeFault),
   ]);
   return [text, ...rules].join('\n');
 }

@@ -8,7 +8,7 @@ import { BRIEF_RULE_BYTES, HOLD_LINE, ruleLines, STEP_RULE_BYTES } from '../rule
 import { holdsPath, testCommands, testOutput } from '../rules/match.ts';
 import { Given } from './given.ts';
 import type { HookInput } from './input.ts';
-import { readStep, type Step } from './step.ts';
+import { isLikely, readStep, type Step } from './step.ts';
 
 export interface Cue {
   lines: string[];
@@ -35,7 +35,7 @@ export async function cue(input: HookInput, options: RecallOptions): Promise<Cue
   const due = claims.flatMap(({ rule, claim }) => (claim === 'again' ? [] : rule));
   const lines = ruleLines(due, STEP_RULE_BYTES);
   // A rule that names a failure says what to do about it already.
-  if (step.kind === 'failure' && claims.length === 0) {
+  if (step.kind === 'failure' && claims.length === 0 && isLikely(step)) {
     // Only here may a hook around tools open the index.
     const { remindAfterFailure } = await import('./earlier-failure.ts');
     const reminder = await remindAfterFailure(step, input, options);

@@ -12,12 +12,10 @@ import { oneLine, plural } from '../text/display.ts';
 import { mask } from '../text/mask.ts';
 import { Given } from './given.ts';
 import type { HookInput } from './input.ts';
-import type { Failure } from './step.ts';
+import { type Failure, isLikely } from './step.ts';
 
 /** How long a failure may be held up by indexing. What is read is kept, and later calls go on from there. */
 const READING_MS = 100;
-/** Where nothing says whether a command failed: a program that gives up says so in a few lines. */
-const LONGEST_COMPLAINT = 400;
 const LONGEST_PASTE = 50_000;
 const MOST_SYMPTOMS = 30;
 const QUOTED_CHARACTERS = 200;
@@ -43,9 +41,9 @@ export function remindOfPaste(index: Index, prompt: string, input: HookInput): s
 }
 
 /** The symptoms in those parts of a command's output that the index would keep, apart from the verdicts of tests. */
-export function listSymptoms({ command, output: text, isCertain }: Failure): Symptom[] {
-  const hasFailed = isCertain || text.length <= LONGEST_COMPLAINT;
-  const spans = extractFailures({ text, hasFailed, onlyLooks: onlyLooks(command) });
+export function listSymptoms(failure: Failure): Symptom[] {
+  const { command, output: text } = failure;
+  const spans = extractFailures({ text, hasFailed: isLikely(failure), onlyLooks: onlyLooks(command) });
   return findSymptoms(mask(spans.join('\n'))).filter((symptom) => !isOfTest(symptom));
 }
 

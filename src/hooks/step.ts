@@ -18,6 +18,12 @@ export interface Failure {
 
 export type Step = { kind: 'command'; command: string } | { kind: 'edit'; paths: string[] } | Failure;
 
+/** Where nothing says whether a command failed: a program that gives up says so in a few lines. */
+const LONGEST_COMPLAINT = 400;
+
+/** Whether a command has failed, as far as can be told. */
+export const isLikely = ({ isCertain, output }: Failure): boolean => isCertain || output.length <= LONGEST_COMPLAINT;
+
 /** A command that is about to run, an edit, or a command that has failed. A worker's tools are no steps. */
 export function readStep({ fields, event = '' }: HookInput): Step | undefined {
   const input = fields.tool_input ?? fields.toolArgs;

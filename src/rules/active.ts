@@ -6,6 +6,7 @@ import { type CacheFolder, cacheFolders } from '../index/cache/folders.ts';
 import { BUILD } from '../index/cache/privacy.ts';
 import { RecentValues } from '../index/cache/values.ts';
 import { configHome, dataHome, environmentOf, type RecallOptions } from '../project/environment.ts';
+import { isInside, realPath } from '../project/paths.ts';
 import { openProject, type Project } from '../project/project.ts';
 import { stampPath } from '../readers/stamps.ts';
 import type { Whose } from '../sources/notes/source.ts';
@@ -31,6 +32,8 @@ export interface Rulebook {
 /** The rules as they were last read. */
 export interface Snapshot {
   rules: Rule[];
+  /** The folders that the settings exclude. A call from one that lies inside the project gets no rules. */
+  excluded: string[];
   /** By path. That of a missing file is empty. */
   stamps: Record<string, string>;
 }
@@ -52,12 +55,13 @@ export async function openRulebook(
   const start = resolve(options.project ?? '.');
   const project = openProject(start, environment);
   const folders = cacheFolders(environment, project, false);
-  const key = [BUILD, start, dataHome(environment), configHome(environment)].join(' ');
+  const key = [BUILD, project.root, dataHome(environment), configHome(environment)].join(' ');
   let snapshot = looksAgain ? undefined : SNAPSHOTS.find(folders, key);
   if (!snapshot || Object.entries(snapshot.stamps).some(([path, stamp]) => stampPath(path) !== stamp)) {
     const { readRules } = await import('./read-rules.ts');
-    snapshot = await readRules(start, project, environment, folders);
+    snapshot = await readRules(project, environment, folders);
     SNAPSHOTS.save(folders, key, snapshot);
   }
-  return { rules: snapshot.rules, project, cacheFolders: folders };
+  const isExcluded = snapshot.excluded.some((folder) => isInside(folder, realPath(start)));
+  return { rules: isExcluded ? [] : snapshot.rules, project, cacheFolders: folders };
 }

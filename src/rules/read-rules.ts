@@ -23,13 +23,8 @@ const KEPT_MS = 30 * 86_400_000;
 /** Under the top of each worktree. */
 const SAVED = new RecentValues<Record<string, CachedValue>>('notes', KEPT_MS, (values) => values instanceof Object);
 
-/** The rules for a call from the folder `start`, and the stamp of each place that was looked at, from before it was read. */
-export async function readRules(
-  start: string,
-  project: Project,
-  environment: Environment,
-  folders: CacheFolder[],
-): Promise<Snapshot> {
+/** The rules, and the stamp of each place that was looked at, from before it was read. */
+export async function readRules(project: Project, environment: Environment, folders: CacheFolder[]): Promise<Snapshot> {
   const stamps: Snapshot['stamps'] = {};
   function watch(path: string): void {
     stamps[path] ??= stampPath(path);
@@ -37,8 +32,8 @@ export async function readRules(
   for (const root of [project.root, project.mainRoot]) watch(join(root, NOTES_FOLDER));
   listSettingsPaths(project, environment).forEach(watch);
   const { settings } = await loadSettings(project, environment);
-  const isOff = settings.off.includes('notes') || [start, project.root].some((each) => findExclusion(settings, each));
-  if (isOff) return { rules: [], stamps };
+  const isOff = settings.off.includes('notes') || findExclusion(settings, project.root);
+  if (isOff) return { rules: [], excluded: [], stamps };
 
   const key = `${BUILD} ${project.root}`;
   const saved = SAVED.find(folders, key) ?? {};
@@ -48,7 +43,7 @@ export async function readRules(
   const rules = await findRules(search, settings);
   const hasChanged = values.hasNew || values.used.size !== Object.keys(saved).length;
   if (hasChanged) SAVED.save(folders, key, Object.fromEntries(values.used));
-  return { rules, stamps };
+  return { rules, excluded: settings.excludeProjects, stamps };
 }
 
 async function findRules(search: FileSearch, settings: Settings): Promise<Rule[]> {

@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { parse } from 'yaml';
 import { WORKER_DESCRIPTION, WORKER_PROMPT } from '../../src/install/set-up.ts';
+import { claudeLine, claudeTranscript } from '../support/claude-code.ts';
 import { vscodeUser } from '../support/copilot.ts';
+import { POSIX } from '../support/recall.ts';
 import { ROOT } from '../support/scratch.ts';
 import { CLAUDE_COPY, EVERY_AGENT, installerBox, SHARED_COPY } from './box.ts';
 
@@ -144,4 +146,31 @@ test('a folder that a rule would read as a wildcard gets no rule', { skip: proce
   const { box, home } = boxWithHome('any*');
   assert.match(box.install('--agent', 'claude-code', '--no-hooks').notes.join(), /No rule can name/);
   assert.ok(!box.has(`${home}/.claude/settings.json`));
+});
+
+test('the hook around tools is not started by a read, and succeeds without the skill', POSIX, () => {
+  const box = installerBox();
+  box.install('--agent', 'claude-code');
+  const { hooks } = box.json('~/.claude/settings.json');
+  const [
+    {
+      matcher,
+      hooks: [{ command }],
+    },
+  ] = hooks.PreToolUse;
+  assert.deepEqual(
+    ['Bash', 'Edit', 'Read', 'Grep'].filter((tool) => RegExp(matcher).test(tool)),
+    ['Bash', 'Edit'],
+  );
+  const matchers = (all) => Object.entries(all).map(([event, [first]]) => [event, first.matcher]);
+  assert.deepEqual(matchers(JSON.parse(box.text(join(ROOT, 'hooks/hooks.json'))).hooks), matchers(hooks));
+  rmSync(box.path('~/.claude/skills'), { recursive: true });
+  assert.equal(execFileSync('/bin/sh', ['-c', command], { env: box.env, input: '{}', encoding: 'utf8' }), '');
+});
+
+test('the review is offered only where there is history', () => {
+  const box = installerBox();
+  assert.equal(box.install('--agent', 'codex').review, null);
+  claudeTranscript(box, [claudeLine.user('Open it as a draft')]);
+  assert.match(box.attempt('install', '--yes', '--text').stdout, /What do I keep telling you\?\n$/);
 });

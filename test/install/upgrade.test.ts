@@ -54,6 +54,7 @@ for (const release of readdirSync(RELEASES)) {
       // Copilot has a command for each of two shells, and Cursor has no prompt hook.
       assert.deepEqual(countHooks(box, 'brief'), [1, 1, 1, 1, 2, 1]);
       assert.deepEqual(countHooks(box, 'nudge'), [1, 1, 1, 1, 2, 0]);
+      assert.deepEqual(countHooks(box, 'cue'), [3, 2, 3, 2, 4, 2]);
       assertUninstalls();
     });
 
@@ -61,7 +62,7 @@ for (const release of readdirSync(RELEASES)) {
       const { box, assertUninstalls } = installedBy(release);
       assert.ok(countHooks(box, 'brief').every(Boolean));
       box.install('--no-hooks');
-      assert.deepEqual(countHooks(box, '(?:brief|nudge)'), [0, 0, 0, 0, 0, 0]);
+      assert.deepEqual(countHooks(box, '(?:brief|nudge|cue)'), [0, 0, 0, 0, 0, 0]);
       assertUninstalls();
     });
 
