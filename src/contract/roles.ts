@@ -2,8 +2,6 @@ import type { Kind } from './memory.ts';
 
 /** How the memories of one role are treated. */
 interface Treatment {
-  /** Credentials in it are masked. What someone chose to save is never altered. */
-  isMasked: boolean;
   /** Its score is multiplied by this. */
   weight: number;
   /** The most places that the role takes among ten, while others remain to fill them. */
@@ -16,25 +14,25 @@ interface Treatment {
 
 const TREATMENTS = {
   // Kind `memory`: a note or a decision record, and a document of the repository.
-  saved: { isMasked: false, weight: 1.2, places: 10 },
-  document: { isMasked: false, weight: 0.9, places: 4 },
+  saved: { weight: 1.2, places: 10 },
+  document: { weight: 0.9, places: 4 },
   // Kind `digest`.
-  summary: { isMasked: true, weight: 0.8, places: 3 },
+  summary: { weight: 0.8, places: 3 },
   // Kind `commit`.
-  commit: { isMasked: true, weight: 1.1, places: 5 },
+  commit: { weight: 1.1, places: 5 },
   // Kind `turn`. A paste is a long prompt, narration a short remark between steps, and a look only reads files.
-  prompt: { isMasked: true, weight: 1.1, places: 10, isTalk: true, isPersons: true },
-  paste: { isMasked: true, weight: 0.8, places: 10, isTalk: true },
-  answer: { isMasked: true, weight: 1.25, places: 10, isTalk: true, isPersons: true },
-  reply: { isMasked: true, weight: 1.1, places: 10, isTalk: true },
-  narration: { isMasked: true, weight: 0.9, places: 10 },
-  plan: { isMasked: true, weight: 0.8, places: 10, isTalk: true },
-  finding: { isMasked: true, weight: 0.7, places: 10 },
-  command: { isMasked: true, weight: 0.8, places: 10 },
-  look: { isMasked: true, weight: 0.3, places: 10 },
+  prompt: { weight: 1.1, places: 10, isTalk: true, isPersons: true },
+  paste: { weight: 0.8, places: 10, isTalk: true },
+  answer: { weight: 1.25, places: 10, isTalk: true, isPersons: true },
+  reply: { weight: 1.1, places: 10, isTalk: true },
+  narration: { weight: 0.9, places: 10 },
+  plan: { weight: 0.8, places: 10, isTalk: true },
+  finding: { weight: 0.7, places: 10 },
+  command: { weight: 0.8, places: 10 },
+  look: { weight: 0.3, places: 10 },
   // A command that the person did not let run. What they say next replies to it.
-  refused: { isMasked: true, weight: 0.6, places: 10, isTalk: true },
-  error: { isMasked: true, weight: 0.6, places: 3 },
+  refused: { weight: 0.6, places: 10, isTalk: true },
+  error: { weight: 0.6, places: 3 },
 } satisfies Record<string, Treatment>;
 
 /** What a memory does: finer than its kind, and the same for every store. */

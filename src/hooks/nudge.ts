@@ -11,6 +11,7 @@ import { withSearcher } from '../search/searcher.ts';
 import type { LastWork } from '../search/sessions.ts';
 import { Openings } from '../sessions/authorship.ts';
 import { plural } from '../text/display.ts';
+import { PRIVATE, withoutPrivateText } from '../text/private.ts';
 import { remindOfPaste } from './earlier-failure.ts';
 import { addWords, isFollowUp, NO_TOPIC, savedTopic, saveTopic, updateTopic } from './follow-up.ts';
 import type { HookInput } from './input.ts';
@@ -69,7 +70,9 @@ const PART_OF_A_RECALL = new RegExp(
 function typedPrompt({ prompt, subagent }: HookInput): string {
   if (subagent || isInjected(prompt)) return '';
   const { type, text } = extractTypedInput(prompt);
-  return type === 'user' && !PART_OF_A_RECALL.test(text) ? text : '';
+  return type === 'user' && !PART_OF_A_RECALL.test(text)
+    ? withoutPrivateText(text, { isTyped: true }).replaceAll(PRIVATE, ' ').trim()
+    : '';
 }
 
 /** A report that lies further back than this is no longer recent. */

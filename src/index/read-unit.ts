@@ -1,37 +1,40 @@
 import { setImmediate } from 'node:timers/promises';
 import { type Openings, Sketcher } from '../sessions/authorship.ts';
-import { type Batch, CannotResume, type Entry, type Unit } from '../sources/source.ts';
-import { mask } from '../text/mask.ts';
+import { type Batch, CannotResume, type Entry } from '../sources/source.ts';
 import type { Appender } from './appender.ts';
 import { countRecordRows, type Span, type UnitRecord } from './cache/manifest.ts';
+import type { FoundUnit } from './corpus.ts';
+import { hideInTitle, hidePrivateText, isMaskedSource, Masker, opensPrivately } from './hider.ts';
 import { makeRows } from './row.ts';
 
 /** Reads what is new in a unit. Gives its record after each batch, and at last when it is whole. */
 export async function* readUnit(
-  unit: Unit,
+  found: FoundUnit,
   earlier: UnitRecord | undefined,
   appender: Appender,
   openings: Openings,
 ): AsyncGenerator<UnitRecord> {
+  const { unit } = found;
   const nothingRead: UnitRecord = { stamp: unit.stamp, spans: [] };
   try {
     const canResume = earlier?.cursor !== undefined && unit.canResume?.(JSON.parse(earlier.cursor)) === true;
-    yield* readOn(unit, canResume ? withoutProvisional(earlier) : nothingRead, appender, openings);
+    yield* readOn(found, canResume ? withoutProvisional(earlier) : nothingRead, appender, openings);
   } catch (error) {
     if (!(error instanceof CannotResume)) throw error;
-    yield* readOn(unit, nothingRead, appender, openings);
+    yield* readOn(found, nothingRead, appender, openings);
   }
 }
 
 async function* readOn(
-  unit: Unit,
+  { unit, source }: FoundUnit,
   from: UnitRecord,
   appender: Appender,
   openings: Openings,
 ): AsyncGenerator<UnitRecord> {
   let record: UnitRecord = { ...from, stamp: unit.stamp };
   for await (const batch of unit.read(record.cursor && JSON.parse(record.cursor))) {
-    record = await addBatch(record, batch, appender, new Sketcher(openings, record.sketch));
+    const masker = appender.privacy.redact && isMaskedSource(source) ? new Masker(record.isSecretAsked) : undefined;
+    record = await addBatch(record, batch, appender, new Sketcher(openings, record.sketch), masker);
     yield record;
   }
   yield { ...record, isPartial: undefined };
@@ -47,14 +50,25 @@ function withoutProvisional(record: UnitRecord): UnitRecord {
   return { ...record, spans, provisionalRows: undefined, totals: undefined, sharesIds: undefined };
 }
 
-async function addBatch(record: UnitRecord, batch: Batch, appender: Appender, sketcher: Sketcher): Promise<UnitRecord> {
+async function addBatch(
+  record: UnitRecord,
+  batch: Batch,
+  appender: Appender,
+  sketcher: Sketcher,
+  masker: Masker | undefined,
+): Promise<UnitRecord> {
   const { title, warnings, cursor, compactedAt = record.compactedAt, withdrawn = record.withdrawn } = batch;
-  const { redact } = appender.privacy;
+  const prepare = (entry: Entry): Entry => {
+    const taken = sketcher.take(hidePrivateText(entry));
+    return masker?.take(taken) ?? taken;
+  };
+  const isTitlePrivate = record.sketch ? record.isTitlePrivate : opensPrivately(batch);
   const next: UnitRecord = {
     stamp: record.stamp,
     isPartial: true,
     spans: [...record.spans],
-    title: (title && redact ? mask(title) : title) ?? record.title,
+    title: isTitlePrivate ? undefined : ((title && hideInTitle(title, masker !== undefined)) ?? record.title),
+    isTitlePrivate,
     warnings: warnings?.length ? warnings : undefined,
     withdrawn: withdrawn?.length ? withdrawn : undefined,
     withheld: record.withheld,
@@ -62,13 +76,10 @@ async function addBatch(record: UnitRecord, batch: Batch, appender: Appender, sk
     isHeadless: record.isHeadless ?? batch.isHeadless,
     cursor: JSON.stringify(cursor),
   };
-  await addEntries(
-    next,
-    batch.entries.map((entry) => sketcher.take(entry)),
-    appender,
-  );
+  await addEntries(next, batch.entries.map(prepare), appender);
+  next.isSecretAsked = masker?.isSecretAsked || undefined;
   const finalRows = countRecordRows(next);
-  await addEntries(next, batch.provisional?.map((entry) => sketcher.take(entry)) ?? [], appender);
+  await addEntries(next, batch.provisional?.map(prepare) ?? [], appender);
   return { ...next, sketch: sketcher.sketch, provisionalRows: countRecordRows(next) - finalRows || undefined };
 }
 
@@ -76,7 +87,7 @@ async function addBatch(record: UnitRecord, batch: Batch, appender: Appender, sk
 const BUSY_MS = 50;
 
 async function addEntries(record: UnitRecord, entries: Entry[], appender: Appender): Promise<void> {
-  const { redact, personal } = appender.privacy;
+  const { personal } = appender.privacy;
   let step = 0;
   let pauseAt = Date.now() + BUSY_MS;
   for (const entry of entries) {
@@ -89,7 +100,7 @@ async function addEntries(record: UnitRecord, entries: Entry[], appender: Append
       continue;
     }
     if (!entry.continuesExchange) step = 0;
-    const rows = await makeRows(entry, redact, step);
+    const rows = await makeRows(entry, step);
     for (const row of rows) appender.add(row, record.spans);
     step += rows.length;
   }

@@ -139,7 +139,7 @@ async function readUnits(stale: FoundUnit[], manifest: Manifest, appender: Appen
   for (const [done, found] of stale.entries()) {
     if (Date.now() >= deadline) break;
     try {
-      for await (const record of readUnit(found.unit, records.get(found.key), appender, openings)) {
+      for await (const record of readUnit(found, records.get(found.key), appender, openings)) {
         records.set(found.key, record);
         writer.keepAlive();
         progress(done, stale.length);

@@ -1,10 +1,10 @@
 import { PIECE_CHARACTERS } from '../contract/limits.ts';
 import type { Kind, Scope } from '../contract/memory.ts';
-import { ROLES, type Role, USUAL_ROLES } from '../contract/roles.ts';
+import { type Role, USUAL_ROLES } from '../contract/roles.ts';
 import type { Entry, Succession } from '../sources/source.ts';
 import type { Piece } from '../text/cut.ts';
 import { hashText } from '../text/hash.ts';
-import { mask } from '../text/mask.ts';
+import { REDACTED } from '../text/mask.ts';
 import { openingHeading } from '../text/snippet.ts';
 
 /** What filters look at. Many rows have the same traits, so a filter is tried once for all of them. */
@@ -68,23 +68,21 @@ export interface Row {
 
 const LATEST_TIME = 8.64e15;
 
-/** An entry as rows: masked if its role asks for that, and cut if it is long. `step` is the first row's. */
-export async function makeRows(entry: Entry, redact: boolean, step: number): Promise<Row[]> {
+/** An entry as rows: cut if it is long. `step` is the first row's. */
+export async function makeRows(entry: Entry, step: number): Promise<Row[]> {
   const { id, kind, type, scope, session, directory, branch, importance, confidence, succession } = entry;
   const role = entry.role ?? USUAL_ROLES[kind];
-  const hide = redact && ROLES[role].isMasked ? mask : (text: string): string => text;
-  const text = hide(entry.content);
-  const title = entry.title ? hide(entry.title) : undefined;
+  const text = entry.content;
+  const title = entry.title || undefined;
   const tags = entry.tags?.length ? entry.tags : undefined;
   const paths = entry.paths?.length ? entry.paths : undefined;
   const traits = { kind, type, role, scope, tags, importance, confidence, paths, succession };
   const facet = { ...traits, session, directory, branch };
-  const names = [title, entry.keywords && hide(entry.keywords), ...(tags ?? [])];
+  const names = [title, entry.keywords, ...(tags ?? [])];
   const time = entry.time !== undefined && Math.abs(entry.time) <= LATEST_TIME ? entry.time : Number.NaN;
   const position = entry.position ?? entry.line ?? 0;
   const idHash = hashText(id);
   const textHash = hashText(text.trim());
-  const wasMasked = text !== entry.content || title !== (entry.title || undefined);
   const pieces = text.length > PIECE_CHARACTERS && !entry.uncut ? await cutIntoPieces(text, entry) : [asOnePiece(text)];
   const lineAt = lineCounter(text, entry);
 
@@ -102,25 +100,25 @@ export async function makeRows(entry: Entry, redact: boolean, step: number): Pro
       label: joinLabel(names.concat(ownHeadings)),
       line: lineAt(start),
       endLine: entry.spansLines ? lineAt(Math.max(start, end - 1)) : undefined,
-      redacted: (wasMasked && (!isCut || `${title}${content}`.includes('[redacted]'))) || undefined,
+      redacted: (entry.isRedacted && (!isCut || `${title}${content}`.includes(REDACTED))) || undefined,
       exitCode: entry.exitCode,
       refusedPlan: entry.refusedPlan,
       when: entry.when,
       evidence: entry.evidence,
     };
-    if (at === 0) addLinks(stored, entry, hide);
+    if (at === 0) addLinks(stored, entry);
     return { facet, stored, time, position, idHash, textHash, piece: isCut ? at + 1 : 0, step: step + at };
   });
 }
 
-function addLinks(links: Links, entry: Entry, hide: (text: string) => string): void {
+function addLinks(links: Links, entry: Entry): void {
   const { files, renames, madeCommits, approvedPlan } = entry;
   if (files?.length) links.files = files;
   if (renames) links.renames = renames;
   if (madeCommits?.length)
     links.madeCommits = madeCommits.map(({ hash, subject, pullRequest }) => ({
       hash,
-      subject: hide(subject),
+      subject: subject,
       pullRequest,
     }));
   if (approvedPlan !== undefined) links.approvedPlan = approvedPlan;

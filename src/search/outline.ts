@@ -1,6 +1,6 @@
 // What a session and each part of it are about, and the rows that tell its story.
 import { type Corpus, HIDDEN } from '../index/corpus.ts';
-import { mask } from '../text/mask.ts';
+import { hideInTitle } from '../index/hider.ts';
 import { isReply, subjectWords } from '../text/routine-words.ts';
 import { openingWords } from '../text/snippet.ts';
 import type { Searcher } from './searcher.ts';
@@ -76,7 +76,7 @@ function isPromptOfSession(corpus: Corpus, prompt: number, row: number): boolean
 function sessionSubject({ corpus, settings }: Searcher, row: number): string | undefined {
   const found = corpus.unit(row);
   const { unit, record } = found;
-  const title = (unit.title && settings.redact ? mask(unit.title) : unit.title) || record.title;
+  const title = (unit.title && !record.isTitlePrivate && hideInTitle(unit.title, settings.redact)) || record.title;
   if (title) return title;
   const { kind, session } = corpus.facet(row);
   if (kind === 'memory' || session === undefined) return undefined;

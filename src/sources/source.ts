@@ -112,7 +112,7 @@ export interface Entry {
   kind: Kind;
   type: string;
   scope: Scope;
-  /** It decides masking and weight. Default: the usual role of its kind. */
+  /** It decides weight. Default: the usual role of its kind. */
   role?: Role;
   content: string;
   /** The store's own title. Left out, the nearest heading, the unit's title or the opening words stand in. */
@@ -157,6 +157,8 @@ export interface Entry {
   evidence?: string[];
   /** Withheld until the user sets `personal: true`. */
   personal?: boolean;
+  /** The index has masked a credential in it. */
+  isRedacted?: boolean;
   /** Never cut, however long. */
   uncut?: boolean;
   /** The format of `content` if it is not Markdown. A long entry is cut at the headings of its format. */

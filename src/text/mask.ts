@@ -1,19 +1,35 @@
-import { columnSecrets, namedSecrets } from './secrets/named.ts';
+import { answeredSecrets } from './secrets/asked.ts';
+import { namedSecrets } from './secrets/named.ts';
 import { placedSecrets } from './secrets/places.ts';
+import { columnSecrets, fieldSecrets } from './secrets/records.ts';
 import { privateKeys, providerTokens } from './secrets/shapes.ts';
 import type { SecretSpan } from './secrets/spans.ts';
+import { keysInUrls, prefixedKeys, typedSecrets } from './secrets/unnamed.ts';
 
-const REDACTED = '[redacted]';
+export const REDACTED = '[redacted]';
+
+/** What is known of a text beyond its words. */
+export interface MaskContext {
+  /** A person typed or pasted it, as a prompt or a name. */
+  isTyped?: boolean;
+  /** It answers a request for a secret. */
+  isAsked?: boolean;
+}
 
 const findByContext = (text: string): SecretSpan[] => placedSecrets(text).concat(namedSecrets(text));
 
 /** Where the credentials in a text are, in order and without overlap. */
-export function secretSpans(text: string): SecretSpan[] {
+export function secretSpans(text: string, { isTyped, isAsked }: MaskContext = {}): SecretSpan[] {
   const found = privateKeys(text).concat(
     providerTokens(text),
     findByContext(text),
     findInContinuedLines(text, findByContext),
     columnSecrets(text),
+    fieldSecrets(text),
+    prefixedKeys(text),
+    keysInUrls(text),
+    isTyped ? typedSecrets(text) : [],
+    isAsked ? answeredSecrets(text) : [],
   );
   const spans: SecretSpan[] = [];
   for (const [start, end] of found.sort((a, b) => a[0] - b[0])) {
@@ -25,10 +41,10 @@ export function secretSpans(text: string): SecretSpan[] {
 }
 
 /** The text with `[redacted]` in place of each credential, and nothing else changed. */
-export function mask(text: string): string {
+export function mask(text: string, context?: MaskContext): string {
   let masked = '';
   let copied = 0;
-  for (const [start, end] of secretSpans(text)) {
+  for (const [start, end] of secretSpans(text, context)) {
     masked += text.slice(copied, start) + REDACTED;
     copied = end;
   }

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { mask } from '../../src/text/mask.ts';
+import { asksForSecret } from '../../src/text/secrets/asked.ts';
+import { PASTED_IDS, pastedSecrets } from '../support/pasted-secrets.ts';
 import { HARMLESS, KEY_PLACES, PASSWORD_PLACES, WORD_PLACES } from '../support/secret-places.ts';
 import { secretMaker } from '../support/secrets.ts';
 
@@ -37,7 +39,30 @@ test('a random value is masked where a hash or an id would not be', () => {
   }
 });
 
-test('a random value with no telling word is left alone', () => {
+test('outside a prompt, a random value with no prefix and no telling word is left alone', () => {
   const text = `the upload is called ${keys.base62()}`;
   assert.equal(mask(text), text);
+});
+
+const maskPrompt = ({ asked, before, secret, after }) =>
+  mask(before + secret + after, { isTyped: true, isAsked: asksForSecret(asked) });
+
+// A random string can read as words by chance, so each case is drawn ten times and may fail once.
+function failingForms(cases, fails) {
+  const failed = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10].flatMap((seed) => pastedSecrets(seed, cases).filter(fails));
+  return failed.map(({ form }) => form).filter((form, at, forms) => forms.indexOf(form) < at);
+}
+
+test('masks a secret that is pasted into a prompt with no name before it', () => {
+  assert.deepEqual(
+    failingForms(undefined, (pasted) => maskPrompt(pasted).includes(pasted.secret.slice(-8))),
+    [],
+  );
+});
+
+test('leaves the hashes, ids, ARNs, cache keys and ordinary answers of a prompt alone', () => {
+  assert.deepEqual(
+    failingForms(PASTED_IDS, (pasted) => maskPrompt(pasted).includes('[redacted]')),
+    [],
+  );
 });

@@ -53,7 +53,8 @@ for (const text of HARMLESS) test(`leaves alone: ${text}`, () => assert.equal(ma
 test('text made to slow a regular expression does not', { timeout: 120_000 }, () => {
   const shapes = ['eyJ-', 'eyJa', 'sk-', '://a:', pem('BEGIN')];
   const names = ['token=', 'token_', 'Bearer ', 'pwd="', 'key for a ', 'mysql -p ', 'Cookie: a=b; ', 'x is the '];
-  for (const unit of [...shapes, ...names]) {
-    assert.equal(typeof mask(unit.repeat(300_000 / unit.length)), 'string');
+  const places = ['{value:a1b2c3', 'ab-', 'x@a.bc / ', ':1234:a:b:', '://a/aaaaaaaaaaaaaaaaaaaa', '\n'];
+  for (const unit of [...shapes, ...names, ...places]) {
+    assert.equal(typeof mask(unit.repeat(300_000 / unit.length), { isTyped: true }), 'string');
   }
 });

@@ -1,13 +1,15 @@
 import assert from 'node:assert/strict';
+import { appendFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { everyStore } from '../support/all-stores.ts';
 import { cacheText } from '../support/cache-text.ts';
-import { claudeLine, claudeTranscript } from '../support/claude-code.ts';
+import { claudeLine, claudeMemory, claudeTranscript } from '../support/claude-code.ts';
 import { dshEvent, dshSession } from '../support/dsh.ts';
+import { stockHappyMemory } from '../support/happy-memory.ts';
 import { kiloDigest, stockKilo } from '../support/kilo.ts';
 import { stockOpencode, user } from '../support/opencode.ts';
 import { choose, ids, notes, request, SETTINGS } from '../support/recall.ts';
-import { scratch } from '../support/scratch.ts';
+import { jsonl, scratch } from '../support/scratch.ts';
 import { NEEDS_SQLITE } from '../support/sqlite.ts';
 
 const SECRET = 'zq7k2m9x4w8v1n5r3t6y0p2l4j8h6g1f3d5s';
@@ -80,4 +82,51 @@ test('redact: false shows history as it is, and leaves nothing in the cache once
   assert.equal(box.recall('search', 'deploy').results[0].content, `deploy ${TOKEN}`);
   box.write({ [SETTINGS]: '' }).recall('index');
   assert.doesNotMatch(cacheText(box.path('~/.cache')), LEAK);
+});
+
+test('memory that an agent wrote is masked, and what a person saved is not', NEEDS_SQLITE, () => {
+  const box = everyStore((source, kind) => (kind === 'memory' ? `deploy from ${source} with ${TOKEN}` : 'other words'));
+  const { results } = box.recall('search', 'deploy', '--limit', '100');
+  const unmasked = results.filter(({ content }) => LEAK.test(content)).map(({ content }) => content.split(' ')[2]);
+  assert.deepEqual(unmasked.sort(), ['adr', 'docs', 'notes']);
+  assert.ok(results.length >= 11);
+});
+
+test("so are the title, description and tags of an agent's memory", NEEDS_SQLITE, () => {
+  const box = scratch();
+  claudeMemory(box, {
+    'a.md': `---\nname: Use ${TOKEN}\ndescription: ${SECRET}\ntags: [${TOKEN}]\n---\ndeploy on Monday`,
+  });
+  stockHappyMemory(box, [{ title: SECRET, content: 'deploy on Friday', tags: [TOKEN] }]);
+  assert.equal(assertNoLeak(box).length, 2);
+});
+
+test('a key that is the first prompt is no subject, and is masked where the agent repeats it', () => {
+  const box = scratch();
+  claudeTranscript(box, [
+    claudeLine.user(SECRET),
+    claudeLine.bash(`deploy ${SECRET}`),
+    claudeLine.assistant(`I ran the deploy with ${SECRET}.`),
+  ]);
+  assertNoLeak(box);
+});
+
+test('the answer to a request for a password is masked, also when a later call reads on from it', () => {
+  const box = scratch();
+  const path = claudeTranscript(box, [
+    claudeLine.user('deploy it'),
+    claudeLine.assistant('Please paste the password.'),
+  ]);
+  const lines = [
+    claudeLine.user('marmalade'),
+    claudeLine.assistant('The deploy is done.'),
+    claudeLine.user('lighthouse'),
+  ];
+  for (const line of lines) {
+    box.recall('index');
+    appendFileSync(path, jsonl([{ ...line, cwd: box.project }]));
+    assert.deepEqual(box.recall('search', 'marmalade').results, []);
+  }
+  assert.equal(box.recall('search', 'lighthouse').results.length, 1);
+  assert.doesNotMatch(cacheText(box.path('~/.cache')), /marmalade/);
 });

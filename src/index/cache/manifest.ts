@@ -22,6 +22,10 @@ export interface UnitRecord extends Omit<Batch, 'entries' | 'provisional' | 'cur
   provisionalRows?: number;
   /** How its session was prompted. */
   sketch?: Sketch | undefined;
+  /** The agent's last words before the cursor asked for a secret. */
+  isSecretAsked?: true | undefined;
+  /** Its first prompt has private text, which a title that the agent made from that prompt could retell. */
+  isTitlePrivate?: true | undefined;
   /** The personal memories that were left out. */
   withheld?: number;
   /** Of all its rows. It is missing until `summarize` has compared the record with the others of its manifest. */

@@ -1,9 +1,9 @@
 import { KIND_OF_KEY, type Name, readName, TELLING_WORD } from './names.ts';
 import { findSpans, matchAt, type SecretSpan } from './spans.ts';
-import { fullEnd, Grade, gradeValue, LONGEST_JUDGED, readValue, type Value } from './values.ts';
+import { fullEnd, Grade, isLabelledAsId, readValue, type Value } from './values.ts';
 
 /** The lowest grade that is masked, by the kind of name and by how closely the value is tied to it. */
-const LOWEST_GRADE = {
+export const LOWEST_GRADE = {
   password: { assigned: Grade.label, stated: Grade.madeUp, introduced: Grade.madeUp },
   secret: { assigned: Grade.label, stated: Grade.id, introduced: Grade.id },
   hint: { assigned: Grade.id, stated: Grade.id, introduced: Grade.random },
@@ -27,7 +27,6 @@ const STATED = joinAlternatives(
   /(?: [a-z]{2,8}){0,2} (?:set|changed|reset|rotated|updated|provided)(?: to|:) /, // the password was reset to …
   / ?(?:[,(]|\|\||\?\?|or) ?(?=["'`])/, // setPassword("…"), getenv("PASSWORD", "…")
   / ?[:=]?[ |>-]{0,4}(?:\r?\n[ \t]{0,40}(?:- |```\w{0,9})?){1,4}/, // on the next line
-  / ?\{[^{}]{0,160}?(?:default|value) {0,20}= /, // variable "password" { default = …
   /[ \t]{1,40}(?:(?:[|–—-]|->|--body|--value) {1,40})?/, // ENV PASSWORD …, | password | … |
 );
 const NAME_END = /(?:\\?["'`]|\*\*)?(?:\[\d{0,4}\]|[\])])?/.source;
@@ -52,8 +51,6 @@ const INTRODUCTION = /(?:(?:\bis|'s|:|=|→) ?["'`]?|[ (]b?["'])$/;
 const ANNOUNCEMENT = /[^\n.]{0,60}?(?:[:：]|\bis)\**[ \t]{0,4}(?:\r?\n[ \t]{0,40}(?:[->*] |```\w{0,9})?){1,4}/y;
 // A flag and what follows it, or a user's name alone.
 const OTHER_ARGUMENTS = /(?: -\w{1,9}(?: [\w./~@-]{1,60}){1,5}| \w{1,30}) (?=[^\s`]{7,200}(?:$|`| [&|>#]))/my;
-const LABELLED_AS_ID =
-  /(?:id|sha\d*|hash|commit|checksum|digest|fingerprint|etag|nonce|request|trace|session|pod|job|run|build|branch|user|tenant|account)\W{1,4}$/i;
 
 /** The values that a telling word gives away: `DB_PASSWORD=…`, `--token …`, `the password for staging is …`. */
 export function namedSecrets(text: string): SecretSpan[] {
@@ -112,7 +109,7 @@ function nearbySecret(text: string, { kind, word, isPlain, end }: Name): Value |
     const value = index > 0 && /[\s"'`=:(-]/.test(line.charAt(index - 1)) && readValue(text, end + index);
     if (!value || value.grade < Grade.madeUp || !/\d/.test(value.text)) continue;
     const gap = line.slice(0, index);
-    if (LABELLED_AS_ID.test(gap)) continue;
+    if (isLabelledAsId(gap, gap.length)) continue;
     if (value.grade === Grade.random && value.text.length >= SHORTEST_NEARBY) return value;
     const isIntroduced = isPlain && !/^auth$/i.test(word) && index <= LONGEST_GAP && INTRODUCTION.test(gap);
     if (isIntroduced && value.grade >= LOWEST_GRADE[kind].introduced) return value;
@@ -131,49 +128,7 @@ function lastArgument(text: string, { kind, before, isPlain, end }: Name): Value
 // After a line that announces it, a value must stand alone on its own line.
 function announcedSecret(text: string, { kind, word, isPlain, end }: Name): Value | undefined {
   const gap = isPlain && !/^auth$/i.test(word) && matchAt(text, ANNOUNCEMENT, end)?.[0];
-  const value = gap && !LABELLED_AS_ID.test(gap.trimEnd()) && readValue(text, end + gap.length);
+  const value = gap && !isLabelledAsId(gap, gap.trimEnd().length) && readValue(text, end + gap.length);
   if (!value || value.grade < LOWEST_GRADE[kind].introduced) return undefined;
   return /\w/.test(matchAt(text, REST_OF_LINE, value.end)?.[0] ?? '') ? undefined : value;
-}
-
-/** The line of dashes under a table's header, as in Markdown and the output of database clients. */
-const RULE = /\n[ \t|+:]{0,40}-[-+|: \t]*\r?(?=\n)/g;
-const ROW = /\n[^\n|]*\|[^\n]*/y;
-const LONGEST_HEADING = 40;
-
-/** The values in a table that a telling word at the head of their column gives away. */
-export function columnSecrets(text: string): SecretSpan[] {
-  const spans: SecretSpan[] = [];
-  for (const { 0: rule, index } of text.matchAll(RULE)) {
-    const header = text.slice(text.lastIndexOf('\n', index - 1) + 1, index);
-    const grades = header.includes('|') ? header.split('|').map(lowestGradeUnder) : [];
-    if (grades.every((grade) => grade === undefined)) continue;
-    let at = index + rule.length;
-    for (let row = matchAt(text, ROW, at); row && !isRule(row[0]); row = matchAt(text, ROW, at)) {
-      for (const [column, cell] of row[0].slice(1).split('|').entries()) {
-        const span = findInCell(cell, grades[column]);
-        if (span) spans.push([at + 1 + span[0], at + 1 + span[1]]);
-        at += cell.length + 1;
-      }
-    }
-  }
-  return spans;
-}
-
-const isRule = (row: string): boolean => row.includes('-') && !/[^-+|:\s]/.test(row.slice(1));
-
-function lowestGradeUnder(cell: string): Grade | undefined {
-  const heading = cell.trim();
-  if (heading.length > LONGEST_HEADING) return undefined;
-  const name = [...heading.matchAll(new RegExp(TELLING_WORD))]
-    .map(({ 0: word, index }) => readName(heading, word, index))
-    .findLast((each) => each?.isPlain && !/\w/.test(heading.slice(each.end).replace(/\(.*/, '')));
-  return name && LOWEST_GRADE[name.kind].introduced;
-}
-
-function findInCell(cell: string, lowestGrade: Grade | undefined): SecretSpan | undefined {
-  if (lowestGrade === undefined) return undefined;
-  const value = cell.trim().replace(/^(\*\*|["'`])(.*)\1$/, '$2');
-  if (/\s/.test(value) || gradeValue(value.slice(0, LONGEST_JUDGED), true) < lowestGrade) return undefined;
-  return [cell.indexOf(value), cell.indexOf(value) + value.length];
 }

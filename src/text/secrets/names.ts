@@ -34,7 +34,7 @@ const ENDS_ANOTHER_WORD = /(?:\b(?:by|com|sur|mon|hot)|cross[_-]?)$/i;
 export const KIND_OF_KEY =
   /(?:api|app|private|access|account|secret|signing|encryption|master|licen[sc]e|auth)[_ -]?$/i;
 // A `cache_key` or a `nextPageToken` opens nothing.
-const OPENS_NOTHING =
+export const OPENS_NOTHING =
   /(?:pub|public|publishable|cache|primary|foreign|sort|partition|idempotency|object|s3|row|routing|dedupe?|host|gpg|page|next|continuation)[_ -]?$/i;
 // A name that ends like this holds something about a secret, and not the secret.
 const ABOUT_A_SECRET =
@@ -59,8 +59,8 @@ function isEverydayWord(word: string, before: string, after: string): boolean {
 }
 
 function classify(word: string, before: string, suffix: string): Name['kind'] | undefined {
-  // `/etc/passwd: …` is a path.
-  if (before.endsWith('/') || ENDS_ANOTHER_WORD.test(before)) return undefined;
+  // `/etc/passwd: …` is a path, and `…:123456789012:secret:…` an ARN.
+  if (/(?:\/|:\d{12}:)$/.test(before) || ENDS_ANOTHER_WORD.test(before)) return undefined;
   if (IS_SESSION.test(word)) return 'session';
   if (/^s(?![a-z])/i.test(suffix) || (suffix && /^pass$/i.test(word))) return 'hint';
   if (IS_PASSWORD.test(word)) return 'password';

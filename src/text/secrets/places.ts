@@ -10,6 +10,11 @@ interface SecretContext {
 
 const VALUE = /([^\s"'`]{1,300})/.source;
 const USER = /[\w.@-]{0,100}/.source;
+const MAIL = /@(?<=\w@)(?<!\b(?:git|(?:scp|rsync|ssh) [^\n]{1,100})@)[\w.-]{1,60}\.[a-z]{2,12}["'`]?/.source;
+// It has a digit, and is no hash, date, mail address or path.
+const PASSWORD =
+  /(?![\da-f]{7,}\b|\d{1,4}[-:.]\d|\S{1,60}@[\w-]{1,60}\.[a-z]|[\w.-]{0,60}\/)(?=[^\s\d]{0,60}\d)([^\s"'`]{6,100}?)[.,)]{0,2}(?![^\s"'`])/
+    .source;
 const COOKIES = /["']?(?:[\w.-]{1,60}=[^\s;]{0,200}; ?){0,8}[\w.-]{1,60}=/.source;
 const COOKIE_VALUE = /([^\s;"'`]+)/.source;
 
@@ -51,9 +56,23 @@ const PLACES: SecretContext[] = [
     Grade.word,
     /@(?<=\b(?:sqlplus|sqlldr|sql|rman|expdp|impdp) (?:\S{1,40} ){0,3}["']?\w{1,30}\/([^\s@"'`]{1,100})@)/,
   ),
-  // host:5432:database:user:…
-  place(Grade.madeUp, /:5432:[\w*-]{1,40}:[\w-]{1,40}:(\S{1,100})$/),
-  place(Grade.word, /(?:slack\.com\/services\/\w{1,20}|discord\.com\/api\/webhooks)\/\w{1,30}\/([\w-]{20,200})/),
+  // host:5432:database:user:…, a line of .pgpass
+  place(
+    Grade.word,
+    /:(?:[56]\d{3}|\d{5}|\*):(?:[A-Za-z_][\w-]{0,40}|\*):(?:[A-Za-z_][\w.@-]{0,60}|\*):(?<![\da-f]{4}:[\da-f]{4}:)((?:\\:|[^\s"'`:]){1,100})(?![^\s"'`])/,
+  ),
+  // mail / …, and then mail:… or the like, which only a made-up password may follow
+  place(Grade.word, MAIL, / \/ ([^\s"'`@]{6,100}$|\w{1,50}[!#$%&*]\w{1,50})/),
+  place(
+    Grade.madeUp,
+    MAIL,
+    /(?: ?[/:|] ?|,? (?:and|with|-) |,? {0,4}\r?\n|, |\t| (?=\S{1,60}[!#$%&*]))["'`]?/,
+    PASSWORD,
+  ),
+  // ?code=…
+  place(Grade.random, /[?&]code=([\w%=-]{20,300})/),
+  // machine … login … password …, a line of .netrc
+  place(Grade.word, /\blogin \S{1,100}\s{1,20}password (\S{1,100})$/),
   // Each value of a Cookie header, and of curl's flag for one
   place(Grade.id, `=(?<=ookie["']?:? ?${COOKIES})${COOKIE_VALUE}`),
   place(Grade.id, `=(?<=\\bcurl(?: [^\\n|;&]{0,200})? -b ?${COOKIES})${COOKIE_VALUE}`),
@@ -76,6 +95,7 @@ const PLACES: SecretContext[] = [
   ),
   // credentials: user / …
   place(Grade.madeUp, `(?:ogin|reds|redentials)(?::| are| is| with) \\w${USER} ?/ ?`, VALUE),
+  place(Grade.madeUp, / \/ (?<=(?:^\w{3,30}|\badmin|\broot) \/ )(?=[A-Za-z]{4})/, PASSWORD),
   // use … as the password
   place(Grade.madeUp, IS_THE, /password\b(?! \w{4})/),
   place(Grade.id, IS_THE, /(?:key|token|secret)\b(?! \w{4})/),

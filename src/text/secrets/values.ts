@@ -1,4 +1,4 @@
-import { matchAt } from './spans.ts';
+import { matchAt, type SecretSpan } from './spans.ts';
 
 /** How much a value looks like a secret by itself. The lower its grade, the more its surroundings must say. */
 export const Grade = {
@@ -53,6 +53,23 @@ const SHORT_HASH = /^(?=.*\d)(?=.*[a-f])(?:0x)?[\da-f]{7,15}$/;
 // `req_…`, a pod's name, a range of commits or a ULID.
 const ID_FORM = /^(?:[a-z]{2,8}_[A-Za-z\d]+|[a-z\d]+(?:[-_./:@][a-z\d]+)+\/?|[\da-f]{7,}[~^.].*|0[\dA-Z]{25})$/;
 
+// What has an id or a hash, as it is named before one: in a sentence, in a URL's path or as the id's prefix.
+const HAS_ID =
+  `id sha\\d* md5 hash commit checksum digest fingerprint etag nonce request trace session pod job run build branch
+  user tenant account cache`.split(/\s+/);
+const BEGINS_ID =
+  `req resp msg call toolu srvtoolu tooluse fc rs ses chatcmpl cs pi evt cus sub price org prj dpl tmp temp test deps
+  d e file design doc blob tree raw compare`.split(/\s+/);
+export const NAMES_AN_ID = new RegExp(`^(?:${[...HAS_ID, ...BEGINS_ID].join('|')})$`, 'i');
+const ID_LABEL = new RegExp(
+  `(?:${HAS_ID.join('|')}|called|named|(?:cache|restore|idempotency)\\W?keys?)(?: is)?\\W{1,4}$`,
+  'i',
+);
+
+/** Whether the words before an offset say that an id or a hash follows. */
+export const isLabelledAsId = (text: string, at: number): boolean =>
+  ID_LABEL.test(text.slice(Math.max(at - 30, 0), at));
+
 /** The quoted or bare value that starts at an offset. */
 export function readValue(text: string, at: number): Value | undefined {
   const quoted = matchAt(text, QUOTED, at);
@@ -63,6 +80,15 @@ export function readValue(text: string, at: number): Value | undefined {
   // Markdown puts code between backticks.
   const grade = gradeValue(value, quoted !== null && quote !== '`');
   return { text: value, start, end: start + value.length, quoted: quoted !== null, grade };
+}
+
+/** The words that start after a match of `starts` and are secrets, unless they are called ids. */
+export function findWords(text: string, starts: RegExp, isSecret: (word: Value) => boolean): SecretSpan[] {
+  return [...text.matchAll(starts)].flatMap(({ 0: gap, index }): SecretSpan[] => {
+    const word = readValue(text, index + gap.length);
+    const isWord = word && !/\s/.test(word.text) && !isLabelledAsId(text, word.start);
+    return isWord && isSecret(word) ? [[word.start, fullEnd(text, word)]] : [];
+  });
 }
 
 /** Where a value ends, even if it was too long to be read whole. */
@@ -134,7 +160,7 @@ function isNoise(part: string): boolean {
 }
 
 /** Whether a machine seems to have drawn the value: at least half of it reads as neither words nor numbers. */
-function looksRandom(value: string): boolean {
+export function looksRandom(value: string): boolean {
   const noise = value.split(/[-_./:]/).filter(isNoise);
   return noise.join('').length >= Math.max(SHORTEST_RANDOM, value.length / 2);
 }
