@@ -58,7 +58,7 @@ const HAS_ID =
   `id sha\\d* md5 hash commit checksum digest fingerprint etag nonce request trace session pod job run build branch
   user tenant account cache`.split(/\s+/);
 const BEGINS_ID =
-  `req resp msg call toolu srvtoolu tooluse fc rs ses chatcmpl cs pi evt cus sub price org prj dpl tmp temp test deps
+  `req resp msg call toolu srvtoolu tooluse fc rs ses chatcmpl cs pi evt cus sub price org prj dpl tmp temp test deps ghsa
   d e file design doc blob tree raw compare`.split(/\s+/);
 export const NAMES_AN_ID = new RegExp(`^(?:${[...HAS_ID, ...BEGINS_ID].join('|')})$`, 'i');
 const ID_LABEL = new RegExp(
