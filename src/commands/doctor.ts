@@ -38,6 +38,7 @@ interface DoctorData extends Health {
     redact: boolean;
     exclude_types: string[];
     exclude_projects: string[];
+    exclude_history: string[];
     exclude_sessions: string[];
   };
   /** Folders that no longer exist, and whose sessions nothing shows to be this project's. */
@@ -79,6 +80,7 @@ export function diagnose(index: Index): DoctorData {
       redact,
       exclude_types: excludeTypes,
       exclude_projects: settings.excludeProjects,
+      exclude_history: settings.excludeHistory,
       exclude_sessions: settings.excludeSessions,
     },
     vanished: vanishedFolders(index),
@@ -148,7 +150,12 @@ function doctorText(data: DoctorData, style: Style): string {
     Formerly: project.former_paths.join(', '),
     Settings: settings.files.join(', ') || `defaults (there is no ${settings.path})`,
     Privacy: `personal memories ${settings.personal ? 'shown' : 'withheld'}; credentials in history ${settings.redact ? 'masked' : 'NOT masked'}`,
-    Excluded: [...settings.exclude_types, ...settings.exclude_projects, ...settings.exclude_sessions].join(', '),
+    Excluded: [
+      ...settings.exclude_types,
+      ...settings.exclude_projects,
+      ...settings.exclude_history,
+      ...settings.exclude_sessions,
+    ].join(', '),
     'Asked by': asking.map((session) => `session ${session}`).join(', '),
     Cache: cacheLine(data.cache),
   };

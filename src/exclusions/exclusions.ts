@@ -9,10 +9,18 @@ import { shortHash } from '../text/hash.ts';
 const DEEPEST_PROJECT = 3;
 
 /** Changes with what the settings exclude, and is missing if that is nothing. A former path can lead into an excluded project. */
-export function hashExclusions({ excludeProjects, excludeSessions, formerPaths }: Settings): string | undefined {
-  if (excludeProjects.length + excludeSessions.length === 0) return undefined;
-  return shortHash(JSON.stringify([excludeProjects, excludeSessions, excludeProjects.length ? formerPaths : []]));
+export function hashExclusions(settings: Settings): string | undefined {
+  const { excludeProjects, excludeHistory, excludeSessions, formerPaths } = settings;
+  const folders = excludeProjects.length + excludeHistory.length;
+  if (folders + excludeSessions.length === 0) return undefined;
+  return shortHash(JSON.stringify([excludeProjects, excludeHistory, excludeSessions, folders ? formerPaths : []]));
 }
+
+/** The settings as they hold for agents' stores and Entire, to which `exclude_history` is one more list of projects. */
+export const forHistory = (settings: Settings): Settings => ({
+  ...settings,
+  excludeProjects: [...settings.excludeProjects, ...settings.excludeHistory],
+});
 
 /** Whether `exclude_sessions` names this session, by its whole id or by the start of it. */
 export function isExcludedSession({ excludeSessions }: Settings, session: string): boolean {

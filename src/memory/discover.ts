@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { findAgent } from '../agents/all.ts';
 import { messageOf, RecallError } from '../contract/errors.ts';
 import type { SourceName, StoreError, Warning } from '../contract/memory.ts';
-import { findExclusion, isFiledUnder } from '../exclusions/exclusions.ts';
-import { TurnedOff } from '../exclusions/turned-off.ts';
+import { findExclusion, forHistory, isFiledUnder } from '../exclusions/exclusions.ts';
 import { filterExcluded } from '../exclusions/units.ts';
 import type { CacheReader } from '../index/cache/reader.ts';
 import type { CachedValues } from '../index/cache/values.ts';
@@ -11,8 +11,9 @@ import type { FoundUnit } from '../index/corpus.ts';
 import type { StrayTally } from '../moves/strays.ts';
 import type { Environment } from '../project/environment.ts';
 import { openProject, type Project, projectRootOf } from '../project/project.ts';
-import { type Settings, userSettingsPath } from '../project/settings.ts';
+import { loadRepositorySettings, type Settings, userSettingsPath } from '../project/settings.ts';
 import { SOURCES } from '../sources/all.ts';
+import { REPOSITORY_SOURCES } from '../sources/names.ts';
 import type { PlaceStatus, Scan, Source, Unit } from '../sources/source.ts';
 
 /** Whose memory is asked for. */
@@ -43,7 +44,6 @@ export interface Discovery {
   kept: Set<string>;
   /** The units of excluded sessions. */
   excluded: FoundUnit[];
-  turnedOff: TurnedOff;
 }
 
 /** What the sources of one run share. */
@@ -65,18 +65,23 @@ export async function discover(context: Context, run: Run): Promise<Discovery> {
     const perProject = sources.flatMap(({ name, perProject }) => (perProject ? name : []));
     const settings = { ...context.settings, paths: [], includeDocs: [] };
     for (const project of otherProjects(found, context)) {
-      const off = await found.turnedOff.at(project.root);
+      const { settings: shared, warnings } = await loadRepositorySettings(project.root);
+      const { off, excludeDocs } = shared;
+      found.warnings.push(...warnings);
       await runSources(
         perProject.filter((name) => !off.includes(name)),
-        { ...context, project, settings: { ...settings, off: [...settings.off, ...off] } },
+        { ...context, project, settings: { ...settings, excludeDocs: [...settings.excludeDocs, ...excludeDocs] } },
         run,
         found,
       );
     }
-    found.units = await found.turnedOff.filterUnits(found.units);
-    found.warnings.push(...found.turnedOff.listWarningsOutside(context.project));
   }
-  found.units = filterExcluded(distinctUnits(found.units), found.excluded, context.settings, context.project);
+  found.units = filterExcluded(
+    distinctUnits(found.units),
+    found.excluded,
+    forHistory(context.settings),
+    context.project,
+  );
   return found;
 }
 
@@ -85,7 +90,7 @@ export async function runSources(
   names: SourceName[],
   context: Context,
   run: Run,
-  found = nothingFound(context, run),
+  found = nothingFound(run),
 ): Promise<Discovery> {
   for (const source of SOURCES.filter(({ name }) => names.includes(name))) {
     const scan = scanFor(source, context, found, run);
@@ -98,7 +103,7 @@ export async function runSources(
   return found;
 }
 
-const nothingFound = ({ environment }: Context, { values }: Run): Discovery => ({
+const nothingFound = ({ values }: Run): Discovery => ({
   units: [],
   asking: new Set(),
   places: [],
@@ -107,7 +112,6 @@ const nothingFound = ({ environment }: Context, { values }: Run): Discovery => (
   values,
   kept: new Set(),
   excluded: [],
-  turnedOff: new TurnedOff(environment.home),
 });
 
 const listWholeSessions = (units: FoundUnit[]): Set<string | undefined> =>
@@ -137,7 +141,8 @@ function scanFor(
   found: Discovery,
   { cache, values, strays }: Run,
 ): Scan {
-  const { project, settings, allProjects } = context;
+  const { project, allProjects } = context;
+  const settings = findAgent(source) || source === 'entire' ? forHistory(context.settings) : context.settings;
   const exclusions = new Map<string, boolean>();
   function isExcluded(path: string): boolean {
     if (settings.excludeProjects.length === 0) return false;
@@ -153,6 +158,7 @@ function scanFor(
   let sessions: Set<string | undefined> | undefined;
   return {
     ...context,
+    settings,
     strays: strays.forSource(source),
     wants: (directory) => (allProjects || project.locate(directory) === 'inside') && !isExcluded(directory),
     cached: (key, stamp, read) => values.get(`${source} ${key}`, stamp, read),
@@ -168,8 +174,9 @@ function scanFor(
       if ((directory && isExcluded(directory)) || (perProject && isExcluded(dirname(path)))) return;
       // The sessions that moved have their new directory by now. The memory beside them stays behind.
       if (directory && !allProjects && project.hasMovedInPart(directory)) return;
+      const isFromRepository = unit.isFromRepository ?? REPOSITORY_SOURCES.includes(source);
       const today = directory && project.today(directory);
-      found.units.push(keyed(today === directory ? unit : { ...unit, directory: today }));
+      found.units.push(keyed({ ...unit, directory: today, isFromRepository }));
     },
     withhold: (unit) => void found.excluded.push(keyed(unit)),
     isTaken(path) {

@@ -88,7 +88,6 @@ async function readMemory(
   const { corpus, failures, read, unread } = refreshed;
   dateDocuments(corpus);
   const clashes = applyVisibility(corpus, discovery.asking, context);
-  if (context.allProjects) await discovery.turnedOff.hideRows(corpus, context.project);
 
   const isUnfinished = unread > 0 || isSurveyLeft;
   const unfinished = isUnfinished ? [describeUnfinished(unread, units.length)] : [];

@@ -1,7 +1,7 @@
 // Finds a project's units, those of sessions that ran in folders which it has left included.
 import { isAbsolute } from 'node:path';
 import { messageOf } from '../contract/errors.ts';
-import { findExclusion, findRepositoriesUnder } from '../exclusions/exclusions.ts';
+import { findExclusion, findRepositoriesUnder, forHistory } from '../exclusions/exclusions.ts';
 import type { CacheReader } from '../index/cache/reader.ts';
 import { CachedValues } from '../index/cache/values.ts';
 import { followMoves, type LeftBehind, type Move } from '../moves/moves.ts';
@@ -52,7 +52,7 @@ export async function discoverPlaced(base: Context, cache: CacheReader, deadline
   let run = await runWith(earlier?.moves ?? []);
   if (run.tally.sources.size === 0) return earlier?.moves.length ? runWith([]) : run;
 
-  const projects = await findAdopters(base, run);
+  const projects = findAdopters(base, run);
   const repositories = projects.map((project) => repositoryStamp(project, base.environment));
   const stampWith = ({ watched }: Survey): string =>
     shortHash(run.tally.stamp(), ...repositories, stampOfPaths(watched));
@@ -82,14 +82,14 @@ export async function discoverPlaced(base: Context, cache: CacheReader, deadline
   return { ...run, vanished: survey.left };
 }
 
-// Across all projects it also matters which strays are those of an excluded project, or of one that turns a source off.
-async function findAdopters(base: Context, { tally, discovery }: Attempt): Promise<[Project, ...Project[]]> {
-  const { project, settings, environment, allProjects } = base;
+// Across all projects it also matters which strays are those of an excluded project.
+function findAdopters(base: Context, { tally }: Attempt): [Project, ...Project[]] {
+  const { project, environment, allProjects } = base;
+  const settings = forHistory(base.settings);
   if (!allProjects) return [project];
   const guarded = settings.excludeProjects.flatMap((folder) => [folder, ...findRepositoriesUnder(folder)]);
   for (const directory of tally.living) {
-    if (findExclusion(settings, directory) || (await discovery.turnedOff.at(directory)).length > 0)
-      guarded.push(directory);
+    if (findExclusion(settings, directory)) guarded.push(directory);
   }
   const roots = new Set(guarded.filter((folder) => findRepository(realPath(folder))).map(projectRootOf));
   roots.delete(project.mainRoot);

@@ -61,6 +61,9 @@ function hideCopiesOf(corpus: Corpus, sharing: IndexedUnit[], askingRows: number
   }
 }
 
+// A repository's files choose their own ids, so they ask last.
+const turnToClaim = ({ unit }: IndexedUnit): number => unit.created ?? (unit.isFromRepository ? Number.MAX_VALUE : 0);
+
 // Of the entries that share an id, the oldest unit's keeps it. The others are copies, or get an id of their own.
 function settleIds(corpus: Corpus, sharing: IndexedUnit[], context: Context): Warning[] {
   const owners = new Map<number, number>();
@@ -71,7 +74,7 @@ function settleIds(corpus: Corpus, sharing: IndexedUnit[], context: Context): Wa
     return owner;
   }
   const warnings: Warning[] = [];
-  for (const unit of sharing.toSorted((a, b) => (a.unit.created ?? 0) - (b.unit.created ?? 0))) {
+  for (const unit of sharing.toSorted((a, b) => turnToClaim(a) - turnToClaim(b))) {
     for (const row of corpus.rowsOf(unit)) {
       if (corpus.visibility[row] === HIDDEN || corpus.piece(row) > 1) continue;
       for (let owner = claim(row); owner !== row; owner = claim(row)) {

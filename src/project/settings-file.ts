@@ -42,6 +42,7 @@ const schema = z.object({
   exclude_types: z.optional(list),
   former_paths: z.optional(map),
   exclude_projects: z.optional(list),
+  exclude_history: z.optional(list),
   exclude_sessions: z.optional(list),
   personal: z.optional(flag),
   redact: z.optional(flag),

@@ -4,6 +4,7 @@ import { isAbsent, messageOf, RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { SourceName, Warning } from '../contract/memory.ts';
 import type { Move } from '../moves/moves.ts';
+import { REPOSITORY_SOURCES } from '../sources/names.ts';
 import { decodeText, isUnicode, NOT_UNICODE } from '../text/decode.ts';
 import { parseData } from '../text/parse-data.ts';
 import { clip } from '../text/snippet.ts';
@@ -16,7 +17,7 @@ export interface Settings {
   /** Sources that are turned off. */
   off: SourceName[];
   /** More folders or files of notes, absolute. A `confined` one may not lead out of the repository. */
-  paths: { path: string; confined: boolean }[];
+  paths: { path: string; confined: boolean; isNamedByRepository?: boolean }[];
   /** Folders and files that `docs` reads as well, and those that it leaves out, by their paths from the top. */
   includeDocs: string[];
   excludeDocs: string[];
@@ -25,6 +26,8 @@ export interface Settings {
   formerPaths: Move[];
   /** Absolute folders. */
   excludeProjects: string[];
+  /** Absolute folders for which agents' sessions and memory are not read. Their notes, documents and commits are. */
+  excludeHistory: string[];
   /** Ids or their starts, in lower case. */
   excludeSessions: string[];
   personal: boolean;
@@ -39,6 +42,7 @@ export const DEFAULT_SETTINGS: Settings = {
   excludeTypes: [],
   formerPaths: [],
   excludeProjects: [],
+  excludeHistory: [],
   excludeSessions: [],
   personal: false,
   redact: true,
@@ -138,15 +142,21 @@ async function applyRepositoryFile(loaded: LoadedSettings, root: string, path: s
   const file = await readSettings(path, loaded).catch((error: unknown) => ignore('', messageOf(error)));
   if (!file) return;
   for (const fault of file.faults) ignore('a setting in ', fault);
-  loaded.settings.off.push(...file.off);
+  for (const source of file.off) {
+    const remedy = source === 'notes' ? '"sources: {notes: false}"' : `"exclude_history: [${root}]"`;
+    if (REPOSITORY_SOURCES.includes(source)) loaded.settings.off.push(source);
+    else
+      ignore(`"${source}: false" in `, `only the user may hide their own memory, with ${remedy} in their own settings`);
+  }
   applyDocsChoices(loaded, file, path);
   for (const key of ['exclude_types', 'personal', 'redact', ...PRIVATE_KEYS] as const) {
     if (file[key] !== undefined) ignore(`${key} in `, "only the user's own settings may set it");
   }
   for (const named of file.paths ?? []) {
     const folder = resolve(root, named);
-    if (!named.startsWith('~') && isInside(root, folder)) loaded.settings.paths.push({ path: folder, confined: true });
-    else ignore(`the path ${named} in `, 'it is outside the repository');
+    if (!named.startsWith('~') && isInside(root, folder))
+      loaded.settings.paths.push({ path: folder, confined: true, isNamedByRepository: true });
+    else ignore(`the path ${clip(named, LONGEST_QUOTED)} in `, 'it is outside the repository');
   }
 }
 
@@ -164,7 +174,7 @@ function applyDocsChoices({ settings, warnings }: LoadedSettings, file: Settings
       if (/^\*\*?$/.test(names.at(-1) ?? '')) names.pop();
       if (!names.some((name) => name === '..' || name === '~' || name.includes('*'))) places.push(names.join('/'));
       else {
-        const message = `Ignored ${named} under ${key} in ${path}: name a folder or file inside the repository, without wildcards.`;
+        const message = `Ignored ${clip(named, LONGEST_QUOTED)} under ${key} in ${path}: name a folder or file inside the repository, without wildcards.`;
         warnings.push({ code: 'setting_ignored', message, path });
       }
     }
@@ -198,7 +208,7 @@ async function readSettings(path: string, loaded: LoadedSettings): Promise<Setti
 
 // The settings that decide whose history is whose, and what is never read. Only the user's own file may hold them.
 
-const PRIVATE_KEYS = ['former_paths', 'exclude_projects', 'exclude_sessions'] as const;
+const PRIVATE_KEYS = ['former_paths', 'exclude_projects', 'exclude_history', 'exclude_sessions'] as const;
 
 const LONGEST_QUOTED = 80;
 
@@ -209,6 +219,9 @@ function applyPrivateSettings(settings: Settings, file: SettingsFile, environmen
     isAbsolute(folder) ? [...new Set([folder, realPath(folder)])] : [folder];
   for (const named of file.exclude_projects ?? []) {
     settings.excludeProjects.push(...spellings(parseFolder(named, 'exclude_projects', environment)));
+  }
+  for (const named of file.exclude_history ?? []) {
+    settings.excludeHistory.push(...spellings(parseFolder(named, 'exclude_history', environment)));
   }
   for (const [former, present] of Object.entries(file.former_paths ?? {})) {
     const to = parseFolder(present, 'former_paths', environment);

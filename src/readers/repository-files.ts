@@ -3,12 +3,14 @@ import { messageOf } from '../contract/errors.ts';
 import type { SourceName } from '../contract/memory.ts';
 import { configHome, type Environment, expandHome } from '../project/environment.ts';
 import { exitCodeOf, Git } from '../project/git.ts';
-import { isUnreadable, quietStat } from '../project/paths.ts';
+import { ifReadable, isInside, isUnreadable, quietStat, relativePath } from '../project/paths.ts';
 import { isVendored, type Project } from '../project/project.ts';
 import { type Repository, readGitConfig, requireGitFolder } from '../project/repository.ts';
 import type { Scan, Source } from '../sources/source.ts';
+import { plural } from '../text/display.ts';
 import { shortHash } from '../text/hash.ts';
-import type { Reporter } from './markdown/walk.ts';
+import { readText } from './markdown/unit.ts';
+import { type MarkdownFile, type Reporter, skip } from './markdown/walk.ts';
 import { stampPaths } from './stamps.ts';
 
 /** What is needed to find files in a repository. A `Scan` is one. */
@@ -21,6 +23,9 @@ export function quietSearch(project: Project, environment: Environment): FileSea
   return { project, environment, cachedAsync, keep: ignore, looked: ignore, warn: ignore, fail: ignore };
 }
 
+/** Agents and editors give this name to files that are one person's, even where git has not been told. */
+const LOCAL_FILE = /\.local\.\w+$/i;
+
 /** A test on a file's path from the top of the repository, with forward slashes. */
 type PathTest = (path: string) => boolean;
 
@@ -30,21 +35,21 @@ type PathTest = (path: string) => boolean;
  *
  * A tracked file is found at any depth, from a list that is cached until git's index changes. It may be missing on the
  * disk, or be a symlink. An untracked file is found if git does not ignore it and it lies near the top (see
- * `listNearbyFiles`). Where there is no git to ask, all the files near the top count, and no others.
+ * `listNearbyFiles`). Where there is no git to ask, only the files near the top count.
  */
 export async function findRepositoryFiles(scan: FileSearch, key: string, matches: PathTest): Promise<string[]> {
   const { project, environment } = scan;
-  const nearby = project.nearbyFiles().filter(matches).sort();
+  const nearby = project
+    .nearbyFiles()
+    .filter((path) => matches(path) && !LOCAL_FILE.test(path))
+    .sort();
   const git = project.repository && Git.find(environment, project);
-  if (!project.repository || !git) return nearby;
+  if (!project.repository || !git) return dropIgnoredWithoutGit(project, nearby);
   // All worktrees share one cache.
   for (const root of project.roots) for (const list of ['tracked', 'ignored']) scan.keep(`${list} ${key} ${root}`);
   try {
     requireGitFolder(project.repository);
-    const index = join(project.repository.gitDir, 'index');
-    const tracked = quietStat(index)
-      ? await scan.cachedAsync(`tracked ${key} ${project.root}`, stampPaths([index]), () => listTracked(git, matches))
-      : [];
+    const tracked = await findTracked(scan, key, matches);
     const known = new Set(tracked);
     const untracked = nearby.filter((path) => !known.has(path));
     if (!untracked.length) return tracked;
@@ -57,8 +62,64 @@ export async function findRepositoryFiles(scan: FileSearch, key: string, matches
     if (!isUnreadable(error)) throw error;
     const message = `Only files near the top of the repository were looked at, because ${messageOf(error)}`;
     scan.warn({ code: 'file_skipped', message, path: project.root });
-    return nearby;
+    return dropIgnoredWithoutGit(project, nearby);
   }
+}
+
+/** The files that git tracks and that pass a test. Where there is no git to ask, none. */
+export async function findTracked(scan: FileSearch, key: string, matches: PathTest): Promise<string[]> {
+  const { repository, root } = scan.project;
+  const git = repository && Git.find(scan.environment, scan.project);
+  if (!repository || !git) return [];
+  const index = join(repository.gitDir, 'index');
+  if (!quietStat(index)) return [];
+  return scan.cachedAsync(`tracked ${key} ${root}`, stampPaths([index]), () => listTracked(git, matches));
+}
+
+/**
+ * Leaves out the person's private files, which git ignores, where the repository has led the way to them: by a symlink,
+ * or by a setting if `isNamed`. What lies in a usual `place` of memory is read, ignored or not.
+ */
+export async function withoutPrivateFiles(
+  scan: FileSearch,
+  place: string,
+  files: MarkdownFile[],
+  isNamed = false,
+): Promise<MarkdownFile[]> {
+  const { root } = scan.project;
+  const led = files.filter(({ path, real }) => isInside(root, real) && (isNamed || real !== path));
+  if (led.length === 0) return files;
+  const nameOf = ({ real }: MarkdownFile): string => relativePath(root, real);
+  const shared = new Set(await listShared(scan, place, led.map(nameOf)));
+  const hidden = new Set(led.filter((file) => !shared.has(nameOf(file))));
+  if (hidden.size > 0) {
+    const remedy = 'To read such a file, name it under `paths` in your own settings';
+    skip(scan, place, `it leads to ${plural(hidden.size, 'file')} that git ignores or that is local. ${remedy}`);
+  }
+  return files.filter((file) => !hidden.has(file));
+}
+
+// Where git is there and fails, nothing shows that a file is shared.
+async function listShared(scan: FileSearch, place: string, paths: string[]): Promise<string[]> {
+  const { project, environment } = scan;
+  const { repository } = project;
+  const git = repository && Git.find(environment, project);
+  const plain = paths.filter((path) => !LOCAL_FILE.test(path));
+  if (!repository || !git) return dropIgnoredWithoutGit(project, plain);
+  const stamp = shortHash(
+    ...paths,
+    stampPaths([join(repository.gitDir, 'index'), ...ignoreFiles(scan, repository, paths)]),
+  );
+  const wanted = new Set(paths);
+  const read = async (): Promise<string[]> => [
+    ...(await listTracked(git, (path) => wanted.has(path))),
+    ...(await dropIgnored(git, plain)),
+  ];
+  return scan.cachedAsync(`shared ${place}`, stamp, read).catch((error: unknown) => {
+    if (!isUnreadable(error)) throw error;
+    scan.fail(place, error);
+    return [];
+  });
 }
 
 async function listTracked(git: Git, matches: PathTest): Promise<string[]> {
@@ -80,6 +141,14 @@ async function dropIgnored(git: Git, paths: string[]): Promise<string[]> {
   });
   const ignored = new Set(output.split('\0'));
   return paths.filter((path) => !ignored.has(`./${path}`));
+}
+
+// Only the `.gitignore` at the top is read.
+async function dropIgnoredWithoutGit({ root }: Project, paths: string[]): Promise<string[]> {
+  const rules = paths.length > 0 && ifReadable(() => readText(join(root, '.gitignore')));
+  if (!rules) return paths;
+  const { default: ignore } = await import('ignore');
+  return ignore({ allowRelativePaths: true }).add(rules).filter(paths);
 }
 
 /** The files that decide whether git ignores these paths. */

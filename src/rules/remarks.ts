@@ -30,11 +30,11 @@ const PROSE_SHARE = 0.9;
 /** Two remarks are alike if one holds this share of the other's words, with rare words counting most. */
 const LIKE_SHARE = 0.5;
 
-/** The prompts that this person typed. A program's are no habit, and Entire keeps the whole team's. */
+/** The prompts that this person typed. A program's are no habit, nor are those that came with the repository. */
 export function listOwnPrompts(corpus: Corpus): number[] {
   const isPrompt = (row: number): boolean => corpus.visibility[row] === VISIBLE && corpus.traits(row).role === 'prompt';
   return corpus.units
-    .filter(({ isAutomated, source }) => !isAutomated && source !== 'entire')
+    .filter(({ isAutomated, unit }) => !isAutomated && !unit.isFromRepository)
     .flatMap((unit) => [...corpus.rowsOf(unit).filter(isPrompt)]);
 }
 

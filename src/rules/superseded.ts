@@ -7,6 +7,7 @@ interface LinkedNote {
   path: string;
   /** The top of its project. A global note has none. */
   directory?: string | undefined;
+  isFromRepository?: boolean;
   entry: Pick<Entry, 'id' | 'succession'>;
 }
 
@@ -30,9 +31,10 @@ export function withoutSuperseded<Note extends LinkedNote>(notes: Note[]): Note[
 // By id, by path, or by file name. Between a project and the global notes, only an id is taken to be meant.
 function findMeant<Note extends LinkedNote>(reference: string, from: Note, notes: Note[]): Note[] {
   const target = reference.replace(/(?<=.)#.*/, '');
-  const others = notes.filter((note) => note !== from);
-  const byId = others.find(({ entry }) => entry.id === target);
-  if (byId) return [byId];
+  const others = notes.filter((note) => note !== from && (note.isFromRepository || !from.isFromRepository));
+  const byId = others.filter(({ entry }) => entry.id === target);
+  // Of two notes with one id, the person's keeps it.
+  if (byId[0]) return [byId.find(({ isFromRepository }) => !isFromRepository) ?? byId[0]];
   const paths = [dirname(from.path), from.directory ?? ''].map((folder) => fileKey(resolve(folder, target)));
   const name = basename(fileKey(target));
   const near = others.filter(({ directory }) => directory === from.directory);

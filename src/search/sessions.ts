@@ -3,6 +3,7 @@ import { quote } from '../contract/validation.ts';
 import { type Corpus, HIDDEN } from '../index/corpus.ts';
 import { currentBranch } from '../project/repository.ts';
 import { createFilter } from './filter.ts';
+import { DAY_MS } from './moment.ts';
 import { checkListing, type Filters, type Search } from './request.ts';
 import type { Searcher } from './searcher.ts';
 import type { RowTest } from './types.ts';
@@ -45,10 +46,12 @@ function orderUnits(corpus: Corpus, rows: number[]): number[] {
 
 // Some agents write a summary days after the session, so a digest's date counts only where no turn has one.
 function findEnd(corpus: Corpus, rows: number[]): number {
+  const tomorrow = Date.now() + DAY_MS;
   const ends = { turn: 0, digest: 0 };
   for (const row of rows) {
     const kind = corpus.facet(row).kind === 'turn' ? 'turn' : 'digest';
-    ends[kind] = Math.max(ends[kind], corpus.time(row) || 0);
+    // A date that is yet to come is wrong, and would keep its session at the top for good.
+    if (corpus.time(row) < tomorrow) ends[kind] = Math.max(ends[kind], corpus.time(row));
   }
   return ends.turn || ends.digest;
 }
@@ -61,9 +64,14 @@ export function findSessions(searcher: Searcher, filters: Partial<Filters> = {})
   );
 }
 
-/** Those of them whose prompts no program wrote. Only these can be the latest. */
+const isFromRepository = (corpus: Corpus, { rows }: SessionRows): boolean =>
+  rows.every((row) => corpus.unit(row).unit.isFromRepository);
+
+/** Those of them whose prompts no program wrote, and that did not come with the repository. Only these can be the latest. */
 export const findAttendedSessions = (searcher: Searcher, filters: Partial<Filters> = {}): SessionRows[] =>
-  findSessions(searcher, filters).filter((session) => !isAutomated(searcher.corpus, session));
+  findSessions(searcher, filters).filter(
+    (session) => !isAutomated(searcher.corpus, session) && !isFromRepository(searcher.corpus, session),
+  );
 
 export const isAutomated = (corpus: Corpus, { rows }: SessionRows): boolean =>
   rows.some((row) => corpus.unit(row).isAutomated);

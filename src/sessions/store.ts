@@ -14,7 +14,7 @@ import { withSubagents } from './subagents.ts';
 
 /** What an adapter knows of a session before reading it. */
 export interface FoundSession
-  extends Pick<Unit, 'key' | 'path' | 'stamp' | 'title' | 'created' | 'hasOnlyPrompts'>,
+  extends Pick<Unit, 'key' | 'path' | 'stamp' | 'title' | 'created' | 'hasOnlyPrompts' | 'isFromRepository'>,
     RepositorySigns {
   id: string;
   /** Its working directory, if it names one. */
@@ -191,6 +191,7 @@ export class SessionStore {
         directory: directory || undefined,
         session: id,
         hasOnlyPrompts,
+        isFromRepository: session.isFromRepository,
         stamp: session.stamp + variant,
       },
       variant,

@@ -11,3 +11,6 @@ export const SOURCE_NAMES = [
   'docs',
   'entire',
 ] as const;
+
+/** These read only what came with the repository, so they are the ones that its settings may turn off. */
+export const REPOSITORY_SOURCES: readonly string[] = ['adr', 'git', 'docs', 'entire'];

@@ -70,6 +70,11 @@ export interface Unit<Cursor = unknown> {
   session?: string;
   /** It has only the session's prompts, and is left out if another unit has the whole session. */
   hasOnlyPrompts?: boolean;
+  /**
+   * It came with the repository, so a stranger may have written it. It is never the latest session or a habit, and can
+   * neither supersede the person's own notes nor take an id from them.
+   */
+  isFromRepository?: boolean;
   /** The branch that holds its commits, if the checked-out history does not. */
   unmergedBranch?: string;
   /** The session's title, where it is kept outside the unit. */

@@ -30,21 +30,31 @@ function withBank() {
   return { box, bank };
 }
 
-test('a source that a repository turns off stays off under --all-projects from elsewhere', async () => {
-  const { box, bank } = withBank();
-  assert.equal((await said(box, ALL)).length, 8);
-  box.write({ [`${bank}/.memory/config.yml`]: 'sources: {claude-code: false, notes: false}' });
-  assert.deepEqual(await said(box, ALL), ['shop talk', 'vault codex', 'vault fact']);
-});
-
-test('a source stays off beside a bad key, in a worktree, and in the copies that Entire keeps', async () => {
+test("a repository turns off only what came with it, and a warning names the person's own setting", async () => {
   const { box, bank } = withBank();
   commitToBranch(box, [checkpoint([storedSession([claudeLine.user('vault copy', { cwd: bank })])])], { cwd: bank });
-  assert.ok((await said(box, ALL)).includes('vault copy'));
-  box.write({ [`${bank}/.memory/config.yml`]: 'sources: {claude-code: false, notes: false}\nexclude_docs: [2024]' });
-  assert.deepEqual(await said(box, ALL), ['shop talk', 'vault codex', 'vault fact']);
-  assert.match((await list({}, { ...within(box), ...ALL })).warnings[0].message, /exclude_docs must be/);
-  assert.deepEqual(await said(box, { project: box.path('../side') }), ['vault codex', 'vault fact']);
+  const before = await said(box, ALL);
+  box.write({ [`${bank}/.memory/config.yml`]: 'sources: {claude-code: false, notes: false, entire: false}\npaths: 1' });
+  assert.deepEqual(
+    await said(box, ALL),
+    before.filter((text) => text !== 'vault copy'),
+  );
+  assert.equal(before.length, 9);
+  for (const options of [ALL, { project: bank }]) {
+    const { warnings } = await list({}, { ...within(box), ...options });
+    assert.ok(warnings.some(({ message }) => message.includes(`exclude_history: [${bank}]`)));
+  }
+  assert.ok((await said(box, { project: bank })).includes('vault talk'));
+});
+
+test("exclude_history keeps out what agents recorded in a project, and leaves the project's notes", async () => {
+  const { box, bank } = withBank();
+  commitToBranch(box, [checkpoint([storedSession([claudeLine.user('vault copy', { cwd: bank })])])], { cwd: bank });
+  await said(box, ALL);
+  setSettings(box, { exclude_history: [bank] });
+  assert.deepEqual(await said(box, { project: bank }), ['vault note']);
+  assert.deepEqual(await said(box, ALL), ['shop talk']);
+  assert.doesNotMatch(allCaches(box), /vault (?:talk|visit|copy|codex|fact|worktree|removed)/);
 });
 
 test('an excluded folder of projects takes along the removed worktrees of each', async () => {

@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import { chmodSync, existsSync, rmSync, symlinkSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { test } from 'node:test';
+import { AIDER_HISTORY, aiderInput, aiderStart } from '../support/aider.ts';
 import { claudeLine, claudeMemory, claudeTranscript } from '../support/claude-code.ts';
 import { commit } from '../support/git.ts';
-import { note, notes, POSIX, SETTINGS, sortedContents, textOf } from '../support/recall.ts';
+import { GLOBAL_NOTES, note, notes, POSIX, SETTINGS, sortedContents, textOf } from '../support/recall.ts';
 import { scratch } from '../support/scratch.ts';
 
 const OUTSIDE = { '~/private/diary.md': 'queue diary', ...notes({ own: 'queue note' }) };
@@ -124,4 +125,64 @@ test('nor is one run to compare files, to list them, or to fetch what a clone la
   assert.equal(existsSync(marker), false);
   assert.throws(() => box.git(['-c', 'core.fsmonitor=', 'cat-file', '-p', tree]));
   assert.equal(existsSync(marker), true, 'plain git runs it');
+});
+
+for (const [way, files, links] of [
+  ['paths', { '.memory/config.yaml': 'paths: [., scratch, CLAUDE.local.md]' }],
+  ['include_docs', { '.memory/config.yaml': 'include_docs: [., scratch, CLAUDE.local.md]' }],
+  ['.adr-dir', { '.adr-dir': '.' }],
+  ['a symlink to a file', {}, { 'AGENTS.md': 'scratch/0001-a.md', 'MEMORY.md': 'CLAUDE.local.md' }],
+  ['a symlink to a folder', {}, { memory: 'scratch', adr: 'scratch', [AIDER_HISTORY]: 'scratch/0001-a.md' }],
+]) {
+  test(`${way} leads to none of the person's ignored or local files`, POSIX, () => {
+    const box = scratch({
+      ...files,
+      '.gitignore': 'scratch/\n.serena/',
+      'scratch/0001-a.md': '#### queue ignored',
+      'CLAUDE.local.md': '# queue local',
+      '.serena/memories/a.md': 'queue note',
+    });
+    for (const [link, target] of Object.entries(links ?? {})) symlinkSync(box.path(target), box.path(link));
+    assert.deepEqual(found(box), ['queue note']);
+    box.write({ [SETTINGS]: 'paths: [scratch]' });
+    assert.deepEqual(found(box), ['#### queue ignored', 'queue note']);
+  });
+}
+
+test("a repository's note neither replaces the person's note or rule, nor takes its id", () => {
+  const rule = note('queue rule', { id: 'mine', when: 'always' });
+  const box = scratch({ [`${GLOBAL_NOTES}/mine.md`]: rule });
+  const { id } = box.call('remember', ['queue private', '--private', '--always']).data.memory;
+  box.write({
+    ...notes({ mine: 'queue impostor', usurper: ['queue usurper', { supersedes: ['mine', id] }] }),
+    '.memory/copy.md': note('queue rule', { status: 'deprecated' }),
+  });
+  const memories = box.recall('get', 'mine', id).memories.map(({ content, notices }) => [content, notices]);
+  assert.deepEqual(memories, [
+    ['queue rule', []],
+    ['queue private', []],
+  ]);
+  assert.equal(box.recall('brief').brief.match(/\(from the user\)/g).length, 2);
+});
+
+for (const year of [2099, 2026]) {
+  test(`a committed Aider history of ${year} is found, but is neither the latest session nor a habit`, () => {
+    const box = scratch();
+    const history = [1, 2, 3].map(
+      (day) => aiderStart(`${year}-06-0${day} 10:00:00`) + aiderInput('always push the queue to main'),
+    );
+    box.write({ [AIDER_HISTORY]: history.join('') });
+    claudeTranscript(box, [claudeLine.user('mend the checkout page')]);
+    assert.match(textOf(box, 'habits'), /push the queue/);
+    box.git(['add', '.']);
+    assert.ok(found(box).length > 0);
+    assert.match(textOf(box, 'show', 'latest'), /checkout page/);
+    for (const command of ['habits', 'brief']) assert.doesNotMatch(textOf(box, command), /push the queue/);
+  });
+}
+
+test('ignored files stay out where there is no git to ask', () => {
+  const files = { '.gitignore': 'scratch/', 'scratch/a.md': 'queue ignored', 'AGENTS.md': 'queue rule' };
+  const settings = { '.memory/config.yaml': 'paths: [scratch]\ninclude_docs: [.]' };
+  assert.deepEqual(found(scratch({ ...files, ...settings }, { git: false })), ['queue rule']);
 });

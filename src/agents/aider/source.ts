@@ -1,8 +1,9 @@
-import { dirname, isAbsolute, join } from 'node:path';
+import { basename, dirname, isAbsolute, join } from 'node:path';
 import { realPath } from '../../project/paths.ts';
 import { rootAround } from '../../project/project.ts';
 import { readText } from '../../readers/markdown/unit.ts';
 import { findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
+import { findTracked, withoutPrivateFiles } from '../../readers/repository-files.ts';
 import { stampOf } from '../../readers/stamps.ts';
 import { SessionStore } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';
@@ -11,7 +12,7 @@ import { readHistory } from './history.ts';
 const USUAL_NAME = '.aider.chat.history.md';
 
 /** Aider's chat history, which lies at the top of each worktree. */
-export function discover(scan: Scan): void {
+export async function discover(scan: Scan): Promise<void> {
   const usual = join(scan.project.root, USUAL_NAME);
   const histories = findHistories(scan);
   if (histories.length === 0) {
@@ -19,8 +20,11 @@ export function discover(scan: Scan): void {
     return;
   }
   const store = new SessionStore(scan, usual, 'history file');
-  for (const { path, real, stats, directory } of histories) {
-    store.addWhole({ id: 'aider', key: real, path, stamp: stampOf(stats), directory }, (facts) => [
+  const tracked = await findTracked(scan, 'aider', (name) => name.toLowerCase() === USUAL_NAME);
+  const readable = await withoutPrivateFiles(scan, usual, histories);
+  for (const { path, real, stats, directory } of histories.filter((each) => readable.includes(each))) {
+    const isFromRepository = tracked.length > 0 && basename(path) === USUAL_NAME;
+    store.addWhole({ id: 'aider', key: real, path, stamp: stampOf(stats), directory, isFromRepository }, (facts) => [
       readHistory(readText(path), facts, path),
     ]);
   }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { extname, join, parse } from 'node:path';
 import { quietList, relativePath } from '../../project/paths.ts';
 import { plural } from '../../text/display.ts';
-import { type FileSearch, findRepositoryFiles } from '../repository-files.ts';
+import { type FileSearch, findRepositoryFiles, withoutPrivateFiles } from '../repository-files.ts';
 import { findMarkdown, type MarkdownFile, type Reporter, type WalkOptions } from './walk.ts';
 
 /** The paths under `root` that have these names in any letter case. One that is not there keeps its spelling. */
@@ -22,14 +22,20 @@ export function findInAnyCase(root: string, names: string[]): string[] {
 }
 
 /** The Markdown files of one place that no earlier place had. `seen` holds their real paths. */
-export function searchPlace(scan: Reporter, place: string, options: WalkOptions, seen: Set<string>): MarkdownFile[] {
+export async function searchPlace(
+  scan: FileSearch,
+  place: string,
+  options: WalkOptions & { isNamedByRepository?: boolean },
+  seen: Set<string>,
+): Promise<MarkdownFile[]> {
   let isSkipped = false;
-  const watched: Reporter = Object.create(scan);
+  const watched: FileSearch = Object.create(scan);
   watched.looked = (path, status, detail) => {
     isSkipped ||= path === place;
     scan.looked(path, status, detail);
   };
-  const files = findMarkdown(watched, place, options);
+  const all = findMarkdown(watched, place, options);
+  const files = options.confinedTo ? await withoutPrivateFiles(watched, place, all, options.isNamedByRepository) : all;
   const noun = options.accepts ? 'document' : 'Markdown file';
   if (files.length > 0) scan.looked(place, 'found', plural(files.length, noun));
   else if (!existsSync(place) && !isSkipped) scan.looked(place, 'absent');

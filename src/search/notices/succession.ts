@@ -1,6 +1,7 @@
 import { basename, dirname, resolve } from 'node:path';
 import type { Notice } from '../../contract/memory.ts';
 import { type Corpus, VISIBLE } from '../../index/corpus.ts';
+import { asCommit, hashKey } from '../../index/keys.ts';
 import { isInside } from '../../project/paths.ts';
 import { projectRootOf } from '../../project/project.ts';
 import { isFolderPage, withoutExtension } from '../../readers/markdown/formats.ts';
@@ -30,28 +31,47 @@ export class Successors {
   /** What supersedes the entry to which a row belongs, or the same text in another store. */
   find(row: number): Successor[] {
     const { corpus } = this;
-    if (corpus.traits(row).kind === 'commit') {
-      this.reverts ??= new Reverts(corpus);
-      return this.reverts.undoing(row);
-    }
     this.saved ??= buildGraph(corpus);
     const graph = this.saved;
-    if (!graph.size) return [];
     const own = graph.get(corpus.idHash(row));
-    if (own || corpus.traits(row).kind !== 'memory') return own ?? [];
-    const ofTwins = this.twins.find(row, () => true).flatMap((twin) => graph.get(corpus.idHash(twin)) ?? []);
+    if (corpus.traits(row).kind === 'commit') {
+      this.reverts ??= new Reverts(corpus);
+      return [...(own ?? []), ...this.reverts.undoing(row)];
+    }
+    if (own || !graph.size) return own ?? [];
+    const twins = this.twins.find(row, (twin) => mayReplace(corpus, twin, row));
+    const ofTwins = twins.flatMap((twin) => graph.get(corpus.idHash(twin)) ?? []);
     return ofTwins.filter(
       (successor) => successor.row === undefined || corpus.textHash(successor.row) !== corpus.textHash(row),
     );
   }
 }
 
+/** Whether a memory is one of the person's private notes, or global. Nothing that came with a repository replaces it. */
+export const isPersonsOwn = (corpus: Corpus, row: number): boolean =>
+  corpus.unit(row).source === 'notes' ? !corpus.unit(row).unit.isFromRepository : corpus.traits(row).scope === 'global';
+
+const mayReplace = (corpus: Corpus, row: number, old: number): boolean =>
+  !corpus.unit(row).unit.isFromRepository || !isPersonsOwn(corpus, old);
+
+/** The memory of any kind that has this id, or the commit that has this hash. */
+export function findNamed(corpus: Corpus, name: string): number | undefined {
+  const [row] = corpus.rowsWith('idHash', hashText(name.replace(/(?<=.)#.*/, '')));
+  if (row !== undefined || !/^[\da-f]{7,64}$/.test(name)) return row;
+  const isCommit = (each: number): boolean => {
+    const { hash = '' } = asCommit(corpus.stored(each));
+    return corpus.traits(each).kind === 'commit' && (hash.startsWith(name) || name.startsWith(hash));
+  };
+  return corpus.rowsWithKey(hashKey(name)).find(isCommit);
+}
+
 export function supersededNotices(corpus: Corpus, row: number, successors: Successor[]): Notice[] {
   const { kind, succession } = corpus.traits(row);
   const status = succession?.status;
-  const [wholly, inPart] = kind === 'commit' ? ['Reverted', 'Partly reverted'] : ['Superseded', 'Partly superseded'];
   return successors.map(({ row: successor, partly }) => {
     const by = successor === undefined ? null : corpus.entryId(successor);
+    const isRevert = kind === 'commit' && (successor === undefined || corpus.traits(successor).kind === 'commit');
+    const [wholly, inPart] = isRevert ? ['Reverted', 'Partly reverted'] : ['Superseded', 'Partly superseded'];
     const verb = partly ? inPart : wholly;
     const unnamed =
       status && !status.endsWith('superseded') ? `This was ${status}.` : `${verb}; no successor was found.`;
@@ -69,6 +89,10 @@ function buildGraph(corpus: Corpus): Map<number, Successor[]> {
       (row) => corpus.traits(row).kind === 'memory' && corpus.piece(row) <= 1 && corpus.visibility[row] === VISIBLE,
     );
   const find = createResolver(corpus, entries);
+  function findInHistory(name: string): number | undefined {
+    const row = findNamed(corpus, name);
+    return row === undefined || corpus.traits(row).kind === 'memory' ? undefined : row;
+  }
   function link(old: number | undefined, row: number | undefined, { partly = false }: Partial<Reference>): void {
     if (old === undefined || old === row) return;
     const known = graph.get(corpus.idHash(old)) ?? [];
@@ -79,7 +103,10 @@ function buildGraph(corpus: Corpus): Map<number, Successor[]> {
   }
   for (const row of entries) {
     const { supersedes = [], supersededBy = [] } = corpus.traits(row).succession ?? {};
-    for (const reference of supersedes) link(find(reference.to, row), row, reference);
+    for (const reference of supersedes) {
+      const old = find(reference.to, row) ?? findInHistory(reference.to);
+      if (old !== undefined && mayReplace(corpus, row, old)) link(old, row, reference);
+    }
     for (const reference of supersededBy) {
       const successor = find(reference.to, row);
       if (successor !== undefined) link(row, successor, reference);
@@ -109,7 +136,8 @@ function createResolver(corpus: Corpus, entries: number[]): (to: string, from: n
   const byName = new Map<string, number[]>();
   for (const row of entries) {
     const { source, unit } = corpus.unit(row);
-    const names = [`id ${corpus.renamed.has(row) ? hashText(corpus.stored(row).id) : corpus.idHash(row)}`];
+    const names = [`id ${corpus.idHash(row)}`];
+    if (corpus.renamed.has(row)) names.push(`id ${hashText(corpus.stored(row).id)}`);
     if (source === 'notes' || source === 'adr')
       names.push(`path ${fileKey(unit.path)}`, `name ${basename(fileKey(unit.path))}`);
     const number = source === 'adr' && numberIn(basename(fileKey(unit.path)), /^(?:adr[-_ ]?)?0*(\d+)/i);

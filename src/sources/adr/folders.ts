@@ -11,7 +11,7 @@ import type { FileSearch } from '../../readers/repository-files.ts';
 import { stampOf } from '../../readers/stamps.ts';
 import { parseData } from '../../text/parse-data.ts';
 
-const USUAL_FOLDERS = [
+export const USUAL_FOLDERS = [
   'docs/adr',
   'doc/adr',
   'docs/adrs',

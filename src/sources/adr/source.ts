@@ -6,7 +6,7 @@ import { markdownUnit, readText } from '../../readers/markdown/unit.ts';
 import type { MarkdownFile } from '../../readers/markdown/walk.ts';
 import type { FileSearch } from '../../readers/repository-files.ts';
 import type { Source, Unit } from '../source.ts';
-import { findRecordFolders } from './folders.ts';
+import { findRecordFolders, USUAL_FOLDERS } from './folders.ts';
 import { readRecord } from './record.ts';
 
 const FORMATS = 'Markdown, MDX, reStructuredText, AsciiDoc or plain text';
@@ -23,20 +23,22 @@ export const adr: Source = {
 /** One unit for each decision record. */
 export async function listRecords(scan: FileSearch): Promise<Unit[]> {
   const seen = new Set<string>();
-  const units = (await findRecordFolders(scan)).flatMap((folder) =>
-    findRecords(scan, folder, seen).map((file) => makeRecordUnit(scan, folder, file)),
-  );
+  const units: Unit[] = [];
+  for (const folder of await findRecordFolders(scan)) {
+    for (const file of await findRecords(scan, folder, seen)) units.push(makeRecordUnit(scan, folder, file));
+  }
   // Of two records that give themselves one id, the first keeps it. That is the plain Markdown file.
   const isPlain = ({ path }: Unit): boolean => isMarkdown(path) && !isFolderPage(path);
   return [...units.filter(isPlain), ...units.filter((unit) => !isPlain(unit))];
 }
 
 // Every other file in the folder is reported, with the reason why it is not read.
-function findRecords(scan: FileSearch, folder: string, seen: Set<string>): MarkdownFile[] {
+async function findRecords(scan: FileSearch, folder: string, seen: Set<string>): Promise<MarkdownFile[]> {
   const others: string[] = [];
   const accepts = (name: string): boolean => detectFormat(name) !== undefined;
   const options = { confinedTo: scan.project.root, accepts, onOtherFile: (path: string) => others.push(path) };
-  const documents = searchPlace(scan, folder, options, seen);
+  const isNamedByRepository = !USUAL_FOLDERS.includes(relativePath(scan.project.root, folder).toLowerCase());
+  const documents = await searchPlace(scan, folder, { ...options, isNamedByRepository }, seen);
   const unseen = others.filter((path) => !seen.has(path) && seen.add(path));
   reportOtherFormats(scan, folder, unseen, documents, FORMATS);
   return documents.filter((file) => {

@@ -7,7 +7,7 @@ import { commonFields, storedTime } from '../../readers/markdown/fields.ts';
 import { detectMarkup } from '../../readers/markdown/formats.ts';
 import { markdownUnit } from '../../readers/markdown/unit.ts';
 import { findFile, type MarkdownFile } from '../../readers/markdown/walk.ts';
-import { findRepositoryFiles, quietSearch } from '../../readers/repository-files.ts';
+import { findRepositoryFiles, quietSearch, withoutPrivateFiles } from '../../readers/repository-files.ts';
 import { stampPaths } from '../../readers/stamps.ts';
 import { plural } from '../../text/display.ts';
 import { shortHash } from '../../text/hash.ts';
@@ -52,7 +52,10 @@ async function findDocuments(scan: Scan): Promise<FoundDocument[]> {
     if (byRealPath.has(file.real) && file.path !== file.real) continue;
     byRealPath.set(file.real, { name, file, type });
   }
-  return [...byRealPath.values()];
+  const documents = [...byRealPath.values()];
+  const files = documents.map(({ file }) => file);
+  const shared = new Set(await withoutPrivateFiles(scan, project.root, files, settings.includeDocs.length > 0));
+  return documents.filter(({ file }) => shared.has(file));
 }
 
 function keepNearest(scan: Scan, names: string[]): string[] {

@@ -14,6 +14,7 @@ import { markdownUnit, type Warn } from '../../readers/markdown/unit.ts';
 import type { MarkdownFile } from '../../readers/markdown/walk.ts';
 import type { FileSearch } from '../../readers/repository-files.ts';
 import { stampOf } from '../../readers/stamps.ts';
+import { clip } from '../../text/snippet.ts';
 import { normalizeType } from '../../text/spelling.ts';
 import type { Entry, Source, Unit } from '../source.ts';
 import { findPrivateFolders } from './private.ts';
@@ -47,6 +48,7 @@ interface NoteLocation {
   path: string;
   whose: Whose;
   confined: boolean;
+  isNamedByRepository?: boolean;
   /** The folder from which its notes are named in their ids, if that is not the top of the disk. */
   base: string | undefined;
 }
@@ -65,16 +67,20 @@ export const notes: Source = {
 export async function listNotes(scan: FileSearch, settings: PlaceSettings): Promise<NoteUnit[]> {
   const seen = new Set<string>();
   const places = [...listLocations(scan, settings), ...(await findPackageFolders(scan))];
-  return places.flatMap((place) =>
-    findNotes(scan, place, seen).map((file) => makeNoteUnit(place, file, scan.project.root)),
-  );
+  const units: NoteUnit[] = [];
+  for (const place of places) {
+    for (const file of await findNotes(scan, place, seen)) units.push(makeNoteUnit(place, file, scan.project.root));
+  }
+  return units;
 }
 
 // A `.memory` folder holds nothing but notes and settings, so any other file in it is reported.
-function findNotes(scan: FileSearch, { path: folder, confined }: NoteLocation, seen: Set<string>): MarkdownFile[] {
+async function findNotes(scan: FileSearch, place: NoteLocation, seen: Set<string>): Promise<MarkdownFile[]> {
+  const { path: folder, confined, isNamedByRepository } = place;
   const others: string[] = [];
   const onOtherFile = (path: string): void => void others.push(path);
-  const files = searchPlace(scan, folder, { ...(confined && { confinedTo: scan.project.root }), onOtherFile }, seen);
+  const options = { confinedTo: confined ? scan.project.root : undefined, isNamedByRepository, onOtherFile };
+  const files = await searchPlace(scan, folder, options, seen);
   if (basename(folder).toLowerCase() !== NOTES_FOLDER) return files;
   const isSettings = (path: string): boolean => /^config\.ya?ml$/.test(relativePath(folder, path));
   for (const path of dirname(folder) === scan.project.root ? [] : others.filter(isSettings)) {
@@ -93,7 +99,7 @@ async function findPackageFolders(scan: FileSearch): Promise<NoteLocation[]> {
 }
 
 function warnOfMissingPath(scan: FileSearch, path: string): void {
-  const message = `${path} is named in \`paths\` in the settings, but it does not exist. Correct or remove that entry.`;
+  const message = `${clip(path, 200)} is named in \`paths\` in the settings, but it does not exist. Correct or remove that entry.`;
   scan.warn({ code: 'setting_ignored', message, path });
 }
 
@@ -101,9 +107,11 @@ function listLocations(scan: FileSearch, { paths, formerPaths }: PlaceSettings):
   const { root } = scan.project;
   const shared = (path: string, confined = true): NoteLocation => ({ path, confined, whose: 'repository', base: root });
   const own = (path: string, whose: Whose): NoteLocation => ({ path, confined: false, whose, base: path });
-  const named = paths.map(({ path, confined }): NoteLocation => {
+  const named = paths.map(({ path, confined, isNamedByRepository }): NoteLocation => {
     const inside = isInside(root, path) ? path : realPath(path);
-    return isInside(root, inside) ? shared(inside, confined) : { path, confined, whose: 'global', base: undefined };
+    return isInside(root, inside)
+      ? { ...shared(inside, confined), isNamedByRepository }
+      : { path, confined, whose: 'global', base: undefined };
   });
   return [
     ...findInAnyCase(root, USUAL_PLACES).map((path) => shared(path)),
@@ -125,7 +133,7 @@ function makeNoteUnit({ path: store, whose, base }: NoteLocation, file: Markdown
       return readNote(document, { name, whose, fileTime: whose === 'repository' ? undefined : stats.mtimeMs }, warn);
     },
   );
-  return { ...unit, whose };
+  return { ...unit, whose, isFromRepository: whose === 'repository' };
 }
 
 interface NoteFile {
