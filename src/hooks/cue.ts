@@ -10,7 +10,7 @@ import { Given } from './given.ts';
 import type { HookInput } from './input.ts';
 import { isLikely, readStep, type Step } from './step.ts';
 
-export interface Cue {
+interface Cue {
   lines: string[];
   /** The command is not to run this time, since the model would read the lines only after it had. */
   holds: boolean;
@@ -28,10 +28,10 @@ export async function cue(input: HookInput, options: RecallOptions): Promise<Cue
     given.forget();
     return NOTHING;
   }
-  const claims = (await findNamed(rulebook, step, input)).map((rule) => ({
-    rule,
-    claim: given.claim(`${rule.id} ${rule.text}`),
-  }));
+  // A command is parsed only for a rule that is still to be given.
+  const rules = rulebook.rules.filter((rule) => step.kind !== 'command' || !given.has(keyOf(rule)));
+  const named = await findNamed({ ...rulebook, rules }, step, input);
+  const claims = named.map((rule) => ({ rule, claim: given.claim(keyOf(rule)) }));
   const due = claims.flatMap(({ rule, claim }) => (claim === 'again' ? [] : rule));
   const lines = ruleLines(due, STEP_RULE_BYTES);
   // A rule that names a failure says what to do about it already.
@@ -48,6 +48,9 @@ export async function cue(input: HookInput, options: RecallOptions): Promise<Cue
     given.claimHold(step.command) === 'first';
   return { lines: holds ? [HOLD_LINE, ...lines] : lines, holds };
 }
+
+// A rule that was edited is given anew.
+const keyOf = ({ id, text }: Rule): string => `${id} ${text}`;
 
 const isCompaction = ({ event = '', fields }: HookInput): boolean =>
   /compact/i.test(event) || fields.source === 'compact';

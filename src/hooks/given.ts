@@ -1,5 +1,5 @@
 // What a session has been given. Each mark is an empty file, which only one of several parallel hooks can create.
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { systemCodeOf } from '../contract/errors.ts';
 import { type CacheFolder, ifPossible } from '../index/cache/folders.ts';
@@ -16,12 +16,20 @@ export type Claim = 'first' | 'again' | 'unknown';
 /** The marks of one session, or of one subagent in it, which has a context of its own. */
 export class Given {
   private readonly folders: CacheFolder[];
+  /** The folders of all sessions' marks. */
+  private readonly tops: string[];
   private readonly name: string | undefined;
 
   constructor(folders: CacheFolder[], { session, transcript, subagent = '' }: HookInput) {
     const id = session ?? transcript;
     this.folders = folders;
+    this.tops = folders.filter((folder) => folder.isTrusted()).map(({ path }) => join(path, FOLDER));
     this.name = id && shortHash(id, subagent);
+  }
+
+  has(key: string): boolean {
+    const { name } = this;
+    return !!name && this.tops.some((top) => existsSync(join(top, name, 'context', shortHash(key))));
   }
 
   /** Marks something as given until the next compaction. */
@@ -36,17 +44,13 @@ export class Given {
 
   /** Lets everything be given again, since a compaction has taken it out of the model's context. */
   forget(): void {
-    for (const top of this.listTops()) if (this.name) remove(join(top, this.name, 'context'));
+    for (const top of this.tops) if (this.name) remove(join(top, this.name, 'context'));
   }
 
   /** Removes the marks of sessions that began long ago. */
   removeOld(): void {
-    const sessions = this.listTops().flatMap((top) => quietList(top).map((name) => join(top, name)));
+    const sessions = this.tops.flatMap((top) => quietList(top).map((name) => join(top, name)));
     for (const path of sessions) if (Date.now() - (quietStat(path)?.mtimeMs ?? 0) > KEPT_MS) remove(path);
-  }
-
-  private listTops(): string[] {
-    return this.folders.filter((folder) => folder.isTrusted()).map(({ path }) => join(path, FOLDER));
   }
 
   private mark(kind: 'context' | 'held', key: string): Claim {
