@@ -73,6 +73,7 @@ function findBearingRows(searcher: Searcher, words: string[]): number[] {
     for (const row of bestFirst(corpus, rows, scoreOf)) if (best.push(row) === NUDGE.hits) break;
     return best.filter((row) => holdsEnough(row, leastShare));
   }
+  const leastShare = NUDGE.leastShare * Math.min(1, NUDGE.wordsOfSubject / terms.length);
   // Among few notes most words are stored nowhere, and so weigh most. So a saved memory needs a smaller share.
-  return [...listBest(saved, NUDGE.leastShareOfSaved), ...listBest(others, NUDGE.leastShare)];
+  return [...listBest(saved, NUDGE.leastShareOfSaved), ...listBest(others, leastShare)];
 }

@@ -144,4 +144,6 @@ export const NUDGE = {
   /** The share of the prompt that a hit must hold. */
   leastShare: 0.35,
   leastShareOfSaved: 0.15,
+  /** A longer prompt has more words that are beside the point. A hit in history must hold that share of only so many. */
+  wordsOfSubject: 6,
 };

@@ -91,6 +91,18 @@ test('it speaks for a question about the cause of trouble, in whatever words his
     assert.equal(await speaks(prompt), undefined, prompt);
 });
 
+test('the asides of a long prompt do not drown its subject', async () => {
+  const box = scratch();
+  claudeTranscript(
+    box,
+    ['Invoices round the tax for each line.', QUEUE, IMAGES].map((text) => claudeLine.assistant(text)),
+  );
+  await withIndex(within(box), () => {});
+  const aside = 'as a newcomer to accounting who reads slowly would';
+  assert.ok(await ask(box, `Explain how invoices round the tax on a line, ${aside}`));
+  assert.equal(await ask(box, `Explain how refunds reach the bank, ${aside}`, { session: 'other' }), undefined);
+});
+
 test('a follow-up gets no second reminder, but a new objective and another session do', async () => {
   const box = await indexedBox();
   assert.ok(await ask(box, QUEUE));
