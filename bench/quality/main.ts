@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { SHARED } from '../../test/support/scratch.ts';
 import { measureChatSets } from './chat.ts';
+import { measureFailureReminders } from './failures.ts';
 import { type Figures, shortfalls } from './figures.ts';
 import { measureHabits } from './habits.ts';
 import { measureMoments } from './moments.ts';
@@ -26,6 +27,7 @@ const measured: Figures = {
   ...(sets.length && wants('real') ? await measureRealSets(sets) : {}),
   ...(sets.length && wants('nudge') ? await measureNudges(sets) : {}),
   ...(sets.length && wants('habits') ? measureHabits(realFolder, sets) : {}),
+  ...(sets.length && wants('moments') ? await measureFailureReminders(sets) : {}),
   // This turns the real sets back in time, so it comes after the other uses of them.
   ...(sets.length && wants('moments') ? await measureMoments(realFolder, sets) : {}),
   ...(wants('chat') ? measureChatSets(folder) : {}),
