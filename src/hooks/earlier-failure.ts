@@ -68,7 +68,12 @@ function remindOnce(known: Solved[], { cacheFolders }: Index, input: HookInput):
 // It holds counts and a line of the present output, and no stored text, because it goes straight to the primary agent.
 function reminderText({ symptom, met, solved }: Solved): string {
   // The line can close neither its quotes nor the element around a hook's text, and is safe in a worker's command.
-  const line = oneLine(endOf(symptom, QUOTED_CHARACTERS).replace(/["`]/g, "'").replace(/[<>$]/g, ' '));
+  const line = oneLine(
+    endOf(symptom, QUOTED_CHARACTERS)
+      .replace(/["`]/g, "'")
+      .replace(/[<>$%!]/g, ' ')
+      .replaceAll('\\', '/'),
+  );
   const counts = `${plural(met, 'earlier session')} met this failure, and ${solved} got past it`;
   return `${REMINDER_OPENING} ${counts}. Before you diagnose it, use the memory-recall skill with this objective: Find what explained or ended the error "${line}"`;
 }

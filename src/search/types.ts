@@ -4,7 +4,7 @@ import type { Sought } from '../text/snippet.ts';
 
 type OneOrMore = string | string[];
 
-/** One search, as a request spells it. Every key may be left out, but it needs `query`, `paths`, `session`, `branch`, `since` or `until`. */
+/** One search, as a request spells it. Every key may be left out, but it needs `query`, `error`, `paths`, `session`, `branch`, `since` or `until`. */
 export interface SearchInput {
   query?: string;
   /** A failed command's output, in place of `query`. What explained or ended the same failure comes first. */

@@ -13,7 +13,7 @@ export interface Symptom {
 
 // A plain `no` or `not` counts only after a colon, as in a program's complaint. Reports of a state have them too.
 const TROUBLE =
-  /error|exception|fail|fatal|panic|ERR!|: .*(?:\bnot?|n't)\b|\b(?:not found|cannot|can't|could not|couldn't|unable|invalid|unknown|undefined|unexpected|unsupported|unresolved|missing|denied|refused|rejected|forbidden|unauthorized|expired|exceeded|already|timed out|out of|killed|aborted|fault)\b/i;
+  /error|exception|fail|fatal|panic|\bERR\b|: .*(?:\bnot?|n't)\b|\b(?:not found|cannot|can't|could not|couldn't|unable|invalid|unknown|undefined|unexpected|unsupported|unresolved|missing|denied|refused|rejected|forbidden|unauthorized|expired|exceeded|already|timed out|out of|killed|aborted|fault)\b/i;
 // What passed, a remark on the side, a frame of a stack, and quoted source code.
 const NO_FAILURE =
   /^(?:[\d/:.TZ -]*(?:ok|pass(?:ed)?|warn(?:ing)?|info|debug|hint|note)\b|[✓✔?]|at |File "|=== RUN|--- PASS|(?:raise|throw|return) |[^:]*\w\(["'])|\bwarning: |\{$/i;

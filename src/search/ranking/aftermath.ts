@@ -8,6 +8,7 @@ import { landedCommits } from '../links.ts';
 import type { Search } from '../request.ts';
 import type { Searcher } from '../searcher.ts';
 import { AFTERMATH } from '../weights.ts';
+import { rarity } from './bm25.ts';
 import { outcomeOf } from './context.ts';
 import { scoresFrom } from './first-pass.ts';
 import type { Matches } from './matches.ts';
@@ -22,7 +23,7 @@ interface Aftermath {
 export function liftAftermath(searcher: Searcher, { error, filters }: Search, matches: Matches): Matches | undefined {
   // The other filters come later, so a search for commits alone still finds one by the failure that it ended.
   const aftermath = findAftermath(searcher.corpus, error, searcher.openRows(filters.session), matches);
-  return aftermath.failures.size ? scoreAftermath(searcher.corpus, matches, aftermath) : undefined;
+  return aftermath.failures.size ? scoreAftermath(searcher, matches, aftermath) : undefined;
 }
 
 function findAftermath(corpus: Corpus, error: string, open: Uint8Array, matches: Matches): Aftermath {
@@ -75,15 +76,16 @@ function listTies(corpus: Corpus, failure: number, ending: number | undefined): 
 }
 
 // Scores each row by its tie to an earlier failure, and by the words that it shares with the output.
-function scoreAftermath(corpus: Corpus, matches: Matches, { failures, ties }: Aftermath): Matches {
+function scoreAftermath({ corpus, statistics }: Searcher, matches: Matches, { failures, ties }: Aftermath): Matches {
   // An output has many everyday words, and a long text holds some of them by chance.
   const wordsOf = (row: number): number =>
     (matches.scoreOf(row) * (corpus.cues(row) & EXPLAINS ? AFTERMATH.explanation : 1)) /
     Math.sqrt(1 + corpus.wordCount(row) / AFTERMATH.longText);
   const others = [...new Set([...matches.rows, ...ties.keys()])].filter((row) => !failures.has(row));
   const bestOf = (rows: number[]): number => rows.reduce((most, row) => Math.max(most, wordsOf(row)), 0);
-  // The failures hold every word, and would make all else look weak. Without them, one chance word could look strong.
-  const bestWords = Math.max(bestOf(others), bestOf([...failures.keys()]) * AFTERMATH.enoughWords) || 1;
+  // Words count in full only if they are much of what the failure holds, and say as much as one rare word does.
+  const enough = Math.max(bestOf([...failures.keys()]) * AFTERMATH.enoughWords, rarity(1, statistics.rowCount));
+  const bestWords = Math.max(bestOf(others), enough);
   const scored = others.map((row): [number, number] => {
     const words = wordsOf(row) / bestWords;
     return [row, words * AFTERMATH.wordsAlone + (ties.get(row) ?? 0) * (AFTERMATH.tieAlone + words)];
