@@ -8,7 +8,7 @@ import { decodeOccurrences } from '../../src/index/segment/postings.ts';
 import { bytesInMemory, Segment } from '../../src/index/segment/reader.ts';
 import { Vocabulary } from '../../src/index/segment/vocabulary.ts';
 import { SegmentWriter } from '../../src/index/segment/writer.ts';
-import { Counts } from '../../src/search/ranking/bm25.ts';
+import { countIn, countOccurrences } from '../../src/search/ranking/bm25.ts';
 import { WEIGHTS } from '../../src/search/weights.ts';
 import { termOf } from '../../src/text/stem.ts';
 import { tokenize, wordsOf } from '../../src/text/tokens.ts';
@@ -86,9 +86,9 @@ test('counting gives the occurrences of each open row, however many and wherever
       const bytes = new Segment('s', bytesInMemory(written(added.map(withWord)))).postings(termOf('zqx')) ?? [];
       const open = Uint8Array.from(added, (_, at) => counts[at][2]);
       const found = decodeOccurrences([{ bytes, base: 0 }], open);
-      const counted = new Counts([{ found, counts: 1 }]);
+      const counted = countOccurrences([{ found, counts: 1 }]);
       assert.deepEqual(
-        added.map((_, at) => counted.get(at)),
+        added.map((_, at) => countIn(counted, at)),
         added.map((_, at) => open[at] * (counts[at][0] + WEIGHTS.label * counts[at][1])),
       );
     }),
