@@ -17,7 +17,7 @@ export function setUp(target: Target): SetUp {
     changes: [
       workerFile(join(folder, 'agents', `${WORKER_NAME}.md`), {
         name: WORKER_NAME,
-        tools: 'Bash, Read',
+        tools: 'Bash, PowerShell, Read',
         model: 'inherit',
       }),
       settingsFile(
@@ -30,8 +30,11 @@ export function setUp(target: Target): SetUp {
   };
 }
 
+// On Windows without Git Bash, PowerShell is the only shell.
+const SHELL_TOOLS = process.platform === 'win32' ? ['Bash', 'PowerShell'] : ['Bash'];
+
 const listPermissionRules = (skill: string): string[] => [
-  ...recallCommands([skill]).map((command) => formatRule('Bash', `${command} *`)),
+  ...SHELL_TOOLS.flatMap((tool) => recallCommands([skill]).map((command) => formatRule(tool, `${command} *`))),
   ...ruleFolders([skill]).map((folder) => formatRule('Read', `${absolutePattern(folder)}/references/**`)),
 ];
 

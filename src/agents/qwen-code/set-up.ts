@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { SKILL_NAME } from '../../contract/marks.ts';
 import {
@@ -9,6 +10,7 @@ import {
   WORKER_NAME,
   workerFile,
 } from '../../install/set-up.ts';
+import { relativePath } from '../../project/paths.ts';
 
 export function setUp(target: Target): SetUp {
   const { folder, skill } = target;
@@ -31,6 +33,10 @@ const listPermissionRules = (skill: string): string[] => [
   `Agent(${WORKER_NAME})`,
   ...ruleFolders([skill]).flatMap((folder) => [
     `run_shell_command(node ${recallScriptPath(folder)} *)`,
-    `Read(/${folder}/references/**)`,
+    `Read(${toPattern(folder)}/references/**)`,
   ]),
 ];
+
+// A pattern starts at `//`, the root, or at the home or the project. No pattern can name a Windows drive.
+const toPattern = (folder: string): string =>
+  process.platform === 'win32' ? `~/${relativePath(homedir(), folder)}` : `/${folder}`;
