@@ -9,7 +9,7 @@ import { keysInUrls, prefixedKeys, typedSecrets } from './secrets/unnamed.ts';
 export const REDACTED = '[redacted]';
 
 /** What is known of a text beyond its words. */
-export interface MaskContext {
+interface MaskContext {
   /** A person typed or pasted it, as a prompt or a name. */
   isTyped?: boolean;
   /** It answers a request for a secret. */

@@ -121,7 +121,8 @@ login: dana+test@shop.co.uk/«{human}»
 dana@shop.example, «{generated}»
 use dana@shop.example / «Sunny!Meadow» to get in
 dana@shop.example - «{human}»
-dana / «{human}»
+dana / «{word}42!»
+test account: qa@shop.example / «{word}»
 I can't connect without the DB password. Could you provide it?¦«{word}»
 Which password should I use for the admin account?¦«{human}»
 The command is waiting for your sudo password.¦«{human}»
@@ -214,6 +215,10 @@ token:¶  description: GitHub token¶  default: «github.token»
 password_min_length:¶  default: «twelve»
 { type: 'password', name: 'password', value: «form.password» }
 «fix#1234»
+macOS / «Windows11»
+Escalate to ops@shop.example / «PagerDuty»
+Escalate to ops@shop.example / «#incidents2»
+login failed password «incorrect»
 «100%done»
 app.js:1234:error:parse:«failed»
 https://api.shop.example/v1/webhooks/«{uuid}»/deliveries

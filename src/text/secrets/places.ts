@@ -11,9 +11,9 @@ interface SecretContext {
 const VALUE = /([^\s"'`]{1,300})/.source;
 const USER = /[\w.@-]{0,100}/.source;
 const MAIL = /@(?<=\w@)(?<!\b(?:git|(?:scp|rsync|ssh) [^\n]{1,100})@)[\w.-]{1,60}\.[a-z]{2,12}["'`]?/.source;
-// It has a digit, and is no hash, date, mail address or path.
+// It has a digit, and is no channel, hash, date, mail address or path.
 const PASSWORD =
-  /(?![\da-f]{7,}\b|\d{1,4}[-:.]\d|\S{1,60}@[\w-]{1,60}\.[a-z]|[\w.-]{0,60}\/)(?=[^\s\d]{0,60}\d)([^\s"'`]{6,100}?)[.,)]{0,2}(?![^\s"'`])/
+  /(?!#|[\da-f]{7,}\b|\d{1,4}[-:.]\d|\S{1,60}@[\w-]{1,60}\.[a-z]|[\w.-]{0,60}\/)(?=[^\s\d]{0,60}\d)([^\s"'`]{6,100}?)[.,)]{0,2}(?![^\s"'`])/
     .source;
 const COOKIES = /["']?(?:[\w.-]{1,60}=[^\s;]{0,200}; ?){0,8}[\w.-]{1,60}=/.source;
 const COOKIE_VALUE = /([^\s;"'`]+)/.source;
@@ -62,7 +62,12 @@ const PLACES: SecretContext[] = [
     /:(?:[56]\d{3}|\d{5}|\*):(?:[A-Za-z_][\w-]{0,40}|\*):(?:[A-Za-z_][\w.@-]{0,60}|\*):(?<![\da-f]{4}:[\da-f]{4}:)((?:\\:|[^\s"'`:]){1,100})(?![^\s"'`])/,
   ),
   // mail / …, and then mail:… or the like, which only a made-up password may follow
-  place(Grade.word, MAIL, / \/ ([^\s"'`@]{6,100}$|\w{1,50}[!#$%&*]\w{1,50})/),
+  place(
+    Grade.word,
+    MAIL,
+    / \/ (?<=(?:(?:[Ll]og|[Ss]ign) ?in|ccount|[Uu]ser|reds|redentials)\b.{1,100})([^\s"'`@]{6,100})$/,
+  ),
+  place(Grade.madeUp, MAIL, / \/ (\w{1,50}[!#$%&*]\w{0,50})/),
   place(
     Grade.madeUp,
     MAIL,
@@ -72,7 +77,7 @@ const PLACES: SecretContext[] = [
   // ?code=…
   place(Grade.random, /[?&]code=([\w%=-]{20,300})/),
   // machine … login … password …, a line of .netrc
-  place(Grade.word, /\blogin \S{1,100}\s{1,20}password (\S{1,100})$/),
+  place(Grade.word, /\bmachine \S{1,100}\s{1,20}login \S{1,100}\s{1,20}password (\S{1,100})$/),
   // Each value of a Cookie header, and of curl's flag for one
   place(Grade.id, `=(?<=ookie["']?:? ?${COOKIES})${COOKIE_VALUE}`),
   place(Grade.id, `=(?<=\\bcurl(?: [^\\n|;&]{0,200})? -b ?${COOKIES})${COOKIE_VALUE}`),
@@ -95,7 +100,7 @@ const PLACES: SecretContext[] = [
   ),
   // credentials: user / …
   place(Grade.madeUp, `(?:ogin|reds|redentials)(?::| are| is| with) \\w${USER} ?/ ?`, VALUE),
-  place(Grade.madeUp, / \/ (?<=(?:^\w{3,30}|\badmin|\broot) \/ )(?=[A-Za-z]{4})/, PASSWORD),
+  place(Grade.madeUp, / \/ (?:(?<=\b(?:admin|root) \/ )|(?<=^\w{3,30} \/ )(?=\w{4,60}[!$%&*]))/, PASSWORD),
   // use … as the password
   place(Grade.madeUp, IS_THE, /password\b(?! \w{4})/),
   place(Grade.id, IS_THE, /(?:key|token|secret)\b(?! \w{4})/),
