@@ -216,7 +216,7 @@ test('timers run while one batch is indexed, so that a hook can give up', async 
   const events = [];
   setImmediate(() => events.push('timer'));
   const appender = { privacy: {}, add: () => events.push('row') };
-  await readUnit(unit, undefined, appender, new Openings([])).next();
+  await readUnit({ unit, source: 'codex' }, undefined, appender, new Openings([])).next();
   assert.deepEqual(events, ['timer', 'row', 'row']);
 });
 
