@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { nudge } from '../../src/hooks/nudge.ts';
+import { withIndex } from '../../src/memory/open.ts';
 import { typedWords } from '../../src/sessions/typed-words.ts';
 import { withoutPrivateText } from '../../src/text/private.ts';
 import { everyStore } from '../support/all-stores.ts';
@@ -61,7 +62,8 @@ test('a reply that only mentions the tag is kept whole', () => {
 test('the prompt hook ignores private text', async () => {
   const box = scratch(notes({ queue: 'Jobs go through Postgres, so that a retry commits with the order.' }));
   const prompt = 'Change how a retry of failed jobs commits to Postgres';
-  box.recall('index');
+  // The hook reads only what it has time for, which on a busy machine may be nothing.
+  await withIndex(within(box), () => {});
   assert.equal(await nudge({ prompt: `<private>${prompt}</private>` }, within(box)), undefined);
   assert.ok(await nudge({ prompt }, within(box)));
 });
