@@ -12,8 +12,9 @@ const GATHER = {
   pairReach: 2,
   /** What a pair is still worth each time that it has been shown. A second quote helps to word a rule. */
   shownAgain: 0.3,
-  /** The bytes that a quote costs beside its text. */
+  /** The bytes that a quote costs beside its text. A long one is charged more than in proportion: it is mostly about its task. */
   overhead: 50,
+  lengthPower: 1.5,
   // Factors: said in refusing a tool call, and worded as a demand or a ban.
   refusal: 1.5,
   directive: 1.25,
@@ -96,7 +97,7 @@ function factorOf(corpus: Corpus, { row, text, parts }: Remark): number {
   ];
   const factor = signs.reduce<number>((product, sign) => product * (sign || 1), 1);
   // The longer a prompt, the more of it is pasted or about its own task.
-  return factor / Math.sqrt(parts) / (text.length + GATHER.overhead);
+  return factor / Math.sqrt(parts) / (text.length + GATHER.overhead) ** GATHER.lengthPower;
 }
 
 /** The rows of the exchange that a prompt follows. There are none at the start of a session. */
