@@ -54,7 +54,7 @@ test('a file that was edited or shortened is not resumed', async () => {
 });
 
 test('a long file comes in batches, and a read that was stopped goes on from any of them', async () => {
-  const records = Array.from({ length: 200 }, (_, n) => ({ text: `turn ${n}`, output: 'x'.repeat(100_000) }));
+  const records = Array.from({ length: 200 }, (_, n) => ({ text: `turn ${n}`, output: 'x'.repeat(6000) }));
   const path = file('long.jsonl', jsonl(records));
   const whole = await readAll(path);
   assert.equal(whole.batches.length, 3);
