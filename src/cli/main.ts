@@ -23,7 +23,8 @@ Examples:
   recall explore --objective "Choose a retry policy" --query "retry backoff" --query "job queue"
   recall doctor
 
-"recall COMMAND --help" has each command's flags. Nothing is written but a disposable cache.`;
+"recall COMMAND --help" has each command's flags. Nothing is written but a disposable cache
+and a record of the folders that each project has been in.`;
 
 type GlobalFlags = FormatFlags & Pick<RecallOptions, 'project' | 'allProjects'>;
 

@@ -4,7 +4,7 @@ import { VERSION } from '../contract/version.ts';
 import { BY_SESSION, HIDDEN } from '../index/corpus.ts';
 import type { Place } from '../memory/discover.ts';
 import { type Index, withIndex } from '../memory/open.ts';
-import { linesToKeepAdopted, type VanishedFolder, vanishedFolders } from '../moves/moves.ts';
+import { adoptedFolders, type VanishedFolder, vanishedFolders } from '../moves/moves.ts';
 import type { RecallOptions } from '../project/environment.ts';
 import { isInside, relativePath } from '../project/paths.ts';
 import { userSettingsPath } from '../project/settings.ts';
@@ -43,7 +43,7 @@ interface DoctorData extends Health {
   };
   /** Folders that no longer exist, and whose sessions nothing shows to be this project's. */
   vanished: VanishedFolder[];
-  /** The `former_paths` lines that keep a former folder here after the logs that showed the move are deleted. */
+  /** The former folders that were found without a setting, as lines of `former_paths`. */
   adopted: string[];
   asking_sessions: string[];
   stores: StoreReport[];
@@ -84,7 +84,7 @@ export function diagnose(index: Index): DoctorData {
       exclude_sessions: settings.excludeSessions,
     },
     vanished: vanishedFolders(index),
-    adopted: linesToKeepAdopted(index),
+    adopted: adoptedFolders(index),
     asking_sessions: [...discovery.asking],
     stores: SOURCE_NAMES.map((source) => storeReport(index, source)),
     cache: cacheReport(index),
@@ -180,7 +180,6 @@ function doctorText(data: DoctorData, style: Style): string {
     ],
     ...others.map((store) => storeLines(store, problemsOf(store.source), data, style)),
     absentLines(absent, style),
-    adoptedLines(data, style),
     vanishedLines(data, style),
     [
       errors.length
@@ -205,16 +204,6 @@ function absentLines(stores: StoreReport[], style: Style): string[] {
 }
 
 const MOST_VANISHED = 20;
-
-function adoptedLines({ adopted, settings }: DoctorData, style: Style): string[] {
-  if (adopted.length === 0) return [];
-  return [
-    style.bold('Former folders that were found from their logs'),
-    `  They are searched until an agent deletes those logs. To keep them, put this in ${oneLine(settings.path)}:`,
-    '  former_paths:',
-    ...adopted.slice(0, MOST_VANISHED).map((setting) => `    ${oneLine(setting)}`),
-  ];
-}
 
 function vanishedLines({ vanished, settings }: DoctorData, style: Style): string[] {
   if (vanished.length === 0) return [];

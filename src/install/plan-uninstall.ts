@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { SKILL_NAME } from '../contract/marks.ts';
+import { readPlaces, recordPath } from '../moves/record.ts';
 import { type Environment, usualCacheFolder } from '../project/environment.ts';
 import { realPath } from '../project/paths.ts';
 import { createDraft, type Draft, type Revision } from './draft.ts';
@@ -47,7 +48,19 @@ export function planUninstall({ environment, project, projectOnly }: UninstallRe
   noteKeptHistory(draft, agents, environment);
   writeReceipt(draft, environment, { ...receipt, installs: left });
 
-  const listed = [...taken.flatMap(({ traces }) => traces), { path: receiptPath(environment), purpose: 'the receipt' }];
+  // The record of places goes with the last install, unless it is all that ties some history to its project.
+  const record = recordPath(environment);
+  if (taken.length > 0 && left.length === 0 && existsSync(record)) {
+    const hasMoves = readPlaces(environment)?.some(({ stays }) => stays.length > 1 || stays[0]?.since) ?? true;
+    if (hasMoves) draft.notes.add(`Left ${record}, which says where your projects have been. A later install uses it.`);
+    else draft.write(record, undefined);
+  }
+
+  const listed = [
+    ...taken.flatMap(({ traces }) => traces),
+    { path: receiptPath(environment), purpose: 'the receipt' },
+    { path: record, purpose: 'the record of places' },
+  ];
   const steps = listed.map((trace) => describeStep(draft, trace)).filter(({ action }) => action !== 'keep');
   const cache = realPath(usualCacheFolder(environment));
   const dropsCache = left.length === 0 && receipt.folders.includes(cache) && existsSync(cache);

@@ -1,6 +1,6 @@
 // The record of what the installer did. Every release must open the receipts of the releases before it.
 
-import { isAbsolute, join } from 'node:path';
+import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { RecallError } from '../contract/errors.ts';
 import type { Environment } from '../project/environment.ts';
@@ -52,8 +52,8 @@ export type Install = z.infer<typeof installSchema>;
 export type Receipt = z.infer<typeof receiptSchema>;
 
 /** One receipt covers every install. It is never kept in a repository, where a stranger could choose what is removed. */
-export function receiptPath({ variables: { XDG_STATE_HOME: named }, home }: Environment): string {
-  return join(named && isAbsolute(named) ? named : join(home, '.local', 'state'), 'memory-recall', 'install.json');
+export function receiptPath(environment: Environment): string {
+  return join(stateHome(environment), 'memory-recall', 'install.json');
 }
 
 export function readReceipt(draft: Draft, environment: Environment): Receipt {

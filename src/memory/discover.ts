@@ -4,13 +4,15 @@ import { findAgent } from '../agents/all.ts';
 import { messageOf, RecallError } from '../contract/errors.ts';
 import type { SourceName, StoreError, Warning } from '../contract/memory.ts';
 import { findExclusion, forHistory, isFiledUnder } from '../exclusions/exclusions.ts';
+import { TurnedOff } from '../exclusions/turned-off.ts';
 import { filterExcluded } from '../exclusions/units.ts';
 import type { CacheReader } from '../index/cache/reader.ts';
 import type { CachedValues } from '../index/cache/values.ts';
 import type { FoundUnit } from '../index/corpus.ts';
 import type { StrayTally } from '../moves/strays.ts';
 import type { Environment } from '../project/environment.ts';
-import { openProject, type Project, projectRootOf } from '../project/project.ts';
+import { quietStat } from '../project/paths.ts';
+import { openProject, type Project, projectRootOf, rootAround } from '../project/project.ts';
 import { loadRepositorySettings, type Settings, userSettingsPath } from '../project/settings.ts';
 import { SOURCES } from '../sources/all.ts';
 import { REPOSITORY_SOURCES } from '../sources/names.ts';
@@ -128,7 +130,7 @@ function distinctUnits(units: FoundUnit[]): FoundUnit[] {
 // The projects that some agent's store has named and that still exist.
 function otherProjects({ units }: Discovery, { project, environment }: Context): Project[] {
   const directories = new Set(units.flatMap(({ unit }) => unit.directory ?? []));
-  const roots = new Set([...directories].map(projectRootOf));
+  const roots = new Set([...directories].map((directory) => projectRootOf(directory, environment.home)));
   return [...roots]
     .filter((root) => project.locate(root) !== 'inside' && existsSync(`${root}/.`))
     .sort()
@@ -172,10 +174,12 @@ function scanFor(
       if (!directory && settings.excludeProjects.some((folder) => isFiledUnder(path, folder))) return;
       // An excluded folder may lie inside the project, or among its `paths`.
       if ((directory && isExcluded(directory)) || (perProject && isExcluded(dirname(path)))) return;
-      // The sessions that moved have their new directory by now. The memory beside them stays behind.
-      if (directory && !allProjects && project.hasMovedInPart(directory)) return;
+      // Sessions have been placed by now. An agent's memory goes by the time at which it was written.
+      const isMemory = directory && !perProject && !unit.session && !rootAround(project, path);
+      if (isMemory && project.wasOthers(directory, () => quietStat(path)?.mtimeMs ?? 0)) return;
+      const today = directory && project.today(directory, isMemory ? path : undefined);
+      if (directory && !allProjects && today === directory && project.hasMovedInPart(directory)) return;
       const isFromRepository = unit.isFromRepository ?? REPOSITORY_SOURCES.includes(source);
-      const today = directory && project.today(directory);
       found.units.push(keyed({ ...unit, directory: today, isFromRepository }));
     },
     withhold: (unit) => void found.excluded.push(keyed(unit)),

@@ -1,13 +1,15 @@
 // Finds a project's units, those of sessions that ran in folders which it has left included.
 import { isAbsolute } from 'node:path';
-import { messageOf } from '../contract/errors.ts';
+import { isBug, messageOf } from '../contract/errors.ts';
 import { findExclusion, findRepositoriesUnder, forHistory } from '../exclusions/exclusions.ts';
 import type { CacheReader } from '../index/cache/reader.ts';
 import { CachedValues } from '../index/cache/values.ts';
-import { followMoves, type LeftBehind, type Move } from '../moves/moves.ts';
+import { followMoves, isUnder, type LeftBehind, type Move, startOf, type Tenancy } from '../moves/moves.ts';
+import { Past } from '../moves/past.ts';
+import { readPlaces } from '../moves/record.ts';
 import { repositoryStamp, StrayTally, stampOfPaths } from '../moves/strays.ts';
-import type { Survey } from '../moves/survey.ts';
-import { realPath } from '../project/paths.ts';
+import type { Survey, SurveyRequest } from '../moves/survey.ts';
+import { birthOf, realPath } from '../project/paths.ts';
 import { openProject, type Project, projectRootOf } from '../project/project.ts';
 import { isOtherProject, ownRemotes } from '../project/remotes.ts';
 import { findRepository } from '../project/repository.ts';
@@ -25,75 +27,140 @@ export interface Placed {
 }
 
 /** One run of the sources, with the strays that they passed. */
-interface Attempt extends Placed {
+interface Attempt extends Pick<Placed, 'context' | 'discovery'> {
+  /** The moves and tenancies that it ran with. */
+  placing: string;
   tally: StrayTally;
 }
 
 const SURVEY_KEY = 'survey';
 
 /**
- * The sources run with the moves that the last survey found, and count the strays that they pass. Only if that tally
- * or the repository has changed is there a new survey, and only if that finds other moves do the sources run again.
+ * The sources run with the moves that are recorded or that the last survey found, and count the strays that they pass.
+ * Only if that tally or the repository has changed is there a new survey, and only if that finds other moves do the
+ * sources run again.
  */
 export async function discoverPlaced(base: Context, cache: CacheReader, deadline: number): Promise<Placed> {
+  const { environment } = base;
   const values = new CachedValues((key, stamp) => cache.findValue(key, stamp));
-  async function runWith(moves: Move[]): Promise<Attempt> {
-    const context = { ...base, project: followMoves(base.project, [...base.settings.formerPaths, ...moves]) };
-    const tally = new StrayTally(base.project, base.settings, base.environment);
-    return {
-      context,
-      tally,
-      discovery: await discover(context, { cache, values, strays: tally }),
-      vanished: [],
-      isSurveyLeft: false,
-    };
+  const record = readPlaces(environment) ?? [];
+  const past = new Past(base.project, record, environment);
+  const pasts: [Past, ...Past[]] = [past];
+  async function runWith(shown: Move[], last?: Attempt): Promise<Attempt> {
+    const { moves, tenancies } = joinMoves(base, pasts, shown);
+    const placing = JSON.stringify([moves, tenancies]);
+    if (last?.placing === placing) return last;
+    const context = { ...base, project: followMoves(base.project, moves, tenancies) };
+    const tally = new StrayTally(base.project, base.settings, environment);
+    return { context, tally, placing, discovery: await discover(context, { cache, values, strays: tally }) };
   }
-  const earlier = cache.findLastValue(SURVEY_KEY)?.[1].value as Survey | undefined;
-  let run = await runWith(earlier?.moves ?? []);
-  if (run.tally.sources.size === 0) return earlier?.moves.length ? runWith([]) : run;
 
-  const projects = findAdopters(base, run);
-  const repositories = projects.map((project) => repositoryStamp(project, base.environment));
-  const stampWith = ({ watched }: Survey): string =>
-    shortHash(run.tally.stamp(), ...repositories, stampOfPaths(watched));
-  let survey =
-    earlier && !earlier.isUnfinished ? values.find<Survey>(SURVEY_KEY, stampWith(earlier))?.value : undefined;
-  if (!survey) {
-    const { surveyStrays } = await import('../moves/survey.ts');
-    const collect = (own: CachedValues): Promise<Stray[]> => collectStrays(base, cache, run.tally, own);
-    const { fault, ...found } = await surveyStrays({
-      projects,
-      environment: base.environment,
-      earlier,
-      values,
-      deadline,
-      collect,
-    });
-    // A call that had no time to finish would otherwise evict what was adopted.
-    survey = found.isUnfinished && !fault ? { ...found, moves: earlier?.moves ?? [] } : found;
-    if (JSON.stringify(survey.moves) !== JSON.stringify(earlier?.moves ?? [])) run = await runWith(survey.moves);
-    values.set(SURVEY_KEY, stampWith(survey), survey);
-    run.isSurveyLeft = !!survey.isUnfinished && !fault;
-    if (fault) {
-      const message = `Sessions from folders that no longer exist were not searched: ${messageOf(fault)}`;
-      run.discovery.warnings.push({ code: 'strays_unplaced', message, path: base.project.root });
-    }
+  const earlier = cache.findLastValue(SURVEY_KEY)?.[1].value as Survey | undefined;
+  const isNew = !past.isKnown() && !base.allProjects;
+  const { since } = past;
+  // A project that is not yet recorded as it is has all of its folder's sessions looked at.
+  if (isNew) past.since = undefined;
+  let run = await runWith(earlier?.moves ?? []);
+  past.since = since;
+  const isJudged = !isNew || (await settleArrival(past, run.tally.taken, values, base));
+  for (const project of findGuarded(base, run)) pasts.push(new Past(project, record, environment));
+  const survey =
+    run.tally.sources.size > 0
+      ? await updateSurvey(base, run.tally, cache, { pasts, environment, earlier, values, deadline })
+      : undefined;
+  run = await runWith(survey?.moves ?? [], run);
+  if (isJudged && !base.allProjects) past.save(survey?.moves ?? []);
+  if (survey?.fault) {
+    const message = `Sessions from folders that no longer exist were not searched: ${messageOf(survey.fault)}`;
+    run.discovery.warnings.push({ code: 'strays_unplaced', message, path: base.project.root });
   }
-  return { ...run, vanished: survey.left };
+  return { ...run, vanished: survey?.left ?? [], isSurveyLeft: !!survey?.isUnfinished && !survey.fault };
+}
+
+// The settings overrule the logs and the record. Across all projects, a folder is simply that of whoever has it now.
+function joinMoves(
+  { settings, allProjects }: Context,
+  pasts: Past[],
+  shown: Move[],
+): { moves: Move[]; tenancies: Tenancy[] } {
+  const isOpen = (path: string): boolean => !settings.formerPaths.some(({ from }) => isUnder(from, path));
+  const traced = pasts.map((past) => past.trace());
+  const recorded = traced
+    .flatMap(({ moves }) => moves)
+    .filter(({ from, isTaken }) => isOpen(from) && !(isTaken && allProjects));
+  const found = shown.filter(({ from }) => isOpen(from));
+  return {
+    moves: [
+      ...settings.formerPaths,
+      ...recorded.filter(({ from }) => !found.some((move) => move.from === from)),
+      ...found,
+    ],
+    tenancies: allProjects ? [] : traced.flatMap(({ tenancies }) => tenancies).filter(({ path }) => isOpen(path)),
+  };
+}
+
+// Gives false if git failed. The source that reads commits reports that, and the next call asks again.
+async function settleArrival(
+  past: Past,
+  taken: Stray[],
+  values: CachedValues,
+  { project, environment }: Context,
+): Promise<boolean> {
+  const { mainRoot, repository } = project;
+  const predecessor = past.findPredecessor();
+  const arrival = Math.max(birthOf(repository?.commonDir ?? mainRoot), predecessor?.[1].seen ?? 0);
+  const judge = async (): Promise<number> => {
+    const earlier = taken.filter(({ directory, unit }) => isUnder(mainRoot, directory) && startOf(unit) < arrival);
+    if (earlier.length === 0 && !predecessor) return past.since ?? 0;
+    const { judgeArrival } = await import('../moves/arrival.ts');
+    return judgeArrival(past, earlier, arrival, environment);
+  };
+  try {
+    past.since = (await values.getAsync('arrival', JSON.stringify(past.fingerprint), judge)) || undefined;
+    return true;
+  } catch (error) {
+    if (isBug(error)) throw error;
+    return false;
+  }
+}
+
+async function updateSurvey(
+  base: Context,
+  tally: StrayTally,
+  cache: CacheReader,
+  request: Omit<SurveyRequest, 'collect'>,
+): Promise<Survey> {
+  const { pasts, environment, earlier, values } = request;
+  const repositories = pasts.map(({ project }) => repositoryStamp(project, environment));
+  const stampWith = ({ watched }: Survey): string => shortHash(tally.stamp(), ...repositories, stampOfPaths(watched));
+  const known = earlier && !earlier.isUnfinished && values.find<Survey>(SURVEY_KEY, stampWith(earlier));
+  if (known) return known.value;
+  const { surveyStrays } = await import('../moves/survey.ts');
+  const { fault, ...found } = await surveyStrays({
+    ...request,
+    collect: (own) => collectStrays(base, cache, tally, own),
+  });
+  // A call that had no time to finish would otherwise evict what was adopted.
+  const survey = found.isUnfinished && !fault ? { ...found, moves: earlier?.moves ?? [] } : found;
+  return { ...values.set(SURVEY_KEY, stampWith(survey), survey), fault };
 }
 
 // Across all projects it also matters which strays are those of an excluded project.
-function findAdopters(base: Context, { tally }: Attempt): [Project, ...Project[]] {
+function findGuarded(base: Context, { tally }: Attempt): Project[] {
   const { project, environment, allProjects } = base;
   const settings = forHistory(base.settings);
-  if (!allProjects) return [project];
+  if (!allProjects) return [];
   const guarded = settings.excludeProjects.flatMap((folder) => [folder, ...findRepositoriesUnder(folder)]);
   for (const directory of tally.living) {
     if (findExclusion(settings, directory)) guarded.push(directory);
   }
-  const roots = new Set(guarded.filter((folder) => findRepository(realPath(folder))).map(projectRootOf));
+  const roots = new Set(
+    guarded
+      .filter((folder) => findRepository(realPath(folder)))
+      .map((folder) => projectRootOf(folder, environment.home)),
+  );
   roots.delete(project.mainRoot);
-  return [project, ...[...roots].sort().map((root) => openProject(root, environment))];
+  return [...roots].sort().map((root) => openProject(root, environment));
 }
 
 // A deleted subfolder of a repository that still exists is that repository's, unless it only keeps the home's dotfiles,

@@ -2,9 +2,10 @@
 import { basename, posix } from 'node:path';
 import { isSameRemote } from '../project/remotes.ts';
 import type { Stray } from '../sources/source.ts';
-import type { Work } from './evidence.ts';
-import { countKnown, type Evidence, isOwnFolder, type Verdict } from './evidence.ts';
-import { isUnder, type Move } from './moves.ts';
+import { countKnown, type Evidence, isOwnFolder, type Verdict, type Work } from './evidence.ts';
+import { isMountPoint, isUnder, type Move, startOf } from './moves.ts';
+import type { Stay } from './record.ts';
+import { showsRepository, type Traces } from './traces.ts';
 
 /** A repository that may adopt strays. */
 interface Adopter {
@@ -12,6 +13,9 @@ interface Adopter {
   evidence: Evidence;
   /** Its files, and its folders with a final slash. */
   tree: Set<string>;
+  /** The folders that are recorded as its own. */
+  stays: Stay[];
+  readTraces(): Promise<Traces | undefined>;
   isGone(path: string): boolean;
   readWork(stray: Stray): Promise<Work>;
 }
@@ -35,11 +39,12 @@ export async function adoptStrays(strays: Stray[], leads: Stray[], adopter: Adop
   // The outermost folder comes first, and takes in those of the repository's own subfolders.
   for (const lead of leads.toSorted((a, b) => a.directory.length - b.directory.length)) {
     if (settled.has(lead.directory)) continue;
-    const top = await findTop(lead.directory, leads, adopter);
+    const stay = adopter.stays.find(({ path }) => isUnder(path, lead.directory));
+    const top = stay?.path ?? (await findTop(lead.directory, leads, adopter));
     const under = strays.filter(({ directory }) => isUnder(top, directory));
     const members = under.filter(({ directory }) => isOwnFolder(wayBetween(top, directory), adopter.tree));
     for (const { directory } of members) settled.add(directory);
-    const move = decideMove(await judgeAll(members, top, adopter), top, adopter.root);
+    const move = decideMove(await judgeAll(members, top, adopter), top, adopter.root, stay);
     if (!move) continue;
     moves.push(move);
     // Any other folder under it may have held another repository, and stays behind unless it shows this one.
@@ -62,7 +67,11 @@ async function findTop(directory: string, leads: Stray[], { tree, root, isGone, 
   return tops.reduce((best, top) => (fit(top) > fit(best) ? top : best), directory);
 }
 
-async function judgeAll(strays: Stray[], top: string, { evidence, tree, readWork }: Adopter): Promise<Judged[]> {
+async function judgeAll(
+  strays: Stray[],
+  top: string,
+  { evidence, tree, stays, readWork, readTraces }: Adopter,
+): Promise<Judged[]> {
   const judged: Judged[] = [];
   for (const stray of strays) {
     const work = await readWork(stray);
@@ -72,25 +81,42 @@ async function judgeAll(strays: Stray[], top: string, { evidence, tree, readWork
   const formerRemotes = [...new Set(shown.flatMap(({ stray }) => stray.remote ?? []))];
   // A folder that starts at our commits, and whose own commits never arrive here, holds a fork.
   const isFork = shown.length === 0 && judged.some(({ work }) => work.commits.length > 0);
-  // The containers of any number of projects may be mounted at a path such as /workspace or /app.
-  const isMountPoint = /^\/[^/]+\/?$/.test(top);
+  // Where no session shows the repository by itself, their branches and edits may.
+  const editors = judged.filter(({ work, verdict }) => work.files.length > 0 && verdict !== 'foreign');
+  const isOpen = shown.length === 0 && !isFork && !stays.some(({ path, isWhole }) => path === top && isWhole);
+  const traces = isOpen && editors.length > 0 && (await readTraces());
+  const areOurs = (some: Judged[]): boolean =>
+    !!traces &&
+    showsRepository(
+      traces,
+      top,
+      some.map(({ stray, work }) => ({ work, fromRoot: wayBetween(top, stray.directory) })),
+    );
+  const isTraced = areOurs(editors);
   return judged.map((each): Judged => {
     const { remote } = each.stray;
     if (remote && formerRemotes.some((former) => isSameRemote(former, remote))) return { ...each, verdict: 'ours' };
-    if (isMountPoint && each.verdict === 'silent') return { ...each, verdict: 'foreign' };
+    const needsOwnTraces = isMountPoint(top) || each.verdict === 'doubtful';
+    if (editors.includes(each) && (needsOwnTraces ? areOurs([each]) : isTraced)) return { ...each, verdict: 'ours' };
+    if (isMountPoint(top) && each.verdict === 'silent') return { ...each, verdict: 'foreign' };
     return each.verdict === 'started here' ? { ...each, verdict: isFork ? 'doubtful' : 'ours' } : each;
   });
 }
 
 // Silent sessions and the agents' memory go along, unless another project may have used the folder at their time.
-function decideMove(judged: Judged[], from: string, to: string): Move | undefined {
+function decideMove(all: Judged[], from: string, to: string, stay: Stay | undefined): Move | undefined {
+  // What began while the folder was known to be the repository's is settled, though the logs that showed it are gone.
+  const isSettled = ({ stray }: Judged): boolean => !!stay && startOf(stray.unit) <= stay.seen;
+  const judged = all.filter((each) => !isSettled(each));
   const timeOf = ({ work, stray }: Judged): number => work.started ?? stray.unit.created ?? 0;
   const times = judged
     .filter(({ verdict }) => verdict === 'ours' || verdict === 'familiar')
     .map(timeOf)
+    .concat(stay?.seen ?? [])
     .sort((a, b) => a - b);
   const [first, last] = [times[0], times.at(-1)];
-  if (first === undefined || last === undefined || !judged.some(({ verdict }) => verdict === 'ours')) return undefined;
+  const isShown = stay || judged.some(({ verdict }) => verdict === 'ours');
+  if (first === undefined || last === undefined || !isShown) return undefined;
   const periodOf = (each: Judged): string =>
     timeOf(each) < first ? 'before' : timeOf(each) > last ? 'after' : 'during';
   const against = judged.filter(({ verdict }) => verdict === 'foreign' || verdict === 'doubtful');
@@ -99,8 +125,11 @@ function decideMove(judged: Judged[], from: string, to: string): Move | undefine
     during.some(({ verdict }) => verdict === 'foreign') || during.length * SESSIONS_PER_DOUBT > times.length;
   const disputed = new Set(against.map(periodOf).filter((period) => period !== 'during'));
   const isAdopted = (each: Judged): boolean =>
-    each.verdict === 'ours' || (!against.includes(each) && !isShared && !disputed.has(periodOf(each)));
-  const isWhole = !isShared && disputed.size === 0;
-  const exceptions = judged.filter((each) => isAdopted(each) !== isWhole).map(({ stray }) => stray.id);
+    each.verdict === 'ours' ||
+    (stay && isSettled(each)
+      ? stay.isWhole !== stay.exceptions.includes(each.stray.id)
+      : !against.includes(each) && !isShared && !disputed.has(periodOf(each)));
+  const isWhole = !isShared && disputed.size === 0 && stay?.isWhole !== false;
+  const exceptions = all.filter((each) => isAdopted(each) !== isWhole).map(({ stray }) => stray.id);
   return { from, to, isWhole, exceptions };
 }

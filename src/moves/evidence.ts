@@ -21,50 +21,75 @@ interface PrintedCommit {
 export interface Work {
   /** The time of the first turn. */
   started: number | undefined;
+  ended: number | undefined;
+  branches: string[];
   commits: PrintedCommit[];
   /** The files that it edited, from the session's directory. */
   files: string[];
 }
 
 const PRINTED_HASH = / ([\da-f]{7,40})\] /g;
+const LOGGED_BRANCH = /"gitBranch": ?"([^"]{1,200})"/g;
 const LONGEST_MATCH = 43;
 const MOST_FILES = 50;
 
-/** All that may be the hash of a commit that the session made. A log is searched as bytes, far faster than it is parsed. */
-export async function findHashes(stray: Stray): Promise<string[]> {
+/** What may tie a session to a repository. */
+export interface Clues {
+  /** All that may be the hash of a commit that it made. */
+  hashes: string[];
+  /** Some of the files under its directory that it names. */
+  files: string[];
+  branches: string[];
+}
+
+/** A log is searched as bytes, far faster than it is parsed. */
+export async function findClues(stray: Stray): Promise<Clues> {
   const { path, canResume } = stray.unit;
-  if (!canResume) return (await readWork(stray)).commits.map(({ hash }) => hash);
+  if (!canResume) {
+    const { commits, files, branches } = await readWork(stray);
+    return { hashes: commits.map(({ hash }) => hash), files, branches };
+  }
   const chunker = await chooseChunker(path);
-  const hashes = new Set<string>();
+  const directory = Buffer.from(JSON.stringify(stray.directory).slice(0, -1)).toString('latin1');
+  const namedFile = new RegExp(`${directory.replace(/\W/g, '\\$&')}[/\\\\]+([^"]{1,200}\\.\\w+)"`, 'g');
+  const [hashes, files, branches] = [new Set<string>(), new Set<string>(), new Set<string>()];
   try {
     withFile(path, (file, { size }) => {
       let text = '';
       for (const { bytes } of chunker(file, 0, size)) {
         text = text.slice(-LONGEST_MATCH) + bytes.toString('latin1');
         for (const [, hash = ''] of text.matchAll(PRINTED_HASH)) hashes.add(hash);
+        for (const [, branch = ''] of text.matchAll(LOGGED_BRANCH)) branches.add(branch);
+        for (const [, name = ''] of files.size < MOST_FILES ? text.matchAll(namedFile) : [])
+          files.add(Buffer.from(name, 'latin1').toString().replaceAll('\\\\', '/'));
       }
     });
   } catch (error) {
     // A log that cannot be read shows nothing, and may well be another project's.
     if (isBug(error)) throw error;
   }
-  return [...hashes];
+  return { hashes: [...hashes], files: [...files].slice(0, MOST_FILES), branches: [...branches] };
 }
 
-/** Reads a session whole, for the commits that its own commands made and the files that it edited. */
-export async function readWork({ unit, directory }: Stray): Promise<Work> {
-  const work: Work = { started: undefined, commits: [], files: [] };
+/** Reads a session for the commits that its own commands made and the files that it edited. */
+export async function readWork({ unit, directory }: Stray, mostTurns = Number.POSITIVE_INFINITY): Promise<Work> {
+  const work: Work = { started: undefined, ended: undefined, branches: [], commits: [], files: [] };
   const start = posix.join('/', directory.replaceAll('\\', '/'));
+  let turns = 0;
   try {
     for await (const { entries, provisional = [] } of unit.read()) {
-      for (const { time, madeCommits = [], files = [] } of [...entries, ...provisional]) {
+      for (const { time, branch, madeCommits = [], files = [] } of [...entries, ...provisional]) {
         work.started ??= time;
+        work.ended = time ?? work.ended;
+        if (branch && !work.branches.includes(branch)) work.branches.push(branch);
         work.files = [...new Set([...work.files, ...files])].slice(0, MOST_FILES);
         for (const { hash, subject, directory: place = '.' } of madeCommits) {
           const way = posix.relative(start, posix.resolve(start, place));
           if (hash) work.commits.push({ hash, subjectHash: shortHash(subject), way });
         }
       }
+      turns += entries.length;
+      if (turns >= mostTurns) break;
     }
   } catch (error) {
     // What was read up to the fault still counts.
@@ -127,6 +152,10 @@ export class Evidence {
     return hasSigns || files.length >= FEWEST_TELLING_FILES ? 'doubtful' : 'silent';
   }
 
+  hasCommit(hash: string): boolean {
+    return this.find(hash) !== undefined;
+  }
+
   private isNamed({ remote, projectId = '' }: RepositorySigns): boolean {
     const { remotes, projectIds } = this.identity;
     return projectIds.includes(projectId) || (!!remote && remotes.some((own) => isSameRemote(own, remote)));
@@ -141,6 +170,13 @@ export class Evidence {
     return this.commits.get(hash.slice(0, SHORTEST_HASH))?.find((commit) => commit.hash.startsWith(hash));
   }
 }
+
+/** The stems of files that projects of all kinds have. */
+const COMMON_STEM =
+  /^(?:|readme|changelog|license|claude|agents|package|package-lock|tsconfig|pyproject|requirements|setup|cargo|go|makefile|dockerfile|ci|index|main|app|lib|mod|utils?|config|settings|types|__init__)$/i;
+
+/** Whether a file's name says something of the project that has it. */
+export const isTelling = (file: string): boolean => !COMMON_STEM.test(posix.basename(file).split('.')[0] ?? '');
 
 /** How many of a session's files the repository has, if the session ran in its folder `fromRoot`. */
 export const countKnown = (files: string[], tree: Set<string>, fromRoot: string): number =>

@@ -25,6 +25,9 @@ export interface OwnCommit {
 /** Git never abbreviates a hash further. */
 export const SHORTEST_HASH = 7;
 
+/** Anything else could be an option or a revision to git. */
+export const isHash = (text: string): boolean => text.length >= SHORTEST_HASH && /^[\da-f]{1,64}$/.test(text);
+
 export function readIdentity(repository: Repository): Identity {
   const remotes = ownRemotes(repository);
   const idsIn = (...names: string[]): string[] =>
@@ -66,7 +69,7 @@ export async function findOwnCommits(git: Git, repository: Repository, hashes: s
   return [...commits.values()];
 }
 
-function readReflogs({ commonDir }: Repository): string {
+export function readReflogs({ commonDir }: Repository): string {
   const worktrees = quietList(join(commonDir, 'worktrees')).map((name) => join(commonDir, 'worktrees', name));
   return [commonDir, ...worktrees].map((folder) => readGitFile(join(folder, 'logs', 'HEAD'))).join('');
 }

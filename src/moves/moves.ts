@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path';
-import { isInside, realPath, relativePath } from '../project/paths.ts';
+import { birthOf, isInside, realPath, relativePath } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
+import type { Unit } from '../sources/source.ts';
 
 /** History that was recorded in or under one folder, and belongs to another now. */
 export interface Move {
@@ -10,11 +11,20 @@ export interface Move {
   isWhole: boolean;
   /** The ids of the sessions that stay behind in a whole move, or that go along in any other. */
   exceptions: string[];
+  /** Another project has had the folder since, so only what is known to be older moves. */
+  isTaken?: boolean;
+}
+
+/** The time for which a folder was the project's, where other projects have had it too. */
+export interface Tenancy {
+  path: string;
+  since?: number | undefined;
+  until?: number | undefined;
 }
 
 /** The same project, which now also holds what these moves bring to it. */
-export function followMoves(project: Project, moves: Move[]): Project {
-  if (moves.length === 0) return project;
+export function followMoves(project: Project, moves: Move[], tenancies: Tenancy[] = []): Project {
+  if (moves.length === 0 && tenancies.length === 0) return project;
   const innermostFirst = moves.toSorted((a, b) => b.from.length - a.from.length);
   const known = new Map<string, Move[]>();
 
@@ -35,12 +45,23 @@ export function followMoves(project: Project, moves: Move[]): Project {
   function today(recorded: string, session = ''): string {
     let directory = recorded;
     for (let step = 0; step < moves.length; step++) {
-      const move = movesAround(directory).find(({ isWhole, exceptions }) => isWhole !== exceptions.includes(session));
+      const move = movesAround(directory).find(
+        ({ isWhole, exceptions, isTaken }) => isWhole !== exceptions.includes(session) && (session || !isTaken),
+      );
       if (!move) break;
       directory = join(move.to, directory.slice(move.from.length).replaceAll('\\', '/'), '.');
     }
     return directory;
   }
+
+  const wasOthers: Project['wasOthers'] = (directory, time) =>
+    tenancies.some(({ path, since = 0, until = Number.POSITIVE_INFINITY }) => {
+      // The project may have moved into a folder under its former one.
+      const isLeft = !project.roots.some(
+        (root) => root.length > path.length && isUnder(root, directory) && !isUnder(project.mainRoot, path),
+      );
+      return isUnder(path, directory) && isLeft && (time() < since || time() >= until);
+    });
 
   const locate: Project['locate'] = (directory) => project.locate(today(directory));
   const candidates = moves.flatMap(({ from, to }) => [
@@ -57,13 +78,22 @@ export function followMoves(project: Project, moves: Move[]): Project {
     formerRoots,
     today,
     locate,
-    hasMovedInPart: (directory) => movesAround(directory).some((move) => !move.isWhole && move.exceptions.length > 0),
+    wasOthers,
+    hasMovedInPart: (directory) =>
+      movesAround(directory).some(({ isWhole, exceptions, isTaken }) => (isWhole ? isTaken : exceptions.length > 0)),
   };
 }
 
 /** Whether a recorded path is `folder` or lies under it. Both may be spelled for another system. */
 export const isUnder = (folder: string, path: string): boolean =>
   path.startsWith(folder) && /^(?:[/\\]|$)/.test(path.slice(folder.length, folder.length + 1));
+
+/** The containers of any number of projects may be mounted at a path such as /workspace or /app. */
+export const isMountPoint = (path: string): boolean => /^\/[^/]+\/?$/.test(path);
+
+/** When a session began on this machine. Not every log says, and a database is older than most of its sessions. */
+export const startOf = ({ created = 0, path }: Pick<Unit, 'created' | 'path'>): number =>
+  Math.max(created, birthOf(path));
 
 /** A folder that is gone, with the number of its sessions that no repository adopted. */
 export type LeftBehind = [directory: string, sessions: number];
@@ -78,8 +108,8 @@ export interface VanishedFolder {
 // JSON's quoting is YAML's too.
 const asYaml = (path: string): string => (/^\/[\w./-]*$/.test(path) ? path : JSON.stringify(path));
 
-/** The lines under `former_paths` for the folders that only logs show to be this project's. Agents delete old logs. */
-export const linesToKeepAdopted = ({
+/** The former folders that no setting names, as lines under `former_paths`. */
+export const adoptedFolders = ({
   project,
   settings,
 }: {

@@ -19,6 +19,8 @@ export class StrayTally {
   readonly sources = new Set<SourceName>();
   /** The working directories that were met and still exist. */
   readonly living = new Set<string>();
+  /** The sessions that were taken. */
+  readonly taken: Stray[] = [];
   /** How often each stamp was met, or each directory that came without one. */
   private readonly marks = new Map<string, number>();
   private readonly answers = new Map<string, boolean>();
@@ -44,7 +46,13 @@ export class StrayTally {
       this.sources.add(source);
       this.marks.set(stamp ?? directory, (this.marks.get(stamp ?? directory) ?? 0) + 1);
     };
-    return { folders: this.folders, isStray, note, collect: this.collect };
+    return {
+      folders: this.folders,
+      isStray,
+      note,
+      noteTaken: (session) => void this.taken.push(session),
+      collect: this.collect,
+    };
   }
 
   stamp(): string {

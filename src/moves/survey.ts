@@ -9,11 +9,13 @@ import type { Project } from '../project/project.ts';
 import type { Stray } from '../sources/source.ts';
 import { shortHash } from '../text/hash.ts';
 import { adoptStrays } from './adopt.ts';
-import { Evidence, findHashes, readWork } from './evidence.ts';
+import { type Clues, Evidence, findClues, readWork } from './evidence.ts';
 import { isLeftover } from './folder-map.ts';
-import { findOwnCommits, listTree, readIdentity, SHORTEST_HASH } from './identity.ts';
-import { followMoves, type LeftBehind, type Move } from './moves.ts';
+import { findOwnCommits, isHash, listTree, readIdentity } from './identity.ts';
+import { followMoves, isUnder, type LeftBehind, type Move } from './moves.ts';
+import type { Past } from './past.ts';
 import { repositoryStamp } from './strays.ts';
+import { readTraces, type Traces } from './traces.ts';
 
 /** What is known of the strays. */
 export interface Survey {
@@ -28,9 +30,9 @@ export interface Survey {
   fault?: unknown;
 }
 
-interface SurveyRequest {
+export interface SurveyRequest {
   /** The projects that may adopt strays, the call's own first. */
-  projects: [Project, ...Project[]];
+  pasts: [Past, ...Past[]];
   environment: Environment;
   earlier: Survey | undefined;
   /** What this call has looked into already. */
@@ -45,15 +47,20 @@ const MOST_WATCHED = 64;
 class OutOfTime extends Error {}
 
 export async function surveyStrays(request: SurveyRequest): Promise<Survey> {
-  const { projects, earlier, collect } = request;
+  const { pasts, earlier, collect } = request;
   const known = new Map<string, CachedValue>(earlier ? JSON.parse(earlier.packedValues) : []);
   const values = new CachedValues((key) => known.get(key), request.values);
   const strays = await collect(values);
   try {
     const moves: Move[] = [];
-    for (const project of projects) moves.push(...(await findMoves(project, strays, values, request)));
+    for (const past of pasts) moves.push(...(await findMoves(past, strays, values, request)));
     const packedValues = JSON.stringify([...values.used]);
-    return { moves, left: countLeft(strays, moves, projects[0]), watched: pathsToWatch(strays), packedValues };
+    return {
+      moves,
+      left: countLeft(strays, [...moves, ...pasts[0].trace().moves], pasts[0].project),
+      watched: pathsToWatch(strays),
+      packedValues,
+    };
   } catch (error) {
     const packedValues = JSON.stringify([...new Map([...known, ...values.used])]);
     const fault = error instanceof OutOfTime ? undefined : error;
@@ -61,12 +68,8 @@ export async function surveyStrays(request: SurveyRequest): Promise<Survey> {
   }
 }
 
-async function findMoves(
-  project: Project,
-  strays: Stray[],
-  values: CachedValues,
-  request: SurveyRequest,
-): Promise<Move[]> {
+async function findMoves(past: Past, strays: Stray[], values: CachedValues, request: SurveyRequest): Promise<Move[]> {
+  const { project } = past;
   const { repository, mainRoot: root } = project;
   if (!repository) return [];
   const readCached = <T>(stray: Stray, what: string, read: (stray: Stray) => Promise<T>): Promise<T> =>
@@ -74,22 +77,36 @@ async function findMoves(
       if (Date.now() > request.deadline) throw new OutOfTime();
       return read(stray);
     });
-  const printed = new Map<Stray, string[]>();
-  for (const stray of strays) printed.set(stray, await readCached(stray, 'hashes', findHashes));
+  const clues = new Map<Stray, Clues>();
+  for (const stray of strays) clues.set(stray, await readCached(stray, 'clues', findClues));
 
   const git = Git.find(request.environment, project);
   const identity = readIdentity(repository);
   const named = [...identity.sharedIds, ...strays.flatMap(({ remote, commit }) => (!remote && commit) || [])];
-  const hashes = [...new Set([...named, ...[...printed.values()].flat()])].filter(isHash);
+  const hashes = [...new Set([...named, ...[...clues.values()].flatMap((each) => each.hashes)])].filter(isHash);
   const stamp = repositoryStamp(project, request.environment) + shortHash(hashes.join());
   const commits = git
     ? await values.getAsync(`commits ${root}`, stamp, () => findOwnCommits(git, repository, hashes))
     : [];
   const evidence = new Evidence(identity, commits);
-  const leads = strays.filter((stray) => evidence.mayBeOurs(stray, printed.get(stray) ?? []));
+  const stays = past.listFormerStays();
+  const mayHaveTraces = makeTraceTest(repository, root);
+  const leads = [...clues].flatMap(([stray, found]) =>
+    evidence.mayBeOurs(stray, found.hashes) ||
+    stays.some(({ path }) => isUnder(path, stray.directory)) ||
+    mayHaveTraces(found)
+      ? stray
+      : [],
+  );
   if (leads.length === 0) return [];
   const tree = git ? await listTree(git) : new Set<string>();
+  let traces: Promise<Traces> | undefined;
   return adoptStrays(strays, leads, {
+    stays,
+    async readTraces() {
+      traces ??= git && readTraces(git, repository, root, tree);
+      return traces;
+    },
     root,
     evidence,
     tree,
@@ -97,9 +114,6 @@ async function findMoves(
     readWork: (stray) => readCached(stray, 'work', readWork),
   });
 }
-
-// Anything else could be an option or a revision to git.
-const isHash = (text: string): boolean => text.length >= SHORTEST_HASH && /^[\da-f]{1,64}$/.test(text);
 
 function countLeft(strays: Stray[], moves: Move[], project: Project): LeftBehind[] {
   const { today } = followMoves(project, moves);

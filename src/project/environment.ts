@@ -23,6 +23,9 @@ function readXdgVariable({ variables }: Environment, name: string): string | und
 export const dataHome = (environment: Environment): string =>
   readXdgVariable(environment, 'XDG_DATA_HOME') ?? join(environment.home, '.local', 'share');
 
+export const stateHome = (environment: Environment): string =>
+  readXdgVariable(environment, 'XDG_STATE_HOME') ?? join(environment.home, '.local', 'state');
+
 export const configHome = (environment: Environment): string =>
   readXdgVariable(environment, 'XDG_CONFIG_HOME') ?? join(environment.home, '.config');
 

@@ -52,5 +52,8 @@ export const isUnreadable = (error: unknown): boolean =>
 export const quietStat = (path: string): Stats | undefined =>
   ifReadable(() => statSync(path, { throwIfNoEntry: false }));
 
+/** When a file or folder was made, or 0 if that is not known. */
+export const birthOf = (path: string): number => quietStat(path)?.birthtimeMs ?? 0;
+
 /** The sorted names in a folder. */
 export const quietList = (folder: string): string[] => ifReadable(() => readdirSync(folder).sort()) ?? [];

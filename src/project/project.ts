@@ -2,7 +2,7 @@ import { accessSync, constants, readdirSync, statSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { messageOf, RecallError } from '../contract/errors.ts';
 import type { Environment } from './environment.ts';
-import { ifReadable, isInside, realPath } from './paths.ts';
+import { ifReadable, isInside, realPath, relativePath } from './paths.ts';
 import { findRepository, linkedWorktrees, mainRootOf, type Repository } from './repository.ts';
 
 /** `inside` the project, in another `repository`, or `outside` both. */
@@ -21,6 +21,8 @@ export interface Project {
   today(directory: string, session?: string): string;
   /** Whether some sessions of this working directory have moved, although the folder as a whole has not. */
   hasMovedInPart(directory: string): boolean;
+  /** Whether another project had this working directory when a session began there, or a memory was written. */
+  wasOthers(directory: string, time: () => number): boolean;
   repository: Repository | undefined;
   /** Where a working directory that a store recorded lies. It may be a symlink, or deleted. */
   locate(directory: string): Whereabouts;
@@ -31,18 +33,21 @@ export interface Project {
 export function openProject(directory: string, environment: Environment): Project {
   const start = realPath(directory);
   requireFolder(start);
-  const repository = findRepository(start);
+  const home = realPath(environment.home);
+  const repository = findOwningRepository(start, home);
   const root = repository?.root ?? start;
   const mainRoot = repository ? mainRootOf(repository) : root;
   const roots = [...new Set([root, mainRoot, ...(repository ? linkedWorktrees(repository) : [])])];
   // Without git, the home folder or a drive would take in every loose project under it.
-  const standsAlone = !repository && (root === realPath(environment.home) || root === dirname(root));
+  const standsAlone = !repository && (root === home || root === dirname(root));
   const known = new Map<string, Whereabouts>();
 
   function whereabouts(path: string): Whereabouts {
-    const around = findRepository(path);
+    const around = findOwningRepository(path, home);
     if (around && repository && isRelated(around, repository)) return 'inside';
-    const top = roots.find((folder) => (standsAlone ? folder === path : isInside(folder, path)));
+    const top = roots.find((folder) =>
+      standsAlone || isInside(folder, home) ? folder === path : isInside(folder, path),
+    );
     if (top && (!around || isInside(around.root, top))) return 'inside';
     return around ? 'repository' : 'outside';
   }
@@ -59,7 +64,12 @@ export function openProject(directory: string, environment: Environment): Projec
     return nearby;
   }
 
-  const unmoved = { formerRoots: [], today: (recorded: string) => recorded, hasMovedInPart: () => false };
+  const unmoved = {
+    formerRoots: [],
+    today: (recorded: string) => recorded,
+    hasMovedInPart: () => false,
+    wasOthers: () => false,
+  };
   return { root, mainRoot, roots, repository, nearbyFiles, locate, ...unmoved };
 }
 
@@ -68,11 +78,18 @@ export const rootAround = ({ roots }: Project, path: string): string | undefined
   roots.filter((root) => isInside(root, path)).sort((a, b) => b.length - a.length)[0];
 
 /** The folder that names the project to which a recorded working directory belongs. */
-export function projectRootOf(directory: string): string {
+export function projectRootOf(directory: string, home?: string): string {
   if (!isAbsolute(directory)) return directory;
   const path = realPath(directory);
-  const repository = findRepository(path);
+  const repository = home ? findOwningRepository(path, realPath(home)) : findRepository(path);
   return repository ? mainRootOf(repository) : path;
+}
+
+/** The repository that a real path belongs to. One that keeps the home's dotfiles has no claim on the projects in it. */
+export function findOwningRepository(path: string, home: string): Repository | undefined {
+  const repository = findRepository(path);
+  if (!repository || !isInside(repository.root, home)) return repository;
+  return path === repository.root || /^(?:$|\.[^./])/.test(relativePath(home, path)) ? repository : undefined;
 }
 
 // The same repository, or a submodule of one of its worktrees.

@@ -24,6 +24,10 @@ export function readPointer(path: string): string | undefined {
 /** The text of one of git's longer files. It is empty if the file is absent, or is a pipe that could block a read. */
 export const readGitFile = (path: string): string => (quietStat(path)?.isFile() ? readFileSync(path, 'utf8') : '');
 
+/** The oldest line of the main checkout's reflog, which tells how this copy of the repository began. */
+export const readFirstReflogLine = ({ commonDir }: Repository): string | undefined =>
+  ifReadable(() => readGitFile(join(commonDir, 'logs', 'HEAD')).split('\n', 1)[0]) || undefined;
+
 /** One line of a git configuration. `key` is spelled as `git config --list` does, as in `remote.origin.url`. */
 interface GitSetting {
   key: string;

@@ -20,30 +20,50 @@ export interface MemoryFolder {
   directory?: string | undefined;
   /** The repository that holds the folder, out of which no symlink is followed. */
   confinedTo?: string | undefined;
-  /** Sessions of another project that has the same folder name. What they saved is not this project's. */
-  strangers?: string[];
+  /** Set if another project has the same folder name. */
+  sharing?: Sharing | undefined;
   /** Its subfolders hold something else, and are not read. */
   isFlat?: boolean;
+}
+
+/** How to tell whose a file is, in a folder that several projects write to. */
+export interface Sharing {
+  /** By the id of a session, whether it is this project's. */
+  sessions: Map<string, boolean>;
+  /** Whether only this project can have written at this time. It decides for a file that names no known session. */
+  isOwnTime(time: number): boolean;
 }
 
 const isIndex = ({ path }: MarkdownFile): boolean => basename(path).toLowerCase() === 'memory.md';
 
 /** Adds each file of a memory folder. What the index may show depends on the files that it links to. */
 export function addMemories(scan: Scan, source: SourceName, store: MemoryFolder): void {
-  const { confinedTo, isFlat, strangers: strangerIds = [] } = store;
+  const { confinedTo, isFlat, sharing, directory } = store;
   const files = findMarkdown(scan, store.path, { confinedTo }).filter(
     ({ path }) => !isFlat || !path.includes(sep, store.path.length + 1),
   );
   const hiddenTypes = [...scan.settings.excludeTypes, ...(scan.settings.personal ? [] : [PERSONAL_TYPE])];
-  const isStranger = ({ originSession = '' }: TopicFile): boolean => strangerIds.includes(originSession);
-  const strangers = strangerIds.length > 0 ? shortHash(...strangerIds) : '';
+  const isOthersTime = ({ stats: { mtimeMs } }: MarkdownFile): boolean =>
+    sharing?.isOwnTime(mtimeMs) === false ||
+    (!!directory && !confinedTo && scan.project.wasOthers(directory, () => mtimeMs));
+  const isStranger: StrangerTest = (file, { originSession = '' }) =>
+    !(sharing?.sessions.get(originSession) ?? !isOthersTime(file));
+  const strangers =
+    sharing || files.some(isOthersTime)
+      ? shortHash(`${[...(sharing?.sessions ?? [])]} ${files.map(isOthersTime)}`)
+      : '';
 
   async function entriesOf(file: MarkdownFile, document: Document): Promise<Entry[]> {
     const topic = readTopicFile(file.path, document);
     const entry = { ...toEntry(store, file, document, topic), id: makeId(source, file.path) };
-    if (isStranger(topic) || !entry.content) return [];
+    if ((isStranger(file, topic) && !(sharing && isIndex(file))) || !entry.content) return [];
     if (!isIndex(file) || entry.personal) return [entry];
-    return indexEntries(source, entry, await makeHiddenLinkTest(files, hiddenTypes, isStranger));
+    const betrays = await makeHiddenLinkTest(files, hiddenTypes, isStranger);
+    // Where others write to the index too, only a link shows whose a line is.
+    const names = files.map(({ path }) => normalizeLinkedName(basename(path)));
+    const isUnclaimed = (line: string): boolean =>
+      !!line.trim() && !isHeading(line) && !findLinkedNames(line).some((name) => names.includes(name));
+    return indexEntries(source, entry, (line) => betrays(line) || (!!sharing && isUnclaimed(line)));
   }
 
   for (const file of files) {
@@ -54,7 +74,7 @@ export function addMemories(scan: Scan, source: SourceName, store: MemoryFolder)
     const fields = { stamp, store: store.path, directory: store.directory };
     scan.add(markdownUnit(file, fields, (document) => entriesOf(file, document)));
   }
-  const shared = strangers && '; another project has the same folder name, and what its sessions saved is left out';
+  const shared = strangers && '; what another project may have saved there is left out';
   if (files.length > 0) scan.looked(store.path, 'found', plural(files.length, 'auto-memory file') + shared);
   else scan.looked(store.path, 'absent');
 }
@@ -87,17 +107,17 @@ function indexEntries(source: SourceName, whole: Entry, betrays: Betrays): Entry
   }));
 }
 
+/** Whether another project saved a file. */
+type StrangerTest = (file: MarkdownFile, topic: TopicFile) => boolean;
+
 // A link to a file that is gone or unreadable is judged by the file's name.
-async function makeHiddenLinkTest(
-  files: MarkdownFile[],
-  types: string[],
-  isStranger: (topic: TopicFile) => boolean,
-): Promise<Betrays> {
+async function makeHiddenLinkTest(files: MarkdownFile[], types: string[], isStranger: StrangerTest): Promise<Betrays> {
   const hidden = new Map<string, boolean>();
-  for (const { path } of files) {
+  for (const file of files) {
+    const { path } = file;
     const topic = await readTopic(path);
     if (!topic) continue;
-    const isHidden = types.includes(topic.type ?? '') || isStranger(topic);
+    const isHidden = types.includes(topic.type ?? '') || isStranger(file, topic);
     for (const name of [basename(path), topic.name ?? ''].map(normalizeLinkedName))
       hidden.set(name, isHidden || hidden.get(name) === true);
   }

@@ -79,7 +79,9 @@ export function memoryOf(searcher: Searcher, row: number, stored: Stored = searc
     ...(branch ? { branch } : {}),
     ...(stored.exitCode === undefined ? {} : { exit_code: stored.exitCode }),
     ...(alsoIn.length ? { also_in: alsoIn } : {}),
-    ...(allProjects ? { project: unit.directory ? projectRootOf(unit.directory) : null } : {}),
+    ...(allProjects
+      ? { project: unit.directory ? projectRootOf(unit.directory, searcher.environment.home) : null }
+      : {}),
   };
 }
 

@@ -1,5 +1,6 @@
 import { dirname, isAbsolute } from 'node:path';
 import { isExcludedSession } from '../exclusions/exclusions.ts';
+import { startOf } from '../moves/moves.ts';
 import { quietStat, realPath, relativePath } from '../project/paths.ts';
 import { rootAround } from '../project/project.ts';
 import { isOtherProject, ownRemotes } from '../project/remotes.ts';
@@ -30,11 +31,21 @@ export interface FoundSession
 
 /** Why a session, or a whole folder of them, is not read. */
 type Omission =
-  'subagent' | 'otherProject' | 'otherFolder' | 'unplaced' | 'reverted' | 'copy' | 'elsewhere' | 'excluded' | 'above';
+  | 'subagent'
+  | 'otherProject'
+  | 'otherFolder'
+  | 'otherTime'
+  | 'unplaced'
+  | 'reverted'
+  | 'copy'
+  | 'elsewhere'
+  | 'excluded'
+  | 'above';
 
 const OMISSIONS: Record<Omission, (count: number) => string> = {
   subagent: (count) => `${count} of subagents`,
   otherProject: (count) => `${count} of other projects`,
+  otherTime: (count) => `${count} from when another project had the folder`,
   otherFolder: (count) => `${plural(count, 'folder')} of other projects`,
   above: (count) => `${count} begun in the parent folder, apart from their work here`,
   unplaced: (count) => `${count} with no working directory (--all-projects reads those)`,
@@ -170,6 +181,9 @@ export class SessionStore {
     const above = session.directory && this.isAbove(session.directory) ? session.directory : undefined;
     const omission =
       this.omissionOf(session) ??
+      (session.directory && scan.project.wasOthers(session.directory, () => startOf(session))
+        ? 'otherTime'
+        : undefined) ??
       ((!above && this.hasStayedBehind(session, directory)) || this.ranInFormerClone(session, directory)
         ? 'otherProject'
         : undefined);
@@ -208,6 +222,7 @@ export class SessionStore {
       if (above) this.omit('above');
       else this.taken++;
       this.sessions.push({ unit, above });
+      if (session.directory) scan.strays.noteTaken({ id, directory: session.directory, remote, commit, unit });
     }
   }
 

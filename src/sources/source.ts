@@ -222,6 +222,8 @@ export interface Strays {
   isStray(directory: string): boolean;
   /** Notes a working directory that was met, with the stamp of the log or folder that names it. */
   note(directory: string, stamp?: string): void;
+  /** Notes a session that was taken, which may yet prove to be of a project that had the folder earlier. */
+  noteTaken(session: Stray): void;
   /** Set during a survey, in which strays are wanted and nothing else is. */
   collect?: ((stray: Stray) => void) | undefined;
 }

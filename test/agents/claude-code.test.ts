@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { claudeCode } from '../../src/agents/claude-code/agent.ts';
 import { toFolderName } from '../../src/agents/claude-code/slug.ts';
 import { claudeFolder, claudeLine, claudeMemory, claudeTranscript } from '../support/claude-code.ts';
@@ -180,8 +181,11 @@ test('memory under a colliding name does not leak where transcripts tell whose i
   const theirs = typed('project', 'their memory', `originSessionId: ${session}\n`);
   claudeMemory(box, { 'a.md': 'some memory', 'b.md': theirs, 'MEMORY.md': '- [Theirs](b.md)' }, cwd);
   assert.deepEqual(await said(box, { cwd }), []);
-  sayIn(box, cwd, 'ours');
-  assert.deepEqual(await said(box, { cwd }), ['ours', 'some memory']);
+  const own = randomUUID();
+  await setTimeout(20);
+  sayIn(box, cwd, 'ours', { session: own });
+  claudeMemory(box, { 'c.md': typed('project', 'our memory', `originSessionId: ${own}\n`) }, cwd);
+  assert.deepEqual(await said(box, { cwd }), ['our memory', 'ours']);
 });
 
 test("a neighbour's memory is not taken for a subfolder's", async () => {

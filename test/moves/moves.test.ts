@@ -167,7 +167,7 @@ test('a folder that another project used later gives only the sessions from befo
   claudeSaid(box, 'blog', old, { day: 11, printed: UNKNOWN });
   assert.deepEqual(await said(box), ['early talk', 'ours']);
   neighbour(box, 'old/store');
-  assert.deepEqual(await said(box), []);
+  assert.deepEqual(await said(box), ['early talk', 'ours']);
 });
 
 test('a folder that projects shared gives only the sessions that show this one', async () => {
@@ -220,14 +220,14 @@ test('doctor gives the line that adopts a vanished folder, with its memory', asy
   assert.deepEqual((await doctor(within(box))).vanished, []);
 });
 
-test('doctor gives the line that keeps a former folder after its telling log is deleted', async () => {
+test('a former folder stays after its telling log and the cache are deleted', async () => {
   const { box, old, printed } = shop();
   const telling = claudeSaid(box, 'telling', old, { printed });
+  claudeSaid(box, 'talk', old);
   claudeMemory(box, { 'a.md': 'memory' }, old);
-  const { adopted } = await doctor(within(box));
-  box.write({ [SETTINGS]: `former_paths:\n  ${adopted.join()}\n` });
-  rmSync(telling);
-  assert.deepEqual([await said(box), (await doctor(within(box))).adopted], [['memory'], []]);
+  assert.deepEqual((await doctor(within(box))).adopted, [`${old}: ${box.project}`]);
+  for (const path of [telling, box.path('~/.cache')]) rmSync(path, { recursive: true });
+  assert.deepEqual(await said(box), ['memory', 'talk']);
 });
 
 test('what an editor leaves at the old path does not hide its history, but a new project there does', async () => {
@@ -236,7 +236,9 @@ test('what an editor leaves at the old path does not hide its history, but a new
   box.write({ [`${old}/.idea/workspace.xml`]: '' });
   assert.deepEqual(await said(box), ['before the move']);
   box.write({ [`${old}/main.py`]: '' });
-  assert.deepEqual(await said(box), []);
+  await setTimeout(20);
+  claudeSaid(box, 'of a new project', old);
+  assert.deepEqual(await said(box), ['before the move']);
 });
 
 test('a clone that has left another repository takes its sessions along', async () => {

@@ -1,7 +1,6 @@
 import { dirname, isAbsolute, join } from 'node:path';
 import { expandHome } from '../../project/environment.ts';
 import { ifReadable, quietList, quietStat, realPath } from '../../project/paths.ts';
-import { projectRootOf } from '../../project/project.ts';
 import { asString, parseFields } from '../../readers/jsonl/fields.ts';
 import { readText } from '../../readers/markdown/unit.ts';
 import { isWithin } from '../../readers/markdown/walk.ts';
@@ -9,49 +8,94 @@ import type { MemoryFolder } from '../../readers/memory-folder.ts';
 import type { LogFolder } from '../../sessions/folders.ts';
 import type { FoundSession, SessionStore } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';
-import { guessFullFolderName, isNamedFor } from './slug.ts';
+import type { TypedSessions } from './prompt-history.ts';
+import { guessFullFolderName, isNamedFor, toFolderName } from './slug.ts';
 
 /** The auto-memory folders that are asked for. */
 export function findMemoryStores(
   store: SessionStore,
   config: string,
   folders: LogFolder<FoundSession>[],
+  typed: TypedSessions,
 ): MemoryFolder[] {
   const { scan } = store;
   const withMemory = folders.filter(({ path }) => quietStat(join(path, 'memory')));
-  const stores = withMemory.flatMap((folder) => findMemoryFolder(store, folder) ?? []);
+  const stores = withMemory.flatMap((folder) => findMemoryFolder(store, folder, typed) ?? []);
   if (!withMemory.some(({ root }) => root)) {
     scan.looked(join(config, 'projects', guessFullFolderName(scan.project.mainRoot), 'memory'), 'absent');
   }
   const named = namedMemoryFolder(scan, config);
-  return named ? [...stores, { ...named, directory: named.confinedTo, strangers: [] }] : stores;
+  return named ? [...stores, { ...named, directory: named.confinedTo }] : stores;
 }
 
-function findMemoryFolder({ scan, wants }: SessionStore, folder: LogFolder<FoundSession>): MemoryFolder | undefined {
+/** A session that may have written to a memory folder. */
+interface Writer {
+  id: string;
+  directory: string;
+  start: number;
+  /** Its transcript, until that is deleted. */
+  path?: string;
+}
+
+function findMemoryFolder(
+  store: SessionStore,
+  folder: LogFolder<FoundSession>,
+  typed: TypedSessions,
+): MemoryFolder | undefined {
+  const { scan } = store;
   const path = join(folder.path, 'memory');
-  const transcripts = folder.sessions.flatMap(({ id, directory, isSubagent }) =>
-    directory && !isSubagent ? { id, directory } : [],
-  );
-  const recorded = transcripts.find(({ directory }) => wants(directory))?.directory;
+  const writers = listWriters(folder, typed);
+  const isOwn = ({ directory }: Pick<Writer, 'directory'>): boolean =>
+    store.wants(directory) || scan.project.hasMovedInPart(directory);
+  const own = writers.filter(isOwn);
   if (scan.allProjects) {
-    // Once its transcripts have expired, only the folder's name is left to name the project.
-    return { path, directory: recorded ?? folder.root ?? transcripts[0]?.directory ?? folder.name, strangers: [] };
+    // Once its sessions are forgotten, only the folder's name is left to name the project.
+    return { path, directory: own[0]?.directory ?? folder.root ?? writers[0]?.directory ?? folder.name };
   }
-  const directory = folder.root ?? recorded;
+  const directory = folder.root ?? own[0]?.directory;
   if (!directory) return undefined;
-  const strangers = transcripts.filter((each) => !wants(each.directory) && isNamedFor(folder.name, each.directory));
-  const rival = strangers[0]?.directory ?? (folder.root ? undefined : findNeighbourRepository(scan, folder.name));
-  if (rival && !(folder.root && recorded)) {
-    scan.looked(path, 'skipped', `it is the memory of ${rival}, whose folder has the same name`);
+  const others = writers.filter((each) => !isOwn(each) && isNamedFor(folder.name, each.directory));
+  const rival =
+    others[0]?.directory ??
+    findNamesakes(folder.name, folder.root ?? scan.project.mainRoot).find((each) => !isOwn({ directory: each }));
+  if (!rival) return { path, directory };
+  // Memory is kept by repository, so in the folder of `shop/two` it is that of a neighbour `shop-two`, if there is one.
+  if (!folder.root || own.length === 0) {
+    scan.looked(path, 'skipped', `it may be the memory of ${rival}, whose folder has the same name`);
     return undefined;
   }
-  return { path, directory, strangers: strangers.map(({ id }) => id) };
+  const hadBegun = (some: Writer[], time: number): Writer[] => some.filter(({ start }) => start <= time);
+  const wasRunning = (some: Writer[], time: number): boolean =>
+    hadBegun(some, time).some((each) => each.path && time <= (quietStat(each.path)?.mtimeMs ?? 0));
+  const isOwnTime = (time: number): boolean =>
+    hadBegun(others, time).length > 0
+      ? wasRunning(own, time) && !wasRunning(others, time)
+      : hadBegun(own, time).length > 0;
+  const sessions = new Map([...own, ...others].map((each) => [each.id, isOwn(each)]));
+  return { path, directory, sharing: { sessions, isOwnTime } };
 }
 
-// Memory is kept by repository, so in the folder of `shop/two` it is that of a neighbour `shop-two`, if there is one.
-function findNeighbourRepository({ project }: Scan, name: string): string | undefined {
-  const neighbours = project.roots.flatMap((root) => quietList(dirname(root)).map((each) => join(dirname(root), each)));
-  return neighbours.find((path) => isNamedFor(name, path) && project.locate(projectRootOf(path)) !== 'inside');
+// The history of prompts outlives the transcripts.
+function listWriters({ name, sessions }: LogFolder<FoundSession>, typed: TypedSessions): Writer[] {
+  return [
+    ...sessions.flatMap(({ id, directory, created = 0, path, isSubagent }) =>
+      directory && !isSubagent ? { id, directory, start: created, path } : [],
+    ),
+    ...Object.entries(typed)
+      .filter(([directory]) => isNamedFor(name, directory))
+      .flatMap(([directory, byId]) => Object.entries(byId).map(([id, [start]]) => ({ id, directory, start }))),
+  ];
+}
+
+// The folders near `root` that give this name. All letters outside ASCII give a dash, so any level with one may differ.
+function findNamesakes(name: string, root: string): string[] {
+  const search = (folder: string): string[] =>
+    quietList(folder)
+      .map((each) => join(folder, each))
+      .flatMap((path) =>
+        isNamedFor(name, path) ? path : name.startsWith(`${toFolderName(path)}-`) ? search(path) : [],
+      );
+  return search(dirname(root.replace(/(?<=\P{ASCII}).*/su, ''))).filter((path) => quietStat(path)?.isDirectory());
 }
 
 /** A folder that `autoMemoryDirectory` names. One that the repository names is confined to it. */

@@ -20,10 +20,12 @@ interface TypedLine {
   event: SessionEvent | undefined;
 }
 
+/** By working directory and id: the time of the first prompt, and a value that changes with the prompts. */
+export type TypedSessions = Record<string, Record<string, [created: number, stamp: string]>>;
+
 /** Which sessions the file holds, as far as it has been read. It is cached, so it has no stored text. */
 interface Outline extends LineBoundary, FileVersion {
-  /** By working directory and id: the time of the first prompt, and a value that changes with the prompts. */
-  sessions: Record<string, Record<string, [created: number, stamp: string]>>;
+  sessions: TypedSessions;
   isUnderstood: boolean;
 }
 
@@ -31,10 +33,15 @@ interface Outline extends LineBoundary, FileVersion {
 const UNNAMED = 'prompts-';
 const DAY_MS = 86_400_000;
 
-/** Adds the prompts of each session that has no transcript any more. */
-export function addPromptHistory(scan: Scan, path: string, transcripts: FoundSession[], asking: string[]): void {
+/** Adds the prompts of each session that has no transcript any more. Gives the sessions of all projects. */
+export function addPromptHistory(
+  scan: Scan,
+  path: string,
+  transcripts: FoundSession[],
+  asking: string[],
+): TypedSessions {
   const stats = statFile(scan, path);
-  if (!stats) return;
+  if (!stats) return {};
   const outline = scan.cached(path, stampOf(stats), () => readOutline(path, scan.keep<Outline>(path)));
   if (outline.line > 0 && !outline.isUnderstood) scan.warn(unknownFormatWarning(path));
   const store = new SessionStore(scan, path, 'deleted transcript');
@@ -61,6 +68,7 @@ export function addPromptHistory(scan: Scan, path: string, transcripts: FoundSes
     }
   }
   store.finish();
+  return outline.sessions;
 }
 
 // The file grows with every prompt, so only its new lines are parsed.

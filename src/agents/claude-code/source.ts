@@ -13,7 +13,7 @@ import { agentHome } from '../agent.ts';
 import { runningSessions } from '../sessions.ts';
 import { claudeCode } from './agent.ts';
 import { findMemoryStores } from './memory.ts';
-import { addPromptHistory } from './prompt-history.ts';
+import { addPromptHistory, type TypedSessions } from './prompt-history.ts';
 import { guessFullFolderName, isNamedFor, makeFolderNameTest } from './slug.ts';
 import { findSubagents, readSubagentHeader } from './subagents.ts';
 import { transcriptAdapter } from './transcript.ts';
@@ -35,12 +35,13 @@ export function discover(scan: Scan): void {
   store.finish(asking);
   const history = join(config, 'history.jsonl');
   const transcripts = folders.flatMap(({ sessions }) => sessions).filter(({ isSubagent }) => !isSubagent);
+  let typed: TypedSessions = {};
   try {
-    addPromptHistory(scan, history, transcripts, asking);
+    typed = addPromptHistory(scan, history, transcripts, asking);
   } catch (error) {
     scan.fail(history, error);
   }
-  for (const memories of findMemoryStores(store, config, folders)) addMemories(scan, 'claude-code', memories);
+  for (const memories of findMemoryStores(store, config, folders, typed)) addMemories(scan, 'claude-code', memories);
 }
 
 /** The folders under `projects/` that may hold something of this project. */
