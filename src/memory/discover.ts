@@ -4,7 +4,6 @@ import { findAgent } from '../agents/all.ts';
 import { messageOf, RecallError } from '../contract/errors.ts';
 import type { SourceName, StoreError, Warning } from '../contract/memory.ts';
 import { findExclusion, forHistory, isFiledUnder } from '../exclusions/exclusions.ts';
-import { TurnedOff } from '../exclusions/turned-off.ts';
 import { filterExcluded } from '../exclusions/units.ts';
 import type { CacheReader } from '../index/cache/reader.ts';
 import type { CachedValues } from '../index/cache/values.ts';

@@ -1,5 +1,5 @@
 // Finds a project's units, those of sessions that ran in folders which it has left included.
-import { isAbsolute } from 'node:path';
+import { basename, isAbsolute } from 'node:path';
 import { isBug, messageOf } from '../contract/errors.ts';
 import { findExclusion, findRepositoriesUnder, forHistory } from '../exclusions/exclusions.ts';
 import type { CacheReader } from '../index/cache/reader.ts';
@@ -68,8 +68,9 @@ export async function discoverPlaced(base: Context, cache: CacheReader, deadline
     run.tally.sources.size > 0
       ? await updateSurvey(base, run.tally, cache, { pasts, environment, earlier, values, deadline })
       : undefined;
-  run = await runWith(survey?.moves ?? [], run);
+  // It is saved first, because private notes go by the record too.
   if (isJudged && !base.allProjects) past.save(survey?.moves ?? []);
+  run = await runWith(survey?.moves ?? [], run);
   if (survey?.fault) {
     const message = `Sessions from folders that no longer exist were not searched: ${messageOf(survey.fault)}`;
     run.discovery.warnings.push({ code: 'strays_unplaced', message, path: base.project.root });
@@ -164,7 +165,7 @@ function findGuarded(base: Context, { tally }: Attempt): Project[] {
 }
 
 // A deleted subfolder of a repository that still exists is that repository's, unless it only keeps the home's dotfiles,
-// or a log shows that the subfolder held another project.
+// or the subfolder may have held another project: one that a log names, or this one, by its name or remotes.
 async function collectStrays(
   base: Context,
   cache: CacheReader,
@@ -180,9 +181,13 @@ async function collectStrays(
     const around = findRepository(tally.folders.find(directory)?.real ?? directory);
     if (around && around.root !== home) remotesByDirectory.set(directory, ownRemotes(around));
   }
+  const { repository, mainRoot } = base.project;
+  const remotes = repository ? ownRemotes(repository) : [];
   const isLoose = ({ directory, remote }: Stray): boolean => {
     const own = remotesByDirectory.get(directory);
-    return !own || (!!remote && isOtherProject(remote, own));
+    if (!own || (remote && isOtherProject(remote, own))) return true;
+    const isUnrelated = own.length > 0 && remotes.length > 0 && remotes.every((each) => isOtherProject(each, own));
+    return !remote && (isUnrelated || basename(directory) === basename(mainRoot));
   };
   const loose = new Set(strays.filter(isLoose).map(({ directory }) => directory));
   return strays.filter(({ directory }) => loose.has(directory));

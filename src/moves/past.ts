@@ -64,8 +64,9 @@ export class Past {
       return { from: path, to: mainRoot, isWhole, exceptions, isTaken };
     });
     // Another repository lay inside the project's folder, and has been moved or removed.
-    for (const { path } of strangers.flatMap(({ isRepository, stays }) => (isRepository ? stays : []))) {
-      if (!roots.includes(path) && isUnder(mainRoot, path) && !quietStat(path)) tenancies.push({ path, until: 0 });
+    for (const { path, isWhole } of strangers.flatMap(({ isRepository, stays }) => (isRepository ? stays : []))) {
+      if (isWhole && !roots.includes(path) && isUnder(mainRoot, path) && !quietStat(path))
+        tenancies.push({ path, until: 0 });
     }
     return { moves, tenancies: tenancies.filter(({ since, until }) => (since ?? until) !== undefined) };
   }

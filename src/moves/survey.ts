@@ -1,5 +1,6 @@
 // The costly part of placing strays. It runs only when they, or a repository that could adopt them, have changed.
 import { dirname } from 'node:path';
+import { isBug } from '../contract/errors.ts';
 import type { CachedValue } from '../index/cache/manifest.ts';
 import { CachedValues } from '../index/cache/values.ts';
 import type { Environment } from '../project/environment.ts';
@@ -15,7 +16,7 @@ import { findOwnCommits, isHash, listTree, readIdentity } from './identity.ts';
 import { followMoves, isUnder, type LeftBehind, type Move } from './moves.ts';
 import type { Past } from './past.ts';
 import { repositoryStamp } from './strays.ts';
-import { readTraces, type Traces } from './traces.ts';
+import { makeTraceTest, readTraces, type Traces } from './traces.ts';
 
 /** What is known of the strays. */
 export interface Survey {
@@ -62,6 +63,7 @@ export async function surveyStrays(request: SurveyRequest): Promise<Survey> {
       packedValues,
     };
   } catch (error) {
+    if (isBug(error)) throw error;
     const packedValues = JSON.stringify([...new Map([...known, ...values.used])]);
     const fault = error instanceof OutOfTime ? undefined : error;
     return { moves: [], left: [], watched: [], packedValues, isUnfinished: true, fault };

@@ -2,8 +2,8 @@
 import { basename, join, posix } from 'node:path';
 import type { Git } from '../project/git.ts';
 import { quietStat } from '../project/paths.ts';
-import type { Repository } from '../project/repository.ts';
-import { isTelling, type Work } from './evidence.ts';
+import { type Repository, readGitFile } from '../project/repository.ts';
+import { type Clues, isTelling, type Work } from './evidence.ts';
 import { readReflogs } from './identity.ts';
 
 /** No one kind of trace reaches this, since any of them can be chance. */

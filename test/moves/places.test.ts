@@ -154,19 +154,20 @@ test('a clone of another project at an old path is told by its remote, and so ar
   commitFile(box, 'Start the blog', { cwd: blog });
   rmSync(box.project, { recursive: true });
   box.git(['clone', '-q', blog, box.project], { cwd: box.base });
-  await said(box);
   assert.deepEqual(await said(box), []);
 });
 
-test('a clone that leaves another repository takes its history out of it', async () => {
-  const box = await shop();
-  const cwd = neighbour(box, 'shop/tools/lint');
-  commitFile(box, 'Start', { cwd });
-  await work(box, 'lint', { cwd });
-  await said(box, { project: cwd });
-  const moved = move(box, 'lint', cwd);
-  assert.deepEqual([await said(box), await said(box, moved)], [['memory', 'talk'], ['lint']]);
-});
+for (const hasRun of [true, false]) {
+  test(`a clone takes its history out of another repository, ${hasRun ? 'after' : 'without'} an earlier recall`, async () => {
+    const box = await shop();
+    const cwd = neighbour(box, 'shop/tools/lint');
+    await work(box, 'lint', { cwd, edits: hasRun ? [] : ['rules.ts'] });
+    commitFile(box, 'Start', { cwd, file: 'rules.ts' });
+    if (hasRun) await said(box, { project: cwd });
+    assert.deepEqual(await said(box, move(box, 'lint', cwd)), ['lint']);
+    assert.deepEqual(await said(box), ['memory', 'talk']);
+  });
+}
 
 test('a record of a later version is left alone, and a damaged one is replaced', async () => {
   const box = await shop();
