@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { RecallError } from '../contract/errors.ts';
-import type { Environment } from '../project/environment.ts';
+import { type Environment, stateHome } from '../project/environment.ts';
 import { parseFields } from '../readers/jsonl/fields.ts';
 import type { Draft } from './draft.ts';
 

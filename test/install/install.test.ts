@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
@@ -170,4 +170,14 @@ test('two skill folders that are one by a symlink get one copy', () => {
     assert.ok(rules.includes(`Bash(node ${box.path(copy)}/scripts/recall.mjs *)`));
   box.uninstall();
   assert.deepEqual(box.tree(), before);
+});
+
+test('uninstall leaves a record of places that ties history to a project', () => {
+  const box = installerBox();
+  box.install();
+  const projects = [{ path: '/src/shop', stays: [{ path: '/src/shop' }, { path: '/src/store' }] }];
+  const record = '~/.local/state/memory-recall/places.json';
+  box.write({ [record]: JSON.stringify({ version: 1, projects }) });
+  box.uninstall();
+  assert.ok(existsSync(box.path(record)));
 });

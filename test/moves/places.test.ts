@@ -6,7 +6,7 @@ import { claudeLine, claudeMemory, claudeTranscript } from '../support/claude-co
 import { codexSaid, commitFile, neighbour, said } from '../support/moves.ts';
 import { jsonl, scratch } from '../support/scratch.ts';
 
-const RECORD = '~/.local/share/memory-recall/places.json';
+const RECORD = '~/.local/state/memory-recall/places.json';
 
 /** Lets the file system's clock move on. */
 const later = () => setTimeout(20);
@@ -57,7 +57,7 @@ for (const git of [true, false]) {
 
 test('edits show a rename from before recall ever ran, also where no record can be written', async () => {
   const box = await shop();
-  box.write({ '~/.local/share': 'a file in the way' });
+  box.write({ '~/.local/state': 'a file in the way' });
   await work(box, 'edited', { edits: ['src/cart.ts'] });
   commitFile(box, 'Mend the cart', { file: 'src/cart.ts' });
   assert.deepEqual(await said(box, move(box, 'store')), ['edited', 'memory', 'talk']);

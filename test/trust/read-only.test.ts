@@ -9,7 +9,7 @@ import { ROOT } from '../support/scratch.ts';
 import { NEEDS_SQLITE } from '../support/sqlite.ts';
 import { treeOf } from '../support/tree.ts';
 
-test('no recall command creates or changes anything outside the cache', NEEDS_SQLITE, () => {
+test('no recall command creates or changes anything but the cache and the record of places', NEEDS_SQLITE, () => {
   const box = everyStore((source, kind) => `The queue in a ${kind} of ${source}, docs/gone.md`);
   box.git(['add', 'docs']);
   box.git(['commit', '-qm', 'Start']);
@@ -50,7 +50,7 @@ test('no recall command creates or changes anything outside the cache', NEEDS_SQ
     ['mcp'],
   ]) {
     const { status, stdout, stderr } = box.run('recall', args, {
-      env: { RECALL_CACHE_DIR: join(box.base, 'cache') },
+      env: { RECALL_CACHE_DIR: join(box.base, 'cache'), XDG_STATE_HOME: join(box.base, 'cache') },
       input: `${JSON.stringify(call)}\n`,
     });
     assert.deepEqual([status, stderr, stdout.length > 0], [0, '', true], args[0]);
