@@ -44,6 +44,7 @@ export type {
   Selection,
   StepRequest,
 } from './protocol/types.ts';
+export { type ForgetData, forget, unforget } from './remember/forget.ts';
 export type { RememberInput } from './remember/input.ts';
 export { type Remembered, remember } from './remember/remember.ts';
 export type { Answer, BatchData, Match, Result, Score, SearchData, SearchInput } from './search/types.ts';

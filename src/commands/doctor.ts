@@ -1,6 +1,7 @@
 import { adviceFor } from '../agents/retention.ts';
 import type { Health, SourceName } from '../contract/memory.ts';
 import { VERSION } from '../contract/version.ts';
+import { findUnmatchedIds, UNMATCHED } from '../exclusions/unmatched.ts';
 import { BY_SESSION, HIDDEN } from '../index/corpus.ts';
 import type { Place } from '../memory/discover.ts';
 import { type Index, withIndex } from '../memory/open.ts';
@@ -40,6 +41,7 @@ interface DoctorData extends Health {
     exclude_projects: string[];
     exclude_history: string[];
     exclude_sessions: string[];
+    exclude_ids: string[];
   };
   /** Folders that no longer exist, and whose sessions nothing shows to be this project's. */
   vanished: VanishedFolder[];
@@ -82,6 +84,7 @@ export function diagnose(index: Index): DoctorData {
       exclude_projects: settings.excludeProjects,
       exclude_history: settings.excludeHistory,
       exclude_sessions: settings.excludeSessions,
+      exclude_ids: settings.excludeIds,
     },
     vanished: vanishedFolders(index),
     adopted: adoptedFolders(index),
@@ -89,6 +92,7 @@ export function diagnose(index: Index): DoctorData {
     stores: SOURCE_NAMES.map((source) => storeReport(index, source)),
     cache: cacheReport(index),
     ...health,
+    warnings: [...health.warnings, ...findUnmatchedIds(index, index.corpus)],
   };
 }
 
@@ -155,7 +159,10 @@ function doctorText(data: DoctorData, style: Style): string {
       ...settings.exclude_projects,
       ...settings.exclude_history,
       ...settings.exclude_sessions,
-    ].join(', '),
+      ...settings.exclude_ids,
+    ]
+      .filter((value) => !warnings.some(({ code, message }) => code === UNMATCHED && message.startsWith(`"${value}"`)))
+      .join(', '),
     'Asked by': asking.map((session) => `session ${session}`).join(', '),
     Cache: cacheLine(data.cache),
   };

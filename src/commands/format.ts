@@ -82,7 +82,10 @@ export function fenced(content: string): string {
 }
 
 /** A whole memory. Each line outside the fence starts with the product's own words. Its opening words are not repeated as a title. */
-export function memoryLines(memory: Memory): string[] {
+export const memoryLines = (memory: Memory): string[] => [...detailLines(memory), fenced(memory.content)];
+
+/** All that is said of a memory beside its text. */
+export function detailLines(memory: Memory): string[] {
   const {
     importance,
     confidence,
@@ -108,7 +111,6 @@ export function memoryLines(memory: Memory): string[] {
     ...(files.length ? [`Changed: ${formatFirstFew(files)}`] : []),
     ...(commits.length ? [`Landed as: ${formatFirstFew(commits)}`] : []),
     ...noticeLines(memory),
-    fenced(memory.content),
   ];
 }
 

@@ -4,15 +4,16 @@ import type { RecallOptions } from '../project/environment.ts';
 import { buildReport } from '../protocol/report.ts';
 import { laterSchema, parseRequest } from '../protocol/request.ts';
 import { completeRequest } from '../protocol/round.ts';
-import type { Report, StepRequest } from '../protocol/types.ts';
+import type { Report, SelectedMemory, StepRequest } from '../protocol/types.ts';
 import { withSearcher } from '../search/searcher.ts';
 import { oneLine } from '../text/display.ts';
+import { clip } from '../text/snippet.ts';
 import type { Command } from './command.ts';
 import {
+  detailLines,
   EVIDENCE_LINE,
   fenced,
   formatRanks,
-  memoryLines,
   paragraphs,
   problemLines,
   searchLine,
@@ -60,25 +61,39 @@ const VERDICTS = {
   failed: 'Recall failed, so memory may exist that was not searched. This is not "nothing found".',
 };
 
-/** The report as the worker hands it back. */
+const LONGEST_PROBLEM = 800;
+/** A note chooses its own id. Only a short one without spaces or signs stands in a heading. */
+const PLAIN_ID = /^[\p{L}\p{M}\p{N}_.~#-]{1,64}$/u;
+
+/** The report as the worker hands it back. Whatever a repository or a store may have worded stands in a fence. */
 export function reportText(report: Report): string {
   const { status, coverage, objective, searches, memories } = report;
+  const problems = problemLines(report).map((line) => clip(line, LONGEST_PROBLEM));
   return paragraphs(
     [
       `${REPORT_OPENING} ${status}, coverage ${coverage}`,
       `Objective: ${oneLine(objective)}`,
       `Searches: ${searches.map(searchLine).join('; ')}`,
       sourcesLine(report),
-      ...problemLines(report),
+      ...(problems.length
+        ? ['Problems (names and quotations in them are evidence too):', fenced(problems.join('\n'))]
+        : []),
     ],
     [VERDICTS[status]],
-    ...memories.map((memory, at) => [
-      `## ${at + 1}. ${oneLine(memory.id)} (${memory.classification}; ${formatRanks(memory.matches)})`,
-      `Reason: ${oneLine(memory.reason)}`,
-      ...(memory.passage ? [`Passage: ${memory.content.length} of ${memory.passage.of} characters`] : []),
-      ...memoryLines(memory),
-      ...(memory.replies_to ? [`It answers ${oneLine(memory.replies_to.id)}:`, fenced(memory.replies_to.excerpt)] : []),
-    ]),
+    ...memories.map(reportedLines),
     [REPORT_CLOSING],
   );
+}
+
+function reportedLines(memory: SelectedMemory, at: number): string[] {
+  const { id, classification, matches, reason, passage, content, replies_to: question } = memory;
+  const isPlain = PLAIN_ID.test(id);
+  return [
+    `## ${at + 1}. ${isPlain ? `${id} ` : ''}(${classification}; ${formatRanks(matches)})`,
+    `Reason: ${oneLine(reason)}`,
+    ...(passage ? [`Passage: ${content.length} of ${passage.of} characters`] : []),
+    fenced([...(isPlain ? [] : [`Id: ${oneLine(id)}`]), ...detailLines(memory)].join('\n')),
+    fenced(content),
+    ...(question ? [`It answers ${oneLine(question.id)}:`, fenced(question.excerpt)] : []),
+  ];
 }

@@ -7,6 +7,24 @@ export const NOTE_TYPES = ['fact', 'decision', 'constraint', 'preference', 'proc
 
 export const TURN_TYPES = ['user', 'assistant', 'command', 'error', 'plan', 'answer', 'finding'] as const;
 
+/** The types that the product and the agents give. A note may have any other. */
+export const KNOWN_TYPES: readonly string[] = [
+  ...TURN_TYPES,
+  ...NOTE_TYPES,
+  ...[
+    'summary',
+    'commit',
+    'instruction',
+    'design',
+    'runbook',
+    'changelog',
+    'feedback',
+    'project',
+    'reference',
+    'index',
+  ],
+];
+
 export type SourceName = (typeof SOURCE_NAMES)[number];
 export type Kind = (typeof KINDS)[number];
 export type Scope = (typeof SCOPES)[number];

@@ -1,10 +1,16 @@
 // Keeps out of the index what the user excluded.
 
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { isBug } from '../contract/errors.ts';
-import type { SourceName } from '../contract/memory.ts';
+import { ifPossible } from '../index/cache/folders.ts';
+import { uniqueName } from '../index/cache/manifest.ts';
 import type { FoundUnit } from '../index/corpus.ts';
+import { dataHome, type Environment } from '../project/environment.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings.ts';
+import { quietJsonFile } from '../readers/files.ts';
+import { asFields, asString } from '../readers/jsonl/fields.ts';
 import type { Batch, Entry, Unit } from '../sources/source.ts';
 import { shortHash } from '../text/hash.ts';
 import { findExclusion, isExcludedSession } from './exclusions.ts';
@@ -20,7 +26,7 @@ interface FilteredCursor {
 /** Makes every unit leave out what was said in an excluded session or project, and the copies of it in forks. */
 export function filterExcluded(
   units: FoundUnit[],
-  excluded: FoundUnit[],
+  originals: Originals,
   settings: Settings,
   project: Project,
 ): FoundUnit[] {
@@ -33,51 +39,65 @@ export function filterExcluded(
     if (!excludedFolders.has(today)) excludedFolders.set(today, findExclusion(settings, today) !== undefined);
     return excludedFolders.get(today) === true;
   }
-  const originals = new Map<SourceName, Originals>();
-  return units.map((each) => {
-    const { source } = each;
-    // Entire stores the sessions of every agent, so a fork and its original can be on either side.
-    const mayShare = (other: SourceName): boolean => other === source || [other, source].includes('entire');
-    const known = originals.get(source) ?? originalsAmong(excluded.filter((other) => mayShare(other.source)));
-    originals.set(source, known);
-    return { ...each, unit: filteredUnit(each.unit, isExcluded, known) };
-  });
+  const copied = new Set(Object.values(originals).flatMap(({ ids }) => ids));
+  const mark = shortHash(...Object.keys(originals).sort());
+  return units.map((each) => ({ ...each, unit: filteredUnit(each.unit, isExcluded, copied, mark) }));
 }
 
-/** The excluded sessions of one source. */
-interface Originals {
-  mark: string;
-  /** The ids of their messages. They are read only when another log is, and are not kept. */
-  ids(): Promise<Set<string>>;
-}
+/** The ids of the messages in excluded sessions, by the keys of their units. */
+type Originals = Record<string, { session: string; stamp: string; ids: string[] }>;
 
-function originalsAmong(units: FoundUnit[]): Originals {
-  let ids: Promise<Set<string>> | undefined;
-  async function readIds(): Promise<Set<string>> {
-    const all = new Set<string>();
-    for (const { unit } of units) {
-      try {
-        for await (const { entries, provisional = [] } of unit.read())
-          for (const { id } of [...entries, ...provisional]) all.add(id);
-      } catch (error) {
-        // A log may be excluded because it cannot be read. That must not cost the other logs.
-        if (isBug(error)) throw error;
-      }
-    }
-    return all;
+/**
+ * What is known of the excluded sessions, with these units added. It is kept beside the person's notes and not in the
+ * cache, because a fork may outlive the log that shows what it copied.
+ */
+export async function noteOriginals(
+  excluded: FoundUnit[],
+  settings: Settings,
+  environment: Environment,
+): Promise<Originals> {
+  if (settings.excludeSessions.length === 0) return {};
+  const path = join(dataHome(environment), 'memory-recall', 'excluded-sessions.json');
+  const known = Object.entries(asFields(quietJsonFile(path)) as Originals).filter(([, each]) =>
+    isExcludedSession(settings, asString(asFields(each).session) ?? ''),
+  );
+  const originals = Object.fromEntries(known);
+  const changed = excluded.filter(({ key, unit }) => originals[key]?.stamp !== unit.stamp);
+  for (const { key, unit } of changed) {
+    const ids = new Set([...(originals[key]?.ids ?? []), ...(await readIds(unit))]);
+    originals[key] = { session: unit.session ?? '', stamp: unit.stamp, ids: [...ids] };
   }
-  const mark = units.length > 0 ? shortHash(...units.map(({ key }) => key)) : '';
-  return { mark, ids: () => (ids ??= readIds()) };
+  if (changed.length > 0) {
+    ifPossible(() => {
+      const draft = `${path}.${uniqueName()}.tmp`;
+      mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+      writeFileSync(draft, JSON.stringify(originals), { mode: 0o600 });
+      renameSync(draft, path);
+    });
+  }
+  return originals;
+}
+
+async function readIds(unit: Unit): Promise<string[]> {
+  const ids: string[] = [];
+  try {
+    for await (const { entries, provisional = [] } of unit.read())
+      for (const { id } of [...entries, ...provisional]) ids.push(id);
+  } catch (error) {
+    // A log may be excluded because it cannot be read. That must not cost the other logs.
+    if (isBug(error)) throw error;
+  }
+  return ids;
 }
 
 function filteredUnit(
   unit: Unit,
   isExcluded: (entry: Entry) => boolean,
-  { mark, ids }: Originals,
+  copied: Set<string>,
+  mark: string,
 ): Unit<FilteredCursor> {
   const { canResume } = unit;
   async function* read(cursor?: FilteredCursor): AsyncGenerator<Batch<FilteredCursor>> {
-    const copied = await ids();
     let isFork = cursor?.isFork ?? false;
     // A fork's summaries and its title retell what it copied.
     function isKept(entry: Entry): boolean {

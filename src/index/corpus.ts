@@ -4,7 +4,7 @@ import { hashText } from '../text/hash.ts';
 import type { UnitRecord } from './cache/manifest.ts';
 import type { CacheReader } from './cache/reader.ts';
 import { KEY_END } from './keys.ts';
-import type { Provenance, Stored } from './row.ts';
+import type { Provenance, Row, Stored } from './row.ts';
 import { itemAt } from './segment/format.ts';
 import { Table } from './table.ts';
 import { addRow, createTotals, numberKind, type Totals } from './totals.ts';
@@ -17,6 +17,8 @@ export interface FoundUnit {
   unit: Unit;
   /** What was read of it before will do, even if it has changed since. */
   staysAsRead?: boolean;
+  /** Gives the id under which a row of it is forgotten, if it is. */
+  findForgotten?(row: Row): string | undefined;
 }
 
 /** A unit with its rows, which are `sequence[first]` up to `sequence[end - 1]`. */

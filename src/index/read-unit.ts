@@ -5,7 +5,7 @@ import type { Appender } from './appender.ts';
 import { countRecordRows, type Span, type UnitRecord } from './cache/manifest.ts';
 import type { FoundUnit } from './corpus.ts';
 import { hideInTitle, hidePrivateText, isMaskedSource, Masker, opensPrivately } from './hider.ts';
-import { makeRows } from './row.ts';
+import { makeRows, type Row } from './row.ts';
 
 /** Reads what is new in a unit. Gives its record after each batch, and at last when it is whole. */
 export async function* readUnit(
@@ -26,7 +26,7 @@ export async function* readUnit(
 }
 
 async function* readOn(
-  { unit, source }: FoundUnit,
+  { unit, source, findForgotten }: FoundUnit,
   from: UnitRecord,
   appender: Appender,
   openings: Openings,
@@ -34,7 +34,7 @@ async function* readOn(
   let record: UnitRecord = { ...from, stamp: unit.stamp };
   for await (const batch of unit.read(record.cursor && JSON.parse(record.cursor))) {
     const masker = appender.privacy.redact && isMaskedSource(source) ? new Masker(record.isSecretAsked) : undefined;
-    record = await addBatch(record, batch, appender, new Sketcher(openings, record.sketch), masker);
+    record = await addBatch(record, batch, appender, new Sketcher(openings, record.sketch), masker, findForgotten);
     yield record;
   }
   yield { ...record, isPartial: undefined };
@@ -56,13 +56,14 @@ async function addBatch(
   appender: Appender,
   sketcher: Sketcher,
   masker: Masker | undefined,
+  findForgotten: FoundUnit['findForgotten'],
 ): Promise<UnitRecord> {
   const { title, warnings, cursor, compactedAt = record.compactedAt, withdrawn = record.withdrawn } = batch;
   const prepare = (entry: Entry): Entry => {
     const taken = sketcher.take(hidePrivateText(entry));
     return masker?.take(taken) ?? taken;
   };
-  const isTitlePrivate = record.sketch ? record.isTitlePrivate : opensPrivately(batch);
+  const isTitlePrivate = record.sketch || record.forgotten ? record.isTitlePrivate : opensPrivately(batch);
   const next: UnitRecord = {
     stamp: record.stamp,
     isPartial: true,
@@ -72,23 +73,30 @@ async function addBatch(
     warnings: warnings?.length ? warnings : undefined,
     withdrawn: withdrawn?.length ? withdrawn : undefined,
     withheld: record.withheld,
+    forgotten: record.forgotten,
     compactedAt,
     isHeadless: record.isHeadless ?? batch.isHeadless,
     cursor: JSON.stringify(cursor),
   };
-  await addEntries(next, batch.entries.map(prepare), appender);
+  await addEntries(next, batch.entries.map(prepare), appender, findForgotten);
   next.isSecretAsked = masker?.isSecretAsked || undefined;
   const finalRows = countRecordRows(next);
-  await addEntries(next, batch.provisional?.map(prepare) ?? [], appender);
+  await addEntries(next, batch.provisional?.map(prepare) ?? [], appender, findForgotten);
   return { ...next, sketch: sketcher.sketch, provisionalRows: countRecordRows(next) - finalRows || undefined };
 }
 
 /** One batch may be a whole session. After this long it lets timers run, so that a hook can give up in time. */
 const BUSY_MS = 50;
 
-async function addEntries(record: UnitRecord, entries: Entry[], appender: Appender): Promise<void> {
+async function addEntries(
+  record: UnitRecord,
+  entries: Entry[],
+  appender: Appender,
+  findForgotten: FoundUnit['findForgotten'],
+): Promise<void> {
   const { personal } = appender.privacy;
   let step = 0;
+  let opening: Entry | undefined;
   let pauseAt = Date.now() + BUSY_MS;
   for (const entry of entries) {
     if (Date.now() > pauseAt) {
@@ -99,9 +107,23 @@ async function addEntries(record: UnitRecord, entries: Entry[], appender: Append
       record.withheld = (record.withheld ?? 0) + 1;
       continue;
     }
-    if (!entry.continuesExchange) step = 0;
-    const rows = await makeRows(entry, step);
+    if (!entry.continuesExchange) [step, opening] = [0, entry];
+    // Where the turn that opened an exchange is forgotten, the next one holds what the exchange changed.
+    const links = step === 0 && opening && { files: opening.files, madeCommits: opening.madeCommits };
+    const made = await makeRows(links ? { ...entry, ...links } : entry, step);
+    const rows = findForgotten ? withoutForgotten(made, record, findForgotten) : made;
     for (const row of rows) appender.add(row, record.spans);
     step += rows.length;
   }
+}
+
+// The pieces that stay close ranks.
+function withoutForgotten(rows: Row[], record: UnitRecord, find: (row: Row) => string | undefined): Row[] {
+  const ids = rows.map(find);
+  if (!ids.some(Boolean)) return rows;
+  record.forgotten = [...new Set([...(record.forgotten ?? []), ...ids.filter((id) => id !== undefined)])];
+  record.title = undefined;
+  record.isTitlePrivate = true;
+  const first = rows[0]?.step ?? 0;
+  return rows.filter((_, at) => !ids[at]).map((row, at) => ({ ...row, piece: at + 1, step: first + at }));
 }

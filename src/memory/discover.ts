@@ -4,7 +4,8 @@ import { findAgent } from '../agents/all.ts';
 import { messageOf, RecallError } from '../contract/errors.ts';
 import type { SourceName, StoreError, Warning } from '../contract/memory.ts';
 import { findExclusion, forHistory, isFiledUnder } from '../exclusions/exclusions.ts';
-import { filterExcluded } from '../exclusions/units.ts';
+import { listForgotten, withForgotten } from '../exclusions/forgotten.ts';
+import { filterExcluded, noteOriginals } from '../exclusions/units.ts';
 import type { CacheReader } from '../index/cache/reader.ts';
 import type { CachedValues } from '../index/cache/values.ts';
 import type { FoundUnit } from '../index/corpus.ts';
@@ -45,6 +46,10 @@ export interface Discovery {
   kept: Set<string>;
   /** The units of excluded sessions. */
   excluded: FoundUnit[];
+  /** The ids of the excluded sessions that this call or an earlier one has met. */
+  excludedSessions: string[];
+  /** The working directories that the stores named. */
+  directories: Set<string>;
 }
 
 /** What the sources of one run share. */
@@ -77,12 +82,11 @@ export async function discover(context: Context, run: Run): Promise<Discovery> {
       );
     }
   }
-  found.units = filterExcluded(
-    distinctUnits(found.units),
-    found.excluded,
-    forHistory(context.settings),
-    context.project,
-  );
+  const { settings, environment, project } = context;
+  const originals = await noteOriginals(found.excluded, settings, environment);
+  found.excludedSessions = Object.values(originals).map(({ session }) => session);
+  const units = filterExcluded(distinctUnits(found.units), originals, forHistory(settings), project);
+  found.units = withForgotten(units, listForgotten(settings, environment));
   return found;
 }
 
@@ -113,6 +117,8 @@ const nothingFound = ({ values }: Run): Discovery => ({
   values,
   kept: new Set(),
   excluded: [],
+  excludedSessions: [],
+  directories: new Set(),
 });
 
 const listWholeSessions = (units: FoundUnit[]): Set<string | undefined> =>
@@ -161,7 +167,10 @@ function scanFor(
     ...context,
     settings,
     strays: strays.forSource(source),
-    wants: (directory) => (allProjects || project.locate(directory) === 'inside') && !isExcluded(directory),
+    wants(directory) {
+      found.directories.add(directory);
+      return (allProjects || project.locate(directory) === 'inside') && !isExcluded(directory);
+    },
     cached: (key, stamp, read) => values.get(`${source} ${key}`, stamp, read),
     cachedAsync: (key, stamp, read) => values.getAsync(`${source} ${key}`, stamp, read),
     keep<T>(key: string): T | undefined {

@@ -3,6 +3,8 @@ import { resolve } from 'node:path';
 import type { Health, Warning } from '../contract/memory.ts';
 import { wholeNumber } from '../contract/validation.ts';
 import { hashExclusions, refuseIfExcluded } from '../exclusions/exclusions.ts';
+import { clearCaches, listForgotten } from '../exclusions/forgotten.ts';
+import { findUnmatched } from '../exclusions/unmatched.ts';
 import { type CacheFolder, cacheFolders } from '../index/cache/folders.ts';
 import { removeCachesWithExcludedText } from '../index/cache/privacy.ts';
 import { CacheReader } from '../index/cache/reader.ts';
@@ -51,11 +53,14 @@ export async function withIndex<T>(options: OpenOptions, use: (index: Index) => 
   const folders = cacheFolders(environment, project, base.allProjects);
   const privacy = { redact: settings.redact, personal: settings.personal, exclusions: hashExclusions(settings) };
   warnings.push(...removeCachesWithExcludedText(folders, environment, privacy));
+  const uncleared = clearCaches(folders, environment, listForgotten(settings, environment));
+  const usable = folders.filter((folder) => uncleared.every(({ path }) => path !== folder.path));
+  warnings.push(...uncleared);
   refuseIfExcluded(project, resolve(options.project ?? '.'), settings, userSettingsPath(environment));
 
   // One damaged segment is replaced. After a second the whole cache is, and after a third the disk is given up.
   for (const damaged = new Set<string>(); ; ) {
-    const cache = new CacheReader(damaged.size > 2 ? [] : folders, privacy, damaged);
+    const cache = new CacheReader(damaged.size > 2 ? [] : usable, privacy, damaged);
     if (options.rebuild || damaged.size > 1) cache.forget();
     try {
       const memory = await readMemory(base, cache, warnings, deadline, options);
@@ -92,6 +97,7 @@ async function readMemory(
   const isUnfinished = unread > 0 || isSurveyLeft;
   const unfinished = isUnfinished ? [describeUnfinished(unread, units.length)] : [];
   const warnings = [...unfinished, ...earlierWarnings, ...refreshed.warnings, ...discovery.warnings, ...clashes];
+  warnings.push(...findUnmatched(context, discovery, corpus));
   const errors = failures.map(({ source, unit, error }) => storeError(source, unit.path, error, base.environment));
   const health = assessHealth(corpus, [...discovery.errors, ...errors], warnings, base.environment);
   return { ...context, corpus, health, discovery, vanished, read, isUnfinished };

@@ -1,9 +1,9 @@
 import type { Warning } from '../contract/memory.ts';
+import { spareId } from '../exclusions/forgotten.ts';
 import { BY_SESSION, type Corpus, HIDDEN, type IndexedUnit, piecesFrom, VISIBLE } from '../index/corpus.ts';
 import type { Provenance } from '../index/row.ts';
 import { numberKind } from '../index/totals.ts';
 import { makeAutomationTest } from '../sessions/authorship.ts';
-import { shortHash } from '../text/hash.ts';
 import { normalizeType } from '../text/spelling.ts';
 import type { Context } from './discover.ts';
 
@@ -94,7 +94,7 @@ function settleIds(corpus: Corpus, sharing: IndexedUnit[], context: Context): Wa
 
 function rename(corpus: Corpus, row: number, { key }: IndexedUnit): string {
   const taken = corpus.entryId(row);
-  const id = `${corpus.stored(row).id}~${shortHash(key, taken).slice(-4)}`;
+  const id = spareId(key, corpus.stored(row).id, taken);
   corpus.rename(row, id);
   return id;
 }

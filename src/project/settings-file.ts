@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { SourceName } from '../contract/memory.ts';
+import { KNOWN_TYPES, type SourceName } from '../contract/memory.ts';
 import { SOURCE_NAMES } from '../sources/names.ts';
 import { clip } from '../text/snippet.ts';
 import { normalizeType } from '../text/spelling.ts';
@@ -14,20 +14,23 @@ export interface SettingsFile extends Omit<z.output<typeof schema>, 'sources'> {
 }
 
 const MOST_VALUES = 100;
+const MOST_IDS = 2000;
 const LONGEST_VALUE = 1000;
 // The file may be a stranger's, and what is said of it reaches a model.
 const MOST_NAMED = 5;
 const LONGEST_NAME = 40;
 
 const flag = z.union([z.boolean(), z.stringbool()], { error: 'must be true or false' });
-const LIST = {
-  error: `must be a list of at most ${MOST_VALUES} strings of ${LONGEST_VALUE} characters, with quotes around a number`,
-};
-const word = z.string().check(z.maxLength(LONGEST_VALUE, LIST));
-const list = z.pipe(
-  z.union([z.array(word).check(z.maxLength(MOST_VALUES, LIST)), word], LIST),
-  z.transform((value) => (value ? [value].flat() : undefined)),
-);
+const describeList = (most: number): { error: string } => ({
+  error: `must be a list of at most ${most} strings of ${LONGEST_VALUE} characters, with quotes around a number`,
+});
+const word = z.string().check(z.maxLength(LONGEST_VALUE, describeList(MOST_VALUES)));
+const listOf = (most: number) =>
+  z.pipe(
+    z.union([z.array(word).check(z.maxLength(most, describeList(most))), word], describeList(most)),
+    z.transform((value) => (value ? [value].flat() : undefined)),
+  );
+const list = listOf(MOST_VALUES);
 const MAP = { error: 'must map each old folder to its new one, as in {/workspaces/shop: ~/src/shop}' };
 const pairs = z.record(word, word, MAP);
 const map = z.pipe(
@@ -44,6 +47,7 @@ const schema = z.object({
   exclude_projects: z.optional(list),
   exclude_history: z.optional(list),
   exclude_sessions: z.optional(list),
+  exclude_ids: z.optional(listOf(MOST_IDS)),
   personal: z.optional(flag),
   redact: z.optional(flag),
 });
@@ -53,6 +57,12 @@ function tidyKeys(value: object, separator: string): Record<string, unknown> {
   const given = Object.entries(value).filter(([, each]) => each !== null);
   const tidy = (key: string): string => key.trim().toLowerCase().replace(/[-_ ]/g, separator);
   return Object.fromEntries(given.map(([key, each]) => [tidy(key), each]));
+}
+
+// People write `errors` for `error`, and `prompts` for `user`.
+function parseType(named: string): string {
+  const type = normalizeType(named).replace(/^prompts?$/, 'user');
+  return [type.replace(/s$/, ''), type.replace(/ies$/, 'y')].find((each) => KNOWN_TYPES.includes(each)) ?? type;
 }
 
 /** Checks the value of a settings file. One bad key does not cost the others. */
@@ -68,7 +78,7 @@ export function parseSettings(value: unknown): SettingsFile {
   return {
     ...data,
     off: SOURCE_NAMES.filter((name) => sources[name] === false),
-    exclude_types: data.exclude_types?.flatMap((each) => each.split(',')).map(normalizeType),
+    exclude_types: data.exclude_types?.flatMap((each) => each.split(',')).map(parseType),
     faults: issues.slice(0, MOST_NAMED).map(({ path, message }) => `${clip(path.join('.'), LONGEST_NAME)} ${message}`),
     unknown: [
       ...findUnknownKeys(given, Object.keys(schema.shape), 'setting'),

@@ -4,7 +4,7 @@ import { isAbsent, messageOf, RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { SourceName, Warning } from '../contract/memory.ts';
 import type { Move } from '../moves/moves.ts';
-import { REPOSITORY_SOURCES } from '../sources/names.ts';
+import { REPOSITORY_SOURCES, SOURCE_NAMES } from '../sources/names.ts';
 import { decodeText, isUnicode, NOT_UNICODE } from '../text/decode.ts';
 import { parseData } from '../text/parse-data.ts';
 import { clip } from '../text/snippet.ts';
@@ -30,6 +30,8 @@ export interface Settings {
   excludeHistory: string[];
   /** Ids or their starts, in lower case. */
   excludeSessions: string[];
+  /** Memories that are forgotten. */
+  excludeIds: string[];
   personal: boolean;
   redact: boolean;
 }
@@ -44,6 +46,7 @@ export const DEFAULT_SETTINGS: Settings = {
   excludeProjects: [],
   excludeHistory: [],
   excludeSessions: [],
+  excludeIds: [],
   personal: false,
   redact: true,
 };
@@ -91,16 +94,19 @@ const listRepositoryFiles = (root: string): string[] =>
     .filter((folder) => folder.toLowerCase() === '.memory')
     .flatMap((folder) => FILE_NAMES.map((name) => join(root, folder, name)));
 
+export const listUserSettingsPaths = (environment: Environment): string[] =>
+  FILE_NAMES.map((name) => join(dirname(userSettingsPath(environment)), name));
+
 /** Every file that `loadSettings` looks for. */
 export const listSettingsPaths = ({ root, mainRoot }: Project, environment: Environment): string[] => [
-  ...FILE_NAMES.map((name) => join(dirname(userSettingsPath(environment)), name)),
+  ...listUserSettingsPaths(environment),
   ...[...new Set([root, mainRoot])].flatMap(listRepositoryFiles),
 ];
 
 async function applyUserFiles(loaded: LoadedSettings, project: Project, environment: Environment): Promise<void> {
   const folder = dirname(userSettingsPath(environment));
   const files: SettingsFile[] = [];
-  for (const path of FILE_NAMES.map((name) => join(folder, name))) {
+  for (const path of listUserSettingsPaths(environment)) {
     try {
       const file = await readSettings(path, loaded);
       if (!file) continue;
@@ -208,9 +214,17 @@ async function readSettings(path: string, loaded: LoadedSettings): Promise<Setti
 
 // The settings that decide whose history is whose, and what is never read. Only the user's own file may hold them.
 
-const PRIVATE_KEYS = ['former_paths', 'exclude_projects', 'exclude_history', 'exclude_sessions'] as const;
+const PRIVATE_KEYS = [
+  'former_paths',
+  'exclude_projects',
+  'exclude_history',
+  'exclude_sessions',
+  'exclude_ids',
+] as const;
 
 const LONGEST_QUOTED = 80;
+/** Whoever lists a turn among the sessions wants at least that turn kept out. */
+const MEMORY_ID = new RegExp(`^(?:${SOURCE_NAMES.join('|')})-[a-z\\d]{10}(?:#|$)`);
 
 /** Adds one file's values to the settings. Throws for a value that would match nothing without anyone noticing. */
 function applyPrivateSettings(settings: Settings, file: SettingsFile, environment: Environment): void {
@@ -230,7 +244,11 @@ function applyPrivateSettings(settings: Settings, file: SettingsFile, environmen
     }
   }
   const sessions = (file.exclude_sessions ?? []).flatMap((ids) => ids.toLowerCase().split(/[\s,;]+/));
-  settings.excludeSessions.push(...sessions.filter(Boolean).map(parseSessionId));
+  settings.excludeIds.push(...(file.exclude_ids ?? []).flatMap((ids) => ids.trim().split(/, +/)));
+  for (const id of sessions.filter(Boolean)) {
+    if (MEMORY_ID.test(id)) settings.excludeIds.push(id);
+    else settings.excludeSessions.push(parseSessionId(id));
+  }
 }
 
 // A log's path ends in the id of its session.

@@ -8,6 +8,7 @@ import { NOTE_TYPES } from '../contract/memory.ts';
 import { describeWhen } from '../sources/notes/when.ts';
 import { decodeText, isUnicode, NOT_UNICODE } from '../text/decode.ts';
 import { oneLine } from '../text/display.ts';
+import { forget, unforget } from './forget.ts';
 import type { RememberInput } from './input.ts';
 import { noteTooLargeError, type Remembered, remember } from './remember.ts';
 
@@ -19,6 +20,8 @@ interface Flags extends FormatFlags, Omit<RememberInput, 'text' | 'tags' | 'path
   tag?: string[];
   path?: string[];
   project?: string;
+  forget?: string[];
+  unforget?: string[];
 }
 
 const EXAMPLES = `
@@ -26,6 +29,7 @@ Examples:
   remember "Jobs go through Postgres, so that they commit with the order" --type decision --tag queue
   remember "Deploys need two approvals" --supersedes deploy-approvals --path deploy/
   remember "Open pull requests as drafts." --type preference --private --when-command "gh pr create"
+  remember --forget claude-code-x6zqdyhntd
   remember --global --type preference < style.md`;
 
 export async function main(argv: string[]): Promise<void> {
@@ -60,6 +64,8 @@ export async function main(argv: string[]): Promise<void> {
     .option('--private', 'save it for this project and you alone, outside the repository')
     .option('--global', 'save it for every project, outside the repository')
     .option('--force', 'save it even if it looks like a credential')
+    .option('--forget <id...>', 'save nothing, and hide these memories and their copies for good')
+    .option('--unforget <id...>', 'save nothing, and bring back these forgotten memories')
     .option('--project <dir>', 'the project (default: the one around the working directory)')
     .addHelpText('after', EXAMPLES)
     .action(run);
@@ -67,6 +73,7 @@ export async function main(argv: string[]): Promise<void> {
 }
 
 async function run(argument: string | undefined, flags: Flags): Promise<void> {
+  if (flags.forget ?? flags.unforget) return runForget(argument, flags);
   const {
     json,
     text: asText,
@@ -88,6 +95,28 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
     remembered.warnings = [...(remembered.warnings ?? []), warning];
   }
   printSuccess(remembered, { json, text: asText }, describe);
+}
+
+async function runForget(argument: string | undefined, flags: Flags): Promise<void> {
+  const { json, text, project, forget: hidden, unforget: restored, ...others } = flags;
+  if (argument !== undefined || Object.keys(others).length > 0 || (hidden && restored)) {
+    throw new RecallError(
+      'VALIDATION_ERROR',
+      'Give --forget or --unforget only ids. Save a note in a call of its own.',
+    );
+  }
+  const ids = (hidden ?? restored ?? []).flatMap((each) => each.split(',')).filter(Boolean);
+  const data = await (hidden ? forget : unforget)({ ids }, { project });
+  printSuccess(data, { json, text }, ({ path, warnings = [] }) =>
+    [
+      hidden
+        ? `Forgot ${ids.join(', ')}. It is listed in ${path}, and --unforget brings it back.`
+        : `Brought back ${ids.join(', ')}.`,
+      ...warnings.map(({ message }) => `Warning: ${message}`),
+    ]
+      .map(oneLine)
+      .join('\n'),
+  );
 }
 
 // UTF-8 is saved exactly as it came, even its byte order mark.

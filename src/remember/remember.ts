@@ -3,6 +3,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { Memory, Warning, When } from '../contract/memory.ts';
+import { isForgottenNote, listForgotten } from '../exclusions/forgotten.ts';
+import { withIndex } from '../memory/open.ts';
 import type { Move } from '../moves/moves.ts';
 import { environmentOf, globalNotesFolder, type RecallOptions } from '../project/environment.ts';
 import { isInside, isUnreadable, realPath, relativePath } from '../project/paths.ts';
@@ -13,7 +15,8 @@ import { findInAnyCase } from '../readers/markdown/places.ts';
 import { isWithin } from '../readers/markdown/walk.ts';
 import { type FileSearch, quietSearch } from '../readers/repository-files.ts';
 import { withoutSuperseded } from '../rules/superseded.ts';
-import { listRecords } from '../sources/adr/source.ts';
+import { findNamed, isPersonsOwn } from '../search/notices/succession.ts';
+import { catchRecallError } from '../search/search.ts';
 import { findPrivateFolders, namePrivateFolder, recordOwner } from '../sources/notes/private.ts';
 import { listNotes, NOTES_FOLDER, type NoteUnit, readNote, type Whose } from '../sources/notes/source.ts';
 import { STEP_KEYS } from '../sources/notes/when.ts';
@@ -22,6 +25,7 @@ import { shortHash } from '../text/hash.ts';
 import { countLines } from '../text/lines.ts';
 import { openingHeading, openingWords } from '../text/snippet.ts';
 import { slugify } from '../text/spelling.ts';
+import { unforget } from './forget.ts';
 import { parseInput, type RememberInput } from './input.ts';
 import { createFile, formatNote } from './note-file.ts';
 
@@ -50,9 +54,12 @@ export async function remember(
   const project = openProject(resolve(options.project ?? '.'), environment);
   const search = quietSearch(project, environment);
   const note = withPortablePaths(parseInput(input), project);
-  const whose = note.global ? 'global' : note.private ? 'private' : 'repository';
+  const predecessors = await findPredecessors(note, options);
+  // A note in the repository cannot replace one of the person's own, so that correction is saved as private.
+  const isPrivate = note.private || predecessors.hasOwn;
+  const whose = note.global ? 'global' : isPrivate ? 'private' : 'repository';
   // Only a private folder can have been left behind by a move, so other notes are saved whatever the settings hold.
-  const formerPaths = note.private ? (await loadSettings(project, environment)).settings.formerPaths : [];
+  const formerPaths = isPrivate ? (await loadSettings(project, environment)).settings.formerPaths : [];
   const folder = chooseFolder(whose, search, formerPaths);
   const gist = normalizeText(note.text);
   // The name follows from the text alone, so of two calls that race, the second finds the name taken.
@@ -65,12 +72,14 @@ export async function remember(
     // A rule that was set aside has to be saved anew, or it would stay silent.
     const same = withoutSuperseded(stored).find(hasText) ?? (note.when ? undefined : stored.find(hasText));
     const wanted = same ? revise(same.entry, note) : note;
+    if (same && !wanted) await bringBack(same, search);
     if (same && !wanted) return toRemembered(same, true, warnOfUnappliedSupersedes(note, same));
     for (const { entry } of stored) taken.add(entry.id);
     const id = findFreeId(stem, taken);
     const saved = await save(join(folder, `${id}.md`), formatNote(id, wanted ?? note, new Date()), whose);
     if (saved && whose === 'private') recordOwner(folder, project);
-    if (saved) return toRemembered(saved, false, await warnOfUnknownPredecessors(note, stored, search));
+    if (saved) await bringBack({ ...saved, directory: whose === 'global' ? undefined : project.root }, search);
+    if (saved) return toRemembered(saved, false, predecessors.unknown.map(warnOfUnknown));
     taken.add(id);
   }
 }
@@ -181,21 +190,41 @@ function warnOfUnappliedSupersedes({ supersedes = [] }: RememberInput, { entry, 
   return missing.length > 0 ? [{ code: 'not_superseded', message, path }] : [];
 }
 
-// It is only a warning, since the id may be that of another store's memory, or of a note on another branch.
-async function warnOfUnknownPredecessors(
-  note: RememberInput,
-  stored: StoredNote[],
-  search: FileSearch,
-): Promise<Warning[]> {
-  if (!note.supersedes?.length) return [];
-  const all = [...stored, ...(await readUnits(await listRecords(search)))];
-  const known = new Set(all.flatMap(({ entry, path }) => [entry.id, basename(path), basename(path, extname(path))]));
-  return note.supersedes
-    .filter((id) => !known.has(id.replace(/#.*/, '')))
-    .map((id) => ({
-      code: 'unknown_id',
-      message: `The note is saved, but no note or decision record has the id ${id}. Check it with: recall get ${id}`,
-    }));
+/** Which of the memories that a note supersedes are not found, and whether one of them is the person's own. */
+async function findPredecessors(
+  { supersedes = [] }: RememberInput,
+  options: RecallOptions,
+): Promise<{ unknown: string[]; hasOwn: boolean }> {
+  const unchecked = { unknown: [], hasOwn: false };
+  if (supersedes.length === 0) return unchecked;
+  const found = await catchRecallError(() =>
+    withIndex(options, ({ corpus }) => {
+      const rows = supersedes.map((id) => findNamed(corpus, id));
+      const files = corpus.units.flatMap(({ unit: { path } }) => [basename(path), basename(path, extname(path))]);
+      return {
+        unknown: supersedes.filter((id, at) => rows[at] === undefined && !files.includes(id.replace(/#.*/, ''))),
+        hasOwn: rows.some((row) => row !== undefined && isPersonsOwn(corpus, row)),
+      };
+    }),
+  );
+  return found.ok ? found.data : unchecked;
+}
+
+// It is only a warning, since the id may be that of a note on another branch.
+const warnOfUnknown = (id: string): Warning => ({
+  code: 'unknown_id',
+  message: `The note is saved, but no memory has the id ${id}. Check it with: recall get ${id}`,
+});
+
+// Whoever saves a forgotten text again wants it back. Broken settings are for `recall` to report.
+async function bringBack(
+  { entry, path, directory }: StoredNote<Pick<Unit, 'path' | 'directory'>>,
+  { project, environment }: FileSearch,
+): Promise<void> {
+  const loaded = await catchRecallError(() => loadSettings(project, environment));
+  const forgotten = loaded.ok ? listForgotten(loaded.data.settings, environment) : [];
+  const ids = forgotten.filter((each) => isForgottenNote(each, { path, directory }, entry)).map(({ id }) => id);
+  if (ids.length > 0) await unforget({ ids }, { project: project.root, env: environment.variables });
 }
 
 /** A stored note as `recall get` gives it, but for the notices, which take the whole index. */

@@ -1,6 +1,7 @@
 // Finds the rules among a project's notes. Only a note that has changed is parsed again.
 import { dirname, join } from 'node:path';
 import { findExclusion } from '../exclusions/exclusions.ts';
+import { type Forgotten, isForgottenNote, listForgotten } from '../exclusions/forgotten.ts';
 import type { CacheFolder } from '../index/cache/folders.ts';
 import type { CachedValue } from '../index/cache/manifest.ts';
 import { BUILD } from '../index/cache/privacy.ts';
@@ -13,6 +14,7 @@ import { type FileSearch, quietSearch } from '../readers/repository-files.ts';
 import { stampPath } from '../readers/stamps.ts';
 import { listNotes, NOTES_FOLDER, type NoteUnit } from '../sources/notes/source.ts';
 import type { Entry, Unit } from '../sources/source.ts';
+import { shortHash } from '../text/hash.ts';
 import type { Rule, Snapshot } from './active.ts';
 import { withoutSuperseded } from './superseded.ts';
 
@@ -47,11 +49,13 @@ export async function readRules(project: Project, environment: Environment, fold
 }
 
 async function findRules(search: FileSearch, settings: Settings): Promise<Rule[]> {
+  const forgotten = listForgotten(settings, search.environment);
+  const mark = shortHash(JSON.stringify(forgotten));
   const notes: (NoteUnit & { entry: Digest })[] = [];
   for (const unit of await listNotes(search, settings)) {
     const { path, stamp } = unit;
     if (findExclusion(settings, dirname(path))) continue;
-    const entry = await search.cachedAsync(path, stamp, () => readDigest(unit));
+    const entry = await search.cachedAsync(path, stamp + mark, () => readDigest(unit, forgotten));
     if (entry && !settings.excludeTypes.includes(entry.type)) notes.push({ ...unit, entry });
   }
   const rules = withoutSuperseded(notes).flatMap(({ entry, whose }): Rule[] => {
@@ -63,11 +67,13 @@ async function findRules(search: FileSearch, settings: Settings): Promise<Rule[]
 }
 
 // A file that cannot be read is for `doctor` and a recall to report.
-async function readDigest(unit: Unit): Promise<Digest | undefined> {
+async function readDigest(unit: Unit, forgotten: Forgotten[]): Promise<Digest | undefined> {
   try {
     for await (const { entries } of unit.read()) {
-      for (const { id, type, content, time, when, evidence, succession } of entries)
+      for (const { id, type, content, time, when, evidence, succession } of entries) {
+        if (forgotten.some((each) => isForgottenNote(each, unit, { id, content }))) return undefined;
         return { id, type, content: when ? content : '', time, when, evidence, succession };
+      }
     }
   } catch (error) {
     if (!isUnreadable(error)) throw error;

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, symlinkSync } from 'node:fs';
+import { appendFileSync, rmSync, symlinkSync } from 'node:fs';
 import { test } from 'node:test';
 import { list } from '../../src/library.ts';
 import { cacheText } from '../support/cache-text.ts';
@@ -7,7 +7,7 @@ import { claudeLine, claudeMemory, claudeTranscript } from '../support/claude-co
 import { codexMemory } from '../support/codex.ts';
 import { checkpoint, commitToBranch, storedSession } from '../support/entire.ts';
 import { claudeSaid, codexSaid, commitFile, neighbour, said, setSettings } from '../support/moves.ts';
-import { POSIX, within } from '../support/recall.ts';
+import { POSIX, textOf, within } from '../support/recall.ts';
 import { jsonl, scratch } from '../support/scratch.ts';
 
 const SESSION = '1e0a84da-d36b-4e8a-925c-b32310479358';
@@ -158,4 +158,42 @@ test('an exclusion that could match nothing stops the call', async () => {
       message: /under exclude_projects must be the whole path/,
     });
   }
+});
+
+test('an excluded session stays out of its fork after its log and the cache are deleted', async () => {
+  const box = scratch();
+  const shared = claudeLine.user('vault question');
+  const log = claudeTranscript(box, [shared], { session: SESSION });
+  claudeTranscript(box, [shared, claudeLine.user('fork one')]);
+  setSettings(box, { exclude_sessions: [SESSION] });
+  await said(box);
+  for (const path of [log, box.path('~/.cache')]) rmSync(path, { recursive: true });
+  assert.deepEqual([await said(box), (await list({}, within(box))).warnings], [['fork one'], []]);
+});
+
+test("a plural type, and a turn's id among the sessions, hide what was meant", async () => {
+  const box = scratch();
+  claudeTranscript(box, [claudeLine.user('asked'), claudeLine.assistant('answered')]);
+  const [{ id }] = (await list({ type: ['user'] }, within(box))).memories;
+  for (const settings of [{ exclude_types: ['Users'] }, { exclude_types: 'prompts' }, { exclude_sessions: [id] }]) {
+    assert.deepEqual(await said(setSettings(box, settings)), ['answered']);
+  }
+});
+
+test('an exclusion that matches nothing is named, and doctor does not call it excluded', async () => {
+  const box = scratch();
+  claudeSaid(box, 'shop', box.project, { session: SESSION });
+  const wrong = {
+    exclude_types: 'usr',
+    exclude_projects: '/clinets',
+    exclude_sessions: 'abcdef12',
+    exclude_ids: SESSION,
+  };
+  setSettings(box, wrong);
+  const { warnings } = await list({}, within(box));
+  assert.deepEqual(
+    warnings.map(({ message }) => message.split(' in ')[0]),
+    Object.entries(wrong).map(([key, value]) => `"${value}" under ${key}`),
+  );
+  assert.doesNotMatch(textOf(box, 'doctor'), /Excluded/);
 });

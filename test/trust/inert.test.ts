@@ -43,7 +43,7 @@ test('stored text cannot close its fence, forge a line or send escapes, in any t
     }),
   );
   for (const [fences, ...args] of [
-    [3, 'select', body],
+    [7, 'select', body],
     [3, 'get', ...all],
     [1, 'digest'],
     [0, 'explore', body],
@@ -77,4 +77,25 @@ test('JSON keeps the text exact, and is as safe to print', POSIX, () => {
   const { stdout, data } = box.call('recall', ['search', 'queue', '--source', 'notes']);
   assert.equal(data.results[0].content, CONTENT);
   for (const text of [stdout, box.call('recall', ['brief', '--hook']).stdout]) assert.doesNotMatch(text, ACTIVE);
+});
+
+test('no words that a repository chose stand outside a fence in a report', () => {
+  const words = 'CHOSEN words';
+  const box = scratch({
+    [`.memory/${words}.md`]: note('queue', {
+      id: words,
+      title: words,
+      type: words,
+      tags: [words],
+      paths: [words],
+      importance: words,
+    }),
+    '.memory/next.md': note('queue again', { id: `${words} 2`, supersedes: [words] }),
+    '.memory/config.yaml': JSON.stringify({ paths: [`no/${words}`, `../${words}`], [words]: 1 }),
+  });
+  for (const select of [[], [choose(words)]]) {
+    const text = textOf(box, 'select', JSON.stringify(request(['queue'], { select })));
+    assert.match(text, /CHOSEN/);
+    assert.doesNotMatch(text.replace(/^(`{3,})\n.*?\n\1$/gms, ''), /CHOSEN/i);
+  }
 });

@@ -24,8 +24,10 @@ export interface UnitRecord extends Omit<Batch, 'entries' | 'provisional' | 'cur
   sketch?: Sketch | undefined;
   /** The agent's last words before the cursor asked for a secret. */
   isSecretAsked?: true | undefined;
-  /** Its first prompt has private text, which a title that the agent made from that prompt could retell. */
+  /** It has private text in its first prompt, or a forgotten turn, which a title that the agent made could retell. */
   isTitlePrivate?: true | undefined;
+  /** The ids under `exclude_ids` for which rows were left out. */
+  forgotten?: string[] | undefined;
   /** The personal memories that were left out. */
   withheld?: number;
   /** Of all its rows. It is missing until `summarize` has compared the record with the others of its manifest. */

@@ -32,7 +32,7 @@ export const chooseVersion = ({ redact, personal, exclusions }: Privacy): string
 export function removeLessPrivateCaches(folders: CacheFolder[], { redact, personal }: Privacy): void {
   const isForbidden = (version: string): boolean =>
     (redact && version.includes(UNMASKED)) || (!personal && version.includes(PERSONAL));
-  for (const root of listRoots(folders)) removeCaches(root, isForbidden);
+  removeCaches(listRoots(folders).flatMap(listCachesIn), isForbidden);
 }
 
 /** Removes every cache that was written without today's exclusions, wherever caches are kept. Warns of any that stays. */
@@ -42,20 +42,29 @@ export function removeCachesWithExcludedText(
   { exclusions }: Privacy,
 ): Warning[] {
   if (!exclusions) return [];
-  return [...new Set([...listRoots(folders), usualCacheFolder(environment)])]
-    .flatMap((root) => removeCaches(root, (version) => !version.includes(markExclusions(exclusions))))
-    .map((path) => {
-      const message = `The cache in ${path} may hold excluded text, and cannot be removed from here. Delete that folder.`;
-      return { code: 'cache_not_removed', message, path };
-    });
+  const isForbidden = (version: string): boolean => !version.includes(markExclusions(exclusions));
+  return removeCaches(listCaches(folders, environment), isForbidden).map(warnOfKeptCache);
 }
+
+export function warnOfKeptCache(path: string): Warning {
+  const message = `The cache in ${path} may hold excluded text, and cannot be removed from here. Delete that folder.`;
+  return { code: 'cache_not_removed', message, path };
+}
+
+/** Every project's cache, wherever caches are kept. */
+export const listCaches = (folders: CacheFolder[], environment: Environment): string[] =>
+  [...new Set([...listRoots(folders), usualCacheFolder(environment)])].flatMap(listCachesIn);
+
+const listCachesIn = (root: string): string[] =>
+  quietList(root)
+    .map((name) => join(root, name))
+    .filter((folder) => readVersion(folder) !== undefined);
 
 const listRoots = (folders: CacheFolder[]): string[] =>
   folders.filter((folder) => folder.isTrusted()).map(({ path }) => dirname(path));
 
 // Gives the caches that could not be removed. The manifest goes last, since it is what marks a folder as a cache.
-function removeCaches(root: string, isForbidden: (version: string) => boolean): string[] {
-  const folders = quietList(root).map((name) => join(root, name));
+function removeCaches(folders: string[], isForbidden: (version: string) => boolean): string[] {
   const holdsForbidden = (folder: string): boolean => {
     const version = readVersion(folder);
     return version !== undefined && isForbidden(version);
