@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { test } from 'node:test';
 import { forget, list, remember, search, unforget } from '../../src/library.ts';
+import { everyStore } from '../support/all-stores.ts';
 import { cacheText } from '../support/cache-text.ts';
 import { claudeLine, claudeMemory, claudeTranscript } from '../support/claude-code.ts';
 import { entireSession } from '../support/entire.ts';
@@ -9,6 +10,7 @@ import { commit, idAt } from '../support/git.ts';
 import { codexSaid, neighbour, said } from '../support/moves.ts';
 import { assertFails, GLOBAL_NOTES, note, notes, SETTINGS, textOf, within } from '../support/recall.ts';
 import { jsonl, scratch } from '../support/scratch.ts';
+import { NEEDS_SQLITE } from '../support/sqlite.ts';
 
 const { user, assistant } = claudeLine;
 const MAIL = 'send the invoices to zelda at her home address';
@@ -30,7 +32,7 @@ test('a forgotten turn leaves titles, copies and every cache at once, and its se
 
   await forget({ ids: [id] }, within(box));
   assert.doesNotMatch(cacheText(box.path('~/.cache')), /zelda/);
-  const { memories } = await list({ session }, within(box));
+  const { results: memories } = await search({ query: 'sent', session }, within(box));
   assert.deepEqual(
     memories.map(({ content, files }) => [content, files]),
     [['They are sent.', ['bill.ts']]],
@@ -154,4 +156,12 @@ test("a correction of the person's own note is saved outside the repository, whe
   const { memory } = await remember({ text: 'Use spaces here.', supersedes: ['tabs'] }, within(box));
   assert.ok(memory.origin.path.startsWith(box.home));
   assert.equal(box.recall('get', 'tabs').memories[0].notices[0].by, memory.id);
+});
+
+test('a memory of any store can be forgotten', NEEDS_SQLITE, async () => {
+  const box = everyStore((source, kind) => `zelda wrote this ${kind} of ${source}`);
+  const { memories } = await list({ limit: 100 }, within(box));
+  await forget({ ids: memories.map(({ id }) => id) }, within(box));
+  assert.deepEqual(await said(box), []);
+  assert.doesNotMatch(cacheText(box.path('~/.cache')), /zelda/);
 });

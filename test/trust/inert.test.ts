@@ -94,7 +94,7 @@ test('no words that a repository chose stand outside a fence in a report', () =>
     '.memory/config.yaml': JSON.stringify({ paths: [`no/${words}`, `../${words}`], [words]: 1 }),
   });
   for (const select of [[], [choose(words)]]) {
-    const text = textOf(box, 'select', JSON.stringify(request(['queue'], { select })));
+    const text = textOf(box, 'select', JSON.stringify(request(['queue', 'again'], { select })));
     assert.match(text, /CHOSEN/);
     assert.doesNotMatch(text.replace(/^(`{3,})\n.*?\n\1$/gms, ''), /CHOSEN/i);
   }
