@@ -53,7 +53,7 @@ const isNamedAfter = (name: string, folder: string): boolean =>
   `-${toDashedName(name)}-`.includes(`${toDashedName(folder)}-`);
 
 /** Whether what a store has in place of a path may mean this folder: a name made from its path, or words that name it. */
-export function mayStandFor(label: string, folder: string): boolean {
+function mayStandFor(label: string, folder: string): boolean {
   if (isUnder(folder, label) || isNamedAfter(label, folder)) return true;
   return /\s|^[^-]*$/.test(label) && isNamedAfter(label, `/${basename(folder)}`);
 }

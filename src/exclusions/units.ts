@@ -1,12 +1,10 @@
 // Keeps out of the index what the user excluded.
 
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { isBug } from '../contract/errors.ts';
-import { ifPossible } from '../index/cache/folders.ts';
-import { uniqueName } from '../index/cache/manifest.ts';
+import { saveIfPossible } from '../index/cache/folders.ts';
 import type { FoundUnit } from '../index/corpus.ts';
-import { dataHome, type Environment } from '../project/environment.ts';
+import { type Environment, stateHome } from '../project/environment.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings.ts';
 import { quietJsonFile } from '../readers/files.ts';
@@ -48,8 +46,8 @@ export function filterExcluded(
 type Originals = Record<string, { session: string; stamp: string; ids: string[] }>;
 
 /**
- * What is known of the excluded sessions, with these units added. It is kept beside the person's notes and not in the
- * cache, because a fork may outlive the log that shows what it copied.
+ * What is known of the excluded sessions, with these units added. It is kept outside the cache,
+ * because a fork may outlive the log that shows what it copied.
  */
 export async function noteOriginals(
   excluded: FoundUnit[],
@@ -57,7 +55,7 @@ export async function noteOriginals(
   environment: Environment,
 ): Promise<Originals> {
   if (settings.excludeSessions.length === 0) return {};
-  const path = join(dataHome(environment), 'memory-recall', 'excluded-sessions.json');
+  const path = join(stateHome(environment), 'memory-recall', 'excluded-sessions.json');
   const known = Object.entries(asFields(quietJsonFile(path)) as Originals).filter(([, each]) =>
     isExcludedSession(settings, asString(asFields(each).session) ?? ''),
   );
@@ -67,14 +65,7 @@ export async function noteOriginals(
     const ids = new Set([...(originals[key]?.ids ?? []), ...(await readIds(unit))]);
     originals[key] = { session: unit.session ?? '', stamp: unit.stamp, ids: [...ids] };
   }
-  if (changed.length > 0) {
-    ifPossible(() => {
-      const draft = `${path}.${uniqueName()}.tmp`;
-      mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-      writeFileSync(draft, JSON.stringify(originals), { mode: 0o600 });
-      renameSync(draft, path);
-    });
-  }
+  if (changed.length > 0) saveIfPossible(path, originals);
   return originals;
 }
 

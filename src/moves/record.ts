@@ -1,7 +1,6 @@
 // The record of where each project has been. Logs that show a move expire, and many moves leave no sign in any log.
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, isAbsolute, join } from 'node:path';
-import { ifPossible } from '../index/cache/folders.ts';
+import { isAbsolute, join } from 'node:path';
+import { saveIfPossible } from '../index/cache/folders.ts';
 import { type Environment, stateHome } from '../project/environment.ts';
 import { type Fingerprint, isSameCopy, parseFingerprint } from '../project/fingerprint.ts';
 import { quietJsonFile } from '../readers/files.ts';
@@ -43,18 +42,8 @@ export function readPlaces(environment: Environment): RecordedProject[] | undefi
 export function saveInRecord(environment: Environment, project: RecordedProject): void {
   const others = readPlaces(environment)?.filter((each) => !isSameCopy(each, project));
   if (!others) return;
-  const path = recordPath(environment);
-  const draft = `${path}.${process.pid}.tmp`;
   const projects = [project, ...others].slice(0, MOST_PROJECTS);
-  ifPossible(() => {
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    try {
-      writeFileSync(draft, `${JSON.stringify({ version: VERSION, projects })}\n`, { mode: 0o600 });
-      renameSync(draft, path);
-    } finally {
-      rmSync(draft, { force: true });
-    }
-  });
+  saveIfPossible(recordPath(environment), { version: VERSION, projects });
 }
 
 /** When a project came to its folder, if another project had that before. */

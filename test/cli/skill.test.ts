@@ -55,8 +55,8 @@ test("the worker's three commands run as they are spelled", POSIX, () => {
   assert.match(report, /^MEMORY RECALL REPORT: found, coverage complete.*The job queue runs on Postgres\./s);
 });
 
-test("the skill's remember commands save a note and a rule as they are spelled", POSIX, () => {
-  const box = scratch();
+test("the skill's remember commands save a note and a rule, correct and forget as they are spelled", POSIX, () => {
+  const box = scratch({ '.memory/old.md': '---\nid: ID\n---\nThe port is 5432.' });
   for (const command of commandsIn(join(ROOT, 'SKILL.md'))) shell(box, command);
-  assert.deepEqual([box.recall('list').total, box.recall('list', '--rules').total], [2, 1]);
+  assert.deepEqual([box.recall('list').total, box.recall('list', '--rules').total], [3, 1]);
 });

@@ -1,5 +1,5 @@
-import { lstatSync, mkdirSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { isSystemError, systemCodeOf } from '../../contract/errors.ts';
 import { type Environment, tempHome, usualCacheFolder } from '../../project/environment.ts';
 import type { Project } from '../../project/project.ts';
@@ -59,6 +59,20 @@ export function ifPossible<T>(step: () => T): T | undefined {
     if (isSystemError(error)) return undefined;
     throw error;
   }
+}
+
+/** Replaces a JSON file in one step, for its owner's eyes only, unless the system refuses. */
+export function saveIfPossible(path: string, value: unknown): void {
+  const draft = `${path}.${process.pid}.tmp`;
+  ifPossible(() => {
+    makePrivate(dirname(path));
+    try {
+      writeFileSync(draft, `${JSON.stringify(value)}\n`, { mode: 0o600 });
+      renameSync(draft, path);
+    } finally {
+      rmSync(draft, { force: true });
+    }
+  });
 }
 
 const TRIES = process.platform === 'win32' ? 10 : 1;
