@@ -52,10 +52,10 @@ export async function runRound(
 }
 
 /** A forge's merge commit that says no more than the title of its pull request. */
-const BARE_MERGE = /^Merge pull request .*\s*.*$/;
+const BARE_MERGE = /^Merge pull request .*(?:[\r\n]+.*)?$/;
 
-// A search's best hit always is. Further down, a hit that only stands beside the query's words is not, and nor is a
-// bare merge, unless it is all that was asked for. They can still be selected.
+// Below a search's best hit, two kinds are left out: a turn that only stands beside the query's words, and a bare merge
+// that does not hold the whole query. They can still be selected.
 function rowsWorthShowing(corpus: Corpus, { search, ranked }: Run): number[] {
   const saysLittle = ({ row, match, score: { query_share: share } }: Hit): boolean =>
     (match === 'terms' && share === 0) ||

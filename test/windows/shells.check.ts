@@ -42,7 +42,13 @@ const prefix = join(box.base, 'wine');
 function wine(program, ...args) {
   const path = join(box.base, 'output');
   const output = openSync(path, 'w');
-  const env = { ...box.env, WINEPREFIX: prefix, WINEDEBUG: '-all', WINEDLLOVERRIDES: 'mscoree,mshtml=' };
+  const env = {
+    ...box.env,
+    LANG: 'C.UTF-8',
+    WINEPREFIX: prefix,
+    WINEDEBUG: '-all',
+    WINEDLLOVERRIDES: 'mscoree,mshtml=',
+  };
   const { status, error } = spawnSync(program, args, { env, stdio: ['ignore', output, output], timeout: 300_000 });
   closeSync(output);
   const printed = readFileSync(path, 'utf8');
