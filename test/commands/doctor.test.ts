@@ -55,7 +55,7 @@ test('doctor says what became of each store, what was left out and why, and how 
 });
 
 test('doctor lists every place that it looked in if it found nothing', () => {
-  assert.match(textOf(scratch(), 'doctor'), /not there .*docs\/adr.*~\/\.dsh\/sessions/s);
+  assert.match(textOf(scratch(), 'doctor'), /not there .*docs[/\\]adr.*~[/\\]\.dsh[/\\]sessions/s);
 });
 
 test('doctor and brief still answer when no store can be read', () => {

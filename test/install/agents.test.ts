@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { parse } from 'yaml';
-import { WORKER_DESCRIPTION, WORKER_PROMPT } from '../../src/install/set-up.ts';
+import { recallScriptPath, WORKER_DESCRIPTION, WORKER_PROMPT } from '../../src/install/set-up.ts';
 import { claudeLine, claudeTranscript } from '../support/claude-code.ts';
 import { vscodeUser } from '../support/copilot.ts';
 import { POSIX } from '../support/recall.ts';
@@ -17,11 +17,12 @@ function boxWithHome(name) {
   const env = {};
   const box = installerBox({ '.memory/queue.md': 'We dropped Redis.\n' }, env);
   env.HOME = join(box.base, name);
+  env.USERPROFILE = env.HOME;
   mkdirSync(env.HOME);
   return { box, home: env.HOME };
 }
 
-test('Claude Code may run recall.mjs, quoted or not, and read the references, and nothing more', () => {
+test('Claude Code may run recall.mjs, quoted or not, and read the references, and nothing more', POSIX, () => {
   const box = installerBox();
   box.install('--agent', 'claude-code', '--no-hooks');
   const script = box.path(`${CLAUDE_COPY}/scripts/recall.mjs`);
@@ -31,18 +32,22 @@ test('Claude Code may run recall.mjs, quoted or not, and read the references, an
   assert.equal(frontmatter(box.text('~/.claude/agents/recall-worker.md')).name, 'recall-worker');
 });
 
-test('Qwen Code may load the skill, start the worker, run recall.mjs and read the references, and nothing more', () => {
-  const box = installerBox({ '~/qwen/settings.json': '{}' }, { QWEN_HOME: '~/qwen' });
-  assert.deepEqual(box.install('--no-hooks').agents, ['qwen-code']);
-  const copy = box.path(SHARED_COPY);
-  assert.deepEqual(box.json('~/qwen/settings.json').permissions.allow, [
-    'Skill(memory-recall)',
-    'Agent(recall-worker)',
-    `run_shell_command(node ${copy}/scripts/recall.mjs *)`,
-    `Read(/${copy}/references/**)`,
-  ]);
-  assert.deepEqual(frontmatter(box.text('~/qwen/agents/recall-worker.md')).tools, ['run_shell_command', 'read_file']);
-});
+test(
+  'Qwen Code may load the skill, start the worker, run recall.mjs and read the references, and nothing more',
+  POSIX,
+  () => {
+    const box = installerBox({ '~/qwen/settings.json': '{}' }, { QWEN_HOME: '~/qwen' });
+    assert.deepEqual(box.install('--no-hooks').agents, ['qwen-code']);
+    const copy = box.path(SHARED_COPY);
+    assert.deepEqual(box.json('~/qwen/settings.json').permissions.allow, [
+      'Skill(memory-recall)',
+      'Agent(recall-worker)',
+      `run_shell_command(node ${copy}/scripts/recall.mjs *)`,
+      `Read(/${copy}/references/**)`,
+    ]);
+    assert.deepEqual(frontmatter(box.text('~/qwen/agents/recall-worker.md')).tools, ['run_shell_command', 'read_file']);
+  },
+);
 
 test('the plan names every store that is there, also those of editors and of agents that it does not set up', () => {
   const box = installerBox();
@@ -70,7 +75,7 @@ test('the worker of opencode and Kilo is denied all but recall.mjs from either c
     for (const rules of [permission, permission.bash, permission.read])
       assert.deepEqual(Object.entries(rules)[0], ['*', 'deny']);
     for (const copy of [SHARED_COPY, CLAUDE_COPY])
-      assert.equal(permission.bash[`node ${box.path(copy)}/scripts/recall.mjs *`], 'allow');
+      assert.equal(permission.bash[`node ${recallScriptPath(box.path(copy))} *`], 'allow');
   }
 });
 

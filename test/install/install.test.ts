@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
+import { recallScriptPath } from '../../src/install/set-up.ts';
 import { ROOT } from '../support/scratch.ts';
 import { treeOf } from '../support/tree.ts';
 import { CLAUDE_COPY, EVERY_AGENT, installerBox, SHARED_COPY } from './box.ts';
@@ -167,7 +168,7 @@ test('two skill folders that are one by a symlink get one copy', () => {
   box.install();
   const rules = box.json('~/.claude/settings.json').permissions.allow;
   for (const copy of [CLAUDE_COPY, SHARED_COPY])
-    assert.ok(rules.includes(`Bash(node ${box.path(copy)}/scripts/recall.mjs *)`));
+    assert.ok(rules.includes(`Bash(node ${recallScriptPath(box.path(copy))} *)`));
   box.uninstall();
   assert.deepEqual(box.tree(), before);
 });

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, chmodSync, lstatSync, mkdirSync, statSync, symlinkSync } from 'node:fs';
 import { test } from 'node:test';
 import { commit, createDraft } from '../../src/install/draft.ts';
+import { recallScriptPath } from '../../src/install/set-up.ts';
 import { CLAUDE_COPY, EVERY_AGENT, installerBox, SHARED_COPY } from './box.ts';
 
 const SETTINGS = '{\n\t// mine\n\t"model": "big",\n\t"permissions": { "allow": ["Bash(ls)"] } // keep\n}';
@@ -30,7 +31,7 @@ test('uninstall leaves a lived-in home byte for byte as it was', () => {
 
 test('what the user added or had already survives an upgrade and an uninstall', () => {
   const box = installerBox();
-  const own = `Bash(node ${box.path(CLAUDE_COPY)}/scripts/recall.mjs *)`;
+  const own = `Bash(node ${recallScriptPath(box.path(CLAUDE_COPY))} *)`;
   box.write({ '~/.claude/settings.json': JSON.stringify({ permissions: { allow: [own] } }) });
   box.install('--agent', 'claude-code', 'codex', '--hooks');
   const settings = box.json('~/.claude/settings.json');

@@ -23,7 +23,7 @@ test("the id of an agent's memory file is made from its path in the same way", (
   assert.equal(makeId('claude-code', path), 'claude-code-z5c3ovb4ae');
   const box = scratch();
   const folder = claudeMemory(box, { 'queue.md': 'Workers drain the queue.' });
-  assert.deepEqual(ids(box.recall('list').memories), [makeId('claude-code', `${folder}/queue.md`)]);
+  assert.deepEqual(ids(box.recall('list').memories), [makeId('claude-code', box.path(`${folder}/queue.md`))]);
 });
 
 test("both ids that fd13ae4 gave a memory in both of Codex's folders open it", () => {

@@ -19,11 +19,14 @@ const titles = async (options) =>
     .sort();
 const LONG = Array.from({ length: 40 }, (_, at) => `line ${at}\n`).join('');
 
+// Windows allows no double quote in a name.
+const ODD_NAME = process.platform === 'win32' ? 'a b é.txt' : 'a "b" é.txt';
+
 test('a commit is a memory with its subject, message, date and files', async () => {
   const box = scratch();
   const env = { GIT_COMMITTER_DATE: '2024-03-01T10:00:00+02:00' };
   const message = 'Queue jobs in Postgres\n\nRedis lost  them on restart: 队列.\n\nFixes: #12';
-  const id = commit(box, message, { 'src/queue.ts': '', M: '', 'a "b" é.txt': '' }, { env });
+  const id = commit(box, message, { 'src/queue.ts': '', M: '', ODD_NAME: '' }, { env });
   const [entry] = (await readSource(git, box)).entries;
   assert.deepEqual(entry, {
     id,
@@ -33,7 +36,7 @@ test('a commit is a memory with its subject, message, date and files', async () 
     title: 'Queue jobs in Postgres',
     content: message,
     time: Date.parse('2024-03-01T08:00:00Z'),
-    files: ['M', 'a "b" é.txt', 'src/queue.ts'],
+    files: ['M', ODD_NAME, 'src/queue.ts'],
   });
   assert.deepEqual(ids((await search({ query: 'redis restart' }, within(box))).results), [id]);
   assert.match(textOf(box, 'doctor'), /git: 1 memory\n +found +\.git \(1 commit/);

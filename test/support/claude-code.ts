@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
 import { guessFullFolderName } from '../../src/agents/claude-code/slug.ts';
 import { jsonl } from './scratch.ts';
 
@@ -36,14 +37,14 @@ export const claudeFolder = (box, cwd = box.project) => box.path(`~/.claude/proj
 
 /** Writes a transcript and gives its path. */
 export function claudeTranscript(box, lines, { cwd = box.project, session = randomUUID(), folder } = {}) {
-  const path = `${folder ?? claudeFolder(box, cwd)}/${session}.jsonl`;
+  const path = join(folder ?? claudeFolder(box, cwd), `${session}.jsonl`);
   box.write({ [path]: jsonl(lines.flat().map((line) => ({ cwd, sessionId: session, ...line }))) });
   return path;
 }
 
 /** Writes auto-memory files, given by name, and gives their folder. */
 export function claudeMemory(box, files, cwd = box.project) {
-  const folder = `${claudeFolder(box, cwd)}/memory`;
+  const folder = join(claudeFolder(box, cwd), 'memory');
   for (const [name, text] of Object.entries(files)) box.write({ [`${folder}/${name}`]: text });
   return folder;
 }
