@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, test } from 'node:test';
+import { POSIX } from '../support/recall.ts';
 import { installerBox } from './box.ts';
 
 const RELEASES = new URL('../../test/install/releases/', import.meta.url);
@@ -42,8 +43,9 @@ function installedBy(release) {
 const countHooks = (box, hook) =>
   HOOK_FILES.map((name) => (box.has(name) ? box.text(name).split(new RegExp(`${hook}(?: --hook|',)`)).length - 1 : 0));
 
+// The fixtures were made on Linux, and hold its paths and its shell's commands.
 for (const release of readdirSync(RELEASES)) {
-  describe(`the install in ${release}`, () => {
+  describe(`the install in ${release}`, POSIX, () => {
     test('is uninstalled whole', () => installedBy(release).assertUninstalls());
 
     test("is upgraded to today's hooks, each once", () => {
