@@ -7,10 +7,11 @@ import { birthOf } from '../project/paths.ts';
 import { isOtherProject } from '../project/remotes.ts';
 import { readFirstReflogLine } from '../project/repository.ts';
 import type { RepositorySigns, Stray } from '../sources/source.ts';
-import { Evidence, isTelling, readWork, type Work } from './evidence.ts';
+import { Evidence, FEWEST_TELLING_FILES, isTelling, readWork, type Work } from './evidence.ts';
 import { findOwnCommits, isHash, listTree } from './identity.ts';
 import { startOf } from './moves.ts';
 import type { Past } from './past.ts';
+import { TRUNK } from './traces.ts';
 
 /** A session from before the project came, or the recorded copy that had its folder. */
 interface Witness extends RepositorySigns {
@@ -47,6 +48,9 @@ export async function judgeArrival(
   const firstCommit = /(\d+) \S+\tcommit \(initial\)/.exec(reflog)?.[1];
   const historyStart = firstCommit ? (Number(firstCommit) + 1) * 1000 : tree.size > 0 ? 0 : Number.POSITIVE_INFINITY;
 
+  const edited = [...new Set(witnesses.flatMap(({ work }) => work.files.filter(isTelling)))];
+  const areEditsUnknown =
+    tree.size > 0 && edited.length >= FEWEST_TELLING_FILES && !edited.some((file) => tree.has(file));
   const hasOtherRemote = ({ remote }: Witness): boolean =>
     !!remote && fingerprint.remotes.length > 0 && isOtherProject(remote, fingerprint.remotes);
   function isOurs(witness: Witness): boolean {
@@ -60,6 +64,9 @@ export async function judgeArrival(
   function isOthers(witness: Witness): boolean {
     const { time, work, wasInRepository } = witness;
     if (hasOtherRemote(witness) || evidence.verdictOn({}, work, tree, '') === 'foreign') return true;
+    // A new clone of the same project would have some of the files that were edited on its main branch.
+    const isOnTrunk = work.branches.length > 0 && work.branches.every((name) => TRUNK.test(name));
+    if (isOnTrunk && time < folderBirth && areEditsUnknown && work.files.some(isTelling)) return true;
     const isGone = time < folderBirth || work.files.some(isTelling);
     return wasInRepository && isGone && (work.started ?? time) < historyStart;
   }

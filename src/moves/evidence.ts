@@ -114,7 +114,7 @@ export type Verdict =
 /** A header's commit has no subject to confirm it, so a shorter hash could match by chance. */
 const SHORTEST_LONE_HASH = 12;
 /** Fewer files may all be new ones, or have names that every project uses. */
-const FEWEST_TELLING_FILES = 3;
+export const FEWEST_TELLING_FILES = 3;
 
 export class Evidence {
   private readonly identity: Identity;

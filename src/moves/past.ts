@@ -23,11 +23,16 @@ export class Past {
 
   constructor(project: Project, record: RecordedProject[], environment: Environment) {
     this.project = project;
-    this.record = record;
     this.environment = environment;
     this.fingerprint = takeFingerprint(project);
-    this.own = record.find((each) => isSameCopy(each, this.fingerprint));
-    this.since = findArrival(record, this.fingerprint);
+    // Of hundreds of recorded projects, only those that have been in one of this one's folders matter.
+    const alike = record.filter((each) => isSameProject(each, this.fingerprint, false));
+    const folders = [...project.roots, ...alike.flatMap(({ stays }) => stays.map(({ path }) => path))];
+    this.record = record.filter(
+      (each) => alike.includes(each) || each.stays.some(({ path }) => folders.some((folder) => isUnder(folder, path))),
+    );
+    this.own = alike.find((each) => isSameCopy(each, this.fingerprint));
+    this.since = findArrival(alike, this.fingerprint);
   }
 
   /** Whether the project is recorded as it is today, so that `since` holds. */

@@ -9,7 +9,7 @@ import { readReflogs } from './identity.ts';
 /** No one kind of trace reaches this, since any of them can be chance. */
 const ENOUGH = 3;
 /** Most repositories have a branch by one of these names. */
-const TRUNK = /^(?:HEAD|main|master|trunk|dev|develop|development|staging|production|release|next|gh-pages)$/;
+export const TRUNK = /^(?:HEAD|main|master|trunk|dev|develop|development|staging|production|release|next|gh-pages)$/;
 const COMMITTED_WITHIN_MS = 86_400_000;
 /** A log and a file, or a commit, may differ this much on when one thing happened. */
 const SLACK_MS = 5000;

@@ -86,7 +86,7 @@ export function projectRootOf(directory: string, home?: string): string {
 }
 
 /** The repository that a real path belongs to. One that keeps the home's dotfiles has no claim on the projects in it. */
-export function findOwningRepository(path: string, home: string): Repository | undefined {
+function findOwningRepository(path: string, home: string): Repository | undefined {
   const repository = findRepository(path);
   if (!repository || !isInside(repository.root, home)) return repository;
   return path === repository.root || /^(?:$|\.[^./])/.test(relativePath(home, path)) ? repository : undefined;

@@ -3,7 +3,8 @@ import { mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { claudeLine, claudeMemory, claudeTranscript } from '../support/claude-code.ts';
-import { codexSaid, commitFile, neighbour, said } from '../support/moves.ts';
+import { codexTaskGroup } from '../support/codex.ts';
+import { codexSaid, commitFile, neighbour, said, setSettings } from '../support/moves.ts';
 import { jsonl, scratch } from '../support/scratch.ts';
 
 const RECORD = '~/.local/state/memory-recall/places.json';
@@ -168,6 +169,30 @@ for (const hasRun of [true, false]) {
     assert.deepEqual(await said(box), ['memory', 'talk']);
   });
 }
+
+test("a clone of another project is told by the edits, and does not get Codex's memory of the old one", async () => {
+  const box = await shop();
+  await work(box, 'edited', { edits: ['src/cart.ts', 'src/tax.ts', 'src/till.ts'] });
+  const group = (fact) =>
+    `${codexTaskGroup(fact, box.project, [fact])}\n### rollout_summary_files\n- a.md (updated_at=${new Date().toISOString()})\n`;
+  const old = group('shop fact');
+  const blog = neighbour(box, 'blog');
+  commitFile(box, 'Start the blog', { cwd: blog, file: 'src/post.ts' });
+  rmSync(box.project, { recursive: true });
+  box.git(['clone', '-q', blog, box.project], { cwd: box.base });
+  await later();
+  box.write({ '~/.codex/memories/MEMORY.md': old + group('blog fact') });
+  assert.deepEqual(await said(box), ['blog fact']);
+});
+
+test('former_paths gives a folder all that was recorded in it', async () => {
+  const box = await shop();
+  move(box, 'archive');
+  neighbour(box, 'shop');
+  assert.deepEqual(await said(box), []);
+  setSettings(box, { former_paths: { [box.project]: box.project } });
+  assert.deepEqual(await said(box), ['memory', 'talk']);
+});
 
 test('a record of a later version is left alone, and a damaged one is replaced', async () => {
   const box = await shop();

@@ -20,17 +20,32 @@ export function openHandbook(scan: Scan, folder: string, wanted: Wanted): Handbo
   if (!file) return undefined;
   try {
     const outline = scan.cached(file.path, stampOf(file.stats), () =>
-      splitTaskGroups(readText(file.path)).map(({ cwd, skills }) => ({ cwd, skills })),
+      splitTaskGroups(readText(file.path)).map(({ cwd, skills, text }) => ({
+        cwd,
+        skills,
+        updated: findLastUpdate(text),
+      })),
     );
     return {
       file,
-      groups: outline.map(({ cwd, skills }) => ({ directory: resolveAppliesTo(scan, cwd, wanted), skills })),
+      groups: outline.map(({ cwd, skills, updated }) => {
+        // Codex rewrites the whole file, so only a group's own dates show that it is of an earlier project at the path.
+        const isOwn: Wanted = (directory) =>
+          wanted(directory) && !scan.project.wasOthers(directory, () => updated || file.stats.mtimeMs);
+        return { directory: resolveAppliesTo(scan, cwd, isOwn), skills };
+      }),
     };
   } catch (error) {
     scan.fail(file.path, error);
     return undefined;
   }
 }
+
+const findLastUpdate = (text: string): number =>
+  [...text.matchAll(/\bupdated_at=([\dT:.+Z-]+)/g)].reduce(
+    (last, [, date = '']) => Math.max(last, Date.parse(date) || 0),
+    0,
+  );
 
 /** The facts that one unit gives. */
 export interface FactList {
