@@ -7,7 +7,7 @@ import { cacheText } from '../support/cache-text.ts';
 import { claudeLine, claudeMemory, claudeTranscript } from '../support/claude-code.ts';
 import { entireSession } from '../support/entire.ts';
 import { commit, idAt } from '../support/git.ts';
-import { codexSaid, neighbour, remembered, said } from '../support/moves.ts';
+import { codexSaid, neighbour, said } from '../support/moves.ts';
 import { assertFails, GLOBAL_NOTES, note, notes, SETTINGS, textOf, within } from '../support/recall.ts';
 import { jsonl, scratch } from '../support/scratch.ts';
 import { NEEDS_SQLITE } from '../support/sqlite.ts';
@@ -160,7 +160,7 @@ test("a correction of the person's own note is saved outside the repository, whe
 
 test('a memory of any store can be forgotten', NEEDS_SQLITE, async () => {
   const box = everyStore((source, kind) => `zelda wrote this ${kind} of ${source}`);
-  const memories = await remembered(box);
+  const { results: memories } = await search({ query: 'zelda', literal: true, limit: 100 }, within(box));
   await forget({ ids: memories.map(({ id }) => id) }, within(box));
   assert.deepEqual(await said(box), []);
   assert.doesNotMatch(cacheText(box.path('~/.cache')), /zelda/);
