@@ -12,7 +12,7 @@ test('--project writes in the project, and uninstall takes all of it back', () =
   assert.match(box.text('.claude/settings.local.json'), /recall\.mjs/);
   assert.equal(box.text('.claude/settings.json'), '{}');
   assert.deepEqual(
-    Object.keys(treeOf(box.home)).filter((name) => !/^(?:\.local|\.cache|Library|AppData)\//.test(name)),
+    Object.keys(treeOf(box.home)).filter((name) => !/^(?:\.local|\.cache|Library)\//.test(name)),
     [],
   );
   box.uninstall();

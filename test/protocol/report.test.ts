@@ -120,6 +120,7 @@ test('the steps share no state, and need nowhere to write', () => {
     RECALL_CACHE_DIR: sealed.path('~/file/a'),
     XDG_CACHE_HOME: sealed.path('~/file/b'),
     TMPDIR: sealed.path('~/file/c'),
+    XDG_STATE_HOME: sealed.path('~/file/d'),
   };
   const before = treeOf(sealed.base);
   const report = step(sealed, 'select', picking([choose('backend')]), { env });

@@ -30,6 +30,8 @@ export function scratch(files = {}, { git = true } = {}) {
   const env = {
     HOME: home,
     USERPROFILE: home,
+    // So that the cache is in the same place on Windows.
+    LOCALAPPDATA: join(home, '.cache'),
     TMPDIR: tmp,
     PATH: dirname(process.execPath) + delimiter + process.env.PATH,
     GIT_CONFIG_NOSYSTEM: '1',
