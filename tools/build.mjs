@@ -33,6 +33,15 @@ const WORD_LISTS = {
     })),
 };
 
+// page.js and page.css, which `recall view` puts into the page that it writes.
+const PAGE = {
+  entryPoints: ['src/view/page/main.tsx'],
+  outfile: 'page.js',
+  platform: 'browser',
+  format: 'iife',
+  target: 'es2023',
+};
+
 const ESM_PRELUDE = "import{createRequire}from'node:module';const require=createRequire(import.meta.url);";
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -89,6 +98,7 @@ async function buildProgram(name) {
   publish(name, [
     main,
     ...(await Promise.all([...libraries].map(([outfile, stdin]) => bundle({ stdin, outfile, plugins: [WORD_LISTS] })))),
+    ...(name === 'recall' ? [await bundle(PAGE)] : []),
   ]);
   if (name === 'recall') precompile();
 }

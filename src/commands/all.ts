@@ -13,6 +13,7 @@ import { sessionsCommand } from './sessions.ts';
 import { showCommand } from './show.ts';
 import { statsCommand } from './stats.ts';
 import { tagsCommand } from './tags.ts';
+import { viewCommand } from './view.ts';
 import { indexCommand } from './warm.ts';
 
 /** In the order of `recall --help`. */
@@ -30,6 +31,7 @@ export const COMMANDS: Command[] = [
   statsCommand,
   habitsCommand,
   proposeCommand,
+  viewCommand,
   briefCommand,
   doctorCommand,
   indexCommand,

@@ -104,8 +104,8 @@ function requireSession(searcher: Searcher, wanted: string): SessionRows {
   throw new RecallError('MEMORY_NOT_FOUND', id ? onlyNotes : describeAbsence({ session: wanted }), { session: wanted });
 }
 
-// Where only a summary is left, the agent has nothing to resume.
-function describeResume(searcher: Searcher, session: SessionRows): ShowData['resume'] {
+/** Where only a summary is left, the agent has nothing to resume. @internal */
+export function describeResume(searcher: Searcher, session: SessionRows): ShowData['resume'] {
   const row = findLeadingRow(searcher, session);
   const { source, unit } = searcher.corpus.unit(row);
   const command = searcher.corpus.facet(row).kind === 'turn' && resumeCommand(source, session.id, unit.path);

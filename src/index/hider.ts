@@ -51,14 +51,22 @@ export class Masker {
     if (entry.tags) masked.tags = [...new Set(entry.tags.map(maskName))];
     if (entry.madeCommits)
       masked.madeCommits = entry.madeCommits.map((made) => ({ ...made, subject: mask(made.subject) }));
+    if (entry.recalls)
+      masked.recalls = entry.recalls.map((each) =>
+        'objective' in each ? { ...each, objective: maskName(this.withoutRepeats(each.objective)) } : each,
+      );
     masked.isRedacted =
       content !== entry.content || masked.title !== entry.title || masked.tags?.includes(REDACTED) === true;
     return masked;
   }
 
+  private withoutRepeats(text: string): string {
+    return this.promptSecrets.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
+  }
+
   private maskContent(entry: Entry): string {
     if (!entry.continuesExchange) this.promptSecrets = [];
-    const text = this.promptSecrets.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), entry.content);
+    const text = this.withoutRepeats(entry.content);
     if (!isTyped(entry)) {
       if (entry.type === 'assistant') this.isSecretAsked = asksForSecret(text);
       return mask(text);

@@ -31,7 +31,7 @@ export interface Provenance {
 export interface Facet extends Traits, Provenance {}
 
 /** What leads from an exchange or a commit to others. Only its first row has these. */
-export type Links = Pick<Entry, 'files' | 'renames' | 'madeCommits' | 'approvedPlan'>;
+export type Links = Pick<Entry, 'files' | 'renames' | 'madeCommits' | 'approvedPlan' | 'recalls'>;
 
 /** What is read back only for the rows that are shown. */
 export interface Stored extends Links, Pick<Entry, 'exitCode' | 'refusedPlan' | 'when' | 'evidence'> {
@@ -112,9 +112,10 @@ export async function makeRows(entry: Entry, step: number): Promise<Row[]> {
 }
 
 function addLinks(links: Links, entry: Entry): void {
-  const { files, renames, madeCommits, approvedPlan } = entry;
+  const { files, renames, madeCommits, approvedPlan, recalls } = entry;
   if (files?.length) links.files = files;
   if (renames) links.renames = renames;
+  if (recalls) links.recalls = recalls;
   if (madeCommits?.length)
     links.madeCommits = madeCommits.map(({ hash, subject, pullRequest }) => ({
       hash,

@@ -1,6 +1,10 @@
 // A recall leaves commands and a report in the session that asked for it. They must not come back as memory.
-import { PRODUCT_MARK, REPORT_CLOSING, REPORT_OPENING } from '../contract/marks.ts';
-import type { Fields } from '../readers/jsonl/fields.ts';
+import { PRODUCT_MARK, REPORT_CLOSING, REPORT_OPENING, RULE_OPENING } from '../contract/marks.ts';
+import { type Fields, parseFields } from '../readers/jsonl/fields.ts';
+import type { Recall } from '../sources/source.ts';
+import { oneLine } from '../text/display.ts';
+import { shortHash } from '../text/hash.ts';
+import { withoutPrivateText } from '../text/private.ts';
 
 const SUBCOMMANDS =
   'search|explore|validate|select|get|list|tags|digest|stats|brief|doctor|index|mcp|sessions|show|nudge|habits|propose|cue|view|export';
@@ -47,3 +51,31 @@ export const isRecallWorker = (input: Fields): boolean =>
 /** Whether a subagent's last message is a recall worker's. It shows even where the call that began it is not known. */
 export const isRecallOutcome = (text: string): boolean =>
   text.includes(REPORT_OPENING) || /^\W*Recall failed/.test(text);
+
+const REPORT_HEAD = /^ (found|empty|failed), coverage \w+\s+Objective: (.*)/;
+const REPORTED_ID = /^## \d\. (.{1,300}?) \(\w+;/gm;
+const GIVEN_RULE = new RegExp(String.raw`${RULE_OPENING} \(from [^)]{1,60}\) (.*?)(?:</[\w:-]{1,40}>)?$`, 'gm');
+/** A hook cuts a long rule, but later than this. */
+const KEYED_CHARACTERS = 500;
+const DEEPEST_FIELD = 8;
+
+/** What a rule's text shares with the line in which a hook gave it. */
+export const keyOfRule = (text: string): string => shortHash(oneLine(text).slice(0, KEYED_CHARACTERS));
+
+/** The reports and rules in any part of a log. Agents keep them in fields of every name, some as JSON inside a string. */
+export function findRecalls(value: unknown, depth = 0): Recall[] {
+  if (typeof value === 'object' && value && depth < DEEPEST_FIELD)
+    return Object.values(value).flatMap((field) => findRecalls(field, depth + 1));
+  if (typeof value !== 'string' || !value.includes(PRODUCT_MARK)) return [];
+  const fields = parseFields(value);
+  if (fields) return findRecalls(fields, depth + 1);
+  const [outside = '', ...reports] = value.split(REPORT_OPENING);
+  const rules = [...outside.matchAll(GIVEN_RULE)].map(([, text = '']) => ({ ruleKey: keyOfRule(text) }));
+  return [...rules, ...reports.flatMap(readReport)];
+}
+
+function readReport(report: string): Recall[] {
+  const [, status, objective = ''] = REPORT_HEAD.exec(report) ?? [];
+  const ids = [...report.matchAll(REPORTED_ID)].map(([, id = '']) => id);
+  return status ? [{ objective: withoutPrivateText(objective, { isTyped: true }), status, ids }] : [];
+}

@@ -1,11 +1,11 @@
 import { HOLD_OPENING } from '../contract/marks.ts';
 import { ROLE_LENGTHS, type Role } from '../contract/roles.ts';
 import { asString } from '../readers/jsonl/fields.ts';
-import type { Entry, MadeCommit } from '../sources/source.ts';
+import type { Entry, MadeCommit, Recall } from '../sources/source.ts';
 import { shortHash } from '../text/hash.ts';
 import { promptRole } from './authorship.ts';
 import { commitsMadeBy, onlyLooks, placeOfCommit } from './commands.ts';
-import { isRecallCommand, isRecallOutcome, withoutHookText, withoutReport } from './earlier-recalls.ts';
+import { findRecalls, isRecallCommand, isRecallOutcome, withoutHookText, withoutReport } from './earlier-recalls.ts';
 import type { Prompt, Question, Statement, Tool, ToolCall, ToolResult } from './events.ts';
 import { extractFailures, MOST_FAILURES } from './failure.ts';
 import { typedWords } from './typed-words.ts';
@@ -38,6 +38,7 @@ export class Exchange {
   private readonly processes = new Map<string, OpenCall>();
   private readonly edits = new Set<{ paths: string[] }>();
   private readonly commits: MadeCommit[] = [];
+  private readonly recalls = new Map<string, Recall>();
 
   addPrompt({ id, text, approvedPlan }: Prompt, moment: Moment): void {
     const words = typedWords(text);
@@ -101,6 +102,11 @@ export class Exchange {
     this.commits.push({ hash, subject });
   }
 
+  /** Notes the reports and rules in a part of the log. Agents log each in more than one place. */
+  addRecalls(logged: unknown, time: number | undefined): void {
+    for (const recall of findRecalls(logged)) this.recalls.set(JSON.stringify(recall), { ...recall, time });
+  }
+
   /** The turns as they stand. The first one holds what is true of the whole exchange. */
   entries(): Entry[] {
     const closing = this.turns.findLast(({ role }) => role === 'reply');
@@ -110,7 +116,15 @@ export class Exchange {
     if (!entries[0]) return [];
     const files = [...new Set([...this.edits].flatMap(({ paths }) => paths))];
     entries[0] = { files, madeCommits: this.commits, ...entries[0], continuesExchange: false };
+    if (this.recalls.size) entries[0].recalls = [...this.recalls.values()];
     return entries;
+  }
+
+  /** The exchange that follows. It takes over the rules that were given before the first prompt. */
+  next(): Exchange {
+    const next = new Exchange();
+    if (!this.turns.length) for (const [key, recall] of this.recalls) next.recalls.set(key, recall);
+    return next;
   }
 
   // A command that an earlier exchange left running is not known here, but its failure still counts.

@@ -48,6 +48,7 @@ class LogReader<State extends object> implements RecordReader<LogState<State>> {
     const step = this.adapter.read(record, line, this.state);
     const isFirst = !this.check.hasWords;
     this.check.add(step);
+    if (!step?.events.length) this.session.addAside(record, step?.time);
     if (!step) return undefined;
     const session = this.session.add(step, { position: line, line });
     // To start again at the first exchange is to start again at the top.

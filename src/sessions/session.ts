@@ -63,6 +63,11 @@ export class Session {
     return events.slice(0, Math.max(opening, 0)).every(({ type }) => type === 'result') ? before : null;
   }
 
+  /** Takes a record that is no part of the conversation. Some agents log in these what a hook said. */
+  addAside(record: unknown, time: number | undefined): void {
+    this.exchange.addRecalls(record, time);
+  }
+
   /** The entries of the exchanges that have closed since the last call, and what is known of the whole session. */
   takeClosed(): Batch {
     const { closed: entries, title, compactedAt, isHeadless, endsInRecall } = this;
@@ -101,8 +106,9 @@ export class Session {
     if (opens) {
       if (event.type === 'prompt' && event.isRefusal) this.exchange.refuseWaitingCalls();
       for (const entry of this.exchange.entries()) this.closed.push(entry);
-      this.exchange = new Exchange();
+      this.exchange = this.exchange.next();
     }
+    if ('text' in event && event.type !== 'summary') this.exchange.addRecalls(event.text, moment.time);
     if (event.type === 'compaction' || event.type === 'summary') this.compactedAt = moment.position;
     if (event.type === 'reply' && event.text) this.endsInRecall = isRecallOutcome(event.text);
     if (event.type === 'prompt') {

@@ -149,6 +149,8 @@ export interface Entry {
   /** It is in the same exchange as the entry before it. The first entry has the exchange's `files` and `madeCommits`. */
   continuesExchange?: boolean;
   madeCommits?: MadeCommit[];
+  /** What this product said in the exchange. Only `recall view` shows it, and no search finds it. */
+  recalls?: Recall[];
   /** The folder that a command's call names for it to run in. */
   ranIn?: string;
   /** A command's exit code. */
@@ -169,6 +171,15 @@ export interface Entry {
   /** The format of `content` if it is not Markdown. A long entry is cut at the headings of its format. */
   markup?: Markup;
 }
+
+/**
+ * A report or a rule that a session was given. It names memories and holds none of their text, which may since have been
+ * forgotten or excluded.
+ */
+export type Recall = { time?: number | undefined } & (
+  | { objective: string; status: string; ids: string[] }
+  | { ruleKey: string }
+);
 
 /** A commit that a session made. Its hash is abbreviated, and missing if git printed none. */
 export interface MadeCommit {
