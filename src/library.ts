@@ -2,6 +2,7 @@
 
 export { type DigestData, digest, type SessionOutline } from './commands/digest.ts';
 export { explore, type RoundOptions, validate } from './commands/explore.ts';
+export { type ExportData, type ExportInput, exportSessions } from './commands/export.ts';
 export { type GetData, get } from './commands/get.ts';
 export {
   type DatedQuote,
@@ -45,6 +46,7 @@ export type {
   StepRequest,
 } from './protocol/types.ts';
 export { type ForgetData, forget, unforget } from './remember/forget.ts';
+export { type Import, importSessions, listImports, removeImport } from './remember/import.ts';
 export type { RememberInput } from './remember/input.ts';
 export { type Remembered, remember } from './remember/remember.ts';
 export type { Answer, BatchData, Match, Result, Score, SearchData, SearchInput } from './search/types.ts';

@@ -38,8 +38,10 @@ export async function measureRealSets(sets: RealSet[]): Promise<Figures> {
   }
   for (const set of sets)
     addRow(`${set.name}, commits alone`, outcomesOf(set.objectives, searchEngine(withEmptyHome(set))));
-  for (const set of sets.filter(({ name }) => name === 'git-sync'))
+  for (const set of sets.filter(({ name }) => name === 'git-sync')) {
     addRow(`${set.name}, from Entire`, outcomesOf(set.objectives, searchEngine(packIntoEntire(set))));
+    addRow(`${set.name}, imported`, outcomesOf(set.objectives, searchEngine(carryToClone(set))));
+  }
   printTable(rows);
   return figures;
 }

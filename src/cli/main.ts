@@ -3,6 +3,7 @@ import { COMMANDS } from '../commands/all.ts';
 import { briefCommand } from '../commands/brief.ts';
 import type { Command, CommandLine } from '../commands/command.ts';
 import { COLOURED, PLAIN, type Style } from '../commands/format.ts';
+import type { Health } from '../contract/memory.ts';
 import { COMMAND_INDEXING_MS, type RecallOptions } from '../project/environment.ts';
 import { runCue } from './cue.ts';
 import { hookOption, runBrief, runNudge } from './hooks.ts';
@@ -84,7 +85,9 @@ async function respond(command: Command, line: Program, typed: CommandLine): Pro
   const progress = progressLine();
   const options = { ...readOptions(flags), ...command.readOptions?.(typed), onProgress: progress.update };
   const data = await command.run(input, options, (data) => `${format(data, PLAIN)}\n`).finally(progress.clear);
-  print(format(data, terminalStyle()));
+  const document = command.document?.(data);
+  print(document?.trimEnd() ?? format(data, terminalStyle()));
+  if (document && (data as Health).coverage === 'partial') print(command.text(data, PLAIN, input), 'stderr');
   exitWhenWritten();
 }
 

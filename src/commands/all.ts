@@ -15,6 +15,7 @@ import { statsCommand } from './stats.ts';
 import { tagsCommand } from './tags.ts';
 import { viewCommand } from './view.ts';
 import { indexCommand } from './warm.ts';
+import { exportCommand } from './export.ts';
 
 /** In the order of `recall --help`. */
 export const COMMANDS: Command[] = [
@@ -32,6 +33,7 @@ export const COMMANDS: Command[] = [
   habitsCommand,
   proposeCommand,
   viewCommand,
+  exportCommand,
   briefCommand,
   doctorCommand,
   indexCommand,

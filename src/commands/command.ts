@@ -41,6 +41,8 @@ export interface Command<Input = unknown, Data extends object = object> {
   tool?: { description: string; schema: z.ZodMiniType };
   /** Checks the input, which comes from outside, and gives the data. `print` gives data as it will be read. */
   run(input: Input, options: RecallOptions, print: (data: Data) => string): Promise<Data>;
+  /** A file's text, which is printed as it is in place of the answer. The answer then goes to stderr, if a store failed. */
+  document?(data: Data): string | undefined;
   text(data: Data, style: Style, input: Input): string;
 }
 

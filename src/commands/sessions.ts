@@ -93,7 +93,7 @@ export function describeSession(searcher: Searcher, session: SessionRows): Sessi
   const { id, rows, time } = session;
   const leading = findLeadingRow(searcher, session);
   const { source, title, project } = memoryOf(searcher, leading);
-  const exchanges = rows.filter((row) => corpus.step(row) === 0);
+  const exchanges = [...new Set(rows.map((row) => corpus.rowAt(corpus.exchangeStart(row))))];
   const commits = new Set(exchanges.flatMap((row) => landedCommits(corpus, row)));
   const branch = rows.map((row) => corpus.provenance(row).branch).findLast(Boolean);
   return {

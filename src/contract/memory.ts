@@ -41,7 +41,7 @@ export type Notice =
   | { code: 'path_missing' | 'path_changed'; message: string; path: string }
   | { code: 'not_merged'; message: string; branch: string }
   | { code: 'name_missing'; message: string; name: string }
-  | { code: 'redacted' | 'plan_refused' | 'command_refused'; message: string };
+  | { code: 'redacted' | 'imported' | 'plan_refused' | 'command_refused'; message: string };
 
 export interface Memory {
   id: string;

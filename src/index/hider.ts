@@ -55,7 +55,7 @@ export class Masker {
       masked.recalls = entry.recalls.map((each) =>
         'objective' in each ? { ...each, objective: maskName(this.withoutRepeats(each.objective)) } : each,
       );
-    masked.isRedacted =
+    masked.isRedacted ||=
       content !== entry.content || masked.title !== entry.title || masked.tags?.includes(REDACTED) === true;
     return masked;
   }

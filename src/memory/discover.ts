@@ -149,7 +149,8 @@ function scanFor(
   { cache, values, strays }: Run,
 ): Scan {
   const { project, allProjects } = context;
-  const settings = findAgent(source) || source === 'entire' ? forHistory(context.settings) : context.settings;
+  const settings =
+    findAgent(source) || ['entire', 'imported'].includes(source) ? forHistory(context.settings) : context.settings;
   const exclusions = new Map<string, boolean>();
   function isExcluded(path: string): boolean {
     if (settings.excludeProjects.length === 0) return false;

@@ -45,6 +45,7 @@ function setAsideAsking(corpus: Corpus, asking: Set<string>): number[] {
   const rows = corpus
     .rowsFrom(({ session }) => session !== undefined && asking.has(session))
     .filter((row) => corpus.visibility[row] === VISIBLE && corpus.traits(row).kind === 'turn')
+    .filter((row) => !corpus.unit(row).unit.import)
     .filter((row) => corpus.position(row) >= (corpus.unit(row).record.compactedAt ?? -1));
   for (const row of rows) corpus.setVisibility(row, BY_SESSION);
   return rows;
@@ -61,8 +62,11 @@ function hideCopiesOf(corpus: Corpus, sharing: IndexedUnit[], askingRows: number
   }
 }
 
-// A repository's files choose their own ids, so they ask last.
-const turnToClaim = ({ unit }: IndexedUnit): number => unit.created ?? (unit.isFromRepository ? Number.MAX_VALUE : 0);
+// A repository's files choose their own ids, so they ask late. An import asks last of all.
+function turnToClaim({ unit }: IndexedUnit): number {
+  if (unit.import) return Number.MAX_VALUE;
+  return unit.created ?? (unit.isFromRepository ? Number.MAX_VALUE / 2 : 0);
+}
 
 // Of the entries that share an id, the oldest unit's keeps it. The others are copies, or get an id of their own.
 function settleIds(corpus: Corpus, sharing: IndexedUnit[], context: Context): Warning[] {
@@ -78,7 +82,9 @@ function settleIds(corpus: Corpus, sharing: IndexedUnit[], context: Context): Wa
     for (const row of corpus.rowsOf(unit)) {
       if (corpus.visibility[row] === HIDDEN || corpus.piece(row) > 1) continue;
       for (let owner = claim(row); owner !== row; owner = claim(row)) {
-        const isCopy = corpus.textHash(owner) === corpus.textHash(row);
+        // An export rewrites paths, so an imported turn is a copy whatever its text.
+        const isCarried = unit.unit.import !== undefined && corpus.traits(owner).kind === corpus.traits(row).kind;
+        const isCopy = isCarried || corpus.textHash(owner) === corpus.textHash(row);
         if (isCopy && corpus.traits(row).kind !== 'memory') {
           const state = corpus.provenance(owner).session === corpus.provenance(row).session ? HIDDEN : BY_SESSION;
           for (const piece of piecesFrom(corpus, row)) corpus.setVisibility(piece, state);

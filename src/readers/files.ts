@@ -45,7 +45,7 @@ export function statFile(scan: Pick<Scan, 'warn' | 'fail'>, path: string): Stats
 }
 
 /** The sorted names in a folder, which come faster than its entries. One that cannot be listed is reported. */
-export function namesIn(scan: Scan, folder: string): string[] {
+export function namesIn(scan: Pick<Scan, 'fail'>, folder: string): string[] {
   try {
     return readdirSync(folder).sort();
   } catch (error) {

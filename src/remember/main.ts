@@ -5,10 +5,12 @@ import { collectCommaSeparated, collectRepeated, createProgram, runProgram } fro
 import { RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { NOTE_TYPES } from '../contract/memory.ts';
+import { invalid } from '../contract/validation.ts';
 import { describeWhen } from '../sources/notes/when.ts';
 import { decodeText, isUnicode, NOT_UNICODE } from '../text/decode.ts';
-import { oneLine } from '../text/display.ts';
+import { oneLine, plural } from '../text/display.ts';
 import { forget, unforget } from './forget.ts';
+import { type Import, importSessions, listImports, removeImport } from './import.ts';
 import type { RememberInput } from './input.ts';
 import { noteTooLargeError, type Remembered, remember } from './remember.ts';
 
@@ -22,6 +24,10 @@ interface Flags extends FormatFlags, Omit<RememberInput, 'text' | 'tags' | 'path
   project?: string;
   forget?: string[];
   unforget?: string[];
+  import?: string;
+  own?: boolean;
+  imports?: boolean;
+  removeImport?: string;
 }
 
 const EXAMPLES = `
@@ -29,6 +35,7 @@ Examples:
   remember "Jobs go through Postgres, so that they commit with the order" --type decision --tag queue
   remember "Deploys need two approvals" --supersedes deploy-approvals --path deploy/
   remember "Open pull requests as drafts." --type preference --private --when-command "gh pr create"
+  remember --import sessions.jsonl --own
   remember --forget claude-code-x6zqdyhntd
   remember --global --type preference < style.md`;
 
@@ -66,6 +73,10 @@ export async function main(argv: string[]): Promise<void> {
     .option('--force', 'save it even if it looks like a credential')
     .option('--forget <id...>', 'save nothing, and hide these memories and their copies for good')
     .option('--unforget <id...>', 'save nothing, and bring back these forgotten memories')
+    .option('--import <file>', 'save no note, and add the sessions that recall export wrote to this project')
+    .option('--own', 'with --import: they are yours, so they count as your habits and can be the latest')
+    .option('--imports', "list this project's imports")
+    .option('--remove-import <name>', 'delete one of them')
     .option('--project <dir>', 'the project (default: the one around the working directory)')
     .addHelpText('after', EXAMPLES)
     .action(run);
@@ -74,6 +85,8 @@ export async function main(argv: string[]): Promise<void> {
 
 async function run(argument: string | undefined, flags: Flags): Promise<void> {
   if (flags.forget ?? flags.unforget) return runForget(argument, flags);
+  if ((flags.import ?? flags.own ?? flags.imports ?? flags.removeImport) !== undefined)
+    return runImport(argument, flags);
   const {
     json,
     text: asText,
@@ -118,6 +131,31 @@ async function runForget(argument: string | undefined, flags: Flags): Promise<vo
       .join('\n'),
   );
 }
+
+async function runImport(argument: string | undefined, flags: Flags): Promise<void> {
+  const { json, text, project, own, ...asked } = flags;
+  if (argument !== undefined || Object.keys(asked).length !== 1 || (own && asked.import === undefined)) {
+    throw invalid(
+      'Give one of --import FILE (with or without --own), --imports and --remove-import NAME, and no note.',
+    );
+  }
+  if (asked.import !== undefined) {
+    const added = await importSessions({ file: asked.import, own }, { project });
+    printSuccess(added, flags, () => `${added.duplicate ? 'Already imported' : 'Imported'} as ${importLine(added)}`);
+  } else if (asked.removeImport !== undefined) {
+    printSuccess(await removeImport(asked.removeImport, { project }), flags, ({ name }) => `Removed ${oneLine(name)}.`);
+  } else {
+    const describeAll = ({ imports }: { imports: Import[] }): string =>
+      imports.map(importLine).join('\n') || 'This project has no imports.';
+    printSuccess(await listImports({ project }), flags, describeAll);
+  }
+}
+
+const importLine = ({ name, project, sessions, turns, own }: Import): string =>
+  oneLine(
+    `${name}: ${plural(turns, 'turn')} of ${plural(sessions, 'session')} from the project ${project}, ` +
+      (own ? 'counted as yours.' : 'not counted as yours (--own would).'),
+  );
 
 // UTF-8 is saved exactly as it came, even its byte order mark.
 const decodePiped = (bytes: Buffer): string => (isUtf8(bytes) ? bytes.toString('utf8') : decodeText(bytes));

@@ -5,6 +5,7 @@ import { planKey } from '../index/keys.ts';
 import type { Stored } from '../index/row.ts';
 import { projectRootOf } from '../project/project.ts';
 import { SOURCE_NAMES } from '../sources/names.ts';
+import type { ImportOrigin } from '../sources/source.ts';
 import { hashText } from '../text/hash.ts';
 import { openingWords } from '../text/snippet.ts';
 import { landedCommits, linksOf } from './links.ts';
@@ -20,6 +21,10 @@ const notMerged = (branch: string): Notice => ({
   code: 'not_merged',
   message: `This commit is on the branch ${branch}, and is not merged into the checked-out history.`,
   branch,
+});
+const importedFrom = ({ name, agent }: ImportOrigin): Notice => ({
+  code: 'imported',
+  message: `This is from a session of ${agent} that was imported as ${name}.`,
 });
 /** A commit may touch thousands of files. A `paths` filter still finds it by any of them. */
 const MOST_FILES = 100;
@@ -67,6 +72,7 @@ export function memoryOf(searcher: Searcher, row: number, stored: Stored = searc
     notices: [
       ...supersededNotices(corpus, row, searcher.successors.find(row)),
       ...(branch ? [notMerged(branch)] : []),
+      ...(unit.import ? [importedFrom(unit.import)] : []),
       ...(isRefused ? [PLAN_REFUSED] : []),
       ...(role === 'refused' ? [COMMAND_REFUSED] : []),
       ...(stored.redacted ? [REDACTED] : []),
@@ -118,7 +124,9 @@ const OWN_IDS: SourceName[] = ['notes', 'adr', 'happy-memory'];
 export function findErrorHiding(id: string, errors: StoreError[]): StoreError | undefined {
   const named = SOURCE_NAMES.find((source) => new RegExp(`^${source}-[a-z0-9]{10}(?:[#~]|$)`).test(id));
   const isUuid = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/.test(id);
-  // The turns that Entire stores keep the ids of their agents.
-  const suspects = named ? [named, 'entire'] : OWN_IDS.filter((source) => isUuid || source !== 'happy-memory');
+  // The turns that Entire or an import stores keep the ids of their agents.
+  const suspects = named
+    ? [named, 'entire', 'imported']
+    : OWN_IDS.filter((source) => isUuid || source !== 'happy-memory');
   return errors.find(({ source }) => suspects.includes(source));
 }

@@ -57,21 +57,23 @@ function findEnd(corpus: Corpus, rows: number[]): number {
 }
 
 /** The sessions that pass the filters, newest first. The asking one is among them only if the filters name it. */
-export function findSessions(searcher: Searcher, filters: Partial<Filters> = {}): SessionRows[] {
+export function findSessions(
+  searcher: Searcher,
+  filters: Partial<Filters> = {},
+  keeps: RowTest = () => true,
+): SessionRows[] {
   const passes = createFilter(searcher, { ...checkListing({}).filters, ...filters });
-  return groupBySession(searcher.corpus, passes).filter(
+  return groupBySession(searcher.corpus, (row) => passes(row) && keeps(row)).filter(
     ({ id }) => id === filters.session || !searcher.discovery.asking.has(id),
   );
 }
 
-const isFromRepository = (corpus: Corpus, { rows }: SessionRows): boolean =>
-  rows.every((row) => corpus.unit(row).unit.isFromRepository);
-
-/** Those of them whose prompts no program wrote, and that did not come with the repository. Only these can be the latest. */
-export const findAttendedSessions = (searcher: Searcher, filters: Partial<Filters> = {}): SessionRows[] =>
-  findSessions(searcher, filters).filter(
-    (session) => !isAutomated(searcher.corpus, session) && !isFromRepository(searcher.corpus, session),
-  );
+/** Those of them whose prompts no program wrote, without what a stranger may have written. Only these can be the latest. */
+export function findAttendedSessions(searcher: Searcher, filters: Partial<Filters> = {}): SessionRows[] {
+  const { corpus } = searcher;
+  const isOwn: RowTest = (row) => !corpus.unit(row).unit.isFromRepository;
+  return findSessions(searcher, filters, isOwn).filter((session) => !isAutomated(corpus, session));
+}
 
 export const isAutomated = (corpus: Corpus, { rows }: SessionRows): boolean =>
   rows.some((row) => corpus.unit(row).isAutomated);

@@ -10,6 +10,7 @@ export const SOURCE_NAMES = [
   'git',
   'docs',
   'entire',
+  'imported',
 ] as const;
 
 /** These read only what came with the repository, so they are the ones that its settings may turn off. */

@@ -71,10 +71,11 @@ export interface Unit<Cursor = unknown> {
   /** It has only the session's prompts, and is left out if another unit has the whole session. */
   hasOnlyPrompts?: boolean;
   /**
-   * It came with the repository, so a stranger may have written it. It is never the latest session or a habit, and can
+   * It came with the repository or in another person's export, so a stranger may have written it. It is never the latest session or a habit, and can
    * neither supersede the person's own notes nor take an id from them.
    */
   isFromRepository?: boolean;
+  import?: ImportOrigin;
   /** The branch that holds its commits, if the checked-out history does not. */
   unmergedBranch?: string;
   /** The session's title, where it is kept outside the unit. */
@@ -180,6 +181,12 @@ export type Recall = { time?: number | undefined } & (
   | { objective: string; status: string; ids: string[] }
   | { ruleKey: string }
 );
+
+/** The import that holds a session, and the agent in which the session ran. */
+export interface ImportOrigin {
+  name: string;
+  agent: string;
+}
 
 /** A commit that a session made. Its hash is abbreviated, and missing if git printed none. */
 export interface MadeCommit {

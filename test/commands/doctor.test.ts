@@ -32,6 +32,7 @@ test('doctor says what became of each store, what was left out and why, and how 
     git: 'absent',
     docs: 'absent',
     entire: 'absent',
+    imported: 'absent',
     cursor: 'absent',
     cline: 'absent',
     aider: 'absent',

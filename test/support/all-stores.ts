@@ -14,7 +14,7 @@ import { stockOpencode, user } from './opencode.ts';
 import { piEntry, piSession } from './pi.ts';
 import { qwenChat, qwenLine } from './qwen-code.ts';
 import { notes } from './recall.ts';
-import { scratch } from './scratch.ts';
+import { jsonl, scratch } from './scratch.ts';
 
 /** A project with every store. `say(source, kind)` gives the text of each memory, digest, turn and commit. */
 export function everyStore(say) {
@@ -57,5 +57,19 @@ export function everyStore(say) {
   clineSession(box, [clineMessage.user(say('cline', 'turn'))]);
   aiderHistory(box, [aiderInput(say('aider', 'turn'))]);
   entireSession(box, [claudeLine.user(say('entire', 'turn'))]);
+  storeImport(box, say('imported', 'turn'));
   return box;
+}
+
+// It is written as it would be stored, but unmasked, so that the index is what is tested.
+function storeImport(box, content) {
+  const folder = '~/.local/share/memory-recall/projects/shop';
+  box.write({
+    [`${folder}/project.json`]: JSON.stringify({ path: box.project, remotes: [] }),
+    [`${folder}/imports/laptop.jsonl`]: jsonl([
+      { format: 'memory-recall-export', version: 1, project: 'shop', exported_at: '2026-03-05', sessions: 1 },
+      { session: 'carried', agent: 'pi', turns: 1 },
+      { id: 'pi-a1b2c3d4e5', type: 'user', role: 'prompt', content },
+    ]),
+  });
 }

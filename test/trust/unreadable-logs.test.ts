@@ -8,7 +8,7 @@ import { NEEDS_SQLITE } from '../support/sqlite.ts';
 test("every agent's log is named in an error when it has been saved as UTF-16", NEEDS_SQLITE, () => {
   const box = everyStore((source, kind) => `The queue in a ${kind} of ${source}`);
   const logs = readdirSync(box.base, { recursive: true })
-    .filter((name) => name.endsWith('.jsonl'))
+    .filter((name) => name.endsWith('.jsonl') && !name.includes('imports'))
     .map((name) => join(box.base, name));
   assert.ok(logs.length >= 8);
   for (const path of logs) writeFileSync(path, `\ufeff${readFileSync(path, 'utf8')}`, 'utf16le');
