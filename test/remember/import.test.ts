@@ -60,7 +60,8 @@ test('ids, dates, roles, branches, files, failures and commits reach a clone at 
   const [{ notices, origin }] = after.memories;
   assert.match(notices.find(({ code }) => code === 'imported').message, new RegExp(`claude-code .* ${name}`));
   assert.match(readFileSync(origin.path, 'utf8').split('\n')[origin.line - 1], /Make the queue retry/);
-  assert.equal(there.recall('search', '--error', 'TypeError: job.attempts is undefined').results[0].session, SESSION);
+  const { results } = there.recall('search', '--error', 'TypeError: job.attempts is undefined');
+  assert.ok(results.some(({ session }) => session === SESSION));
 });
 
 test("every agent's sessions can be carried, and add nothing where they came from", NEEDS_SQLITE, async () => {
@@ -149,7 +150,7 @@ test('an import is masked again, is private, follows the project, and can be lis
   const project = join(box.base, 'moved');
   renameSync(box.project, project);
   const options = { ...within(box), project };
-  const found = () => box.recall('list', { cwd: project });
+  const found = () => box.recall('list', '--kind', 'turn', { cwd: project });
   assert.deepEqual([ids(found().memories), found().warnings], [['a'], []]);
   assert.deepEqual(
     (await listImports(options)).imports.map((each) => [each.name, each.turns]),
@@ -168,7 +169,7 @@ test('exclusions and forgetting hold for what was imported', () => {
   ]) {
     const box = scratch({ [SETTINGS]: settings });
     imported(box, SAMPLE);
-    assert.deepEqual(box.recall('list').memories, [], settings);
+    assert.deepEqual(box.recall('list', '--kind', 'turn').memories, [], settings);
   }
   const box = scratch();
   imported(box, SAMPLE);

@@ -92,7 +92,7 @@ function requireSize(bytes: number): void {
 
 /** Reads and checks a whole export. */
 export function readExport(path: string): Export {
-  const lines = readText(path).split('\n');
+  const lines = readText(path).split(/\r\n?|\n/);
   const damaged = (cause: string): RecallError => invalid(`${path} ${cause}. Copy it again, or export it anew.`);
   const numbers = [...lines.keys()].filter((at) => lines[at]?.trim()).reverse();
   function take<T>(schema: z.ZodMiniType<T>): T {
