@@ -3,6 +3,7 @@ import type { Command } from './command.ts';
 import { digestCommand } from './digest.ts';
 import { doctorCommand } from './doctor.ts';
 import { exploreCommand, validateCommand } from './explore.ts';
+import { exportCommand } from './export.ts';
 import { getCommand } from './get.ts';
 import { habitsCommand } from './habits.ts';
 import { listCommand } from './list.ts';
@@ -15,7 +16,6 @@ import { statsCommand } from './stats.ts';
 import { tagsCommand } from './tags.ts';
 import { viewCommand } from './view.ts';
 import { indexCommand } from './warm.ts';
-import { exportCommand } from './export.ts';
 
 /** In the order of `recall --help`. */
 export const COMMANDS: Command[] = [
