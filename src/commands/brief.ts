@@ -21,6 +21,7 @@ import { listTags } from './tags.ts';
 /** Leaves room for the JSON around it, within 1,500 bytes. */
 const BRIEF_BYTES = 1300;
 const MOST_TITLES = 12;
+const MOST_SAMPLES = 100;
 const MOST_TAGS = 8;
 
 const ADVICE =
@@ -123,7 +124,9 @@ function listSamples(searcher: Searcher): string[] {
   const rows = [...corpus.sequence.filter(isCurrent)]
     .sort(newestFirst(corpus))
     .sort((a, b) => importance(b) - importance(a));
-  const titles = new Set(rows.slice(0, MOST_TITLES).map((row) => `- ${quoted(memoryOf(searcher, row).title, 80)}`));
+  // A rule is given whole, at its own step.
+  const samples = rows.slice(0, MOST_SAMPLES).filter((row) => !corpus.stored(row).when);
+  const titles = new Set(samples.slice(0, MOST_TITLES).map((row) => `- ${quoted(memoryOf(searcher, row).title, 80)}`));
   const tags = listTags(searcher).sort((a, b) => b.active_memory_count - a.active_memory_count);
   const topics = tags.slice(0, MOST_TAGS).map(({ name }) => quoted(name, 24));
   if (!titles.size) return [];

@@ -119,7 +119,7 @@ function checkProposal(searcher: Searcher, proposal: Proposal): ProposedRule {
   return {
     text,
     when: always ? 'always' : { commands, paths, errors },
-    evidence: evidence.map((each) => copyQuote(searcher, each, proposal)),
+    evidence: [...new Map(evidence.map((each) => [each.id, copyQuote(searcher, each, proposal)])).values()],
     written_in,
   };
 }

@@ -27,7 +27,7 @@ export interface RecurringFailure {
   ended_by: { id: string; quote: string };
 }
 
-/** Those met in most sessions, without the ones that a rule cites or names. */
+/** Those met in most sessions, without the ones that a rule cites or names. @internal */
 export async function listRecurring(searcher: Searcher, rules: Rule[]): Promise<RecurringFailure[]> {
   const { corpus } = searcher;
   const cited = new Set(rules.flatMap(({ evidence }) => evidence));

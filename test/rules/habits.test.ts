@@ -149,3 +149,8 @@ test('propose refuses what the person did not say, and what a shell would act on
   refuses(['--rule', 'Run `make`', '--always', '--evidence', id], /backticks/);
   refuses(Array.from({ length: 16 }, () => ['--rule', 'A', '--always', '--evidence', id]).flat(), /best 15/);
 });
+
+test('the brief gives a rule once, and not its title too', () => {
+  const box = scratch({ '.memory/small.md': '---\nwhen: always\n---\nKeep commits small.\n' });
+  assert.equal(box.recall('brief').brief.split('Keep commits small').length, 2);
+});

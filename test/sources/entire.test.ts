@@ -145,7 +145,7 @@ test('a session that is in the home folder is read from there, and from Entire o
   entireSession(box, ranIn(box.project, lines), { id: ID });
   const before = await ask(box);
   assert.deepEqual(before.sources, [{ source: 'claude-code', count: 2 }]);
-  assert.match(textOf(box, 'doctor'), /1 that another source reads/);
+  assert.match(JSON.stringify(box.recall('doctor').stores), /1 that another source reads/);
   rmSync(path);
   const after = await ask(box);
   assert.deepEqual(after.sources, [{ source: 'entire', count: 2 }]);

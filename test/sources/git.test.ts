@@ -26,7 +26,7 @@ test('a commit is a memory with its subject, message, date and files', async () 
   const box = scratch();
   const env = { GIT_COMMITTER_DATE: '2024-03-01T10:00:00+02:00' };
   const message = 'Queue jobs in Postgres\n\nRedis lost  them on restart: 队列.\n\nFixes: #12';
-  const id = commit(box, message, { 'src/queue.ts': '', M: '', ODD_NAME: '' }, { env });
+  const id = commit(box, message, { 'src/queue.ts': '', M: '', [ODD_NAME]: '' }, { env });
   const [entry] = (await readSource(git, box)).entries;
   assert.deepEqual(entry, {
     id,
