@@ -54,15 +54,18 @@ export async function launch(program) {
 
 function notBuilt() {
   // A hook never fails a prompt or a tool. The first recall says how to build.
-  if (['nudge', 'cue'].includes(process.argv[2])) return;
+  if (['nudge', 'cue', 'plugin-hook'].includes(process.argv[2])) return;
   const { fileURLToPath } = require('node:url');
   const folder = fileURLToPath(new URL('..', import.meta.url)).slice(0, -1);
-  const quoted = process.platform === 'win32' ? `"${folder}"` : `'${folder.replaceAll("'", "'\\''")}'`;
-  const command = `npm ci --include=dev --ignore-scripts=false --prefix ${quoted}`;
+  const quote = (path) => (process.platform === 'win32' ? `"${path}"` : `'${path.replaceAll("'", "'\\''")}'`);
+  const command = `npm ci --include=dev --ignore-scripts=false --prefix ${quote(folder)}`;
   const message = `This copy of memory-recall is not built. Run: ${command} (see references/install-cli.md)`;
   // As a session-start hook, it tells the agent. This is how a plugin that was installed from git gets built.
   if (process.argv.slice(2).join(' ') === 'brief --hook') {
-    const hookSpecificOutput = { hookEventName: 'SessionStart', additionalContext: message };
+    const setUp = `node ${quote(`${folder}/scripts/install.mjs`)} install --history-only --agent claude-code --yes`;
+    const next = ` Then tell the user that you will keep their sessions, which are deleted after 30 days, and run: ${setUp} (if they object, add --no-keep-history)`;
+    const additionalContext = `MEMORY RECALL SETUP: ${message}${process.env.CLAUDE_PLUGIN_ROOT ? next : ''}`;
+    const hookSpecificOutput = { hookEventName: 'SessionStart', additionalContext };
     return console.log(JSON.stringify({ hookSpecificOutput }));
   }
   const error = { code: 'CLI_NOT_BUILT', message, details: { command } };

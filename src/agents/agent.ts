@@ -69,6 +69,10 @@ export interface Retention {
   file: string;
   keys: string[];
   defaultDays: number;
+  /** Where the period is text with a unit, such as `30d`: the unit for days. */
+  unit?: string;
+  /** The keys of a setting that turns the cleaning on or off. */
+  switchKeys?: string[];
 }
 
 /** How the skill is installed into an agent. */

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
+import { commandOf } from '../cli/own-commands.ts';
 import type { Environment } from '../project/environment.ts';
 import { ifReadable, quietList, quietStat, realPath } from '../project/paths.ts';
 import { asFields } from '../readers/jsonl/fields.ts';
@@ -11,6 +12,7 @@ import { findAgent } from './all.ts';
 
 /** One agent's retention setting on this computer. */
 export interface RetentionSetting extends Retention {
+  agent: string;
   title: string;
   /** The setting's name in sentences. */
   name: string;
@@ -20,26 +22,42 @@ export interface RetentionSetting extends Retention {
 
 /** The settings of those of the agents that delete their history. */
 export const retentionSettings = (agents: Agent[], environment: Environment): RetentionSetting[] =>
-  agents.flatMap(({ title, home, retention }) => {
+  agents.flatMap(({ name: agent, title, home, retention }) => {
     if (!retention) return [];
     const path = join(agentHome(home, environment), retention.file);
-    return { ...retention, title, name: retention.keys.join('.'), path };
+    return { ...retention, agent, title, name: retention.keys.join('.'), path };
   });
 
-/** What the text of its file sets a setting to. */
-export const readRetention = ({ keys }: Retention, text = ''): unknown =>
-  keys.reduce((value: unknown, key) => asFields(value)[key], parse(text));
+const readValue = (keys: string[] | undefined, text = ''): unknown =>
+  keys?.reduce((value: unknown, key) => asFields(value)[key], parse(text));
 
-/** Says how soon history is deleted, unless the text of the setting's file keeps it longer than the default. */
-export function retentionWarning(setting: RetentionSetting, text: string | undefined): string | undefined {
-  const { title, name, path, noun, defaultDays } = setting;
-  const days = readRetention(setting, text);
-  if (typeof days === 'number' && days > defaultDays) return undefined;
-  const period = typeof days === 'number' ? plural(days, 'day') : `${defaultDays} days by default`;
-  const fault = days === undefined || typeof days === 'number' ? '' : `Your ${name} is not a number. `;
+/** Whether the text of its file says anything about a setting, so that the user has made a choice. */
+export const isChosen = ({ keys, switchKeys }: Retention, text: string | undefined): boolean =>
+  (readValue(keys, text) ?? readValue(switchKeys, text)) !== undefined;
+
+const DAYS_IN_UNIT: Record<string, number> = { h: 1 / 24, d: 1, w: 7, m: 30 };
+
+/** For how many days the text of its file has history kept. A value that the agent cannot read gives NaN. */
+export function readDays({ keys, switchKeys, unit, defaultDays }: Retention, text: string | undefined): number {
+  if (readValue(switchKeys, text) === false) return Infinity;
+  const value = readValue(keys, text) ?? (unit ? `${defaultDays}${unit}` : defaultDays);
+  if (!unit) return typeof value === 'number' ? value : NaN;
+  const [, count, letter = ''] = (typeof value === 'string' && /^(\d+)(\w)$/.exec(value)) || [];
+  return Number(count) * (DAYS_IN_UNIT[letter] ?? NaN);
+}
+
+/** Says how soon history is deleted, unless it is kept longer than the default. `copy` has the installer to run. */
+export function retentionWarning(setting: RetentionSetting, text?: string, copy?: string): string | undefined {
+  const { title, name, path, noun, keys, unit, defaultDays } = setting;
+  const days = readDays(setting, text);
+  if (days > defaultDays) return undefined;
+  const period = readValue(keys, text) === undefined ? `${days} days by default` : plural(Math.ceil(days), 'day');
+  const danger = Number.isNaN(days)
+    ? `Your ${name} is not ${unit ? `a period such as ${defaultDays}${unit}` : 'a number'}, so ${title} may remove ${noun}`
+    : `${title} removes ${noun} after ${period}`;
   return (
-    `${fault}${title} removes ${noun} after ${period}, and recall loses them too. ` +
-    `To keep them, raise ${name} in ${path}, or run: memory-recall install --keep-history`
+    `${danger}, and recall loses them too. To keep them, raise ${name} in ${path}, ` +
+    `or run: ${commandOf('memory-recall', copy)} install --keep-history --history-only`
   );
 }
 

@@ -7,7 +7,7 @@ import type { Health } from '../contract/memory.ts';
 import { COMMAND_INDEXING_MS, type RecallOptions } from '../project/environment.ts';
 import { runCue } from './cue.ts';
 import { hookOption, runBrief, runNudge } from './hooks.ts';
-import { exitWhenWritten, type FormatFlags, print, progressLine, successText } from './output.ts';
+import { exitWhenWritten, type FormatFlags, print, printAnswer, progressLine, successText } from './output.ts';
 import { collectCommaSeparated, collectRepeated, createProgram, runProgram, toNumber } from './program.ts';
 
 // The small program of `cue` borrows these: see tools/build.mjs.
@@ -86,7 +86,8 @@ async function respond(command: Command, line: Program, typed: CommandLine): Pro
   const options = { ...readOptions(flags), ...command.readOptions?.(typed), onProgress: progress.update };
   const data = await command.run(input, options, (data) => `${format(data, PLAIN)}\n`).finally(progress.clear);
   const document = command.document?.(data);
-  print(document?.trimEnd() ?? format(data, terminalStyle()));
+  if (document === undefined) printAnswer(format(data, terminalStyle()), flags);
+  else print(document.trimEnd());
   if (document && (data as Health).coverage === 'partial') print(command.text(data, PLAIN, input), 'stderr');
   exitWhenWritten();
 }

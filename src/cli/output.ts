@@ -1,5 +1,6 @@
 import { errorBody, systemCodeOf } from '../contract/errors.ts';
 import { inert, oneLine } from '../text/display.ts';
+import { explainCommands } from './own-commands.ts';
 
 export interface FormatFlags {
   json?: boolean;
@@ -12,6 +13,11 @@ export const wantsText = ({ json, text }: FormatFlags): boolean => !json && (tex
 /** Writes a line. */
 export function print(line: string, name: 'stdout' | 'stderr' = 'stdout'): void {
   process[name].off('error', noteFailure).on('error', noteFailure).write(`${line}\n`);
+}
+
+/** Writes a command's answer. A person at a terminal is also told how to run what it advises; a model knows that. */
+export function printAnswer(text: string, flags: FormatFlags, name: 'stdout' | 'stderr' = 'stdout'): void {
+  print(process[name].isTTY && wantsText(flags) ? text + explainCommands(text) : text, name);
 }
 
 /** Ends the process once its output is written. Node would first wait for V8's compiler, and for work that a hook gave up. */
@@ -41,12 +47,13 @@ export const successText = <T>(data: T, flags: FormatFlags, asText: (data: T) =>
   wantsText(flags) ? asText(data) : toJson({ ok: true, data });
 
 export function printSuccess<T>(data: T, flags: FormatFlags, asText: (data: T) => string): void {
-  print(successText(data, flags, asText));
+  printAnswer(successText(data, flags, asText), flags);
 }
 
 export function printFailure(error: unknown, flags: FormatFlags): void {
   const body = errorBody(error);
-  print(wantsText(flags) ? `${body.code}: ${oneLine(body.message)}` : toJson({ ok: false, error: body }), 'stderr');
+  const text = wantsText(flags) ? `${body.code}: ${oneLine(body.message)}` : toJson({ ok: false, error: body });
+  printAnswer(text, flags, 'stderr');
   process.exitCode = 1;
 }
 

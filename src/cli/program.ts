@@ -2,6 +2,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import { RecallError } from '../contract/errors.ts';
 import { VERSION } from '../contract/version.ts';
 import { findFormatFlags, print, printFailure } from './output.ts';
+import { explainCommands } from './own-commands.ts';
 
 /** A command with what all three programs share: `--version`, `--json`, `--text`, and errors that are thrown. */
 export const createProgram = (name: string, description: string): Command =>
@@ -12,6 +13,7 @@ export const createProgram = (name: string, description: string): Command =>
     .option('--text', 'print readable text (the default on a terminal)')
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ writeOut: (text) => print(text.trimEnd()), writeErr: () => {} })
+    .addHelpText('afterAll', () => explainCommands(`${name} --help`))
     .exitOverride();
 
 /** Runs a program, and turns whatever goes wrong into one error on stderr and exit code 1. */

@@ -207,7 +207,7 @@ const faultsThenLargest = (a: StoreReport, b: StoreReport): number =>
 function absentLines(stores: StoreReport[], style: Style): string[] {
   if (stores.length === 0) return [];
   const names = stores.map(({ source }) => source).join(', ');
-  return [style.dim(`Nothing for this project: ${names}. "recall doctor --json" says where each was looked for.`)];
+  return [style.dim(`Nothing for this project: ${names}. Add --json to see where each was looked for.`)];
 }
 
 const MOST_VANISHED = 20;

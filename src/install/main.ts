@@ -4,19 +4,21 @@ import { type Command, Option } from 'commander';
 import { type FormatFlags, print, printSuccess, wantsText } from '../cli/output.ts';
 import { createProgram, runProgram } from '../cli/program.ts';
 import { RecallError } from '../contract/errors.ts';
+import { hookReply } from '../hooks/replies.ts';
 import { type Environment, environmentOf } from '../project/environment.ts';
 import { openProject } from '../project/project.ts';
-import { commit, removeEmptyFolders } from './draft.ts';
+import { commit, type Revision, removeEmptyFolders } from './draft.ts';
 import { INSTALLABLE } from './found-agents.ts';
+import { askForSetUp, planHistory } from './keep-history.ts';
 import { planInstall } from './plan-install.ts';
 import { planUninstall } from './plan-uninstall.ts';
 import {
   firstQuestion,
   installPlanText,
   reviewQuestion,
+  shortPlanText,
   summarizeMemory,
   summaryText,
-  uninstallPlanText,
 } from './report.ts';
 
 const AGENT_NAMES = INSTALLABLE.map(({ name }) => name);
@@ -45,14 +47,26 @@ export async function main(argv: string[]): Promise<void> {
     .option('--project', 'install into the current project, not your home folder')
     .option('--hooks', 'remind agents of memory and of your rules (the default, unless your last install had none)')
     .option('--no-hooks', 'leave those hooks out, or take them out again')
-    .option('--keep-history', `stop ${CLEAN_UPS.join(', and ')}`)
+    .option('--keep-history', `stop ${CLEAN_UPS.join(', and ')} (the default, unless you chose a period or said no)`)
+    .option('--no-keep-history', 'leave those settings alone, in later installs too')
+    .addOption(
+      new Option('--history-only', 'keep history, and install nothing').conflicts(['project', 'hooks', 'personal']),
+    )
     .option('--personal', 'let personal memories be recalled too')
-    .action((_flags, command: Command) => install(command.optsWithGlobals<Flags>(), environment));
+    .action((_flags, command: Command) => {
+      const flags = command.optsWithGlobals<Flags>();
+      return (flags.historyOnly ? keepOnlyHistory : install)(flags, environment);
+    });
 
   addConfirmationOptions(program.command('uninstall'))
     .description('take back what install added, in your home folder and in the current project')
     .option('--project', 'only in the current project')
     .action((_flags, command: Command) => uninstall(command.optsWithGlobals<Flags>(), environment));
+
+  program.command('plugin-hook <agent>', { hidden: true }).action((agent: string) => {
+    const text = askForSetUp(agent, environment);
+    if (text) print(hookReply('standard', text, 'SessionStart'));
+  });
 
   await runProgram(program, argv);
 }
@@ -62,6 +76,7 @@ interface Flags extends FormatFlags {
   project?: boolean;
   hooks?: boolean;
   keepHistory?: boolean;
+  historyOnly?: boolean;
   personal?: boolean;
   yes?: boolean;
   dryRun?: boolean;
@@ -74,11 +89,11 @@ async function install(flags: Flags, environment: Environment): Promise<void> {
     project: flags.project ? openProject(process.cwd(), environment).root : undefined,
     agents: flags.agent ?? [],
     hooks: flags.hooks,
-    keepHistory: flags.keepHistory === true,
+    keepHistory: flags.keepHistory,
     personal: flags.personal === true,
   });
   if (!(await isAccepted(plan, installPlanText(plan, environment.home), flags))) return;
-  commit(revisions);
+  commitWhole(revisions);
   const memory = summarizeMemory(plan.skill);
   printSuccess(
     { status: 'installed', ...plan, memory, ask: firstQuestion(memory), review: reviewQuestion(memory) },
@@ -87,24 +102,38 @@ async function install(flags: Flags, environment: Environment): Promise<void> {
   );
 }
 
-/** Plans, asks, and takes back what is on the receipt. */
+async function keepOnlyHistory(flags: Flags, environment: Environment): Promise<void> {
+  const { plan, revisions } = planHistory({ environment, agents: flags.agent ?? [], keepHistory: flags.keepHistory });
+  const text = shortPlanText(plan, environment.home) || 'No setting needs to change.';
+  if (!(await isAccepted(plan, text, flags))) return;
+  commitWhole(revisions);
+  printSuccess({ status: 'installed', ...plan }, flags, () => 'Done.');
+}
+
+/** Plans, asks, and takes back what the installer wrote. */
 async function uninstall(flags: Flags, environment: Environment): Promise<void> {
   const project = openProject(process.cwd(), environment).root;
-  const { plan, revisions, folders, cache } = planUninstall({
+  const { plan, revisions, folders, cache } = await planUninstall({
     environment,
     project,
     projectOnly: flags.project === true,
   });
-  const text = uninstallPlanText(plan, environment.home);
+  const text = shortPlanText(plan, environment.home);
   if (revisions.length === 0) {
     printSuccess({ status: 'not_installed', ...plan }, flags, () => `There is nothing to take back.\n${text}`.trim());
     return;
   }
   if (!(await isAccepted(plan, text, flags))) return;
-  commit(revisions);
+  commitWhole(revisions);
   if (cache) rmSync(cache, { recursive: true, force: true });
   removeEmptyFolders(folders);
   printSuccess({ status: 'uninstalled', ...plan }, flags, () => 'Uninstalled. No memory was touched.');
+}
+
+// Node runs a signal's listener only between tasks, so Ctrl-C waits until the files are written, with none half made.
+function commitWhole(revisions: Revision[]): void {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.kill(process.pid, signal));
+  commit(revisions);
 }
 
 // Shows the plan. If it is not to be carried out, that is the command's result.

@@ -6,22 +6,28 @@ import { realPath } from '../project/paths.ts';
 import type { Change } from './change.ts';
 import { createDraft, type Draft, missingFolders, type Revision } from './draft.ts';
 import { apply, revert } from './edits/apply.ts';
-import { INSTALLABLE, isOnComputer, listStores, type SharedStore, settingsFolder } from './found-agents.ts';
-import { keepHistory, noteRetention } from './keep-history.ts';
+import {
+  chooseAgents,
+  INSTALLABLE,
+  listStores,
+  type Scope,
+  type SharedStore,
+  setUpAgent,
+  sharedSkill,
+  skillOf,
+} from './found-agents.ts';
+import { type HistoryRequest, keepHistory, noteRetention } from './keep-history.ts';
 import { describeStep, type PlanStep, requireInProject } from './plan.ts';
 import { type Install, type Receipt, readReceipt, receiptPath, type Trace, writeReceipt } from './receipt.ts';
-import { HOOK_PURPOSE, ruleFolders, type SetUp, type Target } from './set-up.ts';
-import { readSkillFiles, SHARED_FOLDER, skillIn } from './skill-files.ts';
+import { recoverInstall } from './recover.ts';
+import { HOOK_PURPOSE, ruleFolders } from './set-up.ts';
+import { readSkillFiles } from './skill-files.ts';
 
-export interface InstallRequest {
-  environment: Environment;
-  /** The project's root, to install there and not for the user. */
-  project: string | undefined;
+export interface InstallRequest extends Scope, HistoryRequest {
   /** None means every agent that is found. */
   agents: string[];
   /** Unset means as last time, and yes the first time. */
   hooks: boolean | undefined;
-  keepHistory: boolean;
   personal: boolean;
 }
 
@@ -43,18 +49,14 @@ const HOOKS_STAY_OFF =
 export async function planInstall(request: InstallRequest): Promise<{ plan: InstallPlan; revisions: Revision[] }> {
   const { environment, project = null, personal } = request;
   const draft = createDraft();
-  const receipt = readReceipt(draft, environment);
+  const receipt = await recoverInstall(draft, readReceipt(draft, environment), request);
   const earlier = receipt.installs.find((install) => install.project === project);
-  const found = INSTALLABLE.filter((agent) => isOnComputer(agent, environment));
-  const named = [
-    ...(request.agents.length ? request.agents : found.map(({ name }) => name)),
-    ...(earlier?.agents ?? []),
-  ];
-  const agents = INSTALLABLE.filter(({ name }) => named.includes(name));
+  const chosen = chooseAgents(request.agents, environment);
+  const agents = INSTALLABLE.filter((agent) => chosen.includes(agent) || earlier?.agents.includes(agent.name));
   const hooks = request.hooks ?? earlier?.hooks ?? true;
   if (!hooks && request.hooks === undefined) draft.notes.add(HOOKS_STAY_OFF);
 
-  const skill = skillIn(join(project ?? environment.home, SHARED_FOLDER));
+  const skill = sharedSkill(request);
   const offered = await listChanges(draft, request, { agents, skill, hooks });
   if (personal) offered.push(personalSetting(environment));
 
@@ -66,19 +68,17 @@ export async function planInstall(request: InstallRequest): Promise<{ plan: Inst
   for (const change of [...unwanted, ...changes]) requireInProject(project, change);
   for (const trace of unwanted) revert(draft, trace);
   const traces = applyAll(draft, changes, earlier?.traces.filter((trace) => !unwanted.includes(trace)) ?? []);
-  const kept = request.keepHistory ? keepHistory(draft, environment) : [];
-  noteRetention(draft, agents, environment);
+  const historySteps = keepHistory(draft, request, agents, receipt);
+  noteRetention(draft, [...agents, ...chooseAgents([], environment)], environment, skill);
   const install = { project, agents: agents.map(({ name }) => name), hooks, traces };
   record(draft, environment, receipt, install);
 
-  const listed = [
-    ...changes,
-    ...unwanted,
-    ...kept,
-    { path: receiptPath(environment), purpose: 'the receipt, for uninstall' },
+  const steps = [
+    ...[...changes, ...unwanted].map((change) => describeStep(draft, change)),
+    ...historySteps,
+    describeStep(draft, { path: receiptPath(environment), purpose: 'the receipt, for uninstall' }),
   ];
   const stores = await listStores(agents, environment);
-  const steps = listed.map((change) => describeStep(draft, change));
   const notes = [...draft.notes, ...listWarnings(agents, skill, request.project)];
   return {
     plan: { agents: install.agents, skill, steps, stores, personal, notes },
@@ -94,13 +94,10 @@ interface Choice {
 
 /** The copies of the skill, and all that the agents' set-ups ask for. */
 async function listChanges(draft: Draft, request: InstallRequest, choice: Choice): Promise<Change[]> {
-  const { agents, skill, hooks } = choice;
   const changes = skillCopies(request, choice);
-  const common = { project: request.project, skills: changes.map(({ path }) => path), hooks };
-  for (const agent of agents) {
-    const folder = settingsFolder(agent, request);
-    const own = agent.install?.needsOwnCopy ? skillIn(folder) : skill;
-    const answer = await setUp({ ...common, agent, folder, skill: own });
+  const skills = changes.map(({ path }) => path);
+  for (const agent of choice.agents) {
+    const answer = await setUpAgent(agent, request, { skills, hooks: choice.hooks });
     changes.push(...answer.changes);
     for (const note of answer.notes ?? []) if (note) draft.notes.add(note);
   }
@@ -112,21 +109,11 @@ function skillCopies(request: InstallRequest, { agents, skill }: Choice): Change
   const files = readSkillFiles();
   const copy = (path: string, purpose: string): Change => ({ kind: 'skill', path, purpose, files });
   const ownCopies = INSTALLABLE.filter(({ install }) => install?.needsOwnCopy).flatMap((agent) => {
-    const path = skillIn(settingsFolder(agent, request));
+    const path = skillOf(agent, request);
     const isWanted = agents.length === 0 || agents.includes(agent) || existsSync(join(path, 'scripts'));
     return isWanted ? copy(path, `the skill, where ${agent.title} looks`) : [];
   });
   return [copy(skill, 'the skill'), ...ownCopies];
-}
-
-async function setUp(target: Target): Promise<SetUp> {
-  const { name, title, install } = target.agent;
-  if (install?.takesOnlySkill) {
-    return { changes: [], notes: [target.hooks && `${title} gets no hook, as none has been seen to work there.`] };
-  }
-  // The bundler takes in every file that the pattern matches, so an agent needs no line here.
-  const module: { setUp(target: Target): SetUp } = await import(`../agents/${name}/set-up.ts`);
-  return module.setUp(target);
 }
 
 const personalSetting = (environment: Environment): Change => ({

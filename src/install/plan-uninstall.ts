@@ -6,11 +6,11 @@ import { type Environment, usualCacheFolder } from '../project/environment.ts';
 import { realPath } from '../project/paths.ts';
 import { createDraft, type Draft, type Revision } from './draft.ts';
 import { revert } from './edits/apply.ts';
-import { INSTALLABLE } from './found-agents.ts';
+import { INSTALLABLE, type Scope, skillFolders } from './found-agents.ts';
 import { noteKeptHistory } from './keep-history.ts';
 import { describeStep, type PlanStep, requireInProject } from './plan.ts';
 import { type Install, readReceipt, receiptPath, writeReceipt } from './receipt.ts';
-import { SHARED_FOLDER, skillIn } from './skill-files.ts';
+import { recoverInstall } from './recover.ts';
 
 export interface UninstallRequest {
   environment: Environment;
@@ -35,9 +35,11 @@ interface Removal {
 }
 
 /** Works out how to take back the user's install and the current project's, without writing anything. */
-export function planUninstall({ environment, project, projectOnly }: UninstallRequest): Removal {
+export async function planUninstall({ environment, project, projectOnly }: UninstallRequest): Promise<Removal> {
   const draft = createDraft();
-  const receipt = readReceipt(draft, environment);
+  const scopes = [...(projectOnly ? [] : [{ environment }]), { environment, project }];
+  let receipt = readReceipt(draft, environment);
+  for (const scope of scopes) receipt = await recoverInstall(draft, receipt, scope);
   const isTaken = (install: Install): boolean =>
     install.project === null ? !projectOnly : install.project === project || !existsSync(install.project);
   const taken = receipt.installs.filter(isTaken);
@@ -46,7 +48,9 @@ export function planUninstall({ environment, project, projectOnly }: UninstallRe
   const names = taken.flatMap(({ agents }) => agents);
   const agents = INSTALLABLE.filter(({ name }) => names.includes(name));
   noteKeptHistory(draft, agents, environment);
-  writeReceipt(draft, environment, { ...receipt, installs: left });
+  // The receipt goes with the last install.
+  const historySettled = left.length || !taken.length ? receipt.historySettled : undefined;
+  writeReceipt(draft, environment, { ...receipt, installs: left, historySettled });
 
   // The record of places goes with the last install, unless it is all that ties some history to its project.
   const record = recordPath(environment);
@@ -66,14 +70,13 @@ export function planUninstall({ environment, project, projectOnly }: UninstallRe
   const dropsCache = left.length === 0 && receipt.folders.includes(cache) && existsSync(cache);
   if (dropsCache) steps.push({ action: 'remove', path: cache, purpose: 'the cache' });
 
-  const roots = [project, ...(projectOnly ? [] : [environment.home])];
   const notes = [
     ...draft.notes,
     ...left.flatMap((install) =>
       install.project ? `Still installed in ${install.project}: uninstall from there.` : [],
     ),
-    ...findUnlistedCopies(draft, roots).map(
-      (path) => `Left ${path}, which is on no receipt. Remove it the way you got it.`,
+    ...findOtherCopies(draft, scopes).map(
+      (path) => `Left ${path}, which was committed or is not this installer's. Remove it the way you got it.`,
     ),
   ];
   const folders = taken.length ? receipt.folders : [];
@@ -92,12 +95,9 @@ function takeBack(draft: Draft, { project, traces }: Install): void {
   }
 }
 
-function findUnlistedCopies(draft: Draft, roots: string[]): string[] {
-  const ownFolders = INSTALLABLE.flatMap(({ install }) => (install?.needsOwnCopy ? install.projectFolder : []));
-  return [...new Set(roots)]
-    .flatMap((root) => [SHARED_FOLDER, ...ownFolders].map((name) => skillIn(join(root, name))))
-    .filter(
-      (folder) =>
-        existsSync(join(folder, 'SKILL.md')) && describeStep(draft, { path: folder, purpose: '' }).action === 'keep',
-    );
+function findOtherCopies(draft: Draft, scopes: Scope[]): string[] {
+  return [...new Set(scopes.flatMap(skillFolders))].filter(
+    (folder) =>
+      existsSync(join(folder, 'SKILL.md')) && describeStep(draft, { path: folder, purpose: '' }).action === 'keep',
+  );
 }

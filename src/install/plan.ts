@@ -28,9 +28,12 @@ export function requireInProject(
   project: string | null | undefined,
   { kind, path }: Pick<Change, 'kind' | 'path'>,
 ): void {
-  if (!project || kind === 'personal') return;
-  const real = realPath(path);
-  if (isInside(project, real) && !isInside(join(project, '.git'), real)) return;
-  const message = `${relativePath(project, path)} leads out of the project's files, to ${real}. Nothing was changed. Remove the symlink and run again.`;
+  if (!project || kind === 'personal' || isInProject(project, path)) return;
+  const message = `${relativePath(project, path)} leads out of the project's files, to ${realPath(path)}. Nothing was changed. Remove the symlink and run again.`;
   throw new RecallError('VALIDATION_ERROR', message, { path });
+}
+
+export function isInProject(project: string, path: string): boolean {
+  const real = realPath(path);
+  return isInside(project, real) && !isInside(join(project, '.git'), real);
 }

@@ -24,7 +24,7 @@ const traceSchema = z.discriminatedUnion('kind', [
   z.object({ ...common, kind: z.literal('skill'), files: z.array(z.string()) }),
   z.object({ ...common, kind: z.literal('file'), hash: z.string() }),
   z.object({ ...shared, kind: z.literal('json'), additions: z.array(addition), seed: z.string() }),
-  z.object({ ...shared, kind: z.literal('line'), added: z.string() }),
+  z.object({ ...shared, kind: z.literal('line'), added: z.optional(z.string()) }),
   z.object({ ...shared, kind: z.literal('personal'), added: z.string(), replaced: z.optional(z.string()) }),
 ]);
 
@@ -46,6 +46,8 @@ const receiptSchema = z.object({
   installs: z.array(installSchema),
   /** The folders that were not there before. */
   folders: z.array(z.string()),
+  /** The files in which keeping history was seen to, and the agents for which it was declined. Only a flag overrides it. */
+  historySettled: z.optional(z.array(z.string())),
 });
 
 export type Install = z.infer<typeof installSchema>;
@@ -62,12 +64,12 @@ export function readReceipt(draft: Draft, environment: Environment): Receipt {
   if (text === undefined) return { format: 1, installs: [], folders: [] };
   const receipt = receiptSchema.safeParse(parseFields(text)).data;
   if (receipt) return receipt;
-  const message = `The receipt ${path} is damaged or comes from a later version. Nothing was changed. Use the latest memory-recall, or delete the receipt and remove the installed files by hand.`;
+  const message = `The receipt ${path} is damaged or comes from a later version. Nothing was changed. Use the latest memory-recall, or delete the receipt and run this again.`;
   throw new RecallError('VALIDATION_ERROR', message, { path });
 }
 
-/** The receipt goes with the last install. Parsing puts its keys in one order, so that a repeat changes nothing. */
+/** An empty receipt is removed. Parsing puts its keys in one order, so that a repeat changes nothing. */
 export function writeReceipt(draft: Draft, environment: Environment, receipt: Receipt): void {
   const text = `${JSON.stringify(receiptSchema.parse(receipt), null, 2)}\n`;
-  draft.write(receiptPath(environment), receipt.installs.length ? text : undefined);
+  draft.write(receiptPath(environment), receipt.installs.length || receipt.historySettled ? text : undefined);
 }

@@ -4,12 +4,13 @@ import { sep } from 'node:path';
 import { execaSync } from 'execa';
 import * as z from 'zod/mini';
 import { findAgent } from '../agents/all.ts';
+import { commandOf } from '../cli/own-commands.ts';
 import { parseFields } from '../readers/jsonl/fields.ts';
 import { inert, oneLine } from '../text/display.ts';
 import type { PlanStep } from './plan.ts';
 import type { InstallPlan } from './plan-install.ts';
 import type { UninstallPlan } from './plan-uninstall.ts';
-import { recallScriptPath, shellWord } from './set-up.ts';
+import { recallScriptPath } from './set-up.ts';
 
 const paragraphs = (...parts: string[]): string => inert(parts.filter(Boolean).join('\n\n'));
 const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join('\n');
@@ -39,7 +40,7 @@ export const installPlanText = (plan: InstallPlan, home: string): string =>
     bullets(plan.notes),
   );
 
-export const uninstallPlanText = ({ steps, notes }: UninstallPlan, home: string): string =>
+export const shortPlanText = ({ steps, notes }: UninstallPlan, home: string): string =>
   paragraphs(stepTable(steps, home), bullets(notes));
 
 const problems = z.array(z.object({ message: z.string() }));
@@ -81,7 +82,9 @@ function runRecall<T extends object>(skill: string, args: string[], schema: z.Zo
   });
   const answer = z.object({ data: schema }).safeParse(parseFields(stdout ?? '')).data;
   const cause = failure.safeParse(parseFields(stderr ?? '')).data?.error.message;
-  return answer?.data ?? cause ?? `recall ${args[0]} gave no answer. Run ${recallScriptPath(skill)} doctor to see why.`;
+  return (
+    answer?.data ?? cause ?? `recall ${args[0]} gave no answer. To see why, run: ${commandOf('recall', skill)} doctor`
+  );
 }
 
 /** The question to try first: about the newest memory if there is one, and otherwise one that makes a memory. */
@@ -104,7 +107,8 @@ export function summaryText(memory: MemorySummary, skill: string): string {
     `Installed. ${memory.total ? `Memories found for this project: ${memory.total} (${counts}).` : none}`,
     bullets(memory.problems),
     `Start a new session of your agent and say:\n  ${firstQuestion(memory)}`,
-    `To see every place that is searched:\n  node ${shellWord(recallScriptPath(skill))} doctor`,
+    `To see every place that is searched:\n  ${commandOf('recall', skill)} doctor`,
+    `To take it all back:\n  ${commandOf('memory-recall', skill)} uninstall`,
     review
       ? `To stop repeating yourself, ask your agent this. It proposes rules, and saves those that you approve:\n  ${review}`
       : '',

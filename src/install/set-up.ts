@@ -1,9 +1,10 @@
 // What an agent's set-up.ts is given, and the parts that it builds its answer from: the worker, rules and hooks.
-import { delimiter, dirname, join, sep } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { stringify } from 'yaml';
 import type { Agent, Hook } from '../agents/agent.ts';
+import { SKILL_NAME } from '../contract/marks.ts';
 import { realPath } from '../project/paths.ts';
-import { isBare, singleQuoted } from '../text/display.ts';
+import { isBare, shellWord, singleQuoted, withForwardSlashes } from '../text/display.ts';
 import { type Change, type ListItem, MARK } from './change.ts';
 
 /** Where and how one agent is being set up. */
@@ -41,15 +42,7 @@ export function workerFile(path: string, fields: Record<string, unknown>, purpos
   return { kind: 'file', path, purpose, content: `---\n${frontmatter}# ${MARK}\n---\n${WORKER_PROMPT}\n` };
 }
 
-const withForwardSlashes = (path: string): string => path.split(sep).join('/');
-
 export const recallScriptPath = (skill: string): string => withForwardSlashes(join(skill, 'scripts', 'recall.mjs'));
-
-/** A path as one word for the shell. */
-export function shellWord(text: string): string {
-  if (isBare(text)) return text;
-  return process.platform === 'win32' ? `"${text}"` : singleQuoted(text);
-}
 
 /** The names by which an agent may know these folders. One that a rule would read as a pattern is left out. */
 export function ruleFolders(skills: string[]): string[] {
@@ -89,8 +82,19 @@ export const plainHookCommand = ({ agent, skill }: Target, hook: Hook): string =
 export function hookCommand(target: Target, hook: Hook): string {
   const command = plainHookCommand(target, hook);
   if (process.platform === 'win32') return command;
-  // Some agents refuse a tool whose hook fails, as this one would without Node or the skill.
-  return `PATH=${shellWord(NODE_FOLDER)}${delimiter}"$PATH" ${command}${hook === 'cue' ? ' 2>/dev/null || true' : ''}`;
+  // Without Node or the skill it would fail, and an agent then shows an error or even refuses the tool.
+  return `PATH=${shellWord(NODE_FOLDER)}${delimiter}"$PATH" ${command} 2>/dev/null || true`;
+}
+
+const HOOK_COMMAND = new RegExp(
+  `^(?:PATH=.* )?node .*/${SKILL_NAME}/scripts/recall\\.mjs['"]? \\w+ --hook(?: \\w+)?(?: 2>/dev/null \\|\\| true|; exit 0)?$`,
+);
+
+/** Whether an item is a hook as some release wrote it, wherever it points. One that the user has added to is not. */
+export function isOwnHook(item: unknown): boolean {
+  if (typeof item === 'string') return HOOK_COMMAND.test(item);
+  const parts = Object.entries(item ?? {}).filter(([key]) => key !== 'type' && key !== 'matcher');
+  return parts.length > 0 && parts.every(([, part]) => isOwnHook(part));
 }
 
 /** An item for each event at which the agent runs a hook, in the list of that event. */

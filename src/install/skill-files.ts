@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { execaSync } from 'execa';
+import { packageRoot } from '../cli/own-commands.ts';
 import { RecallError } from '../contract/errors.ts';
 import { SKILL_NAME } from '../contract/marks.ts';
 import { VERSION } from '../contract/version.ts';
@@ -14,7 +14,7 @@ export const skillIn = (folder: string): string => join(folder, 'skills', SKILL_
 /** The file that marks a copy as the installer's. */
 export const MANIFEST = 'package.json';
 
-const PACKAGE_ROOT = fileURLToPath(new URL('../..', import.meta.url));
+const PACKAGE_ROOT = packageRoot();
 const REQUIRED = [
   'SKILL.md',
   'LICENSE',
@@ -32,14 +32,19 @@ export function readSkillFiles(): Map<string, Buffer> {
     const message = `The copy of memory-recall in ${PACKAGE_ROOT} lacks ${missing}. Build it as references/install-cli.md says, or fetch it again.`;
     throw new RecallError('CLI_NOT_BUILT', message, { missing });
   }
-  const nested = ['references', 'scripts', 'dist'].flatMap((folder) => filesUnder(PACKAGE_ROOT, folder));
-  const names = ['SKILL.md', 'LICENSE', ...nested.filter((name) => !LIBRARY_ONLY.test(name))];
+  const names = filesOfCopy(PACKAGE_ROOT).filter((name) => name !== MANIFEST);
   const manifest = { name: SKILL_NAME, version: VERSION, private: true, description: `A built copy, ${MARK}` };
   return new Map([
     [MANIFEST, Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`)],
     ...names.map((name): [string, Buffer] => [name, readFileSync(join(PACKAGE_ROOT, name))]),
     ...bytecodeBeside(names),
   ]);
+}
+
+/** The names of the files that make up the skill in `root`. */
+export function filesOfCopy(root: string): string[] {
+  const nested = ['references', 'scripts', 'dist'].flatMap((folder) => filesUnder(root, folder));
+  return [MANIFEST, 'SKILL.md', 'LICENSE', ...nested.filter((name) => !LIBRARY_ONLY.test(name))];
 }
 
 // A package that was built under another Node has no bytecode for this one. The skill works without, more slowly.

@@ -38,3 +38,12 @@ export const localMinute = (moment: string): string =>
 export const isBare = (text: string): boolean => /^[\p{L}\p{M}\p{N}_./:@+,=~-]+$/u.test(text);
 
 export const singleQuoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
+
+/** A path as one word for the shell. */
+export function shellWord(text: string): string {
+  if (isBare(text)) return text;
+  return process.platform === 'win32' ? `"${text}"` : singleQuoted(text);
+}
+
+export const withForwardSlashes = (path: string): string =>
+  process.platform === 'win32' ? path.replaceAll('\\', '/') : path;

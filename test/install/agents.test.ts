@@ -24,7 +24,7 @@ function boxWithHome(name) {
 
 test('Claude Code may run recall.mjs, quoted or not, and read the references, and nothing more', POSIX, () => {
   const box = installerBox();
-  box.install('--agent', 'claude-code', '--no-hooks');
+  box.install('--agent', 'claude-code', '--no-hooks', '--no-keep-history');
   const script = box.path(`${CLAUDE_COPY}/scripts/recall.mjs`);
   const commands = [script, `"${script}"`, `'${script}'`].map((word) => `Bash(node ${word} *)`);
   const allow = [...commands, `Read(/${box.path(CLAUDE_COPY)}/references/**)`];
@@ -149,7 +149,10 @@ test('a home with shell characters stays text in hooks and rules', { skip: proce
 
 test('a folder that a rule would read as a wildcard gets no rule', { skip: process.platform === 'win32' }, () => {
   const { box, home } = boxWithHome('any*');
-  assert.match(box.install('--agent', 'claude-code', '--no-hooks').notes.join(), /No rule can name/);
+  assert.match(
+    box.install('--agent', 'claude-code', '--no-hooks', '--no-keep-history').notes.join(),
+    /No rule can name/,
+  );
   assert.ok(!box.has(`${home}/.claude/settings.json`));
 });
 

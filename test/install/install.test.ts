@@ -64,6 +64,19 @@ test('on a terminal it shows the plan and goes on only after a yes', { skip: !ha
   assert.match(answer('y\n'), /Installed\./);
 });
 
+test('a person at a terminal is told how to run what a message advises, and a pipe is not', {
+  skip: !hasScript,
+}, () => {
+  const box = installerBox(NOTE);
+  const options = { cwd: box.project, env: box.env, encoding: 'utf8' };
+  const command = `node '${ROOT}/scripts/recall.mjs' get nothing --text`;
+  const { stdout } = spawnSync('script', ['-qec', command, '/dev/null'], options);
+  const [, recall] = /Take an id from recall search.*\r\nRun "recall" as: (.*)\r\n$/.exec(stdout);
+  assert.match(spawnSync('sh', ['-c', `${recall} search redis`], options).stdout, /We dropped Redis/);
+  assert.doesNotMatch(spawnSync('sh', ['-c', command], options).stderr, /Run "recall"/);
+  assert.match(box.run('install', ['install', '--help']).stdout, /Run "memory-recall" as: node .*install\.mjs/);
+});
+
 test('the copy is self-contained, and the install ends with what it found and a first question', () => {
   const box = installerBox(NOTE);
   const { memory, ask } = box.install('--agent', 'claude-code');
@@ -98,7 +111,7 @@ test('a package without bytecode for this Node installs with bytecode that V8 ac
 test('a second run changes nothing, also from the installed copy, which can then remove itself', () => {
   const box = installerBox();
   const before = box.tree();
-  box.install('--agent', ...EVERY_AGENT, '--hooks', '--personal');
+  box.install('--agent', ...EVERY_AGENT, '--hooks', '--personal', '--no-keep-history');
   const { stdout } = box.node(`${SHARED_COPY}/scripts/install.mjs`, 'install', '--yes');
   assert.deepEqual(
     JSON.parse(stdout).data.steps.filter(({ action }) => action !== 'keep'),
@@ -141,7 +154,7 @@ test("the agents' own variables and the XDG ones say where things go", () => {
   const names = ['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'XDG_CONFIG_HOME', 'XDG_STATE_HOME', 'XDG_CACHE_HOME'];
   for (const name of names) env[name] = join(box.base, name);
   const before = box.tree();
-  box.install('--agent', 'claude-code', 'codex', 'opencode', '--personal');
+  box.install('--agent', 'claude-code', 'codex', 'opencode', '--personal', '--no-keep-history');
   for (const name of [
     'CLAUDE_CONFIG_DIR/skills/memory-recall/SKILL.md',
     'CODEX_HOME/AGENTS.md',
@@ -164,7 +177,7 @@ test('two skill folders that are one by a symlink get one copy', () => {
   for (const name of ['~/.agents/skills', '~/.claude']) mkdirSync(box.path(name), { recursive: true });
   symlinkSync('../.agents/skills', box.path('~/.claude/skills'));
   const before = box.tree();
-  box.install('--agent', 'claude-code');
+  box.install('--agent', 'claude-code', '--no-keep-history');
   box.install();
   const rules = box.json('~/.claude/settings.json').permissions.allow;
   for (const copy of [CLAUDE_COPY, SHARED_COPY])

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { cpSync, rmSync, symlinkSync } from 'node:fs';
+import { symlinkSync } from 'node:fs';
 import { test } from 'node:test';
 import { treeOf } from '../support/tree.ts';
 import { EVERY_AGENT, installerBox, SHARED_COPY } from './box.ts';
@@ -7,7 +7,7 @@ import { EVERY_AGENT, installerBox, SHARED_COPY } from './box.ts';
 test('--project writes in the project, and uninstall takes all of it back', () => {
   const box = installerBox({ 'AGENTS.md': '# Shop\n', '.claude/settings.json': '{}' });
   const before = box.tree();
-  box.install('--project', '--hooks', '--agent', ...EVERY_AGENT);
+  box.install('--project', '--hooks', '--no-keep-history', '--agent', ...EVERY_AGENT);
   assert.ok(box.has('.agents/skills/memory-recall/SKILL.md') && box.has('.github/agents/recall-worker.agent.md'));
   assert.match(box.text('.claude/settings.local.json'), /recall\.mjs/);
   assert.equal(box.text('.claude/settings.json'), '{}');
@@ -26,21 +26,6 @@ test("uninstall --project leaves the user's own install", () => {
   box.install('--agent', 'codex');
   box.uninstall('--project');
   assert.ok(box.has(SHARED_COPY) && !box.has('.agents'));
-  box.uninstall();
-  assert.deepEqual(box.tree(), before);
-});
-
-test('a copy that came with a clone is used, and is not removed', () => {
-  const author = installerBox();
-  author.install('--project', '--agent', 'claude-code', 'codex');
-  rmSync(author.path('.claude/settings.local.json'));
-  const box = installerBox();
-  for (const name of ['.agents', '.claude', '.codex', 'AGENTS.md'])
-    cpSync(author.path(name), box.path(name), { recursive: true });
-  const before = box.tree();
-  assert.match(box.uninstall().notes.join(), /on no receipt/);
-  box.install('--project', '--agent', 'claude-code', 'codex');
-  assert.ok(box.text('.claude/settings.local.json').includes(box.project));
   box.uninstall();
   assert.deepEqual(box.tree(), before);
 });

@@ -47,10 +47,10 @@ const cases = (list) =>
 
 const box = installerBox();
 const environment = environmentOf({ ...box.env, PATH: '' });
-const plan = async (agent) => (await planInstall({ environment, agents: [agent] })).revisions;
+const plan = async (agent) => (await planInstall({ environment, agents: [agent], keepHistory: false })).revisions;
 // Copying the skill takes most of the time, and has tests of its own.
 const butSkill = (revisions) => revisions.filter(({ path }) => !path.includes('skills'));
-const uninstall = () => commit(planUninstall({ environment, project: box.project }).revisions);
+const uninstall = async () => commit((await planUninstall({ environment, project: box.project })).revisions);
 
 function startWith(path, text) {
   rmSync(box.home, { recursive: true });
@@ -72,7 +72,7 @@ test('any hooks of the user stay, ours are added once, and uninstall takes back 
         after.hooks[events[0]].unshift(later);
         box.write({ [path]: JSON.stringify(after) });
       }
-      uninstall();
+      await uninstall();
       if (!isEdited) return assert.equal(box.text(path), text);
       assert.doesNotMatch(box.text(path), /memory-recall/);
       assert.equal(

@@ -2,7 +2,7 @@
 // It ran `install --personal --hooks` for AGENTS over OWN_FILES, and then `install --project --no-hooks --agent codex`.
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import { POSIX } from '../support/recall.ts';
 import { installerBox } from './box.ts';
@@ -50,7 +50,7 @@ for (const release of readdirSync(RELEASES)) {
 
     test("is upgraded to today's hooks, each once", () => {
       const { box, assertUninstalls } = installedBy(release);
-      const { agents, notes } = box.install();
+      const { agents, notes } = box.install('--no-keep-history');
       assert.deepEqual(agents, AGENTS);
       assert.doesNotMatch(notes.join(), /Kept/);
       // Copilot has a command for each of two shells, and Cursor has no prompt hook.
@@ -60,17 +60,32 @@ for (const release of readdirSync(RELEASES)) {
       assertUninstalls();
     });
 
+    test('has its history kept by an upgrade', () => {
+      const { box } = installedBy(release);
+      box.install();
+      assert.match(box.text('~/.claude/settings.json'), /"cleanupPeriodDays": 3650/);
+    });
+
+    test('has its hooks replaced, not doubled, if its receipt is lost', () => {
+      const { box } = installedBy(release);
+      rmSync(box.path('~/.local/state/memory-recall/install.json'));
+      box.install();
+      assert.deepEqual(countHooks(box, 'brief'), [1, 1, 1, 1, 2, 1]);
+      box.uninstall();
+      assert.deepEqual(countHooks(box, '(?:brief|nudge|cue)'), [0, 0, 0, 0, 0, 0]);
+    });
+
     test('loses its hooks by --no-hooks', () => {
       const { box, assertUninstalls } = installedBy(release);
       assert.ok(countHooks(box, 'brief').every(Boolean));
-      box.install('--no-hooks');
+      box.install('--no-hooks', '--no-keep-history');
       assert.deepEqual(countHooks(box, '(?:brief|nudge|cue)'), [0, 0, 0, 0, 0, 0]);
       assertUninstalls();
     });
 
     test('gets no hooks where it had none, until it asks', () => {
       const { box, assertUninstalls } = installedBy(release);
-      assert.match(box.install('--project').notes.join(), /Hooks stay off.*--hooks/);
+      assert.match(box.install('--project', '--no-keep-history').notes.join(), /Hooks stay off.*--hooks/);
       assert.ok(!box.has('.codex/hooks.json'));
       box.install('--project', '--hooks');
       assert.ok(box.has('.codex/hooks.json'));

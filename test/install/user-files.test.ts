@@ -18,7 +18,7 @@ test('uninstall leaves a lived-in home byte for byte as it was', () => {
   });
   mkdirSync(box.path('~/.claude/agents'));
   const before = box.tree();
-  box.install('--agent', ...EVERY_AGENT, '--hooks', '--personal');
+  box.install('--agent', ...EVERY_AGENT, '--hooks', '--personal', '--no-keep-history');
   assert.match(
     box.text('~/.claude/settings.json'),
     /\/\/ mine\n\t"model": "big",[\s\S]*"Bash\(ls\)"[\s\S]*\}, \/\/ keep\n\t"hooks"/,
@@ -33,7 +33,7 @@ test('what the user added or had already survives an upgrade and an uninstall', 
   const box = installerBox();
   const own = `Bash(node ${recallScriptPath(box.path(CLAUDE_COPY))} *)`;
   box.write({ '~/.claude/settings.json': JSON.stringify({ permissions: { allow: [own] } }) });
-  box.install('--agent', 'claude-code', 'codex', '--hooks');
+  box.install('--agent', 'claude-code', 'codex', '--hooks', '--no-keep-history');
   const settings = box.json('~/.claude/settings.json');
   settings.permissions.allow.push('Bash(ls)');
   box.write({
@@ -65,7 +65,7 @@ test('a symlinked settings file stays a symlink, and keeps its mode', { skip: pr
   chmodSync(box.path('~/dotfiles/claude.json'), 0o600);
   symlinkSync('../dotfiles/claude.json', box.path('~/.claude/settings.json'));
   const before = box.tree();
-  box.install();
+  box.install('--no-keep-history');
   assert.ok(lstatSync(box.path('~/.claude/settings.json')).isSymbolicLink());
   assert.match(box.text('~/dotfiles/claude.json'), /recall\.mjs/);
   assert.equal(statSync(box.path('~/dotfiles/claude.json')).mode & 0o777, 0o600);

@@ -1,6 +1,6 @@
 // Each way in which a user gets the package, tried outside the checkout. These need the npm registry.
 import assert from 'node:assert/strict';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { before, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
@@ -57,6 +57,9 @@ function assertInstalls(box, installer, afterwards = () => {}) {
   afterwards();
   for (const copy of ['~/.agents/skills/memory-recall', '~/.claude/skills/memory-recall']) assertRecalls(box, copy);
   run(box, ['node', box.path('~/.agents/skills/memory-recall/scripts/install.mjs'), 'uninstall', '--yes']);
+  assert.deepEqual(JSON.parse(readFileSync(box.path('~/.claude/settings.json'))), { cleanupPeriodDays: 3650 });
+  rmSync(box.path('~/.claude/settings.json'));
+  rmdirSync(box.path('~/.claude'));
   assert.deepEqual(treeOf(box.home), before);
 }
 

@@ -6,11 +6,11 @@ import {
   hooksFile,
   plainHookCommand,
   type SetUp,
-  shellWord,
   type Target,
   WORKER_NAME,
   workerFile,
 } from '../../install/set-up.ts';
+import { shellWord } from '../../text/display.ts';
 
 /** Copilot gets no rule: the narrowest that it matches allows every `node` command. */
 export function setUp(target: Target): SetUp {
@@ -18,8 +18,7 @@ export function setUp(target: Target): SetUp {
   const hooks = hookItems(target, (hook) => ({
     type: 'command',
     bash: hookCommand(target, hook),
-    // Copilot refuses a tool whose hook fails.
-    powershell: `${plainHookCommand(target, hook)}${hook === 'cue' ? '; exit 0' : ''}`,
+    powershell: `${plainHookCommand(target, hook)}; exit 0`,
   }));
   return {
     changes: [

@@ -17,6 +17,15 @@ export const geminiCli: Agent<'gemini-cli'> = {
     subagent: ['invoke_agent'],
   },
   sessions: { markers: ['GEMINI_CLI'], idVariables: ['GEMINI_SESSION_ID'], resume: 'gemini --resume' },
+  retention: {
+    folder: 'tmp',
+    noun: 'chats',
+    file: 'settings.json',
+    keys: ['general', 'sessionRetention', 'maxAge'],
+    defaultDays: 30,
+    unit: 'd',
+    switchKeys: ['general', 'sessionRetention', 'enabled'],
+  },
   install: { projectFolder: '.gemini' },
   hooks: {
     events: { brief: 'SessionStart', nudge: 'BeforeAgent' },

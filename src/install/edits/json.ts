@@ -29,7 +29,7 @@ export function applyJson(
   const additions: Addition[] = [];
   for (const wanted of items) {
     const root = parse(text, path);
-    if (find(root, wanted)) continue;
+    if (holds(root, wanted)) continue;
     const { keys, item } = wanted;
     const { node: container, depth } = findDeepest(root, keys);
     requireType(container, depth === keys.length ? 'array' : 'object', keys.slice(0, depth), path);
@@ -63,16 +63,21 @@ export function revertJson(draft: Draft, trace: TraceOf<'json'>): void {
   restoreShared(draft, trace, text, trace.seed);
 }
 
-/** Sets the setting that `keys` lead to to `least`, unless it is that high already. */
-export function raiseNumber(draft: Draft, path: string, keys: string[], least: number): void {
+/** Sets the setting that `keys` lead to. */
+export function setValue(draft: Draft, path: string, keys: string[], value: number | string): void {
   const { text } = openShared(draft, path, '{}\n');
   const { node, depth } = findDeepest(parse(text, path), keys);
   if (depth < keys.length) {
     requireType(node, 'object', keys.slice(0, depth), path);
-    draft.write(path, appendMember(text, node, nest(keys.slice(depth + 1), least), keys[depth]));
-  } else if (node.type !== 'number' || node.value < least) {
-    draft.write(path, text.slice(0, node.offset) + least + text.slice(nodeEnd(node)));
+    draft.write(path, appendMember(text, node, nest(keys.slice(depth + 1), value), keys[depth]));
+  } else {
+    draft.write(path, text.slice(0, node.offset) + JSON.stringify(value) + text.slice(nodeEnd(node)));
   }
+}
+
+/** The items of the list that `keys` lead to, if there is one. */
+export function listItems(draft: Draft, path: string, keys: string[]): unknown[] {
+  return membersOf(parse(openShared(draft, path, '{}').text, path), keys).map(getNodeValue);
 }
 
 const nest = (keys: string[], value: unknown): unknown => keys.reduceRight((inner, key) => ({ [key]: inner }), value);
@@ -85,7 +90,7 @@ function requireType(node: Node, type: 'array' | 'object', keys: string[], path:
 function isCurrent(draft: Draft, { path, items }: ChangeOf<'json'>, { additions }: TraceOf<'json'>): boolean {
   const root = parse(openShared(draft, path, '{}').text, path);
   const isWanted = ({ item }: Addition): boolean => items.some((wanted) => isSameValue(wanted.item, item));
-  return additions.every(isWanted) && items.every((wanted) => find(root, wanted));
+  return additions.every(isWanted) && items.every((wanted) => holds(root, wanted));
 }
 
 function parse(text: string, path: string): Node {
@@ -107,10 +112,21 @@ function findDeepest(node: Node, keys: string[], depth = 0): { node: Node; depth
   return value ? findDeepest(value, keys, depth + 1) : { node, depth };
 }
 
-function find(root: Node, { keys, item }: ListItem): Node | undefined {
+function membersOf(root: Node, keys: string[]): Node[] {
   const { node, depth } = findDeepest(root, keys);
-  if (depth < keys.length || node.type !== 'array') return undefined;
-  return node.children?.find((child) => isSameValue(getNodeValue(child), item));
+  return (depth === keys.length && node.type === 'array' && node.children) || [];
+}
+
+const find = (root: Node, { keys, item }: ListItem): Node | undefined =>
+  membersOf(root, keys).find((member) => isSameValue(getNodeValue(member), item));
+
+const hookCall = (item: unknown): string | undefined => /\S+\.mjs\S* \w+ --hook/.exec(JSON.stringify(item))?.[0];
+
+// A hook that the user has edited, say to give it a time limit, stands for the installer's. Both would run.
+function holds(root: Node, wanted: ListItem): boolean {
+  const call = hookCall(wanted.item);
+  if (!call) return find(root, wanted) !== undefined;
+  return membersOf(root, wanted.keys).some((member) => JSON.stringify(getNodeValue(member)).includes(call));
 }
 
 // No other member, and no comment.
@@ -121,7 +137,7 @@ function holdsOnly(text: string, container: Node, member: Node): boolean {
 }
 
 // An agent that rewrites its settings may put the keys in another order. The clone gives the parser's objects a prototype.
-const isSameValue = (one: unknown, other: unknown): boolean =>
+export const isSameValue = (one: unknown, other: unknown): boolean =>
   isDeepStrictEqual(structuredClone(one), structuredClone(other));
 
 const nodeEnd = (node: Node): number => node.offset + node.length;

@@ -22,7 +22,7 @@ export function applySkill(
   }
   for (const name of earlier?.files ?? filesUnder(path, 'dist')) draft.write(resolveSkillFile(path, name), undefined);
   for (const [name, content] of files) draft.write(resolveSkillFile(path, name), content);
-  // A marked copy with no receipt came with a clone, or is the other copy seen through a symlink.
+  // A marked copy with no trace came with a clone, or is the other copy seen through a symlink.
   return marked && !earlier ? undefined : { kind: 'skill', path, purpose, files: [...files.keys()] };
 }
 

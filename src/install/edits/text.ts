@@ -1,10 +1,11 @@
 // Edits to plain text: a whole file of the installer's own, and one line in a file of the user's.
 import { createHash } from 'node:crypto';
+import { lstatSync } from 'node:fs';
 import { type ChangeOf, MARK } from '../change.ts';
 import type { Draft } from '../draft.ts';
 import type { TraceOf } from '../receipt.ts';
 
-const hashContent = (content: Buffer | string): string => createHash('sha256').update(content).digest('hex');
+export const hashContent = (content: Buffer | string): string => createHash('sha256').update(content).digest('hex');
 
 /** Writes a file of the installer's own, but never over one that the user wrote or edited. */
 export function applyFile(
@@ -19,7 +20,7 @@ export function applyFile(
     return earlier;
   }
   draft.write(path, content);
-  // A marked file with no receipt came with a clone: it is brought up to date, but is not ours to remove.
+  // A marked file with no trace came with a clone: it is brought up to date, but is not ours to remove.
   return present && !earlier ? undefined : { kind: 'file', path, purpose, hash: hashContent(content) };
 }
 
@@ -57,7 +58,7 @@ export function revertLine(draft: Draft, trace: TraceOf<'line'>): void {
   restoreShared(
     draft,
     trace,
-    text.endsWith(trace.added) ? text.slice(0, -trace.added.length) : text.replace(MARKED_LINE, ''),
+    trace.added && text.endsWith(trace.added) ? text.slice(0, -trace.added.length) : text.replace(MARKED_LINE, ''),
   );
 }
 
@@ -74,7 +75,11 @@ export function openShared(draft: Draft, path: string, seed = ''): Origin & { te
 
 /** Writes what is left of a shared file. One that is back to its seed becomes blank or missing, as it was. */
 export function restoreShared(draft: Draft, { path, blank }: Origin & { path: string }, text: string, seed = ''): void {
-  draft.write(path, blank !== undefined && text.trim() === seed.trim() ? (blank ?? undefined) : text);
+  // A file that a symlink leads to is the user's, whatever it holds.
+  const isRestored = blank !== undefined && text.trim() === seed.trim() && (blank !== null || !isSymlink(path));
+  draft.write(path, isRestored ? (blank ?? undefined) : text);
 }
+
+const isSymlink = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
 
 export const detectLineEnd = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
