@@ -83,6 +83,8 @@ interface Install {
   projectFolder: string;
   /** It does not look in `.agents/skills`, and needs a copy in `skills` among its settings. */
   needsOwnCopy?: boolean;
+  /** It gets that copy even when the installer finds no agent at all. */
+  isPresumed?: boolean;
   /** It runs the skill with its stock subagent, and has no set-up.ts. */
   takesOnlySkill?: boolean;
 }

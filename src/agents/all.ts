@@ -1,5 +1,6 @@
 import type { Agent } from './agent.ts';
 import { aider } from './aider/agent.ts';
+import { antigravity } from './antigravity/agent.ts';
 import { claudeCode } from './claude-code/agent.ts';
 import { cline } from './cline/agent.ts';
 import { codex } from './codex/agent.ts';
@@ -7,8 +8,12 @@ import { copilot } from './copilot/agent.ts';
 import { cursor } from './cursor/agent.ts';
 import { dsh } from './dsh/agent.ts';
 import { geminiCli } from './gemini-cli/agent.ts';
+import { goose } from './goose/agent.ts';
 import { kilo } from './kilo/agent.ts';
+import { kimiCode } from './kimi-code/agent.ts';
+import { kiro } from './kiro/agent.ts';
 import { mimo } from './mimo/agent.ts';
+import { ohMyPi } from './oh-my-pi/agent.ts';
 import { opencode } from './opencode/agent.ts';
 import { pi } from './pi/agent.ts';
 import { qwenCode } from './qwen-code/agent.ts';
@@ -28,6 +33,11 @@ export const AGENTS = [
   cursor,
   cline,
   aider,
+  antigravity,
+  kiro,
+  kimiCode,
+  goose,
+  ohMyPi,
 ];
 
 type KnownAgent = (typeof AGENTS)[number];

@@ -104,14 +104,16 @@ async function listChanges(draft: Draft, request: InstallRequest, choice: Choice
   return changes;
 }
 
-// With no agent to go by, every place gets a copy: between them they cover every agent.
 function skillCopies(request: InstallRequest, { agents, skill }: Choice): Change[] {
   const files = readSkillFiles();
   const copy = (path: string, purpose: string): Change => ({ kind: 'skill', path, purpose, files });
   const ownCopies = INSTALLABLE.filter(({ install }) => install?.needsOwnCopy).flatMap((agent) => {
     const path = skillOf(agent, request);
-    const isWanted = agents.length === 0 || agents.includes(agent) || existsSync(join(path, 'scripts'));
-    return isWanted ? copy(path, `the skill, where ${agent.title} looks`) : [];
+    const isChosen = agents.length === 0 ? agent.install?.isPresumed : agents.includes(agent);
+    // In a project, an agent's own folder can be the shared one.
+    return path !== skill && (isChosen || existsSync(join(path, 'scripts')))
+      ? copy(path, `the skill, where ${agent.title} looks`)
+      : [];
   });
   return [copy(skill, 'the skill'), ...ownCopies];
 }

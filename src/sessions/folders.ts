@@ -5,7 +5,7 @@ import { quietStat } from '../project/paths.ts';
 import { namesIn, statFile } from '../readers/files.ts';
 import { stampOf } from '../readers/stamps.ts';
 import type { Scan } from '../sources/source.ts';
-import type { FoundSession, SessionStore } from './store.ts';
+import { type FoundSession, LONGEST_WAIT_MS, type SessionStore } from './store.ts';
 
 /** What the start of a log says of its session. It is cached as it is, so it holds no title or other stored text. */
 export type Header = Partial<Omit<FoundSession, 'key' | 'path' | 'stamp' | 'title'>>;
@@ -15,30 +15,36 @@ export interface Log extends FoundSession {
 }
 
 /** The log at `path`, if there is one. It has the id `name` unless its header gives another. */
-export function findLog(
+export function findLog<Own extends Header>(
   scan: Scan,
   path: string,
   name: string,
-  readHeader: (path: string) => Header | undefined,
-): Log | undefined {
+  readHeader: (path: string) => Own | undefined,
+): (Log & Partial<Own>) | undefined {
   const stats = statFile(scan, path);
   if (!stats) return undefined;
   const stamp = stampOf(stats);
-  const header = scan.cached(path, stamp, () => readHeader(path) ?? {});
+  const header = scan.cached<Partial<Own>>(path, stamp, () => readHeader(path) ?? {});
   return { path, stamp, stats, ...header, id: header.id ?? name };
 }
 
 /** The JSONL logs that lie directly in a folder. */
-export function* findLogs(
+export function* findLogs<Own extends Header>(
   scan: Scan,
   folder: string,
-  readHeader: (path: string) => Header | undefined,
-): Generator<Log> {
+  readHeader: (path: string) => Own | undefined,
+): Generator<Log & Partial<Own>> {
   for (const name of namesIn(scan, folder)) {
     const log =
       name.endsWith('.jsonl') && findLog(scan, folder + sep + name, name.slice(0, -'.jsonl'.length), readHeader);
     if (log) yield log;
   }
+}
+
+/** The session from which a call comes, if its agent names none: a command is logged just before it runs. */
+export function findLastWritten(logs: Log[]): string[] {
+  const [last] = logs.toSorted((a, b) => b.stats.mtimeMs - a.stats.mtimeMs);
+  return last && Date.now() - last.stats.mtimeMs < LONGEST_WAIT_MS ? [last.id] : [];
 }
 
 /** Of the files that differ only in ending with `.json` or `.jsonl`, the latter is the live one. */

@@ -2,7 +2,7 @@
 import { AGENTS } from '../agents/all.ts';
 import { asArray, asFields, asString, type Fields, parseFields } from '../readers/jsonl/fields.ts';
 import { isRecallWorker } from './earlier-recalls.ts';
-import type { Question, Tool } from './events.ts';
+import type { Question, Tool, ToolCall, ToolResult } from './events.ts';
 
 const KIND_BY_NAME = new Map(
   AGENTS.flatMap(({ tools }) => Object.entries(tools)).flatMap(([kind, names]) => names.map((name) => [name, kind])),
@@ -22,6 +22,22 @@ export function describeTool(name: unknown, input: unknown): Tool | undefined {
   if (kind === 'plan') return { kind, text: asString(fields.plan) ?? '' };
   if (kind === 'question') return { kind, questions: extractQuestions(fields) };
   return isRecallWorker(fields) ? undefined : { kind: 'subagent' };
+}
+
+/** The event of a call, or none if its tool only reads. */
+export const callEvents = (id: string, call: unknown, tool: Tool | undefined): ToolCall[] =>
+  tool ? [{ type: 'call', id, call: asString(call), tool }] : [];
+
+/** A result whose text may close with a line that gives the exit code. `ending` matches that line, and captures the code. */
+export function resultEndingIn(ending: RegExp, call: unknown, text: string, hasFailed: boolean): ToolResult {
+  const [line = '', code] = ending.exec(text.slice(-100)) ?? [];
+  return {
+    type: 'result',
+    call: asString(call),
+    text: text.slice(0, text.length - line.length),
+    exitCode: code ? Number(code) : undefined,
+    outcome: hasFailed ? 'failed' : undefined,
+  };
 }
 
 function editedPaths(input: Fields): string[] {

@@ -36,6 +36,11 @@ test('doctor says what became of each store, what was left out and why, and how 
     cursor: 'absent',
     cline: 'absent',
     aider: 'absent',
+    antigravity: 'absent',
+    kiro: 'absent',
+    'kimi-code': 'absent',
+    goose: 'absent',
+    'oh-my-pi': 'absent',
   });
   assert.ok(cache.path.startsWith(box.home) && cache.bytes > 0);
   const { stdout } = box.call('recall', ['doctor', '--text'], options);

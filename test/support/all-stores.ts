@@ -1,4 +1,5 @@
 import { aiderHistory, aiderInput } from './aider.ts';
+import { antigravityStep, antigravitySummaries, antigravityTranscript } from './antigravity.ts';
 import { claudeLine, claudeMemory, claudeTranscript } from './claude-code.ts';
 import { clineMessage, clineSession } from './cline.ts';
 import { codexLine, codexMemory, codexRollout } from './codex.ts';
@@ -7,9 +8,13 @@ import { cursorLine, cursorTranscript } from './cursor.ts';
 import { dshEvent, dshNotes, dshSession } from './dsh.ts';
 import { entireSession } from './entire.ts';
 import { geminiChat, geminiRecord } from './gemini-cli.ts';
+import { gooseMessage, gooseSession } from './goose.ts';
 import { stockHappyMemory } from './happy-memory.ts';
 import { kiloDigest, stockKilo } from './kilo.ts';
+import { kimiRecord, kimiSession } from './kimi-code.ts';
+import { kiroLine, kiroSession } from './kiro.ts';
 import { stockMimo } from './mimo.ts';
+import { ohMyPiSession } from './oh-my-pi.ts';
 import { stockOpencode, user } from './opencode.ts';
 import { piEntry, piSession } from './pi.ts';
 import { qwenChat, qwenLine } from './qwen-code.ts';
@@ -53,6 +58,12 @@ export function everyStore(say) {
     '~/.gemini/tmp/shop/memory/MEMORY.md': say('gemini-cli', 'memory'),
     '~/.qwen/memories/note.md': say('qwen-code', 'memory'),
   });
+  antigravityTranscript(box, [antigravityStep.user(say('antigravity', 'turn'))]);
+  antigravitySummaries(box);
+  kiroSession(box, [kiroLine.user(say('kiro', 'turn'))]);
+  kimiSession(box, [kimiRecord.user(say('kimi-code', 'turn'))]);
+  gooseSession(box, [gooseMessage.user(say('goose', 'turn'))]);
+  ohMyPiSession(box, [piEntry.user(say('oh-my-pi', 'turn'))]);
   cursorTranscript(box, [cursorLine.user(say('cursor', 'turn'))]);
   clineSession(box, [clineMessage.user(say('cline', 'turn'))]);
   aiderHistory(box, [aiderInput(say('aider', 'turn'))]);

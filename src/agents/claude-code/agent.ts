@@ -28,7 +28,7 @@ export const claudeCode: Agent<'claude-code'> = {
     keys: ['cleanupPeriodDays'],
     defaultDays: 30,
   },
-  install: { projectFolder: '.claude', needsOwnCopy: true },
+  install: { projectFolder: '.claude', needsOwnCopy: true, isPresumed: true },
   hooks: {
     events: { brief: 'SessionStart', nudge: 'UserPromptSubmit' },
     cues: {

@@ -1,3 +1,4 @@
+import type { SourceName } from '../../contract/memory.ts';
 import { makeId } from '../../readers/files.ts';
 import {
   asArray,
@@ -11,7 +12,7 @@ import {
 import { BARE_PROMPT, type SessionEvent, type Step, titleEvents } from '../../sessions/events.ts';
 import { isUnknownContent } from '../../sessions/format-check.ts';
 import type { Adapter } from '../../sessions/log.ts';
-import { describeTool } from '../../sessions/tools.ts';
+import { callEvents, describeTool, resultEndingIn } from '../../sessions/tools.ts';
 import { typedWords } from '../../sessions/typed-words.ts';
 
 /** The id of the part of an entry that has this text. */
@@ -21,13 +22,13 @@ const EXIT_CODE = /\n*Command exited with code (-?\d+)$/;
 const INJECTED_ROLES = new Set<unknown>(['system', 'custom', 'hookMessage']);
 const BOOKKEEPING = /^(?:session|\w+_change|usage|label|custom|custom_message|context_edit)$/;
 
-/** The adapter for a session file of any version. */
-export function logAdapter(session: string): Adapter {
+/** The adapter for a session file of any version. A fork of pi gives its own name, and what its calls do. */
+export function logAdapter(session: string, source: SourceName = 'pi', toolOf = describeTool): Adapter {
   function read(record: Fields, line: number): Step | undefined {
     const time = asTime(record.timestamp);
     const node = asString(record.id);
     // A fork copies entries with their times. An upgrade from version 1 keeps those too, while it makes up the ids.
-    const events = recordEvents(record, (text) => makeId('pi', time ?? `${session}:${line}`, text));
+    const events = recordEvents(record, (text) => makeId(source, time ?? `${session}:${line}`, text), toolOf);
     // An entry of an unknown type is still a link in the tree.
     if (!events && !(node && 'parentId' in record)) return undefined;
     return {
@@ -40,10 +41,10 @@ export function logAdapter(session: string): Adapter {
   return { start: () => ({}), read };
 }
 
-function recordEvents(record: Fields, id: PartId): SessionEvent[] | undefined {
+function recordEvents(record: Fields, id: PartId, toolOf: typeof describeTool): SessionEvent[] | undefined {
   switch (record.type) {
     case 'message':
-      return messageEvents(asFields(record.message), id);
+      return messageEvents(asFields(record.message), id, toolOf);
     case 'compaction':
       return [{ type: 'summary', id: id('summary'), text: asString(record.summary) ?? '' }];
     case 'branch_summary':
@@ -56,7 +57,7 @@ function recordEvents(record: Fields, id: PartId): SessionEvent[] | undefined {
   }
 }
 
-function messageEvents(message: Fields, id: PartId): SessionEvent[] {
+function messageEvents(message: Fields, id: PartId, toolOf: typeof describeTool): SessionEvent[] {
   const text = extractProse(message.content);
   switch (message.role) {
     case 'user': {
@@ -64,33 +65,25 @@ function messageEvents(message: Fields, id: PartId): SessionEvent[] {
       const typed = typedWords(text);
       return [typed ? { type: 'prompt', id: id(`user ${text}`), text: typed } : BARE_PROMPT];
     }
-    case 'assistant':
-      return [
-        { type: 'reply', id: id(text), text },
-        ...asArray(message.content).flatMap((block) => callEvents(block, id)),
-      ];
-    case 'toolResult':
-      return [resultEvent(message, text)];
+    case 'assistant': {
+      const calls = asArray(message.content)
+        .map(asFields)
+        .filter(({ type }) => type === 'toolCall');
+      const events = calls.flatMap((call) =>
+        callEvents(id(`call ${asString(call.id)}`), call.id, toolOf(call.name, call.arguments)),
+      );
+      return [{ type: 'reply', id: id(text), text }, ...events];
+    }
+    case 'toolResult': {
+      const { toolCallId, isError } = message;
+      if (isError === true) return [resultEndingIn(EXIT_CODE, toolCallId, text, true)];
+      return [{ type: 'result', call: asString(toolCallId), text, exitCode: isError === false ? 0 : undefined }];
+    }
     case 'bashExecution':
       return message.excludeFromContext === true ? [] : typedCommandEvents(message, id);
     default:
       return INJECTED_ROLES.has(message.role) ? [] : [{ type: 'unknown' }];
   }
-}
-
-function callEvents(block: unknown, id: PartId): SessionEvent[] {
-  const { type, id: own, name, arguments: input } = asFields(block);
-  const tool = type === 'toolCall' && describeTool(name, input);
-  const call = asString(own);
-  return tool ? [{ type: 'call', id: id(`call ${call}`), call, tool }] : [];
-}
-
-function resultEvent({ toolCallId, isError }: Fields, text: string): SessionEvent {
-  const call = asString(toolCallId);
-  if (isError !== true) return { type: 'result', call, text, exitCode: isError === false ? 0 : undefined };
-  const [ending = '', code] = EXIT_CODE.exec(text.slice(-100)) ?? [];
-  const exitCode = code ? Number(code) : undefined;
-  return { type: 'result', call, text: text.slice(0, text.length - ending.length), exitCode, outcome: 'failed' };
 }
 
 function typedCommandEvents({ command, output, exitCode }: Fields, id: PartId): SessionEvent[] {

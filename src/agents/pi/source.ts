@@ -2,9 +2,9 @@ import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { expandHome } from '../../project/environment.ts';
 import { realPath } from '../../project/paths.ts';
 import { isPresent } from '../../readers/files.ts';
-import { asString, asTime, type Fields } from '../../readers/jsonl/fields.ts';
+import { asString, asTime } from '../../readers/jsonl/fields.ts';
 import { pickFromHead } from '../../readers/jsonl/lines.ts';
-import { findLogs, type Header, namedBy, openFolders, placeSessions } from '../../sessions/folders.ts';
+import { findLogs, type Header, type Log, namedBy, openFolders, placeSessions } from '../../sessions/folders.ts';
 import { type FoundSession, SessionStore } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';
 import { agentHome } from '../agent.ts';
@@ -31,15 +31,29 @@ export function discover(scan: Scan): void {
 export const toFolderName = (directory: string): string =>
   `--${directory.replace(/^[/\\]/, '').replace(/[/\\:]/g, '-')}--`;
 
-const pickHeader = ({ type, id, cwd, timestamp }: Fields): Header | undefined =>
-  type === 'session' ? { id: asString(id), directory: asString(cwd), created: asTime(timestamp) } : undefined;
+/** oh-my-pi, a fork that may share a folder with pi, puts a title before the header. */
+type PiHeader = Header & { startsWithTitle: boolean };
 
-const findSessions = (scan: Scan, folder: string): Iterable<FoundSession> =>
-  findLogs(scan, folder, (path) => pickFromHead(path, pickHeader));
+function readHeader(path: string): PiHeader | undefined {
+  let startsWithTitle = false;
+  return pickFromHead(path, ({ type, id, cwd, timestamp }) => {
+    startsWithTitle ||= type === 'title';
+    if (type !== 'session') return undefined;
+    return { id: asString(id), directory: asString(cwd), created: asTime(timestamp), startsWithTitle };
+  });
+}
+
+/** The logs of pi and of oh-my-pi in a folder. */
+export const findPiLogs = (scan: Scan, folder: string): Iterable<Log & Partial<PiHeader>> =>
+  findLogs(scan, folder, readHeader);
+
+function* findSessions(scan: Scan, folder: string): Generator<Log> {
+  for (const log of findPiLogs(scan, folder)) if (!log.startsWithTitle) yield log;
+}
 
 // A folder that the person chose holds every project's files side by side. The running session's path gives away one
 // that was chosen by a flag or a setting.
-function chosenFolders({ environment, project }: Scan, usual: string): string[] {
+export function chosenFolders({ environment, project }: Scan, usual: string): string[] {
   const { PI_CODING_AGENT_SESSION_DIR: named, PI_SESSION_FILE: running } = environment.variables;
   const folders = [
     named && resolve(project.root, expandHome(named, environment)),

@@ -32,9 +32,14 @@ const parseIsoTime = (text: string): number | undefined => (text[4] === '-' && D
 export function parseFields(text: string): Fields | undefined {
   const json = text.trim();
   // A thrown syntax error is slow, and most damage shows at the ends.
-  if (!json.startsWith('{') || !json.endsWith('}')) return undefined;
+  const value = json.startsWith('{') && json.endsWith('}') ? parseJson(json) : undefined;
+  return isFields(value) ? value : undefined;
+}
+
+/** The value of a JSON text, or nothing if it is broken. */
+export function parseJson(text: string): unknown {
   try {
-    return asFields(JSON.parse(json));
+    return JSON.parse(text);
   } catch (error) {
     if (error instanceof SyntaxError) return undefined;
     throw error;
