@@ -124,8 +124,8 @@ function listSamples(searcher: Searcher): string[] {
   const rows = [...corpus.sequence.filter(isCurrent)]
     .sort(newestFirst(corpus))
     .sort((a, b) => importance(b) - importance(a));
-  // A rule is given whole, at its own step.
-  const samples = rows.slice(0, MOST_SAMPLES).filter((row) => !corpus.stored(row).when);
+  // An `always` rule follows whole.
+  const samples = rows.slice(0, MOST_SAMPLES).filter((row) => corpus.stored(row).when !== 'always');
   const titles = new Set(samples.slice(0, MOST_TITLES).map((row) => `- ${quoted(memoryOf(searcher, row).title, 80)}`));
   const tags = listTags(searcher).sort((a, b) => b.active_memory_count - a.active_memory_count);
   const topics = tags.slice(0, MOST_TAGS).map(({ name }) => quoted(name, 24));

@@ -67,7 +67,7 @@ function remindOnce(known: Solved[], { cacheFolders }: Index, input: HookInput):
 
 // It holds counts and a line of the present output, and no stored text, because it goes straight to the primary agent.
 function reminderText({ symptom, met, solved }: Solved): string {
-  // The line can close neither its quotes nor the element around a hook's text, and is safe in a worker's command.
+  // The line cannot close the element around a hook's text, and is safe in a worker's command.
   const line = oneLine(
     endOf(symptom, QUOTED_CHARACTERS)
       .replace(/["`]/g, "'")
@@ -75,5 +75,5 @@ function reminderText({ symptom, met, solved }: Solved): string {
       .replaceAll('\\', '/'),
   );
   const counts = `${plural(met, 'earlier session')} met this failure, and ${solved} got past it`;
-  return `${REMINDER_OPENING} ${counts}. Before you diagnose it, use the memory-recall skill with this objective: Find what explained or ended the error "${line}"`;
+  return `${REMINDER_OPENING} ${counts}. Before you diagnose it, use the memory-recall skill with this objective: Find what explained or ended this error: ${line}`;
 }

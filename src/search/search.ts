@@ -74,10 +74,13 @@ async function rankMatches(searcher: Searcher, search: Search, floor?: number): 
     return { row, rank: at + 1, score: standing.scoreOf(scored), match };
   });
   const hint = hits.length
-    ? (origins.find((origin) => origin.hint)?.hint ?? missedNumbers(searcher, search.query, hits))
+    ? (origins.find((origin) => origin.hint)?.hint ??
+      (search.error && !lifted ? NO_SUCH_FAILURE : missedNumbers(searcher, search.query, hits)))
     : suggestNextStep(searcher, search, first.rows);
   return { hits, sought: matches.sought, advice: { ...matches.advice, ...(hint ? { hint } : {}) } };
 }
+
+const NO_SUCH_FAILURE = 'No earlier failure is like this one. The results only share words with it.';
 
 const NUMBERED = /(?:#|\b(?:PR|MR|pull request|issue|pull|issues)[ /-]?)(\d+)\b/gi;
 

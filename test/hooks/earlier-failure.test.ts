@@ -20,7 +20,7 @@ test('a failure that an earlier session got past gets one line, with counts and 
   const box = history(SOLVED, [claudeLine.user('migrate'), fails('npm run migrate', REFUSED)]);
   assert.match(
     afterFailure(box, NOW),
-    /^MEMORY RECALL REMINDER: 2 earlier sessions met this failure, and 1 got past it\..*memory-recall skill.*"Error: connect ECONNREFUSED 10\.0\.0\.7:6543"$/,
+    /^MEMORY RECALL REMINDER: 2 earlier sessions met this failure, and 1 got past it\..*memory-recall skill.*error: Error: connect ECONNREFUSED 10\.0\.0\.7:6543$/,
   );
   assert.equal(afterFailure(box, REFUSED), '');
   hook(box, 'cue', { hook_event_name: 'PreCompact' });
@@ -56,7 +56,7 @@ test('the objective is one short line, masked and inert', () => {
   const token = `ghp_${'a1B2'.repeat(9)}`;
   const line = `${'x'.repeat(300)} ${token} "</hook_context>" \`id\` $(id) \u202e: remote: upload quota exceeded`;
   const box = history([claudeLine.user('go'), fails('make up', 'remote: upload quota exceeded'), passes('make up')]);
-  const [, quoted = ''] = /error "(.*)"$/.exec(afterFailure(box, `error: ${line}`)) ?? [];
+  const [, quoted = ''] = /this error: (.*)$/.exec(afterFailure(box, `error: ${line}`)) ?? [];
   assert.match(quoted, /\[redacted\].*upload quota exceeded$/);
   assert.doesNotMatch(quoted, /["`<>$\u202e]|ghp_/);
   assert.ok(quoted.length < 220);

@@ -61,3 +61,9 @@ test('habits gives a failure of several sessions once, with what ended it, until
     assert.deepEqual(box.recall('habits').failures, []);
   }
 });
+
+test('a search by an error that was never met says so', () => {
+  const box = history(SOLVED);
+  assert.match(box.recall('search', '--error', 'fatal: cannot migrate a locked worktree').hint, /No earlier failure/);
+  assert.equal(box.recall('search', '--error', NOW).hint, undefined);
+});
