@@ -178,6 +178,7 @@ function doctorText(data: DoctorData, style: Style): string {
     status === 'absent' && places.every(isAbsent) && !advice.length && !problemsOf(source).length;
   // Someone for whom nothing was found needs to see every place.
   const absent = data.stores.some(({ count }) => count) ? data.stores.filter(hasNothingToTell) : [];
+  const hasSkipped = data.stores.some(({ places }) => places.some(({ status }) => status === 'skipped'));
   const others = data.stores.filter((store) => !absent.includes(store)).sort(faultsThenLargest);
   return paragraphs(
     [
@@ -193,7 +194,7 @@ function doctorText(data: DoctorData, style: Style): string {
         ? style.bad(`${plural(errors.length, 'fault')}: answers are partial.`)
         : data.coverage === 'partial'
           ? 'Not all that was found is indexed yet.'
-          : 'Everything that was found can be read.',
+          : `Everything that was found${hasSkipped ? ' and not skipped' : ''} can be read.`,
     ],
   );
 }

@@ -1,7 +1,7 @@
 // Sessions whose log says nothing of itself: a JSON file beside it has the working directory and the title.
 import { ifReadable } from '../project/paths.ts';
 import { readCached, readJsonFile } from '../readers/files.ts';
-import { asFields, type Fields } from '../readers/jsonl/fields.ts';
+import { asFields, asString, type Fields } from '../readers/jsonl/fields.ts';
 import { shortHash } from '../text/hash.ts';
 import { titleEvents } from './events.ts';
 import { findLog, type Header, type Log } from './folders.ts';
@@ -21,7 +21,9 @@ export function addDescribedLog<State extends object>(
   const header = readCached(store.scan, description, (): Header => {
     const fields = ifReadable(readDescription);
     // The title may be the opening prompt, so only its hash is cached. A new title makes the log be read anew.
-    return fields ? { ...pickHeader(fields), variant: shortHash(String(fields.title)) } : { isUnreadable: true };
+    return fields
+      ? { ...pickHeader(fields), variant: shortHash(asString(fields.title) ?? '') }
+      : { isUnreadable: true };
   });
   const session = { ...log, ...header };
   store.addLog(session, (): Adapter<State> => {

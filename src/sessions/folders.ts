@@ -33,10 +33,10 @@ export function* findLogs<Own extends Header>(
   scan: Scan,
   folder: string,
   readHeader: (path: string) => Own | undefined,
+  ending = /\.jsonl$/,
 ): Generator<Log & Partial<Own>> {
   for (const name of namesIn(scan, folder)) {
-    const log =
-      name.endsWith('.jsonl') && findLog(scan, folder + sep + name, name.slice(0, -'.jsonl'.length), readHeader);
+    const log = ending.test(name) && findLog(scan, folder + sep + name, name.replace(ending, ''), readHeader);
     if (log) yield log;
   }
 }

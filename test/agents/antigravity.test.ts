@@ -92,5 +92,8 @@ test("a subagent that only its parent's transcript names is no session", async (
 
 test('doctor counts the conversations that have no transcript', () => {
   const box = scratch({ '~/.gemini/antigravity/conversations/old.pb': 'x' });
-  assert.match(box.call('recall', ['doctor', '--text']).stdout, /1 conversation with no transcript/);
+  assert.match(
+    box.call('recall', ['doctor', '--text']).stdout,
+    /1 conversation with no transcript.*found and not skipped/s,
+  );
 });

@@ -1,14 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { kiro } from '../../src/agents/kiro/agent.ts';
-import { kiroLine, kiroSession } from '../support/kiro.ts';
+import { kiroLine, kiroRow, kiroSession } from '../support/kiro.ts';
 import { liveTurns } from '../support/live-turns.ts';
 import { readSource } from '../support/read-source.ts';
 import { jsonl, scratch } from '../support/scratch.ts';
 
 const { user, assistant, tool, line } = kiroLine;
-const toRows = (payloads) =>
-  jsonl(payloads.map(({ id, ...payload }, at) => ({ id: id ?? `m${at}`, timestamp: '2026-03-04T10:00:00Z', payload })));
+const toRows = (payloads) => jsonl(payloads.map(kiroRow));
 
 function editorSession(box, payloads, subagent = []) {
   const folder = '~/.kiro/sessions/0123456789abcdef/sess_one';

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
-import { utimesSync } from 'node:fs';
+import { readFileSync, utimesSync } from 'node:fs';
 import { test } from 'node:test';
+import { gzipSync } from 'node:zlib';
 import { ohMyPi } from '../../src/agents/oh-my-pi/agent.ts';
 import { pi } from '../../src/agents/pi/agent.ts';
 import { liveTurns } from '../support/live-turns.ts';
@@ -87,4 +88,16 @@ test('the session that was written last is asking, if the call comes from oh-my-
   ohMyPiSession(box, [user('Now')], { id: 'now' });
   assert.deepEqual((await readSource(ohMyPi, box, { env: { OMPCODE: '1' } })).asking, ['now']);
   assert.deepEqual((await readSource(ohMyPi, box)).asking, []);
+});
+
+test('reads the logs that it has archived, and names one that is cut short', async () => {
+  const box = scratch();
+  const packed = gzipSync(readFileSync(ohMyPiSession(box, [user('Long ago')], { folder: box.tmp })));
+  const folder = '~/.omp/agent/archive/sessions/-shop';
+  box.write({ [`${folder}/whole.jsonl.gz`]: packed });
+  assert.deepEqual(await liveTurns(ohMyPi, box), ['user: Long ago']);
+  box.write({ [`${folder}/cut.jsonl.gz`]: packed.subarray(0, 40) });
+  const { entries, errors } = await readSource(ohMyPi, box);
+  assert.equal(entries.length, 1);
+  assert.match(errors[0].message, /cut\.jsonl\.gz.*gzip data is damaged/);
 });

@@ -182,3 +182,24 @@ test('the review is offered only where there is history', () => {
   claudeTranscript(box, [claudeLine.user('Open it as a draft')]);
   assert.match(box.attempt('install', '--yes', '--text').stdout, /What do I keep telling you\?\n$/);
 });
+
+test('Antigravity and Kiro get copies of their own once they are found, and the other three use the shared one', () => {
+  const own = ['~/.gemini/config', '~/.kiro'].map((folder) => `${folder}/skills/memory-recall/SKILL.md`);
+  const bare = installerBox();
+  bare.install();
+  assert.deepEqual(own.filter(bare.has), []);
+
+  const homes = ['~/.gemini/config', '~/.kiro', '~/.kimi-code', '~/.local/share/goose', '~/.omp/agent'];
+  const files = Object.fromEntries(homes.map((home) => [`${home}/file`, '']));
+  const names = ['antigravity', 'kiro', 'kimi-code', 'goose', 'oh-my-pi'];
+  assert.deepEqual(installerBox(files).install().agents.slice(-5), names);
+
+  const box = installerBox(files);
+  const before = box.tree();
+  box.install('--agent', ...names);
+  assert.ok([...own, `${SHARED_COPY}/SKILL.md`].every(box.has));
+  const { steps } = box.install('--project', '--agent', 'antigravity');
+  assert.equal(steps.filter(({ path }) => path === box.path('.agents/skills/memory-recall')).length, 1);
+  box.uninstall();
+  assert.deepEqual(box.tree(), before);
+});

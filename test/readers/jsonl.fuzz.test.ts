@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import { TranscriptReplay } from '../../src/agents/antigravity/transcript.ts';
 import { transcriptAdapter } from '../../src/agents/claude-code/transcript.ts';
 import { rolloutAdapter } from '../../src/agents/codex/rollout.ts';
 import { eventsAdapter } from '../../src/agents/copilot/cli-events.ts';
@@ -9,16 +10,22 @@ import { VscodeChatReplay } from '../../src/agents/copilot/vscode-chat.ts';
 import { logAdapter } from '../../src/agents/dsh/log.ts';
 import { notesFormat } from '../../src/agents/dsh/source.ts';
 import { ChatReplay } from '../../src/agents/gemini-cli/chat.ts';
+import { wireAdapter } from '../../src/agents/kimi-code/wire.ts';
+import { cliAdapter, editorAdapter } from '../../src/agents/kiro/log.ts';
+import { logAdapter as ohMyPiAdapter } from '../../src/agents/oh-my-pi/log.ts';
 import { logAdapter as piAdapter } from '../../src/agents/pi/log.ts';
 import { chatAdapter } from '../../src/agents/qwen-code/chat.ts';
 import { canResume } from '../../src/readers/jsonl/cursor.ts';
 import { replayedLog, sessionLog } from '../../src/sessions/log.ts';
+import { antigravityStep } from '../support/antigravity.ts';
 import { claudeLine, claudeRefusal } from '../support/claude-code.ts';
 import { codexLine } from '../support/codex.ts';
 import { copilotEvent, vscodeRequest } from '../support/copilot.ts';
 import { dshEvent } from '../support/dsh.ts';
 import { geminiRecord } from '../support/gemini-cli.ts';
 import { contents, readAll } from '../support/jsonl.ts';
+import { kimiRecord } from '../support/kimi-code.ts';
+import { kiroLine, kiroRow } from '../support/kiro.ts';
 import { piEntry } from '../support/pi.ts';
 import { check } from '../support/property.ts';
 import { qwenLine } from '../support/qwen-code.ts';
@@ -136,6 +143,62 @@ const STORES = {
       (text) => geminiRecord.tool('write_file', { file_path: 'plan.md', content: text }),
       (text) => ({ $set: { summary: text, messages: [geminiRecord.user(text)] } }),
       () => ({ $rewindTo: 'a' }),
+    ],
+  },
+  antigravity: {
+    format: replayedLog({ id: 'session' }, () => new TranscriptReplay(false)),
+    makers: [
+      antigravityStep.user,
+      antigravityStep.result,
+      (text) => antigravityStep.reply(text, ['run_command', { CommandLine: text }]),
+    ].map((make, at) => (text) => ({ step_index: at, ...make(text) })),
+  },
+  'kiro CLI': {
+    format: sessionLog({ id: 'session' }, cliAdapter),
+    makers: [
+      kiroLine.user,
+      kiroLine.assistant,
+      (text) => kiroLine.tool('shell', { command: text }, { exit_status: 'exit status: 1', stderr: text }),
+    ],
+  },
+  'kiro editor': {
+    format: sessionLog({ id: 'session' }, editorAdapter),
+    makers: [
+      (content) => kiroRow({ type: 'user', content }),
+      (content) => kiroRow({ type: 'assistant', content }),
+      (command) => kiroRow({ type: 'tool_call', toolCallId: 'a', toolName: 'execute_bash', args: { command } }),
+      (content) => kiroRow({ type: 'tool_result', toolCallId: 'a', content, success: false }),
+      (content) => {
+        const undone = [kiroRow({ type: 'user', content }), kiroRow({ type: 'user', content })];
+        return [
+          ...undone,
+          kiroRow({ type: 'tombstone', kind: 'checkpoint_revert', effectiveFromMessageId: undone[0].id }),
+        ];
+      },
+    ],
+  },
+  'kimi-code': {
+    format: sessionLog({ id: 'session' }, wireAdapter),
+    makers: [
+      kimiRecord.user,
+      kimiRecord.assistant,
+      (text) => kimiRecord.tool('Bash', { command: text }, text, { isError: true }),
+      (text) => kimiRecord.tool('Bash', { command: text }, `Tool "Bash" was not run because the user. Reason: ${text}`),
+      () => kimiRecord.record('context.undo', { count: 1 }),
+    ],
+  },
+  'oh-my-pi': {
+    format: sessionLog({ id: 'session' }, ohMyPiAdapter({ id: 'session' })),
+    makers: [
+      piEntry.user,
+      (title) => ({ type: 'title', title }),
+      (text) => piEntry.tool('write', { path: 'local://a-plan.md', content: text }),
+      (args) => piEntry.entry('custom_message', { customType: 'skill-prompt', details: { args } }),
+      (text) =>
+        piEntry.entry('custom_message', {
+          customType: 'async-result',
+          content: `<task-result ><output>${text}</output>`,
+        }),
     ],
   },
   'dsh-memo': { format: notesFormat, makers: [(text) => ({ time: 1790000000000, text, tags: ['a'] })] },

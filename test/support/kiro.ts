@@ -19,6 +19,9 @@ export const kiroLine = {
   },
 };
 
+/** A line of the editor's log. */
+export const kiroRow = ({ id = randomUUID(), ...payload }) => ({ id, timestamp: '2026-03-04T10:00:00Z', payload });
+
 /** Writes a session of CLI 2, with these fields in its description. Gives the path of that. */
 export function kiroSession(box, lines, { id = randomUUID(), home = '~/.kiro', ...fields } = {}) {
   const path = box.path(`${home}/sessions/cli/${id}.json`);

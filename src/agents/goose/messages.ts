@@ -71,7 +71,7 @@ function* toSteps(messages: Message[]): Generator<Step> {
     } else if (role === 'assistant') {
       // Goose itself answers a slash command.
       const isAnswer = before?.role === 'user' && SLASH_COMMAND.test(before.text);
-      const calls = blocks.flatMap((block) => toolEvents(block, results, id(`call ${block.id}`)));
+      const calls = blocks.flatMap((block) => toolEvents(block, results, id(`call ${asString(block.id)}`)));
       yield { events: [{ type: 'reply', id: id(text), text: isAnswer ? '' : text }, ...calls], time };
     } else if (role !== 'user') yield { events: [{ type: 'unknown' }], time };
     // An automatic compaction says the last prompt again.

@@ -119,7 +119,7 @@ function toolEvents({ toolCallId, name, args, display }: Fields, id: PartId): Se
   const tool = describeTool(name, plan ? { plan } : args);
   // The results of these are only a receipt or a wrapping.
   const isLeft = tool?.kind === 'subagent' || (tool?.kind === 'question' && asFields(args).background === true);
-  return isLeft ? [] : callEvents(id(`call ${toolCallId}`), toolCallId, tool);
+  return isLeft ? [] : callEvents(id(`call ${asString(toolCallId)}`), toolCallId, tool);
 }
 
 function resultEvents(call: unknown, { output, isError }: Fields, id: PartId): SessionEvent[] {

@@ -15,7 +15,7 @@ import { callEvents, describeTool, resultEndingIn } from '../../sessions/tools.t
 
 const EXIT_CODE = /\n*Exit Code: (-?\d+)\s*$/;
 
-const idOf = (name: unknown, text = ''): string => makeId('kiro', String(name), text);
+const idOf = (name: unknown, text = ''): string => makeId('kiro', asString(name) ?? '', text);
 
 /** The log of CLI 2, in which only prompts have a time. */
 export const cliAdapter: Adapter<{ time?: number | undefined }> = {
@@ -28,21 +28,21 @@ export const cliAdapter: Adapter<{ time?: number | undefined }> = {
 };
 
 function cliEvents(kind: unknown, { message_id: name, content, summary }: Fields): SessionEvent[] | undefined {
-  const text = blocksOf(content, 'text').join('');
+  const text = textOf(content);
   switch (kind) {
     case 'Prompt':
       return [{ type: 'prompt', id: idOf(name, text), text }];
     case 'AssistantMessage': {
       const calls = blocksOf(content, 'toolUse').map(asFields);
       const events = calls.flatMap((call) => toolEvents(call.toolUseId, call.name, call.input));
-      return [{ type: 'reply', id: idOf(`${name}-text-0`, text), text }, ...events];
+      return [{ type: 'reply', id: idOf(`${asString(name)}-text-0`, text), text }, ...events];
     }
     case 'ToolResults':
       return blocksOf(content, 'toolResult')
         .map(asFields)
         .map(({ toolUseId, status, content: blocks }) => {
           const [json] = blocksOf(blocks, 'json');
-          return resultEvent(toolUseId, blocksOf(blocks, 'text').join('\n'), asFields(json), status === 'error');
+          return resultEvent(toolUseId, textOf(blocks), asFields(json), status === 'error');
         });
     case 'Compaction':
       return [summaryEvent(asString(summary) ?? '')];
@@ -55,6 +55,8 @@ function cliEvents(kind: unknown, { message_id: name, content, summary }: Fields
 
 const blocksOf = (content: unknown, kind: string): unknown[] =>
   asArray(content).flatMap((block) => (asFields(block).kind === kind ? [asFields(block).data] : []));
+
+const textOf = (content: unknown): string => blocksOf(content, 'text').filter(asString).join('');
 
 /** The log of the editor and of CLI 3. */
 export const editorAdapter: Adapter = {

@@ -31,7 +31,9 @@ function asPiRecord(record: Fields, isSubagent: boolean): Fields {
     const content = name === SKILL_NAME ? '' : (asString(args) ?? '');
     return { ...record, type: 'message', message: { role: 'user', content } };
   }
-  return /^(?:title|session_init|reset_boundary)$/.test(String(record.type)) ? { ...record, type: 'custom' } : record;
+  return /^(?:title|session_init|reset_boundary)$/.test(asString(record.type) ?? '')
+    ? { ...record, type: 'custom' }
+    : record;
 }
 
 function asPiMessage(message: Fields, isSubagent: boolean): Fields {
@@ -55,7 +57,7 @@ function ownEvents({ type, title, customType, content, timestamp }: Fields): Ses
   return results.map((result) => {
     const output = elementText(result, 'output') ?? '';
     const text = reportText(parseJson(output) ?? output);
-    return { type: 'finding', id: makeId('oh-my-pi', String(timestamp), text), text };
+    return { type: 'finding', id: makeId('oh-my-pi', asString(timestamp) ?? '', text), text };
   });
 }
 
@@ -70,7 +72,7 @@ function toolOf(name: unknown, input: unknown): Tool | undefined {
   // A subagent's call gives only a receipt.
   if (tool?.kind !== 'edit') return tool?.kind === 'subagent' ? undefined : tool;
   const { path, content, input: script } = asFields(input);
-  if (/^local:\/\/.*plan\.md$/i.test(String(path))) return { kind: 'plan', text: asString(content) ?? '' };
+  if (/^local:\/\/.*plan\.md$/i.test(asString(path) ?? '')) return { kind: 'plan', text: asString(content) ?? '' };
   const scripted = [...(asString(script) ?? '').matchAll(EDITED_FILE)].map(([, file = '']) => file);
   return { kind: 'edit', paths: [...tool.paths, ...scripted].filter((file) => !file.includes('://')) };
 }

@@ -1,4 +1,4 @@
-import { basename, dirname, isAbsolute, join, relative } from 'node:path';
+import { dirname, isAbsolute, join, relative } from 'node:path';
 import { quietStat, realPath } from '../../project/paths.ts';
 import { isPresent, namesIn } from '../../readers/files.ts';
 import { findLastWritten, type Log, namedBy, openFolders, placeSessions } from '../../sessions/folders.ts';
@@ -6,36 +6,39 @@ import { SessionStore } from '../../sessions/store.ts';
 import type { Scan } from '../../sources/source.ts';
 import { agentHome } from '../agent.ts';
 import { pi } from '../pi/agent.ts';
-import { chosenFolders, findPiLogs, toFolderName as toPiFolderName } from '../pi/source.ts';
+import { chosenFolders, findPiLogs, LOG_ENDING, toFolderName as toPiFolderName } from '../pi/source.ts';
 import { ohMyPi } from './agent.ts';
 import { logAdapter } from './log.ts';
 
 /** The sessions of oh-my-pi, a fork of pi. */
 export function discover(scan: Scan): void {
   const { environment } = scan;
-  const own = findOwnFolders(scan);
-  // It follows pi's variables too. In those folders, only a log that starts with a title is taken to be its own.
+  // It follows pi's variables too.
   const ofPi = join(agentHome(pi.home, environment), 'sessions');
   const chosen = chosenFolders(scan, ofPi);
-  const folders = [...own, ...(environment.variables.PI_CODING_AGENT_DIR ? [ofPi] : []), ...chosen];
-  for (const path of new Map(folders.map((folder) => [realPath(folder), folder])).values()) {
-    if (!isPresent(scan, path)) continue;
-    const isShared = chosen.includes(path) || path === ofPi;
-    const findSessions = function* (within: Scan, folder: string): Generator<Log> {
-      for (const log of findPiLogs(within, folder)) if (log.startsWithTitle || !isShared) yield log;
-    };
-    const store = new SessionStore(scan, path, 'session');
-    const layout = { ...namedBy(scan, (directory) => toFolderName(directory, environment.home)), findSessions };
-    const sessions = chosen.includes(path)
-      ? [...findSessions(scan, path)]
-      : openFolders(store, layout).flatMap((folder) => placeSessions(store, folder));
-    const logs = sessions.flatMap((session) => (store.omissionOf(session) ? session : withSubagents(scan, session)));
-    for (const log of logs) store.addLog(log, () => logAdapter(log));
-    // It does not tell a command its session.
-    store.finish(environment.variables.OMPCODE ? findLastWritten(logs.filter((log) => !store.omissionOf(log))) : []);
-    const archive = join(dirname(path), 'archive', 'sessions');
-    if (quietStat(archive)) scan.looked(archive, 'skipped', 'sessions that `omp gc` has compressed');
+  const usual = [...findOwnFolders(scan), ...(environment.variables.PI_CODING_AGENT_DIR ? [ofPi] : [])];
+  const archives = usual.map((path) => join(dirname(path), 'archive', 'sessions')).filter((path) => quietStat(path));
+  for (const path of new Map([...usual, ...archives, ...chosen].map((each) => [realPath(each), each])).values()) {
+    if (isPresent(scan, path)) addSessions(scan, path, { isFlat: chosen.includes(path), isPis: path === ofPi });
   }
+}
+
+/** A flat folder, which the person chose, holds every project's logs side by side. */
+function addSessions(scan: Scan, path: string, { isFlat, isPis }: { isFlat: boolean; isPis: boolean }): void {
+  const { home, variables } = scan.environment;
+  // Where pi reads too, a log with no title before its header is left to it.
+  function* findSessions(within: Scan, folder: string): Generator<Log> {
+    for (const log of findPiLogs(within, folder)) if (log.startsWithTitle || !(isFlat || isPis)) yield log;
+  }
+  const store = new SessionStore(scan, path, 'session');
+  const layout = { ...namedBy(scan, (directory) => toFolderName(directory, home)), findSessions };
+  const sessions = isFlat
+    ? [...findSessions(scan, path)]
+    : openFolders(store, layout).flatMap((folder) => placeSessions(store, folder));
+  const logs = sessions.flatMap((session) => (store.omissionOf(session) ? session : withSubagents(scan, session)));
+  for (const log of logs) store.addLog(log, () => logAdapter(log));
+  const live = logs.filter((log) => !store.omissionOf(log) && log.path.endsWith('.jsonl'));
+  store.finish(variables.OMPCODE ? findLastWritten(live) : []);
 }
 
 /** The `sessions` folder of each profile. */
@@ -60,6 +63,6 @@ function toFolderName(directory: string, home: string): string {
 // Their logs lie in a folder that is named after the session's.
 function withSubagents(scan: Scan, session: Log): Log[] {
   const { id, path, directory } = session;
-  const logs = [...findPiLogs(scan, join(dirname(path), basename(path, '.jsonl')))];
+  const logs = [...findPiLogs(scan, path.replace(LOG_ENDING, ''))];
   return [session, ...logs.flatMap((log) => withSubagents(scan, { ...log, directory, parent: id, isSubagent: true }))];
 }

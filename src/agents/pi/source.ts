@@ -43,9 +43,12 @@ function readHeader(path: string): PiHeader | undefined {
   });
 }
 
+/** oh-my-pi compresses the logs that it archives. */
+export const LOG_ENDING = /\.jsonl(?:\.gz)?$/;
+
 /** The logs of pi and of oh-my-pi in a folder. */
 export const findPiLogs = (scan: Scan, folder: string): Iterable<Log & Partial<PiHeader>> =>
-  findLogs(scan, folder, readHeader);
+  findLogs(scan, folder, readHeader, LOG_ENDING);
 
 function* findSessions(scan: Scan, folder: string): Generator<Log> {
   for (const log of findPiLogs(scan, folder)) if (!log.startsWithTitle) yield log;

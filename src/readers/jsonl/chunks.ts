@@ -1,4 +1,7 @@
 import { readSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { messageOf, systemCodeOf } from '../../contract/errors.ts';
+import { LIMITS } from '../../contract/limits.ts';
 
 /** A stretch of a file's text in UTF-8. The next chunk may overwrite its bytes. */
 export interface Chunk {
@@ -42,5 +45,17 @@ export function* plainChunks(file: number, start: number, end: number): Generato
     yield { bytes, start: offset };
     if (offset === start) buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, end - offset - bytes.length));
     offset += bytes.length;
+  }
+}
+
+/** The text of a gzip file, as one chunk. */
+export function* gzipChunks(file: number, start: number, end: number): Generator<Chunk, Stop | undefined> {
+  const packed = readAt(file, Buffer.allocUnsafe(Math.min(end - start, LIMITS.jsonBytes)), start);
+  try {
+    yield { bytes: gunzipSync(packed, { maxOutputLength: LIMITS.jsonBytes }) };
+    return undefined;
+  } catch (error) {
+    if (!systemCodeOf(error)) throw error;
+    return { reason: `its gzip data is damaged or too large: ${messageOf(error)}` };
   }
 }

@@ -3,7 +3,7 @@ import type { Stats } from 'node:fs';
 import { LIMITS } from '../../contract/limits.ts';
 import { ifReadable } from '../../project/paths.ts';
 import { withFile } from '../files.ts';
-import { type Chunk, type Chunker, plainChunks } from './chunks.ts';
+import { type Chunk, type Chunker, gzipChunks, plainChunks } from './chunks.ts';
 import { type Fields, parseFields } from './fields.ts';
 import { zstdChunks } from './zstd.ts';
 
@@ -78,7 +78,10 @@ export function* splitLines(chunks: Iterable<Chunk>): Generator<[string | undefi
 }
 
 /** The reader that a file's name calls for. */
-export const chooseChunker = (path: string): Chunker => (/\.zstd?$/.test(path) ? zstdChunks : plainChunks);
+export function chooseChunker(path: string): Chunker {
+  if (path.endsWith('.gz')) return gzipChunks;
+  return /\.zstd?$/.test(path) ? zstdChunks : plainChunks;
+}
 
 const HEAD_LINES = 1000;
 

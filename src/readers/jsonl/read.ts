@@ -35,7 +35,7 @@ interface Reading<State> {
   checkpoint: Checkpoint<State> | undefined;
 }
 
-/** Streams a JSONL file, plain or in zstd, from its start or from a cursor. */
+/** Streams a JSONL file, plain or compressed, from its start or from a cursor. */
 export function* readJsonl<State>(
   path: string,
   format: Format<State>,
