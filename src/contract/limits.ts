@@ -8,8 +8,8 @@ export const LIMITS = {
   lineBytes: 64 * MB,
   /** A session that is kept as one JSON document, which has to be parsed whole. */
   jsonBytes: 256 * MB,
-  /** The messages, edits and commits in an Aider history, which a cloned repository can bring along. */
-  aiderSteps: 50_000,
+  /** The messages, edits and commits in an Aider history or a SpecStory chat, which a cloned repository can bring along. */
+  chatSteps: 50_000,
   folderDepth: 32,
   /** What is kept of a failed command's output. */
   errorCharacters: 2000,

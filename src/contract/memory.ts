@@ -18,6 +18,7 @@ export const KNOWN_TYPES: readonly string[] = [
     'design',
     'runbook',
     'changelog',
+    'issue',
     'feedback',
     'project',
     'reference',

@@ -150,7 +150,9 @@ function scanFor(
 ): Scan {
   const { project, allProjects } = context;
   const settings =
-    findAgent(source) || ['entire', 'imported'].includes(source) ? forHistory(context.settings) : context.settings;
+    findAgent(source) || ['entire', 'specstory', 'imported'].includes(source)
+      ? forHistory(context.settings)
+      : context.settings;
   const exclusions = new Map<string, boolean>();
   function isExcluded(path: string): boolean {
     if (settings.excludeProjects.length === 0) return false;

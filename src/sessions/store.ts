@@ -39,6 +39,7 @@ type Omission =
   | 'reverted'
   | 'copy'
   | 'elsewhere'
+  | 'turnedOff'
   | 'excluded'
   | 'above';
 
@@ -52,6 +53,7 @@ const OMISSIONS: Record<Omission, (count: number) => string> = {
   excluded: (count) => `${count} listed under exclude_sessions`,
   reverted: (count) => `${count} replaced by a revert`,
   copy: (count) => `${count} also kept in a fuller store`,
+  turnedOff: (count) => `${count} of agents that are turned off`,
   elsewhere: (count) => `${count} that another source reads`,
 };
 

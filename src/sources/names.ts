@@ -9,9 +9,11 @@ export const SOURCE_NAMES = [
   ...AGENTS_IN_ANSWERS.map(({ name }) => name),
   'git',
   'docs',
+  'beads',
   'entire',
+  'specstory',
   'imported',
 ] as const;
 
 /** These read only what came with the repository, so they are the ones that its settings may turn off. */
-export const REPOSITORY_SOURCES: readonly string[] = ['adr', 'git', 'docs', 'entire'];
+export const REPOSITORY_SOURCES: readonly string[] = ['adr', 'git', 'docs', 'beads', 'entire', 'specstory'];

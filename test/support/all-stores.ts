@@ -1,5 +1,6 @@
 import { aiderHistory, aiderInput } from './aider.ts';
 import { antigravityStep, antigravitySummaries, antigravityTranscript } from './antigravity.ts';
+import { beadsExport, beadsIssue } from './beads.ts';
 import { claudeLine, claudeMemory, claudeTranscript } from './claude-code.ts';
 import { clineMessage, clineSession } from './cline.ts';
 import { codexLine, codexMemory, codexRollout } from './codex.ts';
@@ -20,6 +21,7 @@ import { piEntry, piSession } from './pi.ts';
 import { qwenChat, qwenLine } from './qwen-code.ts';
 import { notes } from './recall.ts';
 import { jsonl, scratch } from './scratch.ts';
+import { storyChat, storyMessage } from './specstory.ts';
 
 /** A project with every store. `say(source, kind)` gives the text of each memory, digest, turn and commit. */
 export function everyStore(say) {
@@ -67,6 +69,8 @@ export function everyStore(say) {
   cursorTranscript(box, [cursorLine.user(say('cursor', 'turn'))]);
   clineSession(box, [clineMessage.user(say('cline', 'turn'))]);
   aiderHistory(box, [aiderInput(say('aider', 'turn'))]);
+  beadsExport(box, [beadsIssue('bd-1', { description: say('beads', 'memory') })]);
+  storyChat(box, [storyMessage.user(say('specstory', 'turn'))]);
   entireSession(box, [claudeLine.user(say('entire', 'turn'))]);
   storeImport(box, say('imported', 'turn'));
   return box;

@@ -42,7 +42,7 @@ test('a credential in any history or digest reaches neither the output nor the c
     kind === 'memory' ? `a ${source} note` : `${TOKEN} deploy from ${source} ${kind} to staging`,
   );
   const results = assertNoLeak(box);
-  assert.equal(results.length, 24);
+  assert.equal(results.length, 25);
   assert.ok(results.every(({ notices }) => notices.some(({ code }) => code === 'redacted')));
   assert.deepEqual(box.recall('search', '--literal', SECRET).results, []);
 });

@@ -31,10 +31,10 @@ export function readHistory(text: string, facts: SessionFacts, path: string): Ba
     const blocks = splitBlocks(lines.slice(first, starts[at + 1]), first + 1);
     return new SessionReader(session, blocks).steps.map((step) => ({ ...step, session, time }));
   });
-  if (steps.length <= LIMITS.aiderSteps) return readSession(facts, steps);
-  const limit = LIMITS.aiderSteps.toLocaleString('en-US');
+  if (steps.length <= LIMITS.chatSteps) return readSession(facts, steps);
+  const limit = LIMITS.chatSteps.toLocaleString('en-US');
   const message = `${path} holds more than ${limit} messages, so it was not read. Move its older sessions to another file.`;
-  throw new RecallError('LIMIT_EXCEEDED', message, { path, limit: LIMITS.aiderSteps });
+  throw new RecallError('LIMIT_EXCEEDED', message, { path, limit: LIMITS.chatSteps });
 }
 
 class SessionReader {

@@ -111,7 +111,8 @@ function describeCall({ name, input }: Fields): Tool | undefined {
   return { kind: 'poll', process: asString(task_id ?? bash_id) ?? '' };
 }
 
-function userEvents(record: Fields, content: unknown, state: State, id: PartId): SessionEvent[] {
+/** The events of a message on the person's side, which Claude Code itself may have written. */
+export function userEvents(record: Fields, content: unknown, state: State, id: PartId): SessionEvent[] {
   if (record.isCompactSummary === true) {
     return [
       { type: 'summary', id: id(0), text: withoutPreamble(extractProse(content), PREAMBLE).replace(CLOSING, '') },

@@ -48,8 +48,8 @@ const NOT_MEMORY = new RegExp(
 const FOR_AGENTS = /(?:^|\/)\.[^/]+\/(?:agents|commands?|prompts|skills|workflows)\//i;
 
 const BLANK_FORM = /(?:^|[/_.-])template\.\w+$/i;
-/** What the `notes` and `adr` sources read stays out when they are turned off, too. */
-const OF_OTHER_SOURCES = /(?:^|\/)(?:\.memory|memory-bank|adrs?|decisions)\//i;
+/** What the `notes`, `adr` and `specstory` sources read stays out when they are turned off, too. */
+const OF_OTHER_SOURCES = /(?:^|\/)(?:\.memory|memory-bank|adrs?|decisions|\.specstory\/history)\//i;
 
 type Choices = Pick<Settings, 'includeDocs' | 'excludeDocs'>;
 
