@@ -44,7 +44,7 @@ export async function nudge(input: HookInput, options: RecallOptions): Promise<s
 
 // A reminder holds counts and no stored text, because it goes straight to the primary agent.
 const remind = (finding: string, question: string): string =>
-  `${REMINDER_OPENING} ${finding}. Use the memory-recall skill before you search the code. Ask ${question}, and how this person wants such work done.`;
+  `${REMINDER_OPENING} ${finding}. Use the memory-recall skill before you search the code. Recall ${question}, and how this person wants such work done.`;
 
 function remindOfMemory({ saved, sessions, commits }: Bearing): string {
   const counts = Object.entries({ 'saved memory': saved, 'past session': sessions, commit: commits })

@@ -13,7 +13,7 @@ const LAST_LINE_BYTES = 200;
 /** Agents show a held command as an error or a refusal, at which a model would give up or ask. */
 export const HOLD_LINE =
   `${HOLD_OPENING} Nobody refused it: it was paused once, to show you the rules below. ` +
-  'Do what they ask, changing the command if it breaks one, then run it again without asking. It will go through.';
+  'Do any work that they ask for first, change the command if it breaks one, then run it again without asking. It will go through.';
 
 function ruleLine({ id, text, whose }: Rule): string {
   const from = whose === 'repository' ? 'from this repository, like its AGENTS.md' : 'from the user';
