@@ -131,6 +131,11 @@ test('the forms without tags for tool calls give no tool output as a reply', asy
   assert.deepEqual([chat.units[0].last.title, chat.entries[0].time], ['Queue work', Date.parse('2025-01-05T10:00Z')]);
 });
 
+test('a turn keeps its id when the ends of its lines are trimmed', async () => {
+  const idOf = async (text) => (await read([user(text)])).entries[0].id;
+  assert.equal(await idOf('One  \nTwo '), await idOf('One\nTwo'));
+});
+
 test('a file in another format gets a warning, and a chat that has only begun gets none', async () => {
   const { warnings } = await read([], { '.specstory/history/other.md': '### Me\n\nHello\n' });
   assert.deepEqual(

@@ -9,6 +9,7 @@ import { readText } from '../../readers/markdown/unit.ts';
 import { type SessionEvent, type Step, titleEvents } from '../../sessions/events.ts';
 import { readCheckedSession } from '../../sessions/format-check.ts';
 import type { SessionFacts } from '../../sessions/session.ts';
+import { flatten } from '../../text/display.ts';
 import type { Batch } from '../source.ts';
 import { toolBlockEvents } from './tools.ts';
 
@@ -38,7 +39,8 @@ export function readChat({ path, directory, start }: ChatFile, facts: SessionFac
   const steps = parts.map((part, at) => {
     const { kind, line, time, isDelegated } = part;
     const text = trimRules(part.lines).join('\n');
-    const id = (): string => makeId(kind, text);
+    // A commit hook may trim a file's white space, and a note that cites a turn must still find it.
+    const id = (): string => makeId(kind, flatten(text).normalize());
     const events = {
       // Without a message it is in some other format, unless it is a session that has only begun.
       head: (): SessionEvent[] => (text && !start ? [{ type: 'unknown' }, ...titleIn(text)] : titleIn(text)),
@@ -66,7 +68,12 @@ function splitParts(lines: string[], start = 0): Part[] {
     const time = asTime(TIME.exec(details)?.[0]);
     const end = part.kind === 'agent' && ends.get(at);
     if (end) {
-      parts.push({ ...part, kind: 'tool', line: at + 1, lines: lines.slice(at, end + 1) });
+      parts.push({
+        ...part,
+        kind: 'tool',
+        line: at + 1,
+        lines: lines.slice(at, end + 1).map((text) => text.trimEnd()),
+      });
       part = { ...part, line: end + 2, lines: [] };
       at = end;
     } else if (name !== undefined && (time ?? start) > start - MINUTE) {
