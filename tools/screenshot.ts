@@ -8,8 +8,8 @@ import { ROOT } from '../test/support/scratch.ts';
 const { path } = inventProject().run('recall', ['view']).data;
 const browser = await launchBrowser();
 const page = await browser.newPage({
-  viewport: { width: 1200, height: 790 },
-  deviceScaleFactor: 1.5,
+  viewport: { width: 1200, height: 758 },
+  deviceScaleFactor: 1.2,
   timezoneId: 'UTC',
 });
 await page.goto(pathToFileURL(path).href);

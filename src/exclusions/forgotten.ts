@@ -3,7 +3,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isSystemError } from '../contract/errors.ts';
 import type { Kind, SourceName, Warning } from '../contract/memory.ts';
-import { type CacheFolder, ifPossible } from '../index/cache/folders.ts';
+import { type CacheFolder, ifPossible, PAGE_NAME } from '../index/cache/folders.ts';
 import { MANIFEST_NAME, readManifest, readVersion } from '../index/cache/manifest.ts';
 import { BUILD, listCaches, warnOfKeptCache } from '../index/cache/privacy.ts';
 import type { FoundUnit } from '../index/corpus.ts';
@@ -117,8 +117,8 @@ export function clearCaches(own: CacheFolder[], environment: Environment, forgot
     const isStale = isOutdated(folder, forgotten);
     const isCleared = ifPossible(() => {
       const index = isStale ? quietList(folder).filter((name) => /\.(?:seg|tmp)$/.test(name)) : [];
-      // `rules` and `notes` hold the text of rules.
-      for (const name of [...index, ...(isStale ? [MANIFEST_NAME] : []), 'rules', 'notes'])
+      // `rules` and `notes` hold the text of rules, and the page that of everything.
+      for (const name of [...index, ...(isStale ? [MANIFEST_NAME] : []), 'rules', 'notes', PAGE_NAME])
         rmSync(join(folder, name), { force: true });
       writeFileSync(markPath, mark, { mode: 0o600 });
       return true;

@@ -40,7 +40,7 @@ function originOf(corpus: Corpus, row: number, { line, endLine }: Stored = corpu
 /** A row in the public shape. */
 export function memoryOf(searcher: Searcher, row: number, stored: Stored = searcher.corpus.stored(row)): Memory {
   const { corpus, allProjects } = searcher;
-  const { kind, type, role, scope, session, tags = [], importance, confidence, paths } = corpus.facet(row);
+  const { kind, type, scope, session, tags = [], importance, confidence, paths } = corpus.facet(row);
   const { source, unit } = corpus.unit(row);
   const { unmergedBranch: branch } = unit;
   const time = corpus.time(row);
@@ -53,8 +53,6 @@ export function memoryOf(searcher: Searcher, row: number, stored: Stored = searc
   }));
   const { files } = linksOf(corpus, row);
   const commits = landedCommits(corpus, row).map((commit) => corpus.entryId(commit));
-  // Claude Code logs a refusal also when the person approves a plan and has it carried out in a new session.
-  const isRefused = stored.refusedPlan && !corpus.rowsWithKey(planKey(stored.refusedPlan)).length;
   return {
     id: idOfRow(corpus, row, stored),
     kind,
@@ -69,14 +67,7 @@ export function memoryOf(searcher: Searcher, row: number, stored: Stored = searc
     session: session ?? null,
     updated_at: Number.isNaN(time) ? null : new Date(time).toISOString(),
     origin: originOf(corpus, row, stored),
-    notices: [
-      ...supersededNotices(corpus, row, searcher.successors.find(row)),
-      ...(branch ? [notMerged(branch)] : []),
-      ...(unit.import ? [importedFrom(unit.import)] : []),
-      ...(isRefused ? [PLAN_REFUSED] : []),
-      ...(role === 'refused' ? [COMMAND_REFUSED] : []),
-      ...(stored.redacted ? [REDACTED] : []),
-    ],
+    notices: noticesOf(searcher, row, stored),
     ...(paths ? { paths } : {}),
     ...(stored.when ? { when: stored.when } : {}),
     ...(stored.evidence ? { evidence: stored.evidence } : {}),
@@ -91,20 +82,37 @@ export function memoryOf(searcher: Searcher, row: number, stored: Stored = searc
   };
 }
 
+/** What a reader must know before relying on a row. */
+export function noticesOf({ corpus, successors }: Searcher, row: number, stored: Stored): Notice[] {
+  const { unit } = corpus.unit(row);
+  // Claude Code logs a refusal also when the person approves a plan and has it carried out in a new session.
+  const isRefused = stored.refusedPlan && !corpus.rowsWithKey(planKey(stored.refusedPlan)).length;
+  return [
+    ...supersededNotices(corpus, row, successors.find(row)),
+    ...(unit.unmergedBranch ? [notMerged(unit.unmergedBranch)] : []),
+    ...(unit.import ? [importedFrom(unit.import)] : []),
+    ...(isRefused ? [PLAN_REFUSED] : []),
+    ...(corpus.traits(row).role === 'refused' ? [COMMAND_REFUSED] : []),
+    ...(stored.redacted ? [REDACTED] : []),
+  ];
+}
+
 /** The whole entry to which a row belongs, put together from its pieces. */
 export function joinPieces(searcher: Searcher, row: number): Memory {
-  const { corpus } = searcher;
-  const rows = piecesFrom(corpus, row);
-  const [first = row] = rows;
-  const pieces = rows.map((piece) => corpus.stored(piece));
-  const whole: Stored = {
-    ...corpus.stored(first),
+  const [first = row] = piecesFrom(searcher.corpus, row);
+  return memoryOf(searcher, first, joinStored(searcher.corpus, first));
+}
+
+/** What is stored of the whole entry that begins at a row. */
+export function joinStored(corpus: Corpus, first: number): Stored {
+  const pieces = piecesFrom(corpus, first).map((piece) => corpus.stored(piece));
+  return {
+    ...(pieces[0] as Stored),
     part: undefined,
     content: pieces.map(({ before = '', content, after = '' }) => before + content + after).join(''),
     endLine: pieces.at(-1)?.endLine,
     redacted: pieces.some(({ redacted }) => redacted) || undefined,
   };
-  return memoryOf(searcher, first, whole);
 }
 
 /** The row with this id. For the id of a whole that was cut, its first piece. */

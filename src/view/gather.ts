@@ -4,11 +4,13 @@ import { findAgent } from '../agents/all.ts';
 import { describeSession } from '../commands/sessions.ts';
 import { describeResume } from '../commands/show.ts';
 import type { Memory } from '../contract/memory.ts';
+import type { Corpus } from '../index/corpus.ts';
 import { findUnfinished } from '../memory/health.ts';
 import { isInside, relativePath } from '../project/paths.ts';
 import type { Rule } from '../rules/active.ts';
 import { createFilter } from '../search/filter.ts';
-import { joinPieces } from '../search/memory-of.ts';
+import { landedCommits } from '../search/links.ts';
+import { findRow, joinStored, memoryOf, noticesOf } from '../search/memory-of.ts';
 import { newestFirst } from '../search/ranking/standing.ts';
 import { checkListing } from '../search/request.ts';
 import type { Searcher } from '../search/searcher.ts';
@@ -23,6 +25,13 @@ import type { Item, Note, PageData, PageRecall, PageSession } from './types.ts';
 /** The characters after which a page takes no older session or commit, and those that it keeps of one memory. */
 const PAGE_CHARACTERS = 30_000_000;
 const ITEM_CHARACTERS = 50_000;
+
+const STORE_TITLES: Partial<Record<string, string>> = {
+  notes: 'Notes and rules',
+  adr: 'Decision records',
+  docs: 'Documents',
+  git: 'Git',
+};
 
 /** The page's data, masked whatever the settings say: a page is easily shown or passed on. */
 export function gather(
@@ -61,7 +70,10 @@ export function gather(
   return {
     project: allProjects ? 'All projects' : basename(project.mainRoot),
     writtenAt: Date.now(),
-    sources: health.sources.map((each) => ({ ...each, title: findAgent(each.source)?.title ?? each.source })),
+    sources: health.sources.map((each) => ({
+      ...each,
+      title: findAgent(each.source)?.title ?? STORE_TITLES[each.source] ?? each.source,
+    })),
     problems: masked(problems),
     sessions,
     commits,
@@ -85,40 +97,45 @@ const masked = <T>(value: T): T =>
     typeof field === 'string' ? mask(field, { isTyped: PROSE_KEYS.includes(key) }) : field,
   );
 
-function toItem(searcher: Searcher, row: number, memory = joinPieces(searcher, row)): Item {
+// A whole `Memory` for each turn would take as long again.
+function toItem(searcher: Searcher, row: number): Item {
   const { corpus, settings } = searcher;
-  const { id, kind, type, content, exit_code, commits } = memory;
-  const notices = memory.notices.filter(({ code }) => code !== 'redacted');
-  // A title that is made of the opening words could end within a credential, where masking would miss it.
-  const title = kind === 'turn' ? undefined : corpus.stored(row).title;
-  const whole = { text: content, title };
+  const { kind, type } = corpus.traits(row);
+  const stored = joinStored(corpus, row);
+  const notices = noticesOf(searcher, row, stored).filter(({ code }) => code !== 'redacted');
+  const commits = corpus.step(row) === 0 ? landedCommits(corpus, row).map((commit) => corpus.entryId(commit)) : [];
+  const whole = { text: stored.content, title: kind === 'turn' ? undefined : stored.title };
   // The index has masked history, unless the settings say not to, and never masks what people saved.
-  const safe = settings.redact && kind !== 'memory' ? whole : masked(whole);
+  const { text, title } = settings.redact && kind !== 'memory' ? whole : masked(whole);
   return {
-    id,
+    id: corpus.entryId(row, stored),
     type: kind === 'digest' ? 'summary' : type,
-    title: safe.title,
-    text: inert(safe.text.slice(0, ITEM_CHARACTERS)),
-    isCut: safe.text.length > ITEM_CHARACTERS || undefined,
+    title,
+    text: inert(text.slice(0, ITEM_CHARACTERS)),
+    isCut: text.length > ITEM_CHARACTERS || undefined,
     time: corpus.time(row) || 0,
     notices: notices.length ? notices : undefined,
-    exit_code: exit_code || undefined,
-    commits: corpus.step(row) === 0 ? commits : undefined,
+    exit_code: stored.exitCode || undefined,
+    commits: commits.length ? commits : undefined,
   };
 }
 
+// Even the id of a forgotten note can tell what it said.
+const withoutGone = (corpus: Corpus, ids: string[]): string[] => ids.map((id) => (findRow(corpus, id) ? id : ''));
+
 function toNote(searcher: Searcher, row: number, rules: Rule[]): Note {
   const { root } = searcher.project;
-  const memory = joinPieces(searcher, row);
-  const { id, source, evidence, when, origin } = memory;
+  const memory = memoryOf(searcher, row);
+  const { source, evidence, when, origin } = memory;
+  const item = toItem(searcher, row);
   return {
-    ...toItem(searcher, row, memory),
+    ...item,
     source,
-    evidence,
+    evidence: evidence && withoutGone(searcher.corpus, evidence),
     path: isInside(root, origin.path) ? relativePath(root, origin.path) : origin.path,
     shelf: chooseShelf(memory),
     when: when && mask(describeWhen(when)),
-    whose: rules.find((rule) => rule.id === id)?.whose,
+    whose: rules.find((rule) => rule.id === item.id)?.whose,
   };
 }
 
@@ -139,11 +156,15 @@ function toSession(searcher: Searcher, session: SessionRows, rulesByKey: Map<str
         const place = { time: recall.time ?? (corpus.time(row) || 0), turn: corpus.entryId(row) };
         return 'ruleKey' in recall
           ? { ...place, rule: rulesByKey.get(recall.ruleKey) ?? null }
-          : { ...recall, ...place };
+          : { ...recall, ...place, ids: withoutGone(corpus, recall.ids) };
       }),
     );
+  const branches = [...new Set(rows.flatMap((row) => corpus.provenance(row).branch ?? []))];
+  const described = describeSession(searcher, session);
+  // A title of opening words can end within a credential, where masking would miss it.
+  if (!searcher.settings.redact) described.title = described.title.replace(/\S{12,}$/, '…');
   return {
-    ...masked({ ...describeSession(searcher, session), resume: describeResume(searcher, session), recalls }),
+    ...masked({ ...described, resume: describeResume(searcher, session), branches, recalls }),
     turns: rows.map((row) => toItem(searcher, row)),
   };
 }

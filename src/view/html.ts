@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { OutKind } from '../commands/out-file.ts';
+import { PAGE_NAME } from '../index/cache/folders.ts';
 import type { PageData } from './types.ts';
 
 export const PAGE_FILE: OutKind = {
   noun: 'page',
-  name: 'memory.html',
+  name: PAGE_NAME,
   opening: '<!doctype html>\n<!-- Written by recall view, of memory-recall. -->\n',
 };
 

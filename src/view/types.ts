@@ -31,6 +31,8 @@ export type PageRecall = { time: number; turn: string } & (
 );
 
 export interface PageSession extends Session, Pick<ShowData, 'resume'> {
+  /** Every branch on which it worked. */
+  branches: string[];
   turns: Item[];
   recalls: PageRecall[];
 }

@@ -34,7 +34,7 @@ const WORK = [
     'Park early refunds until the payment lands',
   ],
   [
-    'mail',
+    'webhooks',
     'src/jobs/queue.ts',
     'Retry failed payment webhooks without charging twice',
     'Retry webhooks with backoff and a key',
@@ -43,28 +43,18 @@ const WORK = [
 /** How many sessions each day has, from Monday 2 February 2026. */
 const BUSYNESS = '120210023132001324310342530024354104536';
 
-const note = (fields, text) => `---\n${fields}\n---\n${text}\n`;
-const NOTES = {
-  '.memory/draft-prs.md': note(
-    'type: preference\ndate: 2026-03-05\nwhen: { commands: [gh pr create] }',
-    'Open pull requests as drafts.',
-  ),
-  '.memory/migrations.md': note(
-    'type: constraint\ndate: 2026-02-24\nwhen: { paths: [src/db/] }',
-    'Never edit a migration that has shipped. Add a new one.',
-  ),
-  '.memory/cents.md': note(
-    'type: constraint\ndate: 2026-02-10\nwhen: always',
-    'Keep money in whole cents, never in floats.',
-  ),
-  '.memory/redis-queue.md': note('type: decision\ndate: 2026-02-03', 'Background jobs run on Redis.'),
-  '.memory/postgres-queue.md': note(
-    'type: decision\ndate: 2026-02-19\nsupersedes: redis-queue',
-    'Background jobs live in Postgres, so a job commits with its order.',
-  ),
-};
+const NOTES = [
+  ['draft-prs', 'preference', '03-05', 'when: { commands: [gh pr create] }', 'Open pull requests as drafts.'],
+  ['migrations', 'constraint', '02-24', 'when: { paths: [src/db/] }', 'Never edit a migration that has shipped.'],
+  ['cents', 'constraint', '02-10', 'when: always', 'Keep money in whole cents, never in floats.'],
+  ['redis-queue', 'decision', '02-03', 'tags: jobs', 'Background jobs run on Redis.'],
+  ['postgres-queue', 'decision', '02-19', 'supersedes: redis-queue', 'Jobs live in Postgres, beside their orders.'],
+].map(([id, type, day, more, text]) => [
+  `.memory/${id}.md`,
+  `---\nid: ${id}\ntype: ${type}\ndate: 2026-${day}\n${more}\n---\n${text}\n`,
+]);
 
-export const report = (objective, ids) =>
+const report = (objective, ids) =>
   [
     `MEMORY RECALL REPORT: ${ids.length ? 'found' : 'empty'}, coverage complete\nObjective: ${objective}`,
     ...ids.map((id, at) => `## ${at + 1}. ${id} (direct; search 1)\nReason: It bears on it`),
@@ -77,7 +67,7 @@ const replyTo = (file, subject) =>
 const FOLLOW_UP = 'Please update the changelog before you commit';
 
 export function inventProject() {
-  const box = scratch(NOTES);
+  const box = scratch(Object.fromEntries(NOTES));
   const times = [...BUSYNESS].flatMap((count, day) =>
     Array.from({ length: Number(count) }, (_, at) => new Date(Date.UTC(2026, 1, 2 + day, 9 + at)).toISOString()),
   );

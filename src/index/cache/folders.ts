@@ -14,6 +14,9 @@ export interface CacheFolder {
   create(): boolean;
 }
 
+/** The page that `recall view` leaves in a cache folder. */
+export const PAGE_NAME = 'memory.html';
+
 const makePrivate = (path: string): void => void mkdirSync(path, { recursive: true, mode: 0o700 });
 
 /** The user's cache, then the folder under the temp directory that takes over when that cannot be written. */

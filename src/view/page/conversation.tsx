@@ -7,10 +7,12 @@ import { asWord, Command, CommitLine, Fold, Heading, Id, Notices, Text } from '.
 import { RecallBody } from './recalls.tsx';
 import { SessionFacts } from './sessions.tsx';
 
-const SPEAKERS: Query = { user: 'You', answer: 'Your answer' };
+const SPEAKERS: Query = { user: 'User', answer: "User's answer" };
 /** These run to pages, and are folded. */
 const ASIDES: Query = { plan: 'Plan', finding: "A subagent's report", summary: 'Summary' };
 
+/** Every turn of an imported session has this notice, so it is shown once. */
+const isOrigin = ({ code }: { code: string }): boolean => code === 'imported';
 const isStep = ({ type }: Item): boolean => type === 'command' || type === 'error';
 
 /** Splits a list before each item that opens a group. */
@@ -29,6 +31,7 @@ export function Conversation({ query: { id, at } }: { query: Query }): VNode {
   const session = data.sessions.find((each) => each.id === id);
   if (!session) return <Missing />;
   const { title, source, resume, files, turns, recalls } = session;
+  const origin = turns[0]?.notices?.find(isOrigin);
   const recallsAt = (turn: Item): VNode[] =>
     recalls
       .filter((recall) => recall.turn === turn.id)
@@ -42,6 +45,7 @@ export function Conversation({ query: { id, at } }: { query: Query }): VNode {
       <Heading title={title}>
         <SessionFacts session={session} />
       </Heading>
+      {origin && <p class="notice">{origin.message}</p>}
       {resume && (
         <Command
           label="Resume"
@@ -87,7 +91,7 @@ function Turns({ group, agent, at }: { group: [Item, ...Item[]]; agent: string; 
           <time>{formatMinute(turn.time)}</time>
         </div>
       )}
-      <Notices item={turn} />
+      <Notices item={{ ...turn, notices: turn.notices?.filter((notice) => !isOrigin(notice)) }} />
       <Text item={turn} />
       {turn.exit_code && <p class="failed hint">Exit code {turn.exit_code}</p>}
       <Id id={turn.id} />

@@ -61,8 +61,7 @@ function Page({ view, query }: { view: string; query: Query }): VNode {
         <View query={query} />
       </main>
       <footer>
-        Written by <code>recall view</code> on {formatMinute(data.writtenAt)}. Credentials are masked, and nothing
-        leaves this file.
+        Written by <code>recall view</code> on {formatMinute(data.writtenAt)}. What looks like a credential is masked.
       </footer>
     </>
   );

@@ -112,7 +112,7 @@ function Habit({ habit: { id, quote, sessions, last }, detail }: { habit: HabitQ
         {quote}
       </a>
       <div class="facts">
-        <b>{plural(sessions, 'session')}</b>
+        <b>Much the same in {plural(sessions, 'session')}</b>
         {last && <span>last on {formatDay(last)}</span>}
         {detail}
       </div>

@@ -69,6 +69,9 @@ export function Overview(): VNode {
               <p class="when">Given {when}</p>
             </div>
           ))}
+          {rules.length > LISTED_BRIEFLY && (
+            <p class="hint">and {plural(rules.length - LISTED_BRIEFLY, 'more rule')}</p>
+          )}
           {!rules.length && <NoRules />}
         </Card>
         <Card title="Files that most sessions changed">

@@ -79,16 +79,20 @@ function Hit({ found, terms }: { found: Found; terms: string[] }): VNode {
     `(?<![\\p{L}\\p{N}])(${terms.toSorted((a, b) => b.length - a.length).join('|') || '(?!)'})`,
     'iu',
   );
-  const text = flatten(item.text);
+  const highlight = (text: string): (VNode | string)[] =>
+    text.split(pattern).map((part, at) => (at % 2 ? <mark>{part}</mark> : part));
+  const name = kind === 'turn' ? (session?.title ?? '') : nameOf(found);
+  // A commit's text, and a short note's, begins with its name.
+  const text = flatten(kind !== 'turn' && item.text.startsWith(name) ? item.text.slice(name.length) : item.text);
   const start = text.lastIndexOf(' ', text.search(pattern) - BEFORE_MATCH) + 1;
   const end = start + SNIPPET_CHARACTERS;
   const snippet = `${start ? '… ' : ''}${text.slice(start, end)}${end < text.length ? '…' : ''}`;
   return (
     <article class="row">
       <a class="title line" href={linkToMemory(found)}>
-        {kind === 'turn' ? session?.title : nameOf(found)}
+        {highlight(name)}
       </a>
-      <p>{snippet.split(pattern).map((part, at) => (at % 2 ? <mark>{part}</mark> : part))}</p>
+      <p>{highlight(snippet)}</p>
       <div class="facts">
         <span class="tag">{item.type}</span>
         {session && <Agent name={session.source} />}

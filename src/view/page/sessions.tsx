@@ -16,7 +16,7 @@ import {
   titleOf,
   weekOf,
 } from './data.ts';
-import { Agent, Card, CommitLine, Empty, Fold, Heading, Paged } from './parts.tsx';
+import { Agent, Card, CommitLine, Empty, Heading, Paged } from './parts.tsx';
 
 interface Day {
   sessions: PageSession[];
@@ -66,7 +66,7 @@ export function Sessions({ query }: { query: Query }): VNode {
         </select>
         <select aria-label="Branch" value={branch ?? ''} onChange={change('branch')}>
           <option value="">All branches</option>
-          {tally(data.sessions.flatMap((session) => session.branch ?? [])).map(([name]) => (
+          {tally(data.sessions.flatMap((session) => session.branches)).map(([name]) => (
             <option value={name}>{name}</option>
           ))}
         </select>
@@ -91,18 +91,19 @@ export function Sessions({ query }: { query: Query }): VNode {
         size={14}
         show={([day, { sessions, commits }]) => (
           <Card key={day} title={day ? formatDay(day, { dateStyle: 'full' }) : 'Undated'}>
-            {sessions.map((session) => (
-              <SessionRow session={session} mostCommits={4} />
-            ))}
-            {commits.length > 0 && (
-              <Fold
-                class="row"
-                isOpen={!sessions.length}
-                summary={`${plural(commits.length, 'commit')} with no session`}
-              >
-                <Paged all={commits} size={8} show={(id) => <CommitLine id={id} />} />
-              </Fold>
-            )}
+            <div class={sessions.length && commits.length ? 'columns' : ''}>
+              <div>
+                {sessions.map((session) => (
+                  <SessionRow session={session} mostCommits={4} />
+                ))}
+              </div>
+              {commits.length > 0 && (
+                <div class="row others">
+                  <p class="hint">{plural(commits.length, sessions.length ? 'other commit' : 'commit')}</p>
+                  <Paged all={commits} size={Math.max(5, 2 * sessions.length)} show={(id) => <CommitLine id={id} />} />
+                </div>
+              )}
+            </div>
           </Card>
         )}
       />
@@ -121,7 +122,7 @@ function listDays({ agent, branch, file, from, to }: Query): [string, Day][] {
     const day = daysOf(session).findLast(isWithin) ?? '';
     const fits =
       (!agent || session.source === agent) &&
-      (!branch || session.branch === branch) &&
+      (!branch || session.branches.includes(branch)) &&
       (!file || session.files.includes(file));
     if (fits && (day || !(from || to))) dayOf(day).sessions.push(session);
   }
