@@ -13,5 +13,5 @@ const page = await browser.newPage({
   timezoneId: 'UTC',
 });
 await page.goto(pathToFileURL(path).href);
-await page.screenshot({ path: join(ROOT, 'docs', 'view.png') });
+await page.screenshot({ path: join(ROOT, 'assets', 'view.png') });
 await browser.close();

@@ -19,7 +19,7 @@ import type { RecallRequest, Report, SelectedMemory } from './types.ts';
 const DEEPEST_RANK = 30;
 const MOST_PROBLEMS = 5;
 /** A reply with at most this many words of its own subject cannot be read without what it answers. */
-const FEW_WORDS = 3;
+const FEW_WORDS = 5;
 const ANSWERED_CHARACTERS = 600;
 
 const NOTE_KEPT_WHOLE: Warning = { code: 'passage_ignored', message: 'A note is given whole, without its passage.' };

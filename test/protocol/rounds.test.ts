@@ -150,11 +150,11 @@ test('JSON fits --max-bytes by shortening excerpts, then titles, and drops no ca
   assert.ok(roomy.excerpt && !roomy.title.endsWith('…'));
 });
 
-test('text fits 9,000 bytes or --max-bytes, and names the candidates that it has no room to show', () => {
+test('text fits 9,000 bytes or --max-bytes, and counts the candidates that it has no room to show', () => {
   for (const [bytes, ...flags] of [[9000], [2500, '--max-bytes', '2500']]) {
     const text = textOf(crowd, 'explore', CROWDED, ...flags);
     assert.ok(Buffer.byteLength(text) <= bytes && Buffer.byteLength(text) > bytes * 0.8);
-    assert.equal(text.match(/ n\d+\b/g).length, 30);
+    assert.equal(text.match(/^- n\d+ /gm).length + Number(/The (\d+) that say least/.exec(text)[1]), 30);
   }
 });
 
