@@ -18,7 +18,7 @@ export interface Scope {
 }
 
 /** An agent's folder of settings in a project, or else the user's. */
-export function settingsFolder({ home, install }: Agent, { environment, project }: Scope): string {
+function settingsFolder({ home, install }: Agent, { environment, project }: Scope): string {
   return project && install ? join(project, install.projectFolder) : agentHome(install?.settings ?? home, environment);
 }
 

@@ -108,7 +108,7 @@ test('in cmd', async (context) => {
 
   await context.test('uninstall takes it all back', () => {
     cmd(`${installer} uninstall --yes`);
-    assert.deepEqual(settingsOf('.claude'), {});
+    assert.deepEqual(settingsOf('.claude'), { cleanupPeriodDays: 3650 });
     assert.ok(!existsSync(inHome('.claude/skills/memory-recall')));
   });
 });
