@@ -24,8 +24,8 @@ Examples:
   recall explore --objective "Choose a retry policy" --query "retry backoff" --query "job queue"
   recall doctor
 
-"recall COMMAND --help" has each command's flags. Nothing is written but a disposable cache
-and a record of the folders that each project has been in.`;
+"recall COMMAND --help" has each command's flags. No memory is ever changed: recall writes only a disposable cache,
+records of each project's folders and of what you excluded, and the file that view or export is asked for.`;
 
 type GlobalFlags = FormatFlags & Pick<RecallOptions, 'project' | 'allProjects'>;
 
