@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { SKILL_NAME } from '../contract/marks.ts';
 import { readPlaces, recordPath } from '../moves/record.ts';
 import { type Environment, usualCacheFolder } from '../project/environment.ts';
@@ -52,9 +52,10 @@ export async function planUninstall({ environment, project, projectOnly }: Unins
   const historySettled = left.length || !taken.length ? receipt.historySettled : undefined;
   writeReceipt(draft, environment, { ...receipt, installs: left, historySettled });
 
-  // The record of places goes with the last install, unless it is all that ties some history to its project.
+  // The record of places goes with the last install, unless it is older, or all that ties some history to its project.
   const record = recordPath(environment);
-  if (taken.length > 0 && left.length === 0 && existsSync(record)) {
+  const isRecordNew = receipt.folders.includes(dirname(realPath(record)));
+  if (taken.length > 0 && left.length === 0 && isRecordNew && existsSync(record)) {
     const hasMoves = readPlaces(environment)?.some(({ stays }) => stays.length > 1 || stays[0]?.since) ?? true;
     if (hasMoves) draft.notes.add(`Left ${record}, which says where your projects have been. A later install uses it.`);
     else draft.write(record, undefined);

@@ -195,3 +195,12 @@ test('uninstall leaves a record of places that ties history to a project', () =>
   box.uninstall();
   assert.ok(existsSync(box.path(record)));
 });
+
+test('uninstall leaves a record of places that was there before the install', () => {
+  const box = installerBox(NOTE);
+  box.git(['commit', '-q', '--allow-empty', '-m', 'Start']);
+  box.recall('search', 'redis');
+  box.install();
+  box.uninstall();
+  assert.ok(box.has('~/.local/state/memory-recall/places.json'));
+});
