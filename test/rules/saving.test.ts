@@ -92,6 +92,16 @@ test('another project in the same place does not get them, and former_paths brin
   assert.equal(await countIn(box, elsewhere), 1);
 });
 
+test('a former path does not bring the notes of a folder whose name only starts like it', async () => {
+  const box = scratch();
+  await remember({ text: DRAFTS, when: 'always', private: true }, within(box));
+  const elsewhere = join(box.base, 'elsewhere');
+  const other = elsewhere + box.project.slice(-1);
+  mkdirSync(other);
+  box.write({ [SETTINGS]: JSON.stringify({ former_paths: { [box.project.slice(0, -1)]: elsewhere } }) });
+  assert.equal(await countIn(box, other), 0);
+});
+
 test('a `when` is read as its writer meant', async () => {
   const commit = { commands: ['git commit'] };
   const forms = [

@@ -1,7 +1,7 @@
 // The notes of one person about one project. They lie outside the repository, in a folder with a record of whose it is.
 import { writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Move } from '../../moves/moves.ts';
+import { isUnder, type Move } from '../../moves/moves.ts';
 import { findArrival, readPlaces } from '../../moves/record.ts';
 import { dataHome, type Environment } from '../../project/environment.ts';
 import { isSameProject, parseFingerprint, takeFingerprint } from '../../project/fingerprint.ts';
@@ -24,7 +24,7 @@ export function findPrivateFolders({ project, environment, opening }: FileSearch
   const own = takeFingerprint(project);
   const arrival = findArrival(readPlaces(environment) ?? [], own) ?? 0;
   const hasMovedHere = (path: string): boolean =>
-    formerPaths.some(({ from, to }) => path.startsWith(from) && realPath(to + path.slice(from.length)) === own.path);
+    formerPaths.some(({ from, to }) => isUnder(from, path) && realPath(to + path.slice(from.length)) === own.path);
   return folders.filter((folder) => {
     opening?.(join(folder, RECORD));
     const file = join(folder, RECORD);
