@@ -18,6 +18,14 @@ const RECALL_CALL = new RegExp(
 /** Whether a shell command runs this product's `recall`. */
 export const isRecallCommand = (command: string): boolean => command.includes('recall') && RECALL_CALL.test(command);
 
+// The script after `node`, or the bin at the start of a command and before a flag or a quoted text.
+const REMEMBER_CALL =
+  /\bnode(?:\.exe)?["']? +(?:["'][^"'\n]{0,400}|\S{0,400})\bremember\.mjs\b|(?:^|[;&|(])[ \t]{0,8}remember +(?:["']|--\w)/m;
+
+/** Whether a shell command runs `remember`. It holds a copy of a note, which may be private, or later be forgotten. */
+export const isRememberCommand = (command: string): boolean =>
+  command.includes('remember') && REMEMBER_CALL.test(command);
+
 // Agents log what a hook said as a part of a prompt or of a tool's result, some in an element of their own. The brief
 // is a paragraph, and every other text is a line.
 const HOOK_MARK = `${PRODUCT_MARK} (?!REPORT)[A-Z]{2,20}:`;

@@ -5,7 +5,14 @@ import type { Entry, MadeCommit, Recall } from '../sources/source.ts';
 import { shortHash } from '../text/hash.ts';
 import { promptRole } from './authorship.ts';
 import { commitsMadeBy, onlyLooks, placeOfCommit } from './commands.ts';
-import { findRecalls, isRecallCommand, isRecallOutcome, withoutHookText, withoutReport } from './earlier-recalls.ts';
+import {
+  findRecalls,
+  isRecallCommand,
+  isRecallOutcome,
+  isRememberCommand,
+  withoutHookText,
+  withoutReport,
+} from './earlier-recalls.ts';
 import type { Prompt, Question, Statement, Tool, ToolCall, ToolResult } from './events.ts';
 import { extractFailures, MOST_FAILURES } from './failure.ts';
 import { typedWords } from './typed-words.ts';
@@ -58,7 +65,7 @@ export class Exchange {
     let turn: Entry | undefined;
     this.calls.delete(call);
     if (tool.kind === 'shell') {
-      if (isRecallCommand(tool.command)) return;
+      if (isRecallCommand(tool.command) || isRememberCommand(tool.command)) return;
       turn = this.addTurn(onlyLooks(tool.command) ? 'look' : 'command', id, tool.command, moment);
       if (turn && tool.directory) turn.ranIn = tool.directory;
     } else if (tool.kind === 'plan') turn = this.addTurn('plan', id, tool.text, moment);
@@ -81,7 +88,8 @@ export class Exchange {
     if (!open) return;
     const { tool } = open;
     const { text, outcome } = result;
-    if (outcome === 'refused') this.refuse(open);
+    if (text.includes(HOLD_OPENING) && tool.kind === 'shell') this.withdraw(open);
+    else if (outcome === 'refused') this.refuse(open);
     else if (tool.kind === 'shell') this.addOutput(open, tool, result, moment);
     else if (tool.kind === 'edit' && outcome) this.edits.delete(tool);
     else if (tool.kind === 'subagent' && !outcome) {
@@ -134,6 +142,11 @@ export class Exchange {
     return open;
   }
 
+  // A command that a hook held to show its rules did not run, and nobody refused it.
+  private withdraw({ turn }: OpenCall): void {
+    if (turn && this.turns.includes(turn)) this.turns.splice(this.turns.indexOf(turn), 1);
+  }
+
   // A command that has printed something did run, and only the wait for more was stopped.
   private refuse({ tool, turn, hasResult }: OpenCall): void {
     if (tool.kind === 'edit') this.edits.delete(tool);
@@ -144,7 +157,6 @@ export class Exchange {
   private addOutput(open: OpenCall, shell: Tool & { kind: 'shell' }, result: ToolResult, moment: Moment): void {
     const { command } = shell;
     const { exitCode, process } = result;
-    if (result.text.includes(HOLD_OPENING)) return;
     const text = withoutHookText(result.text);
     const hasFailed = exitCode === undefined ? result.outcome === 'failed' : exitCode !== 0;
     if (process) this.processes.set(process, open);

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { HOLD_LINE } from '../../src/rules/lines.ts';
 import { claudeLine } from '../support/claude-code.ts';
 import { fails, history, passes, REFUSED, SOLVED } from '../support/failures.ts';
 
@@ -67,4 +68,15 @@ test('where the agent gives no exit code, a short complaint counts as a failure'
   const box = history([claudeLine.user('go'), fails('docker ps', complaint), passes('docker ps')]);
   const codex = { hook_event_name: 'PostToolUse', tool_response: complaint };
   assert.match(afterFailure(box, undefined, codex), /met this failure/);
+});
+
+test('a command that a hook held has not run, so it is no memory and ends no failure', () => {
+  const held = claudeLine.tool('Bash', { command: 'npm run migrate --force' }, HOLD_LINE, true);
+  const box = history([claudeLine.user('migrate'), fails('npm run migrate', REFUSED), held]);
+  assert.equal(afterFailure(box, NOW), '');
+  const { memories } = box.recall('list', '--type', 'command');
+  assert.deepEqual(
+    memories.map(({ snippet }) => snippet),
+    ['npm run migrate'],
+  );
 });

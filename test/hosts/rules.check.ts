@@ -56,6 +56,11 @@ for (const host of [claudeCode, ...codexes, opencode, opencode2, geminiCli, qwen
       turns.map(({ content }) => content).join('\n'),
       /MEMORY RECALL|Say (?:otter|heron|badger|stoat)/,
     );
+    const creates = turns.filter(({ content }) => content.endsWith('gh pr create'));
+    assert.deepEqual(
+      creates.map(({ notices }) => notices),
+      [[]],
+    );
     assert.deepEqual(
       errors.map((text) => text.includes('listen tcp')),
       [true],

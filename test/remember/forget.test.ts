@@ -165,3 +165,18 @@ test('a memory of any store can be forgotten', NEEDS_SQLITE, async () => {
   assert.deepEqual(await said(box), []);
   assert.doesNotMatch(cacheText(box.path('~/.cache')), /zelda/);
 });
+
+test('a note that an agent saved does not live on in the command that saved it', async () => {
+  const box = scratch();
+  const commands = [
+    `node "/home/ann/my skills/memory-recall/scripts/remember.mjs" "${MAIL}" --private`,
+    `cd shop && remember --type fact '${MAIL}'`,
+    'git add scripts/remember.mjs README.md',
+    'git commit -m "Tidy up\n\nremember to ship it"',
+  ];
+  claudeTranscript(box, [user('note that'), ...commands.map((command) => claudeLine.tool('Bash', { command }))]);
+  const { memory } = await remember({ text: MAIL, private: true }, within(box));
+  await forget({ ids: [memory.id] }, within(box));
+  assert.deepEqual((await search({ query: 'zelda' }, within(box))).results, []);
+  assert.equal((await list({ type: ['command'] }, within(box))).total, 2);
+});
