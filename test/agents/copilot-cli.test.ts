@@ -3,6 +3,7 @@ import { utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { copilot } from '../../src/agents/copilot/agent.ts';
+import { HOLD_LINE } from '../../src/rules/lines.ts';
 import { copilotEvent, copilotSession } from '../support/copilot.ts';
 import { liveTurns } from '../support/live-turns.ts';
 import { readSource } from '../support/read-source.ts';
@@ -143,4 +144,10 @@ test('a log with no readable line is an error, and zeros after a power cut cost 
     [entries.map(({ content }) => content), errors.map(({ path }) => path), warnings.map(({ code }) => code)],
     [['a\u2028b'], [broken], ['lines_skipped']],
   );
+});
+
+test('a command that a hook held is not one that the person refused', async () => {
+  const box = scratch();
+  copilotSession(box, [user('Ship it'), tool('bash', { command: 'git push' }, '', refusal(HOLD_LINE))]);
+  assert.deepEqual(await liveTurns(copilot, box), ['user: Ship it']);
 });

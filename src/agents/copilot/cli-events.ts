@@ -1,3 +1,4 @@
+import { HOLD_OPENING } from '../../contract/marks.ts';
 import { makeId } from '../../readers/files.ts';
 import { asFields, asInteger, asString, asTime, type Fields } from '../../readers/jsonl/fields.ts';
 import { refusalEvents, type SessionEvent, type Step, type Tool, titleEvents } from '../../sessions/events.ts';
@@ -107,6 +108,8 @@ function resultEvents({ result, shellExecution }: Fields, call: string | undefin
 
 function failureEvents({ code, message }: Fields, call: string | undefined, id: string): SessionEvent[] {
   const text = asString(message)?.replace(HOOK_TEXT, '') ?? '';
-  if (code !== 'rejected' && code !== 'denied') return [{ type: 'result', call, text, outcome: 'failed' }];
+  // A command that this product's hook held is logged as denied too.
+  const isRefused = (code === 'rejected' || code === 'denied') && !text.includes(HOLD_OPENING);
+  if (!isRefused) return [{ type: 'result', call, text, outcome: 'failed' }];
   return refusalEvents(call, FEEDBACK.exec(text)?.[1], id);
 }
