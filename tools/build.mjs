@@ -16,7 +16,7 @@ const PROGRAMS = {
 
 // Large libraries that most calls never need. Each becomes a file that is parsed only when it is first used.
 const ON_DEMAND =
-  /^(?:yaml|execa|markdown-it|smol-toml|minisearch\/SearchableMap|chrono-node\/en|\.\/sdk\.ts|.*\/english-words\.ts)$/;
+  /^(?:yaml|execa|unbash|markdown-it|smol-toml|minisearch\/SearchableMap|chrono-node\/en|\.\/sdk\.ts|.*\/english-words\.ts)$/;
 
 // `cue` must start quickly, and seldom needs these. It takes them from `recall`, whose main.ts exports what they do.
 const BORROWED_BY_CUE = /\/(?:read-rules|earlier-failure)\.ts$/;

@@ -4,7 +4,6 @@ import { mapping, optionalNumber, parseShape, text, wholeNumber } from '../contr
 import { limitProblems, requireReadable } from '../memory/health.ts';
 import type { RecallOptions } from '../project/environment.ts';
 import { openRulebook, type Rule } from '../rules/active.ts';
-import { nameStepBefore, rankRemarks } from '../rules/gather.ts';
 import { listRecurring, type RecurringFailure } from '../rules/recurring.ts';
 import {
   countSessions,
@@ -97,7 +96,7 @@ export async function habits(input: HabitsInput = {}, options: HabitsOptions = {
     const health = limitProblems(searcher.health, MOST_PROBLEMS);
     if (about) return { steps: [], about: findLatest(searcher, about), offset, next_offset: null, ...health };
     const { rules } = await openRulebook(options);
-    const [quotes, hasMore] = listQuotes(searcher, rules, offset);
+    const [quotes, hasMore] = await listQuotes(searcher, rules, offset);
     const failures = offset ? [] : await listRecurring(searcher, rules);
     const build = (count: number): HabitsData => ({
       steps: groupByStep(quotes.slice(0, count)),
@@ -115,7 +114,13 @@ export async function habits(input: HabitsInput = {}, options: HabitsOptions = {
 type PlacedQuote = HabitQuote & { after: string };
 
 // A little more than a page can hold.
-function listQuotes({ corpus }: Searcher, rules: Rule[], offset: number): [quotes: PlacedQuote[], hasMore: boolean] {
+async function listQuotes(
+  { corpus }: Searcher,
+  rules: Rule[],
+  offset: number,
+): Promise<[quotes: PlacedQuote[], hasMore: boolean]> {
+  // It brings in the parser of shell commands, which no other command needs.
+  const { nameStepBefore, rankRemarks } = await import('../rules/gather.ts');
   const remarks = withoutCovered(corpus, listRemarks(corpus), rules);
   const findLike = createLikeFinder(remarks);
   const quotes: PlacedQuote[] = [];
