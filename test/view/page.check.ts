@@ -73,13 +73,25 @@ test('it tells the rules, the habits, what supersedes what, and what was recalle
   }
 });
 
+test('a habit that says something comes before a commoner one of a few words', async (t) => {
+  const box = scratch();
+  const [filler, habit] = ['yes, looks good', 'Please run the linter before every push'];
+  for (const [at, prompt] of [filler, filler, filler, habit, habit].entries())
+    claudeTranscript(box, [claudeLine.user(prompt), claudeLine.assistant(`Done ${at}.`)], { session: `s${at}` });
+  const page = await open(t, `${write(box)}#rules`);
+  assert.deepEqual(await page.locator('.quote').allInnerTexts(), [habit, filler]);
+});
+
 test('the keyboard alone searches as it types, and opens a hit at its turn', async (t) => {
   const page = await open(t, shop);
   await page.keyboard.type('/last teap');
   await page.locator('mark', { hasText: 'teapot' }).first().waitFor();
   await page.keyboard.press('Tab');
   await page.keyboard.press('Enter');
-  await page.waitForURL(/#session\?/);
+  await page.locator('.turn[aria-current=true]:focus').waitFor();
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('Enter');
+  await page.locator('.turn[aria-current=true]').getByText('remember --forget').waitFor();
   await page.reload();
   assert.match(await page.locator('.turn[aria-current=true]').innerText(), /last teapot/);
 });

@@ -84,7 +84,7 @@ export function Conversation({ query: { id, at } }: { query: Query }): VNode {
 function Turns({ group, agent, at }: { group: [Item, ...Item[]]; agent: string; at: string | undefined }): VNode {
   const [first] = group;
   const turns = group.map((turn) => (
-    <article class={`turn by-${turn.type}`} aria-current={turn.id === at}>
+    <article class={`turn by-${turn.type}`} aria-current={turn.id === at} tabIndex={turn.id === at ? -1 : undefined}>
       {!isStep(turn) && (
         <div class="facts">
           <b>{SPEAKERS[turn.type] ?? agent}</b>

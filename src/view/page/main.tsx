@@ -70,7 +70,9 @@ function Page({ view, query }: { view: string; query: Query }): VNode {
 function show(): void {
   render(<Page {...readAddress()} />, document.body);
   document.title = `${document.querySelector('h1')?.textContent ?? data.project} · memory-recall`;
-  document.querySelector('.turn[aria-current=true]')?.scrollIntoView();
+  const turn = document.querySelector<HTMLElement>('.turn[aria-current=true]');
+  turn?.scrollIntoView();
+  turn?.focus({ preventScroll: true });
 }
 
 addEventListener('hashchange', () => {

@@ -32,6 +32,9 @@ const WHOSE = {
 };
 /** A longer note is listed by its title. */
 const LISTED_CHARACTERS = 500;
+/** A remark of fewer words, such as "yes, do that", comes back often and says little. It is listed last. */
+const TELLING_WORDS = 6;
+const isTelling = ({ quote }: HabitQuote): boolean => quote.split(/\s+/).length >= TELLING_WORDS;
 
 const superseded = [...memories.values()].flatMap(({ item: { id, notices = [] } }) =>
   notices.flatMap((notice) => ('by' in notice ? { id, by: notice.by } : [])),
@@ -63,7 +66,7 @@ export function Rules(): VNode {
   const { steps, failures = [] } = data.habits;
   const habits = steps
     .flatMap(({ after, quotes }) => quotes.map((quote) => ({ ...quote, after })))
-    .sort((a, b) => b.sessions - a.sessions);
+    .sort((a, b) => Number(isTelling(b)) - Number(isTelling(a)) || b.sessions - a.sessions);
   const former = data.notes.filter(({ shelf, whose }) => shelf === 'rule' && !whose);
   return (
     <>
@@ -82,6 +85,7 @@ export function Rules(): VNode {
         </Card>
       )}
       <Card title="Habits that no rule covers yet">
+        {habits.length > 0 && <p class="hint">To make rules of these, ask your agent “what do I keep telling you?”</p>}
         <Paged
           all={habits}
           size={10}

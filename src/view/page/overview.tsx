@@ -70,7 +70,9 @@ export function Overview(): VNode {
             </div>
           ))}
           {rules.length > LISTED_BRIEFLY && (
-            <p class="hint">and {plural(rules.length - LISTED_BRIEFLY, 'more rule')}</p>
+            <a class="hint" href={linkTo('rules')}>
+              and {plural(rules.length - LISTED_BRIEFLY, 'more rule')}
+            </a>
           )}
           {!rules.length && <NoRules />}
         </Card>

@@ -68,7 +68,7 @@ export function Paged<T>({ all, size = 40, show }: { all: T[]; size?: number; sh
       {all.slice(0, count).map(show)}
       {count < all.length && (
         <button type="button" class="more" onClick={() => setCount(count * 3)}>
-          Show more of {all.length.toLocaleString()}
+          Show more ({(all.length - count).toLocaleString()} left)
         </button>
       )}
     </>
@@ -103,6 +103,7 @@ export const Id = ({ id, isOpen }: { id: string; isOpen?: boolean }): VNode => (
       </>
     }
   >
+    <p class="hint">Run one in a terminal, in the project's folder.</p>
     <Command label="Correct" text={`remember "What is true instead" --supersedes ${asWord(id)}`} />
     <Command label="Forget" text={`remember --forget ${asWord(id)}`} />
   </Fold>

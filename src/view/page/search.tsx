@@ -90,6 +90,7 @@ function Hit({ found, terms }: { found: Found; terms: string[] }): VNode {
   return (
     <article class="row">
       <a class="title line" href={linkToMemory(found)}>
+        {kind === 'turn' && <span class="dim">Session: </span>}
         {highlight(name)}
       </a>
       <p>{highlight(snippet)}</p>

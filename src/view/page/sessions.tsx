@@ -158,7 +158,9 @@ export const SessionRow = ({ session, mostCommits }: { session: PageSession; mos
       <CommitLine id={id} />
     ))}
     {session.commits.length > mostCommits && (
-      <p class="hint">and {plural(session.commits.length - mostCommits, 'more commit')}</p>
+      <a class="hint" href={linkTo('session', { id: session.id })}>
+        and {plural(session.commits.length - mostCommits, 'more commit')}
+      </a>
     )}
   </div>
 );
