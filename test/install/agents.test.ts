@@ -49,6 +49,12 @@ test(
   },
 );
 
+test("the plan says that DSH's memory is shared too, since its memo notes are read", () => {
+  const box = installerBox();
+  box.write({ '~/.dsh/memo/notes.jsonl': '' });
+  assert.deepEqual(box.install('--dry-run').stores, [{ agent: 'dsh', holds: 'memory and history' }]);
+});
+
 test('the plan names every store that is there, also those of editors and of agents that it does not set up', () => {
   const box = installerBox();
   const named = () => box.install('--dry-run').stores.map(({ agent }) => agent);

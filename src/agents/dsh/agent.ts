@@ -5,7 +5,7 @@ export const dsh: Agent<'dsh'> = {
   title: 'DSH',
   programs: ['dsh'],
   home: { usual: '~/.dsh', variable: 'DSH_HOME' },
-  holds: 'history',
+  holds: 'memory and history',
   // Only invented files cover later versions, Code Mode, plans, questions, refusals and notes.
   checkedAgainst: 'Three logs of version 0',
   tools: {
