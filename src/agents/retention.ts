@@ -2,8 +2,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
-import { commandOf } from '../cli/own-commands.ts';
 import type { Environment } from '../project/environment.ts';
+import { commandOf } from '../project/own-commands.ts';
 import { ifReadable, quietList, quietStat, realPath } from '../project/paths.ts';
 import { asFields } from '../readers/jsonl/fields.ts';
 import { plural } from '../text/display.ts';
@@ -11,7 +11,7 @@ import { type Agent, agentHome, type Retention } from './agent.ts';
 import { findAgent } from './all.ts';
 
 /** One agent's retention setting on this computer. */
-export interface RetentionSetting extends Retention {
+interface RetentionSetting extends Retention {
   agent: string;
   title: string;
   /** The setting's name in sentences. */

@@ -1,6 +1,6 @@
 import { errorBody, systemCodeOf } from '../contract/errors.ts';
+import { explainCommands } from '../project/own-commands.ts';
 import { inert, oneLine } from '../text/display.ts';
-import { explainCommands } from './own-commands.ts';
 
 export interface FormatFlags {
   json?: boolean;

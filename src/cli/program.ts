@@ -1,8 +1,8 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
-import { RecallError } from '../contract/errors.ts';
+import { invalid, type RecallError } from '../contract/errors.ts';
 import { VERSION } from '../contract/version.ts';
+import { explainCommands } from '../project/own-commands.ts';
 import { findFormatFlags, print, printFailure } from './output.ts';
-import { explainCommands } from './own-commands.ts';
 
 /** A command with what all three programs share: `--version`, `--json`, `--text`, and errors that are thrown. */
 export const createProgram = (name: string, description: string): Command =>
@@ -29,7 +29,7 @@ export async function runProgram(program: Command, argv: string[]): Promise<void
 function usageError(program: Command, { code, message }: CommanderError): RecallError {
   const cause = code === 'commander.help' ? 'a command is missing' : message.replace(/^error: |\.$/g, '');
   const dashes = code === 'commander.unknownOption' ? ' Put -- before text that starts with a hyphen.' : '';
-  return new RecallError('VALIDATION_ERROR', `${cause.replace('\n', ' ')}.${dashes} See ${program.name()} --help.`);
+  return invalid(`${cause.replace('\n', ' ')}.${dashes} See ${program.name()} --help.`);
 }
 
 /** A flag's value as a number. Its range is checked with the rest of the request. */

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import * as z from 'zod/mini';
-import { RecallError } from '../contract/errors.ts';
+import { invalid, RecallError } from '../contract/errors.ts';
 import type { Health } from '../contract/memory.ts';
-import { invalid, mapping, parseShape, text } from '../contract/validation.ts';
+import { mapping, parseShape, text } from '../contract/validation.ts';
 import { type Corpus, HIDDEN, piecesFrom } from '../index/corpus.ts';
 import type { RecallOptions } from '../project/environment.ts';
 import { realPath } from '../project/paths.ts';

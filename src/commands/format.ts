@@ -82,7 +82,7 @@ export function fenced(content: string): string {
 }
 
 /** A whole memory. Each line outside the fence starts with the product's own words. Its opening words are not repeated as a title. */
-export const memoryLines = (memory: Memory): string[] => [...detailLines(memory), fenced(memory.content)];
+const memoryLines = (memory: Memory): string[] => [...detailLines(memory), fenced(memory.content)];
 
 /** All that is said of a memory beside its text. */
 export function detailLines(memory: Memory): string[] {

@@ -1,6 +1,6 @@
-import * as z from 'zod/mini';
+import { addToGroup } from '../contract/groups.ts';
 import type { Health } from '../contract/memory.ts';
-import { mapping, optionalNumber, parseShape, text, wholeNumber } from '../contract/validation.ts';
+import { mapping, optionalNumber, optionalTexts, parseShape, wholeNumber } from '../contract/validation.ts';
 import { limitProblems, requireReadable } from '../memory/health.ts';
 import type { RecallOptions } from '../project/environment.ts';
 import { openRulebook, type Rule } from '../rules/active.ts';
@@ -14,7 +14,7 @@ import {
   withoutCovered,
 } from '../rules/remarks.ts';
 import { type Searcher, withSearcher } from '../search/searcher.ts';
-import { localDay, oneLine, plural } from '../text/display.ts';
+import { dayOrNull, oneLine, plural } from '../text/display.ts';
 import type { Command } from './command.ts';
 import { PLAIN, paragraphs, problemLines, type Style } from './format.ts';
 
@@ -65,7 +65,7 @@ export interface HabitsOptions extends RecallOptions {
 
 const habitsSchema = mapping({
   offset: optionalNumber,
-  about: z.optional(z.array(text(), { error: 'must be a list of texts' })),
+  about: optionalTexts,
 });
 
 /** @internal */
@@ -134,7 +134,7 @@ async function listQuotes(
       id: corpus.entryId(remark.row),
       quote: remark.text,
       sessions: countSessions(like),
-      last: time ? localDay(time) : null,
+      last: dayOrNull(time),
     };
     quotes.push({ ...quote, after: nameStepBefore(corpus, remark.row) });
     bytes += Buffer.byteLength(quoteLine(quote, PLAIN));
@@ -150,16 +150,14 @@ function findLatest({ corpus }: Searcher, subjects: string[]): HabitsData['about
     const directives = like.filter(({ text }) => isDirective(text)).slice(0, LATEST_REMARKS);
     const quotes = like
       .filter((remark, at) => at < LATEST_REMARKS || directives.includes(remark))
-      .map(({ row, text, time }) => ({ id: corpus.entryId(row), quote: text, date: time ? localDay(time) : null }));
+      .map(({ row, text, time }) => ({ id: corpus.entryId(row), quote: text, date: dayOrNull(time) }));
     return { words, sessions: countSessions(like), quotes };
   });
 }
 
 function groupByStep(quotes: PlacedQuote[]): HabitsData['steps'] {
   const steps = new Map<string, HabitQuote[]>();
-  for (const { after, ...quote } of quotes.toSorted((a, b) => b.sessions - a.sessions)) {
-    steps.set(after, [...(steps.get(after) ?? []), quote]);
-  }
+  for (const { after, ...quote } of quotes.toSorted((a, b) => b.sessions - a.sessions)) addToGroup(steps, after, quote);
   return [...steps].map(([after, quotes]) => ({ after, quotes }));
 }
 

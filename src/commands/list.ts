@@ -1,6 +1,5 @@
-import * as z from 'zod/mini';
 import { type Health, type Kind, type Memory, type Page, TURN_TYPES } from '../contract/memory.ts';
-import { mapping, parseShape, wholeNumber } from '../contract/validation.ts';
+import { mapping, optionalBoolean, parseShape, wholeNumber } from '../contract/validation.ts';
 import type { Corpus } from '../index/corpus.ts';
 import type { RecallOptions } from '../project/environment.ts';
 import { createFilter } from '../search/filter.ts';
@@ -27,10 +26,10 @@ const PAGE = 50;
 
 const listSchema = mapping({
   ...listingSchema.shape,
-  rules: z.optional(z.boolean({ error: 'must be true or false' })),
+  rules: optionalBoolean,
 });
 
-export interface ListInput extends SearchInput {
+interface ListInput extends SearchInput {
   offset?: number;
   /** List only the notes that have a `when`. */
   rules?: boolean;

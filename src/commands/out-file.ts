@@ -15,8 +15,7 @@ import {
 import { basename, dirname, extname, join, resolve, sep } from 'node:path';
 import { agentHome } from '../agents/agent.ts';
 import { AGENTS } from '../agents/all.ts';
-import { isSystemError, messageOf, RecallError } from '../contract/errors.ts';
-import { invalid } from '../contract/validation.ts';
+import { invalid, isSystemError, messageOf, RecallError } from '../contract/errors.ts';
 import { ifPossible } from '../index/cache/folders.ts';
 import type { Index } from '../memory/open.ts';
 import { configHome, dataHome, expandHome, tempHome } from '../project/environment.ts';

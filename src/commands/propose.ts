@@ -1,13 +1,13 @@
 import * as z from 'zod/mini';
-import type { RecallError } from '../contract/errors.ts';
+import { invalid, type RecallError } from '../contract/errors.ts';
 import { REPORT_CLOSING, REPORT_OPENING } from '../contract/marks.ts';
 import type { Health, When } from '../contract/memory.ts';
 import { ROLES } from '../contract/roles.ts';
-import { invalid, mapping, parseShape, quote, text } from '../contract/validation.ts';
+import { mapping, optionalBoolean, optionalTexts, parseShape, quote, text } from '../contract/validation.ts';
 import { protocolError } from '../protocol/request.ts';
 import { findRow } from '../search/memory-of.ts';
 import type { Searcher } from '../search/searcher.ts';
-import { localDay, oneLine, plural } from '../text/display.ts';
+import { dayOrNull, oneLine, plural } from '../text/display.ts';
 import { bestPassage, findPassage } from '../text/passage.ts';
 import { createSpotFinder, sliceWhole } from '../text/snippet.ts';
 import { isStopWord } from '../text/stop-words.ts';
@@ -24,13 +24,12 @@ const LONGEST_QUOTE = 200;
 /** A rule is saved by a shell command, between double quotes, where some shell or other would act on these. */
 const UNSAFE_IN_QUOTES = /["“”„`$%!\\\p{Cc}]/u;
 
-const texts = z.optional(z.array(text(), { error: 'must be a list of texts' }));
 const proposalSchema = mapping({
   text: text(),
-  always: z.optional(z.boolean({ error: 'must be true or false' })),
-  commands: texts,
-  paths: texts,
-  errors: texts,
+  always: optionalBoolean,
+  commands: optionalTexts,
+  paths: optionalTexts,
+  errors: optionalTexts,
   evidence: z.array(mapping({ id: text(), quote: z.optional(text()) }), { error: 'must be a list of {id, quote}' }),
   written_in: z.optional(text()),
 });
@@ -146,7 +145,7 @@ function copyQuote(
   const sought = ruleWords.filter((word) => !isStopWord(word)).map((key) => [key, { key, weight: 1 }] as const);
   const { start, end } = bestPassage(part, createSpotFinder([{ words: new Map(sought) }])(part), LONGEST_QUOTE);
   const time = corpus.time(row);
-  return { id, quote: sliceWhole(part, start, end), date: time ? localDay(time) : null };
+  return { id, quote: sliceWhole(part, start, end), date: dayOrNull(time) };
 }
 
 function whenFlags(when: When): string[] {

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
-import { messageOf, RecallError } from '../contract/errors.ts';
+import { invalid, messageOf, RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
-import { invalid, requestTooLarge } from '../contract/validation.ts';
+import { requestTooLarge } from '../contract/validation.ts';
 import { decodeText } from '../text/decode.ts';
 import { parseData } from '../text/parse-data.ts';
 

@@ -1,7 +1,8 @@
-import { invalid, parseShape } from '../contract/validation.ts';
+import { catchRecallError, invalid } from '../contract/errors.ts';
+import { parseShape } from '../contract/validation.ts';
 import type { RecallOptions } from '../project/environment.ts';
 import { batchSchema, checkSearch, searchSchema } from '../search/request.ts';
-import { answer, catchRecallError } from '../search/search.ts';
+import { answer } from '../search/search.ts';
 import type { Answer, BatchData, Result, SearchData, SearchInput } from '../search/types.ts';
 import { queryFor } from '../sessions/symptoms.ts';
 import { oneLine } from '../text/display.ts';

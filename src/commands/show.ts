@@ -1,7 +1,7 @@
 import { resumeCommand } from '../agents/sessions.ts';
-import { RecallError } from '../contract/errors.ts';
+import { invalid, RecallError } from '../contract/errors.ts';
 import { type Health, type Memory, type Page, TURN_TYPES } from '../contract/memory.ts';
-import { invalid, mapping, parseShape, text, wholeNumber } from '../contract/validation.ts';
+import { mapping, parseShape, text, wholeNumber } from '../contract/validation.ts';
 import type { RecallOptions } from '../project/environment.ts';
 import { createFilter } from '../search/filter.ts';
 import { joinPieces } from '../search/memory-of.ts';

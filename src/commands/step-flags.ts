@@ -1,5 +1,6 @@
 // The request of a recall's step as flags, which mean the same in sh, cmd and PowerShell. JSON in quotes does not.
-import { invalid, quote } from '../contract/validation.ts';
+import { invalid } from '../contract/errors.ts';
+import { quote } from '../contract/validation.ts';
 import type { CommandLine, Flag } from './command.ts';
 import { FILTER_FLAGS, readSearch } from './filter-flags.ts';
 import { readRequest } from './request-input.ts';

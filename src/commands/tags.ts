@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
+import { invalid } from '../contract/errors.ts';
 import type { Health } from '../contract/memory.ts';
-import { invalid, mapping, optionalNumber, parseShape, text, wholeNumber } from '../contract/validation.ts';
+import { mapping, optionalNumber, parseShape, text, wholeNumber } from '../contract/validation.ts';
 import { VISIBLE } from '../index/corpus.ts';
 import type { Index } from '../memory/open.ts';
 import type { RecallOptions } from '../project/environment.ts';

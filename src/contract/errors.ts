@@ -46,3 +46,18 @@ export function errorBody(error: unknown): ErrorBody {
 }
 
 export const isSystemError = (error: unknown): boolean => error instanceof Error && 'syscall' in error;
+
+export const invalid = (message: string, details: Record<string, unknown> = {}): RecallError =>
+  new RecallError('VALIDATION_ERROR', message, details);
+
+/** What a step gives, or the `RecallError` that it throws, as a value. Any other error is a bug, and passes. */
+export async function catchRecallError<T>(
+  run: () => Promise<T>,
+): Promise<{ ok: true; data: T } | { ok: false; error: ErrorBody }> {
+  try {
+    return { ok: true, data: await run() };
+  } catch (error) {
+    if (error instanceof RecallError) return { ok: false, error: errorBody(error) };
+    throw error;
+  }
+}

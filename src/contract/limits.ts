@@ -1,5 +1,7 @@
 const MB = 1024 * 1024;
 
+export const DAY_MS = 86_400_000;
+
 /** Past these an input is refused or an item is skipped, by name. */
 export const LIMITS = {
   requestBytes: MB,

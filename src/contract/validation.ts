@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { RecallError } from './errors.ts';
+import { invalid, RecallError } from './errors.ts';
 import { LIMITS } from './limits.ts';
 
 /** Checks the keys and types of an outside value. Throws one `VALIDATION_ERROR` that names what is wrong, and where. */
@@ -7,7 +7,7 @@ export function parseShape<T>(schema: z.ZodMiniType<T>, value: unknown, noun: st
   const { data, error } = z.safeParse(schema, dropEmptyKeys(value, 0), { reportInput: true });
   if (!error) return data;
   const problems = error.issues.slice(0, 5).map((issue) => describe(issue, noun));
-  throw new RecallError('VALIDATION_ERROR', `${problems.join('; ')}. See recall --help.`, { problems });
+  throw invalid(`${problems.join('; ')}. See recall --help.`, { problems });
 }
 
 const DEEPEST_KEY = 3;
@@ -61,14 +61,16 @@ export const text = (): z.ZodMiniString<string> => z.string({ error: 'must be te
 
 export const optionalNumber = z.optional(z.number({ error: 'must be a number' }));
 
+export const optionalBoolean = z.optional(z.boolean({ error: 'must be true or false' }));
+
+export const optionalTexts = z.optional(z.array(text(), { error: 'must be a list of texts' }));
+
 /** A mapping with these keys and no others. */
 export const mapping = <Shape extends z.core.$ZodLooseShape>(shape: Shape): z.ZodMiniObject<Shape, z.core.$strict> =>
   z.strictObject(shape, {
     error: ({ code }) =>
       `${code === 'unrecognized_keys' ? 'known' : 'must be a mapping of'}: ${Object.keys(shape).join(', ')}`,
   });
-
-export const invalid = (message: string): RecallError => new RecallError('VALIDATION_ERROR', message);
 
 export const requestTooLarge = (): RecallError =>
   new RecallError('LIMIT_EXCEEDED', 'The request is larger than the limit of 1 MB. Send a smaller one.', {

@@ -1,5 +1,5 @@
 import { basename, isAbsolute, join, sep } from 'node:path';
-import { RecallError } from '../contract/errors.ts';
+import { invalid } from '../contract/errors.ts';
 import { isUnder } from '../moves/moves.ts';
 import { isInside, quietList, realPath } from '../project/paths.ts';
 import { type Project, projectRootOf } from '../project/project.ts';
@@ -69,5 +69,5 @@ export function refuseIfExcluded(project: Project, start: string, settings: Sett
   const message =
     `Nothing was searched: ${folder} is listed under exclude_projects in ${settingsPath}. ` +
     "This project's memory is never read, unless the user takes it off that list.";
-  throw new RecallError('VALIDATION_ERROR', message, { path: folder, setting: 'exclude_projects' });
+  throw invalid(message, { path: folder, setting: 'exclude_projects' });
 }

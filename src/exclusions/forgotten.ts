@@ -10,7 +10,7 @@ import type { FoundUnit } from '../index/corpus.ts';
 import type { Row } from '../index/row.ts';
 import { createColumns, DamagedSegment } from '../index/segment/format.ts';
 import { bytesInMemory, Segment } from '../index/segment/reader.ts';
-import { type Environment, stateHome } from '../project/environment.ts';
+import { type Environment, statePath } from '../project/environment.ts';
 import { quietList } from '../project/paths.ts';
 import { projectRootOf } from '../project/project.ts';
 import type { Settings } from '../project/settings.ts';
@@ -41,8 +41,7 @@ interface Forgettable {
 
 type Holder = Pick<FoundUnit, 'key' | 'source'> & { unit: Pick<Unit, 'directory'> };
 
-export const forgottenPath = (environment: Environment): string =>
-  join(stateHome(environment), 'memory-recall', 'forgotten.json');
+export const forgottenPath = (environment: Environment): string => statePath(environment, 'forgotten.json');
 
 export function listForgotten({ excludeIds }: Settings, environment: Environment): Forgotten[] {
   const noted = excludeIds.length > 0 ? asArray(quietJsonFile(forgottenPath(environment))) : [];

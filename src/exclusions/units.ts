@@ -1,10 +1,9 @@
 // Keeps out of the index what the user excluded.
 
-import { join } from 'node:path';
 import { isBug } from '../contract/errors.ts';
 import { saveIfPossible } from '../index/cache/folders.ts';
 import type { FoundUnit } from '../index/corpus.ts';
-import { type Environment, stateHome } from '../project/environment.ts';
+import { type Environment, statePath } from '../project/environment.ts';
 import type { Project } from '../project/project.ts';
 import type { Settings } from '../project/settings.ts';
 import { quietJsonFile } from '../readers/files.ts';
@@ -55,7 +54,7 @@ export async function noteOriginals(
   environment: Environment,
 ): Promise<Originals> {
   if (settings.excludeSessions.length === 0) return {};
-  const path = join(stateHome(environment), 'memory-recall', 'excluded-sessions.json');
+  const path = statePath(environment, 'excluded-sessions.json');
   const known = Object.entries(asFields(quietJsonFile(path)) as Originals).filter(([, each]) =>
     isExcludedSession(settings, asString(asFields(each).session) ?? ''),
   );

@@ -1,14 +1,14 @@
 // What a session has been given. Each mark is an empty file, which only one of several parallel hooks can create.
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { systemCodeOf } from '../contract/errors.ts';
-import { type CacheFolder, ifPossible } from '../index/cache/folders.ts';
-import { quietList, quietStat } from '../project/paths.ts';
+import { DAY_MS } from '../contract/limits.ts';
+import { type CacheFolder, ifPossible, removeIfPossible, removeOlder } from '../index/cache/folders.ts';
 import { shortHash } from '../text/hash.ts';
 import type { HookInput } from './input.ts';
 
 const FOLDER = 'given';
-const KEPT_MS = 30 * 86_400_000;
+const KEPT_MS = 30 * DAY_MS;
 
 /** `unknown` means that the mark could not be saved, so that the next call would not know of it either. */
 export type Claim = 'first' | 'again' | 'unknown';
@@ -44,13 +44,12 @@ export class Given {
 
   /** Lets everything be given again, since a compaction has taken it out of the model's context. */
   forget(): void {
-    for (const top of this.tops) if (this.name) remove(join(top, this.name, 'context'));
+    for (const top of this.tops) if (this.name) removeIfPossible(join(top, this.name, 'context'));
   }
 
   /** Removes the marks of sessions that began long ago. */
   removeOld(): void {
-    const sessions = this.tops.flatMap((top) => quietList(top).map((name) => join(top, name)));
-    for (const path of sessions) if (Date.now() - (quietStat(path)?.mtimeMs ?? 0) > KEPT_MS) remove(path);
+    for (const top of this.tops) removeOlder(top, KEPT_MS);
   }
 
   private mark(kind: 'context' | 'held', key: string): Claim {
@@ -73,5 +72,3 @@ function createMark(folder: string, name: string): Claim {
     throw error;
   }
 }
-
-const remove = (path: string): void => ifPossible(() => rmSync(path, { recursive: true, force: true }));

@@ -3,8 +3,7 @@ import { isInjected } from '../agents/codex/utterances.ts';
 import { REMINDER_OPENING, REPORT_OPENING } from '../contract/marks.ts';
 import type { RecallOptions } from '../project/environment.ts';
 import { quietStat } from '../project/paths.ts';
-import { withFile } from '../readers/files.ts';
-import { readAt } from '../readers/jsonl/chunks.ts';
+import { readTail } from '../readers/files.ts';
 import { type Bearing, bearingOf } from '../search/bearing.ts';
 import { findWorkThatGoesOn } from '../search/going-on.ts';
 import { withSearcher } from '../search/searcher.ts';
@@ -84,8 +83,5 @@ const OBJECTIVE = new RegExp(String.raw`${REPORT_OPENING}.{0,100}?Objective: (.{
 function lastRecalledObjective(transcript = ''): string {
   // An agent creates the log only after the first prompt.
   if (!quietStat(transcript)?.isFile()) return '';
-  const tail = withFile(transcript, (file, { size }) =>
-    readAt(file, Buffer.alloc(TAIL_BYTES), Math.max(0, size - TAIL_BYTES)),
-  );
-  return [...tail.toString().matchAll(OBJECTIVE)].at(-1)?.[1] ?? '';
+  return [...readTail(transcript, TAIL_BYTES).matchAll(OBJECTIVE)].at(-1)?.[1] ?? '';
 }

@@ -1,3 +1,4 @@
+import { addToGroup } from '../contract/groups.ts';
 import { KEY_END } from './keys.ts';
 import type { Facet, Provenance, Stored, Traits } from './row.ts';
 import { type Columns, createColumns } from './segment/format.ts';
@@ -153,11 +154,7 @@ export class Table {
   terms(prefix: string): string[] {
     const found = new Map<string, Part[]>();
     for (const part of this.parts.values()) {
-      for (const term of part.segment.terms(prefix)) {
-        const holders = found.get(term);
-        if (holders) holders.push(part);
-        else found.set(term, [part]);
-      }
+      for (const term of part.segment.terms(prefix)) addToGroup(found, term, part);
     }
     for (const [term, parts] of found) this.partsByTerm.set(term, parts);
     return [...found.keys()].sort();

@@ -1,9 +1,9 @@
 // Has agents keep the history that they would delete. Uninstall leaves this: taking it back would have them delete it.
 import type { Agent } from '../agents/agent.ts';
 import { isChosen, readDays, retentionSettings, retentionWarning } from '../agents/retention.ts';
-import { commandOf } from '../cli/own-commands.ts';
 import { PRODUCT_MARK } from '../contract/marks.ts';
 import type { Environment } from '../project/environment.ts';
+import { commandOf } from '../project/own-commands.ts';
 import { createDraft, type Draft, type Revision } from './draft.ts';
 import { setValue } from './edits/json.ts';
 import { chooseAgents, INSTALLABLE, isOnComputer } from './found-agents.ts';

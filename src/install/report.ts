@@ -4,7 +4,7 @@ import { sep } from 'node:path';
 import { execaSync } from 'execa';
 import * as z from 'zod/mini';
 import { findAgent } from '../agents/all.ts';
-import { commandOf } from '../cli/own-commands.ts';
+import { commandOf } from '../project/own-commands.ts';
 import { parseFields } from '../readers/jsonl/fields.ts';
 import { inert, oneLine } from '../text/display.ts';
 import type { PlanStep } from './plan.ts';

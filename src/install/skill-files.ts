@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
-import { packageRoot } from '../cli/own-commands.ts';
 import { RecallError } from '../contract/errors.ts';
 import { SKILL_NAME } from '../contract/marks.ts';
 import { VERSION } from '../contract/version.ts';
+import { packageRoot } from '../project/own-commands.ts';
 import { MARK } from './change.ts';
 
 /** Most agents look for skills under this folder of the home or the project. */

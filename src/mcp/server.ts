@@ -1,8 +1,8 @@
 import { COMMANDS } from '../commands/all.ts';
 import { PLAIN } from '../commands/format.ts';
-import { errorBody } from '../contract/errors.ts';
+import { errorBody, invalid } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
-import { invalid, requestTooLarge } from '../contract/validation.ts';
+import { requestTooLarge } from '../contract/validation.ts';
 import { VERSION } from '../contract/version.ts';
 import type { RecallOptions } from '../project/environment.ts';
 import {

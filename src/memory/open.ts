@@ -11,8 +11,8 @@ import { CacheReader } from '../index/cache/reader.ts';
 import type { Corpus, FoundUnit } from '../index/corpus.ts';
 import { refresh } from '../index/refresh.ts';
 import { DamagedSegment } from '../index/segment/format.ts';
-import { environmentOf, type RecallOptions } from '../project/environment.ts';
-import { openProject, rootAround } from '../project/project.ts';
+import type { RecallOptions } from '../project/environment.ts';
+import { openAskedProject, rootAround } from '../project/project.ts';
 import { loadSettings, userSettingsPath } from '../project/settings.ts';
 import { type Context, type Discovery, storeError } from './discover.ts';
 import { dateDocuments } from './document-dates.ts';
@@ -46,8 +46,7 @@ export type OpenOptions = RecallOptions & { rebuild?: boolean; hook?: HookCall }
 /** Brings the index up to date and lends it to `use`. If the cache proves damaged, it is mended and `use` runs again. */
 export async function withIndex<T>(options: OpenOptions, use: (index: Index) => T | Promise<T>): Promise<T> {
   const deadline = computeDeadline(options);
-  const environment = environmentOf(options.env ?? process.env);
-  const project = openProject(resolve(options.project ?? '.'), environment);
+  const { project, environment } = openAskedProject(options);
   const { settings, files, warnings } = await loadSettings(project, environment);
   const base = { environment, project, settings, allProjects: options.allProjects ?? false };
   const folders = cacheFolders(environment, project, base.allProjects);

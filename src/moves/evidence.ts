@@ -1,6 +1,7 @@
 // Reads what one stray shows, and weighs it against one repository.
 import { posix } from 'node:path';
 import { isBug } from '../contract/errors.ts';
+import { groupBy } from '../contract/groups.ts';
 import { isSameRemote } from '../project/remotes.ts';
 import { withFile } from '../readers/files.ts';
 import { chooseChunker } from '../readers/jsonl/lines.ts';
@@ -118,14 +119,11 @@ export const FEWEST_TELLING_FILES = 3;
 
 export class Evidence {
   private readonly identity: Identity;
-  private readonly commits = new Map<string, OwnCommit[]>();
+  private readonly commits: Map<string, OwnCommit[]>;
 
   constructor(identity: Identity, commits: OwnCommit[]) {
     this.identity = identity;
-    for (const commit of commits) {
-      const start = commit.hash.slice(0, SHORTEST_HASH);
-      this.commits.set(start, [...(this.commits.get(start) ?? []), commit]);
-    }
+    this.commits = groupBy(commits, ({ hash }) => hash.slice(0, SHORTEST_HASH));
   }
 
   /** Whether a session is worth reading whole: its header fits, or its log holds the hash of one of these commits. */

@@ -1,7 +1,7 @@
 // The record of where each project has been. Logs that show a move expire, and many moves leave no sign in any log.
-import { isAbsolute, join } from 'node:path';
+import { isAbsolute } from 'node:path';
 import { saveIfPossible } from '../index/cache/folders.ts';
-import { type Environment, stateHome } from '../project/environment.ts';
+import { type Environment, statePath } from '../project/environment.ts';
 import { type Fingerprint, isSameCopy, parseFingerprint } from '../project/fingerprint.ts';
 import { quietJsonFile } from '../readers/files.ts';
 import { asArray, asFields, asString } from '../readers/jsonl/fields.ts';
@@ -29,8 +29,7 @@ const VERSION = 1;
 /** Every call reads the record, so the projects that were used longest ago make room. */
 const MOST_PROJECTS = 500;
 
-export const recordPath = (environment: Environment): string =>
-  join(stateHome(environment), 'memory-recall', 'places.json');
+export const recordPath = (environment: Environment): string => statePath(environment, 'places.json');
 
 /** The recorded projects, the last used first. Nothing if the record is of a later version, which is left alone. */
 export function readPlaces(environment: Environment): RecordedProject[] | undefined {

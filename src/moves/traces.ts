@@ -1,5 +1,7 @@
 // A session that made no commit may still have left traces in a repository: its branch, and the files that it edited.
 import { basename, join, posix } from 'node:path';
+import { addToGroup } from '../contract/groups.ts';
+import { DAY_MS } from '../contract/limits.ts';
 import type { Git } from '../project/git.ts';
 import { quietStat } from '../project/paths.ts';
 import { type Repository, readGitFile } from '../project/repository.ts';
@@ -10,7 +12,7 @@ import { readReflogs } from './identity.ts';
 const ENOUGH = 3;
 /** Most repositories have a branch by one of these names. */
 export const TRUNK = /^(?:HEAD|main|master|trunk|dev|develop|development|staging|production|release|next|gh-pages)$/;
-const COMMITTED_WITHIN_MS = 86_400_000;
+const COMMITTED_WITHIN_MS = DAY_MS;
 /** A log and a file, or a commit, may differ this much on when one thing happened. */
 const SLACK_MS = 5000;
 const MOST_COMMITS = 2000;
@@ -56,7 +58,7 @@ export async function readTraces(git: Git, repository: Repository, root: string,
   let time = 0;
   for (const field of changes.split('\0').map((each) => each.trim())) {
     if (field.startsWith('/')) time = Number(field.slice(1)) * 1000;
-    else if (!commits.get(field)?.push(time)) commits.set(field, [time]);
+    else addToGroup(commits, field, time);
   }
   return { root, tree, branches: new Set(named.map(([, name = '']) => name)), commits };
 }

@@ -49,6 +49,10 @@ export const usualCacheFolder = (environment: Environment): string => join(cache
 export const globalNotesFolder = (environment: Environment): string =>
   join(dataHome(environment), 'memory-recall', 'memory');
 
+/** A file in which the product records what must outlast its cache. */
+export const statePath = (environment: Environment, name: string): string =>
+  join(stateHome(environment), 'memory-recall', name);
+
 /** Puts the home folder in place of a leading `~`. */
 export const expandHome = (path: string, { home }: Environment): string =>
   /^~(?:[/\\]|$)/.test(path) ? join(home, path.slice(1)) : path;

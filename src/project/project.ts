@@ -1,7 +1,7 @@
 import { accessSync, constants, readdirSync, statSync } from 'node:fs';
-import { delimiter, dirname, isAbsolute, join } from 'node:path';
-import { messageOf, RecallError } from '../contract/errors.ts';
-import type { Environment } from './environment.ts';
+import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
+import { invalid, messageOf } from '../contract/errors.ts';
+import { type Environment, environmentOf, type RecallOptions } from './environment.ts';
 import { ifReadable, isInside, realPath, relativePath } from './paths.ts';
 import { findRepository, linkedWorktrees, mainRootOf, type Repository } from './repository.ts';
 
@@ -102,7 +102,7 @@ function requireFolder(path: string): void {
     if (!statSync(path).isDirectory()) throw new Error('it is a file');
   } catch (error) {
     const message = `The project ${path} is not a folder that can be opened (${messageOf(error)}). Check --project.`;
-    throw new RecallError('VALIDATION_ERROR', message, { path });
+    throw invalid(message, { path });
   }
 }
 
@@ -162,4 +162,13 @@ function isProgram(path: string): boolean {
     return statSync(path).isFile();
   });
   return isRunnable ?? false;
+}
+
+/** The project that a call's options name, and the environment of that call. */
+export function openAskedProject(options: Pick<RecallOptions, 'project' | 'env'>): {
+  project: Project;
+  environment: Environment;
+} {
+  const environment = environmentOf(options.env ?? process.env);
+  return { project: openProject(resolve(options.project ?? '.'), environment), environment };
 }

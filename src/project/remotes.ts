@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { addToGroup } from '../contract/groups.ts';
 import { type Repository, readGitConfig } from './repository.ts';
 
 /** Remotes by these names are what a fork or a template clone came from. They are other projects. */
@@ -42,8 +43,7 @@ export function ownRemotes({ commonDir }: Pick<Repository, 'commonDir'>): string
   const urls = new Map<string, string[]>();
   for (const { key, value } of readGitConfig(join(commonDir, 'config'))) {
     const name = /^remote\.(.+)\.(?:push)?url$/.exec(key)?.[1];
-    if (name && value && !PARENT_REMOTES.includes(name))
-      urls.set(name, [...(urls.get(name) ?? []), plainRemote(value)]);
+    if (name && value && !PARENT_REMOTES.includes(name)) addToGroup(urls, name, plainRemote(value));
   }
   return urls.get('origin') ?? (urls.size === 1 ? [...urls.values()].flat() : []);
 }

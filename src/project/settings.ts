@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { isAbsent, messageOf, RecallError } from '../contract/errors.ts';
+import { invalid, isAbsent, messageOf } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { SourceName, Warning } from '../contract/memory.ts';
 import type { Move } from '../moves/moves.ts';
@@ -116,7 +116,7 @@ async function applyUserFiles(loaded: LoadedSettings, project: Project, environm
       applyPrivateSettings(loaded.settings, file, environment);
     } catch (error) {
       const message = `The settings in ${path} cannot be used: ${messageOf(error)}. Mend or remove that file.`;
-      throw new RecallError('VALIDATION_ERROR', message, { path });
+      throw invalid(message, { path });
     }
   }
   const { settings } = loaded;

@@ -1,5 +1,7 @@
+import { catchRecallError } from '../contract/errors.ts';
+import { addToGroup } from '../contract/groups.ts';
 import { checkSearch, type Search } from '../search/request.ts';
-import { catchRecallError, rank } from '../search/search.ts';
+import { rank } from '../search/search.ts';
 import type { Searcher } from '../search/searcher.ts';
 import type { Hit, Ranked } from '../search/types.ts';
 import { clip, type Sought } from '../text/snippet.ts';
@@ -55,8 +57,7 @@ function abridgeSearch(query: string, filters: SearchSummary['filters']): Pick<S
 export function mergeHits(lists: Pick<Hit, 'row' | 'rank' | 'score'>[][]): Map<number, SearchMatch[]> {
   const merged = new Map<number, SearchMatch[]>();
   lists.forEach((hits, at) => {
-    for (const { row, rank, score } of hits)
-      merged.set(row, [...(merged.get(row) ?? []), { search: at + 1, rank, score }]);
+    for (const { row, rank, score } of hits) addToGroup(merged, row, { search: at + 1, rank, score });
   });
   return new Map([...merged].sort((a, b) => fusedRank(b[1]) - fusedRank(a[1])));
 }

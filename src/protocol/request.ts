@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { RecallError } from '../contract/errors.ts';
-import { invalid, mapping, parseShape, text } from '../contract/validation.ts';
+import { invalid, RecallError } from '../contract/errors.ts';
+import { mapping, parseShape, text } from '../contract/validation.ts';
 import { searchSchema } from '../search/request.ts';
 import type { RecallRequest, StepRequest } from './types.ts';
 

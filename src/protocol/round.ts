@@ -1,22 +1,22 @@
 // A round is a word that stands for the request so far, so that a worker never types that again.
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { deflateSync, inflateSync } from 'node:zlib';
-import { LIMITS } from '../contract/limits.ts';
+import { catchRecallError } from '../contract/errors.ts';
+import { DAY_MS, LIMITS } from '../contract/limits.ts';
 import { quote } from '../contract/validation.ts';
-import { type CacheFolder, ifPossible } from '../index/cache/folders.ts';
+import { ageOf, type CacheFolder, ifPossible, removeOlder, replaceFile } from '../index/cache/folders.ts';
 import { checkSearch } from '../search/request.ts';
-import { catchRecallError } from '../search/search.ts';
 import type { SearchInput } from '../search/types.ts';
 import { shortHash } from '../text/hash.ts';
-import { mask } from '../text/mask.ts';
+import { holdsCredential } from '../text/mask.ts';
 import { parseRequest, protocolError } from './request.ts';
 import type { RecallRequest, StepRequest } from './types.ts';
 
 // Each request has a file of its own, since several workers may be running.
 const FOLDER = 'requests';
-const KEPT_MS = 24 * 3_600_000;
+const KEPT_MS = DAY_MS;
 
 /** A short round names a file in the cache. A long one is the request itself, compressed. */
 const SHORT_ROUND = /^r[a-z\d]{10}$/;
@@ -33,21 +33,11 @@ export function saveRound(folders: CacheFolder[], { objective, explore, validate
   return isSaved ? round : LONG_MARK + deflateSync(json).toString('base64url');
 }
 
-function holdsCredential(value: unknown): boolean {
-  if (typeof value === 'string') return mask(value) !== value;
-  return typeof value === 'object' && value !== null && Object.values(value).some(holdsCredential);
-}
-
 function saveIn(folder: string, round: string, json: string): true {
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  writeFileSync(join(folder, round), json, { mode: 0o600 });
-  for (const path of readdirSync(folder).map((name) => join(folder, name))) {
-    if (ageOf(path) > KEPT_MS) ifPossible(() => rmSync(path));
-  }
+  replaceFile(join(folder, round), json);
+  removeOlder(folder, KEPT_MS);
   return true;
 }
-
-const ageOf = (path: string): number => Date.now() - (ifPossible(() => statSync(path).mtimeMs) ?? 0);
 
 /** The whole request: what its round stands for, if it has one, and what this step adds. */
 export async function completeRequest(folders: CacheFolder[], { round, ...own }: StepRequest): Promise<RecallRequest> {

@@ -6,6 +6,7 @@ import { ifReadable, quietStat } from '../project/paths.ts';
 import type { Scan } from '../sources/source.ts';
 import { decodeText } from '../text/decode.ts';
 import { shortHash } from '../text/hash.ts';
+import { readAt } from './jsonl/chunks.ts';
 import { stampOf } from './stamps.ts';
 
 /** The id of a memory whose store gives it none. `parts` must not change when other memories do. */
@@ -69,6 +70,12 @@ export function withFile<T>(path: string, use: (file: number, stats: Stats) => T
     closeSync(file);
   }
 }
+
+/** The text in the last bytes of a file. */
+export const readTail = (path: string, bytes: number): string =>
+  withFile(path, (file, { size }) =>
+    readAt(file, Buffer.alloc(Math.min(size, bytes)), Math.max(0, size - bytes)),
+  ).toString();
 
 /**
  * The value in a JSON file that a program wrote, or nothing if the file is empty or gone. It throws if the file is

@@ -27,7 +27,7 @@ export interface MemoryFolder {
 }
 
 /** How to tell whose a file is, in a folder that several projects write to. */
-export interface Sharing {
+interface Sharing {
   /** By the id of a session, whether it is this project's. */
   sessions: Map<string, boolean>;
   /** Whether only this project can have written at this time. It decides for a file that names no known session. */

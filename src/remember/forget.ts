@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import { RecallError } from '../contract/errors.ts';
@@ -9,8 +8,8 @@ import { clearCaches, type Forgotten, forgottenPath, listForgotten } from '../ex
 import { cacheFolders } from '../index/cache/folders.ts';
 import { commit, createDraft, unusableFileError } from '../install/draft.ts';
 import { type Index, withIndex } from '../memory/open.ts';
-import { environmentOf, type RecallOptions } from '../project/environment.ts';
-import { openProject, projectRootOf } from '../project/project.ts';
+import type { RecallOptions } from '../project/environment.ts';
+import { openAskedProject, projectRootOf } from '../project/project.ts';
 import { listUserSettingsPaths, loadSettings, userSettingsPath } from '../project/settings.ts';
 import { parseSettings, type SettingsFile } from '../project/settings-file.ts';
 import { findErrorHiding, findRow } from '../search/memory-of.ts';
@@ -67,8 +66,7 @@ function describe({ corpus, settings, health }: Index, id: string): Forgotten[] 
 
 // Without `added`, the ids are taken off the list.
 async function change(ids: string[], added: Forgotten[] | undefined, options: Options): Promise<ForgetData> {
-  const environment = environmentOf(options.env ?? process.env);
-  const project = openProject(resolve(options.project ?? '.'), environment);
+  const { project, environment } = openAskedProject(options);
   const { settings } = await loadSettings(project, environment);
   const unlisted = ids.filter((id) => !settings.excludeIds.includes(id));
   const existing = listUserSettingsPaths(environment).filter((each) => existsSync(each));

@@ -1,11 +1,12 @@
 // Adds an export's sessions to this project on this machine, lists what was added, and removes it.
-import { createHash, randomUUID } from 'node:crypto';
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join, parse, resolve } from 'node:path';
 import { isSystemError, messageOf, RecallError } from '../contract/errors.ts';
 import { quote } from '../contract/validation.ts';
-import { environmentOf, expandHome, type RecallOptions } from '../project/environment.ts';
-import { openProject } from '../project/project.ts';
+import { replaceFile } from '../index/cache/folders.ts';
+import { expandHome, type RecallOptions } from '../project/environment.ts';
+import { openAskedProject } from '../project/project.ts';
 import { loadSettings } from '../project/settings.ts';
 import { type FileSearch, quietSearch } from '../readers/repository-files.ts';
 import { type Export, formatExport, readExport } from '../sources/imported/format.ts';
@@ -46,16 +47,10 @@ export async function importSessions(
   const path = earlier ?? join(folder, IMPORTS_FOLDER, (slugify(parse(file).name, LONGEST_SLUG) || 'import') + ending);
   const stored = { ...given, sessions, own, imported_at: new Date().toISOString() };
   const text = formatExport(stored);
-  const draft = join(dirname(path), `.${randomUUID()}.tmp`);
   change(path, () => {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     if (!earlier) recordOwner(folder, search.project);
-    try {
-      writeFileSync(draft, text, { flush: true, mode: 0o600 });
-      renameSync(draft, path);
-    } finally {
-      rmSync(draft, { force: true });
-    }
+    replaceFile(path, text, { flush: true });
   });
   return { ...describeImport(path, stored), duplicate: earlier !== undefined };
 }
@@ -79,8 +74,7 @@ export async function removeImport(name: string, options: Options = {}): Promise
 }
 
 async function findImports(options: Options): Promise<{ search: FileSearch; folders: string[]; files: string[] }> {
-  const environment = environmentOf(options.env ?? process.env);
-  const project = openProject(resolve(options.project ?? '.'), environment);
+  const { project, environment } = openAskedProject(options);
   const search = quietSearch(project, environment);
   const folders = findPrivateFolders(search, (await loadSettings(project, environment)).settings.formerPaths);
   const fail = (path: string, error: unknown): never => {

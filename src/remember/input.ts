@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { RecallError } from '../contract/errors.ts';
+import { invalid, type RecallError } from '../contract/errors.ts';
 import { NOTE_TYPES, type When } from '../contract/memory.ts';
-import { mask } from '../text/mask.ts';
+import { holdsCredential } from '../text/mask.ts';
 
 /** One note to save. */
 export interface RememberInput {
@@ -85,23 +85,13 @@ export function parseInput(input: unknown): RememberInput {
   if (!data) throw inputError(error.issues[0]);
   if (data.private && data.global) {
     const message = 'A private note is for this project, and a global one for all of yours. Choose one of the two.';
-    throw new RecallError('VALIDATION_ERROR', message, { key: 'private' });
+    throw invalid(message, { key: 'private' });
   }
-  const { text, title, tags, paths, supersedes, evidence, when } = data;
-  const texts = [
-    text,
-    title,
-    tags,
-    paths,
-    supersedes,
-    evidence,
-    ...(when === 'always' ? [] : Object.values(when ?? {})),
-  ];
-  if (!data.force && texts.flat().some((each) => each && mask(each) !== each)) {
+  if (!data.force && holdsCredential(data)) {
     const message =
       'This looks like it holds a credential, and notes are stored in plain text. ' +
       'Say where the secret is kept instead, or pass --force to save it as it is.';
-    throw new RecallError('VALIDATION_ERROR', message, { reason: 'credential' });
+    throw invalid(message, { reason: 'credential' });
   }
   return data;
 }
@@ -109,8 +99,8 @@ export function parseInput(input: unknown): RememberInput {
 function inputError(issue: z.core.$ZodIssue | undefined): RecallError {
   const key = issue?.path[0];
   if (key !== undefined) {
-    return new RecallError('VALIDATION_ERROR', `Expected ${String(key)} to be ${issue?.message}.`, { key });
+    return invalid(`Expected ${String(key)} to be ${issue?.message}.`, { key });
   }
   const cause = issue?.code === 'unrecognized_keys' ? `Unknown key ${issue.keys.join(', ')}` : 'Expected an object';
-  return new RecallError('VALIDATION_ERROR', `${cause}. The keys are ${Object.keys(schema.shape).join(', ')}.`);
+  return invalid(`${cause}. The keys are ${Object.keys(schema.shape).join(', ')}.`);
 }

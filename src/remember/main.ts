@@ -2,10 +2,9 @@ import { isUtf8 } from 'node:buffer';
 import { Option } from 'commander';
 import { type FormatFlags, printSuccess } from '../cli/output.ts';
 import { collectCommaSeparated, collectRepeated, createProgram, runProgram } from '../cli/program.ts';
-import { RecallError } from '../contract/errors.ts';
+import { invalid } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { NOTE_TYPES } from '../contract/memory.ts';
-import { invalid } from '../contract/validation.ts';
 import { describeWhen } from '../sources/notes/when.ts';
 import { decodeText, isUnicode, NOT_UNICODE } from '../text/decode.ts';
 import { oneLine, plural } from '../text/display.ts';
@@ -113,10 +112,7 @@ async function run(argument: string | undefined, flags: Flags): Promise<void> {
 async function runForget(argument: string | undefined, flags: Flags): Promise<void> {
   const { json, text, project, forget: hidden, unforget: restored, ...others } = flags;
   if (argument !== undefined || Object.keys(others).length > 0 || (hidden && restored)) {
-    throw new RecallError(
-      'VALIDATION_ERROR',
-      'Give --forget or --unforget only ids. Save a note in a call of its own.',
-    );
+    throw invalid('Give --forget or --unforget only ids. Save a note in a call of its own.');
   }
   const ids = (hidden ?? restored ?? []).flatMap((each) => each.split(',')).filter(Boolean);
   const data = await (hidden ? forget : unforget)({ ids }, { project });
@@ -162,7 +158,7 @@ const decodePiped = (bytes: Buffer): string => (isUtf8(bytes) ? bytes.toString('
 
 async function readStdin(): Promise<Buffer> {
   if (process.stdin.isTTY) {
-    throw new RecallError('VALIDATION_ERROR', 'There is nothing to remember. Give the text in quotes, or pipe it in.');
+    throw invalid('There is nothing to remember. Give the text in quotes, or pipe it in.');
   }
   const chunks: Buffer[] = [];
   let size = 0;

@@ -1,14 +1,14 @@
-import { basename, extname, isAbsolute, join, resolve } from 'node:path';
+import { basename, extname, isAbsolute, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { RecallError } from '../contract/errors.ts';
+import { catchRecallError, invalid, RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { Memory, Warning, When } from '../contract/memory.ts';
 import { isForgottenNote, listForgotten } from '../exclusions/forgotten.ts';
 import { withIndex } from '../memory/open.ts';
 import type { Move } from '../moves/moves.ts';
-import { environmentOf, globalNotesFolder, type RecallOptions } from '../project/environment.ts';
+import { globalNotesFolder, type RecallOptions } from '../project/environment.ts';
 import { isInside, isUnreadable, realPath, relativePath } from '../project/paths.ts';
-import { openProject, type Project } from '../project/project.ts';
+import { openAskedProject, type Project } from '../project/project.ts';
 import { loadSettings } from '../project/settings.ts';
 import { parseDocument } from '../readers/markdown/document.ts';
 import { findInAnyCase } from '../readers/markdown/places.ts';
@@ -16,7 +16,6 @@ import { isWithin } from '../readers/markdown/walk.ts';
 import { type FileSearch, quietSearch } from '../readers/repository-files.ts';
 import { withoutSuperseded } from '../rules/superseded.ts';
 import { findNamed, isPersonsOwn } from '../search/notices/succession.ts';
-import { catchRecallError } from '../search/search.ts';
 import { findPrivateFolders, namePrivateFolder, recordOwner } from '../sources/notes/private.ts';
 import { listNotes, NOTES_FOLDER, type NoteUnit, readNote, type Whose } from '../sources/notes/source.ts';
 import { STEP_KEYS } from '../sources/notes/when.ts';
@@ -50,8 +49,7 @@ export async function remember(
   input: RememberInput,
   options: Pick<RecallOptions, 'project' | 'env'> = {},
 ): Promise<Remembered> {
-  const environment = environmentOf(options.env ?? process.env);
-  const project = openProject(resolve(options.project ?? '.'), environment);
+  const { project, environment } = openAskedProject(options);
   const search = quietSearch(project, environment);
   const note = withPortablePaths(parseInput(input), project);
   const predecessors = await findPredecessors(note, options);
@@ -166,11 +164,8 @@ function findFreeId(stem: string, taken: Set<string>): string {
 async function save(path: string, file: string, whose: Whose): Promise<StoredNote | undefined> {
   if (Buffer.byteLength(file) > LIMITS.markdownBytes) throw noteTooLargeError();
   const refuse = (code: string, problem: string): never => {
-    if (code === 'unclear_value') throw new RecallError('VALIDATION_ERROR', `Nothing was saved: ${problem}`);
-    throw new RecallError(
-      'VALIDATION_ERROR',
-      `The note could not be read back (${problem}) Give it fewer tags and paths.`,
-    );
+    if (code === 'unclear_value') throw invalid(`Nothing was saved: ${problem}`);
+    throw invalid(`The note could not be read back (${problem}) Give it fewer tags and paths.`);
   };
   const [entry] = await readNote(parseDocument(file, refuse), { name: basename(path), whose }, refuse);
   if (!entry) throw new Error('the note is blank');

@@ -1,13 +1,12 @@
 // The rules that hold in a project. A hook asks for them around every tool, so they are kept in the cache beside the
 // stamps of the files and folders that they were read from, and the index is not opened.
-import { resolve } from 'node:path';
 import type { When } from '../contract/memory.ts';
 import { type CacheFolder, cacheFolders } from '../index/cache/folders.ts';
 import { BUILD } from '../index/cache/privacy.ts';
 import { RecentValues } from '../index/cache/values.ts';
-import { configHome, dataHome, environmentOf, type RecallOptions } from '../project/environment.ts';
+import { configHome, dataHome, type RecallOptions } from '../project/environment.ts';
 import { isInside, realPath } from '../project/paths.ts';
-import { openProject, type Project } from '../project/project.ts';
+import { openAskedProject, type Project } from '../project/project.ts';
 import { stampPath } from '../readers/stamps.ts';
 import type { Whose } from '../sources/notes/source.ts';
 
@@ -51,9 +50,7 @@ export async function openRulebook(
   options: Pick<RecallOptions, 'project' | 'env'>,
   { looksAgain = false } = {},
 ): Promise<Rulebook> {
-  const environment = environmentOf(options.env ?? process.env);
-  const start = resolve(options.project ?? '.');
-  const project = openProject(start, environment);
+  const { project, environment } = openAskedProject(options);
   const folders = cacheFolders(environment, project, false);
   const key = [BUILD, project.root, dataHome(environment), configHome(environment)].join(' ');
   let snapshot = looksAgain ? undefined : SNAPSHOTS.find(folders, key);
@@ -62,6 +59,6 @@ export async function openRulebook(
     snapshot = await readRules(project, environment, folders);
     SNAPSHOTS.save(folders, key, snapshot);
   }
-  const isExcluded = snapshot.excluded.some((folder) => isInside(folder, realPath(start)));
+  const isExcluded = snapshot.excluded.some((folder) => isInside(folder, realPath(options.project ?? '.')));
   return { rules: isExcluded ? [] : snapshot.rules, project, cacheFolders: folders };
 }

@@ -1,4 +1,6 @@
+import { DAY_MS } from '../contract/limits.ts';
 import { RecentValues } from '../index/cache/values.ts';
+import { countSessions } from '../search/failures.ts';
 import type { Searcher } from '../search/searcher.ts';
 import { listOwnPrompts } from './remarks.ts';
 
@@ -7,7 +9,6 @@ import { listOwnPrompts } from './remarks.ts';
 /** A review is worth its minutes after this many new prompts, in this many sessions. */
 const FEWEST_PROMPTS = 100;
 const FEWEST_SESSIONS = 10;
-const DAY_MS = 86_400_000;
 const QUIET_MS = 30 * DAY_MS;
 
 const OFFERS = new RecentValues<number>('review-offer', 365 * DAY_MS, Number.isFinite);
@@ -22,7 +23,7 @@ export function offerReview({ corpus, cacheFolders }: Searcher): string[] {
   const learned = notes.filter((row) => corpus.stored(row).evidence).map((row) => corpus.time(row) || 0);
   const since = Math.max(offered, ...learned);
   const prompts = listOwnPrompts(corpus).filter((row) => corpus.time(row) > since);
-  const sessions = new Set(prompts.map((row) => corpus.provenance(row).session)).size;
+  const sessions = countSessions(corpus, prompts);
   if (prompts.length < FEWEST_PROMPTS || sessions < FEWEST_SESSIONS) return [];
   OFFERS.save(cacheFolders, KEY, now);
   // Where nothing can be saved, it would be said in every session.

@@ -1,5 +1,6 @@
 // Finds the rules among a project's notes. Only a note that has changed is parsed again.
 import { dirname, join } from 'node:path';
+import { DAY_MS } from '../contract/limits.ts';
 import { findExclusion } from '../exclusions/exclusions.ts';
 import { type Forgotten, isForgottenNote, listForgotten } from '../exclusions/forgotten.ts';
 import type { CacheFolder } from '../index/cache/folders.ts';
@@ -19,9 +20,9 @@ import type { Rule, Snapshot } from './active.ts';
 import { withoutSuperseded } from './superseded.ts';
 
 /** What is cached of a note. Only a rule keeps its text. */
-type Digest = Pick<Entry, 'id' | 'type' | 'content' | 'time' | 'when' | 'evidence' | 'succession'>;
+type CachedNote = Pick<Entry, 'id' | 'type' | 'content' | 'time' | 'when' | 'evidence' | 'succession'>;
 
-const KEPT_MS = 30 * 86_400_000;
+const KEPT_MS = 30 * DAY_MS;
 /** Under the top of each worktree. */
 const SAVED = new RecentValues<Record<string, CachedValue>>('notes', KEPT_MS, (values) => values instanceof Object);
 
@@ -51,11 +52,11 @@ export async function readRules(project: Project, environment: Environment, fold
 async function findRules(search: FileSearch, settings: Settings): Promise<Rule[]> {
   const forgotten = listForgotten(settings, search.environment);
   const mark = shortHash(JSON.stringify(forgotten));
-  const notes: (NoteUnit & { entry: Digest })[] = [];
+  const notes: (NoteUnit & { entry: CachedNote })[] = [];
   for (const unit of await listNotes(search, settings)) {
     const { path, stamp } = unit;
     if (findExclusion(settings, dirname(path))) continue;
-    const entry = await search.cachedAsync(path, stamp + mark, () => readDigest(unit, forgotten));
+    const entry = await search.cachedAsync(path, stamp + mark, () => readForCache(unit, forgotten));
     if (entry && !settings.excludeTypes.includes(entry.type)) notes.push({ ...unit, entry });
   }
   const rules = withoutSuperseded(notes).flatMap(({ entry, whose }): Rule[] => {
@@ -67,7 +68,7 @@ async function findRules(search: FileSearch, settings: Settings): Promise<Rule[]
 }
 
 // A file that cannot be read is for `doctor` and a recall to report.
-async function readDigest(unit: Unit, forgotten: Forgotten[]): Promise<Digest | undefined> {
+async function readForCache(unit: Unit, forgotten: Forgotten[]): Promise<CachedNote | undefined> {
   try {
     for await (const { entries } of unit.read()) {
       for (const { id, type, content, time, when, evidence, succession } of entries) {

@@ -8,7 +8,7 @@ import { checkSearch, LARGEST_LIMIT } from '../search/request.ts';
 import { rank } from '../search/search.ts';
 import type { Searcher } from '../search/searcher.ts';
 import { endOf, findSymptoms } from '../sessions/symptoms.ts';
-import { localDay } from '../text/display.ts';
+import { dayOrNull } from '../text/display.ts';
 import { createSpotFinder, snippetOf } from '../text/snippet.ts';
 import type { Rule } from './active.ts';
 import { testOutput } from './match.ts';
@@ -43,7 +43,7 @@ export async function listRecurring(searcher: Searcher, rules: Rule[]): Promise<
       id: corpus.entryId(latest),
       quote: endOf(symptom, QUOTED_CHARACTERS),
       sessions: met,
-      last: corpus.time(latest) ? localDay(corpus.time(latest)) : null,
+      last: dayOrNull(corpus.time(latest)),
       ended_by: ending,
     });
     if (failures.length === MOST_FAILURES) break;

@@ -1,3 +1,4 @@
+import { addToGroup } from '../contract/groups.ts';
 import { type Corpus, VISIBLE } from '../index/corpus.ts';
 import { findRow } from '../search/memory-of.ts';
 import { splitSentences } from '../text/passage.ts';
@@ -83,11 +84,7 @@ export const tellingStems = (text: string): string[] =>
 /** Gives a function that finds the remarks that say much the same as some words. */
 export function createLikeFinder(remarks: Remark[]): (stems: string[]) => Remark[] {
   const holders = new Map<string, Remark[]>();
-  for (const remark of remarks) {
-    for (const stem of new Set(remark.stems)) {
-      if (!holders.get(stem)?.push(remark)) holders.set(stem, [remark]);
-    }
-  }
+  for (const remark of remarks) for (const stem of new Set(remark.stems)) addToGroup(holders, stem, remark);
   return (stems) => {
     const shared = new Map<Remark, { words: number; weight: number }>();
     let whole = 0;

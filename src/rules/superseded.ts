@@ -1,6 +1,6 @@
 // Which notes have been replaced, as far as the notes themselves say. Hooks and `remember` ask this without the index.
 import { basename, dirname, resolve } from 'node:path';
-import { isFolderPage, withoutExtension } from '../readers/markdown/formats.ts';
+import { linkKey } from '../readers/markdown/formats.ts';
 import type { Entry, Reference } from '../sources/source.ts';
 
 interface LinkedNote {
@@ -12,8 +12,6 @@ interface LinkedNote {
 }
 
 const isWhole = ({ partly }: Reference): boolean => !partly;
-
-const fileKey = (path: string): string => (isFolderPage(path) ? dirname(path) : withoutExtension(path)).toLowerCase();
 
 /** The notes that neither their own frontmatter nor another's sets aside. One that is replaced in part stays. */
 export function withoutSuperseded<Note extends LinkedNote>(notes: Note[]): Note[] {
@@ -35,11 +33,11 @@ function findMeant<Note extends LinkedNote>(reference: string, from: Note, notes
   const byId = others.filter(({ entry }) => entry.id === target);
   // Of two notes with one id, the person's keeps it.
   if (byId[0]) return [byId.find(({ isFromRepository }) => !isFromRepository) ?? byId[0]];
-  const paths = [dirname(from.path), from.directory ?? ''].map((folder) => fileKey(resolve(folder, target)));
-  const name = basename(fileKey(target));
+  const paths = [dirname(from.path), from.directory ?? ''].map((folder) => linkKey(resolve(folder, target)));
+  const name = basename(linkKey(target));
   const near = others.filter(({ directory }) => directory === from.directory);
   const meant =
-    near.find(({ path }) => paths.includes(fileKey(path))) ??
-    near.find(({ path, entry }) => [basename(fileKey(path)), entry.succession?.alias?.toLowerCase()].includes(name));
+    near.find(({ path }) => paths.includes(linkKey(path))) ??
+    near.find(({ path, entry }) => [basename(linkKey(path)), entry.succession?.alias?.toLowerCase()].includes(name));
   return meant ? [meant] : [];
 }

@@ -1,6 +1,6 @@
 // Which rows pass the filters of a search, and what to try when a search finds nothing.
 
-import { invalid } from '../contract/validation.ts';
+import { invalid } from '../contract/errors.ts';
 import type { Traits } from '../index/row.ts';
 import { currentBranch } from '../project/repository.ts';
 import { normalizeTag, normalizeType } from '../text/spelling.ts';

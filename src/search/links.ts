@@ -1,10 +1,11 @@
 // What leads from a memory to others: the files of its exchange, and the commits that the exchange made.
+
+import { DAY_MS } from '../contract/limits.ts';
 import { type Corpus, HIDDEN } from '../index/corpus.ts';
 import { asCommit, commitKeys, hashKey, pullRequestKey, subjectKey } from '../index/keys.ts';
 import type { Links } from '../index/row.ts';
 import { isOtherProject, ownRemotes } from '../project/remotes.ts';
 import type { MadeCommit } from '../sources/source.ts';
-import { DAY_MS } from './moment.ts';
 
 /** A commit that was rebased or squashed this long after the talk is still taken to be the same work. */
 const LATEST_LANDING_MS = 60 * DAY_MS;

@@ -1,6 +1,7 @@
-import { invalid, quote } from '../contract/validation.ts';
+import { invalid } from '../contract/errors.ts';
+import { DAY_MS } from '../contract/limits.ts';
+import { quote } from '../contract/validation.ts';
 
-export const DAY_MS = 86_400_000;
 const UNIT_DAYS: Record<string, number> = { min: 1 / 1440, h: 1 / 24, d: 1, w: 7, mo: 30, y: 365 };
 const ISO = /^(\d{4})(?:-(\d\d)(?:-(\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)\s?(Z|[+-]\d\d:?\d\d)?)?)?)?$/i;
 // As milliseconds, both of these would silently mean January 1970.

@@ -1,8 +1,16 @@
 import * as z from 'zod/mini';
-import { RecallError } from '../contract/errors.ts';
+import { invalid, RecallError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { KINDS, SCOPES } from '../contract/memory.ts';
-import { invalid, mapping, optionalNumber, quote, requestTooLarge, text, wholeNumber } from '../contract/validation.ts';
+import {
+  mapping,
+  optionalBoolean,
+  optionalNumber,
+  quote,
+  requestTooLarge,
+  text,
+  wholeNumber,
+} from '../contract/validation.ts';
 import { queryFor } from '../sessions/symptoms.ts';
 import { SOURCE_NAMES } from '../sources/names.ts';
 import { normalizeTag, normalizeType } from '../text/spelling.ts';
@@ -27,7 +35,7 @@ const moment = z.optional(z.union([z.string(), z.number()], { error: 'must be a 
 export const searchSchema = mapping({
   query: z.optional(text()),
   error: z.optional(text()),
-  literal: z.optional(z.boolean({ error: 'must be true or false' })),
+  literal: optionalBoolean,
   tags: texts,
   any_tags: texts,
   specific_tags: texts,

@@ -1,4 +1,3 @@
-import { type ErrorBody, errorBody, RecallError } from '../contract/errors.ts';
 import { subjectWords } from '../text/routine-words.ts';
 import { createSpotFinder, snippetOf } from '../text/snippet.ts';
 import { createFilter, suggestNextStep } from './filter.ts';
@@ -116,16 +115,4 @@ export async function answer(searcher: Searcher, search: Search): Promise<Answer
     };
   });
   return { ranking_version: RANKING_VERSION, results, ...advice };
-}
-
-/** Runs one of several searches. A bad value in it is its own result, and does not stop the others. */
-export async function catchRecallError<T>(
-  run: () => Promise<T>,
-): Promise<{ ok: true; data: T } | { ok: false; error: ErrorBody }> {
-  try {
-    return { ok: true, data: await run() };
-  } catch (error) {
-    if (error instanceof RecallError) return { ok: false, error: errorBody(error) };
-    throw error;
-  }
 }

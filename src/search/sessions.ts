@@ -1,9 +1,11 @@
 // Groups rows by session, and finds the session that a `session` filter means.
+
+import { addToGroup } from '../contract/groups.ts';
+import { DAY_MS } from '../contract/limits.ts';
 import { quote } from '../contract/validation.ts';
 import { type Corpus, HIDDEN } from '../index/corpus.ts';
 import { currentBranch } from '../project/repository.ts';
 import { createFilter } from './filter.ts';
-import { DAY_MS } from './moment.ts';
 import { checkListing, type Filters, type Search } from './request.ts';
 import type { Searcher } from './searcher.ts';
 import type { RowTest } from './types.ts';
@@ -27,10 +29,7 @@ export function groupBySession(corpus: Corpus, passes: RowTest): SessionRows[] {
   const groups = new Map<string, number[]>();
   for (const row of corpus.sequence) {
     const { kind, session } = corpus.facet(row);
-    if (session === undefined || kind === 'memory' || !passes(row)) continue;
-    const rows = groups.get(session);
-    if (rows) rows.push(row);
-    else groups.set(session, [row]);
+    if (session !== undefined && kind !== 'memory' && passes(row)) addToGroup(groups, session, row);
   }
   return [...groups]
     .map(([id, rows]) => ({ id, rows: orderUnits(corpus, rows), time: findEnd(corpus, rows) }))
@@ -69,7 +68,7 @@ export function findSessions(
 }
 
 /** Those of them whose prompts no program wrote, without what a stranger may have written. Only these can be the latest. */
-export function findAttendedSessions(searcher: Searcher, filters: Partial<Filters> = {}): SessionRows[] {
+function findAttendedSessions(searcher: Searcher, filters: Partial<Filters> = {}): SessionRows[] {
   const { corpus } = searcher;
   const isOwn: RowTest = (row) => !corpus.unit(row).unit.isFromRepository;
   return findSessions(searcher, filters, isOwn).filter((session) => !isAutomated(corpus, session));

@@ -1,4 +1,5 @@
 import { dirname, isAbsolute } from 'node:path';
+import { addToGroup } from '../contract/groups.ts';
 import { isExcludedSession } from '../exclusions/exclusions.ts';
 import { startOf } from '../moves/moves.ts';
 import { quietStat, realPath, relativePath } from '../project/paths.ts';
@@ -217,7 +218,7 @@ export class SessionStore {
       scan.withhold(unit);
     } else if (session.isSubagent && parent) {
       this.omit('subagent');
-      this.subagents.set(parent, [...(this.subagents.get(parent) ?? []), unit]);
+      addToGroup(this.subagents, parent, unit);
     } else if (scan.strays.collect) {
       if (directory) scan.strays.collect({ id, directory, remote, commit, projectId, unit });
     } else {

@@ -14,7 +14,7 @@ interface Cursor {
 }
 
 /** A report is looked for in the parent's log by this many of its first characters. */
-const REPORT_OPENING = 200;
+const COMPARED_CHARACTERS = 200;
 
 /** A session's unit, with the work of its subagents. It is read from its start whenever one of their logs changes. */
 export function withSubagents(unit: Unit, subagents: Unit[]): Unit {
@@ -36,7 +36,7 @@ export function withSubagents(unit: Unit, subagents: Unit[]): Unit {
       const work = exchange && (await readWork(subagent, ids, own).catch(noteUnread(subagent, warnings)));
       if (!work) continue;
       const { report } = work;
-      const opening = wordsOf(report?.content ?? '').slice(0, REPORT_OPENING);
+      const opening = wordsOf(report?.content ?? '').slice(0, COMPARED_CHARACTERS);
       const isUnheard = report !== undefined && !heard.some((finding) => finding.includes(opening));
       addWork(exchange, work, isUnheard ? [{ ...report, type: 'finding', role: 'finding' }] : []);
       // The report may yet arrive, and a fork's copies are known only beside all that it copied.

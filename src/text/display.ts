@@ -24,6 +24,9 @@ export function localDay(moment: string | number): string {
   return parts.map((part, at) => String(part).padStart(at === 0 ? 4 : 2, '0')).join('-');
 }
 
+/** The same for JSON, where a time that is not known is `null`. */
+export const dayOrNull = (time: number): string | null => (time ? localDay(time) : null);
+
 /**
  * The day of a date that may have been written without a time. Such a date is kept as midnight UTC, and it names the
  * same day in every zone.

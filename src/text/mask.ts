@@ -74,3 +74,9 @@ function findInContinuedLines(text: string, find: (text: string) => SecretSpan[]
       return [start + (joints[passed - 1]?.[1] ?? 0), end + (joints[last - 1]?.[1] ?? 0)];
     });
 }
+
+/** Whether any text in a value, at any depth, has something to mask. */
+export function holdsCredential(value: unknown): boolean {
+  if (typeof value === 'string') return mask(value) !== value;
+  return typeof value === 'object' && value !== null && Object.values(value).some(holdsCredential);
+}

@@ -1,4 +1,7 @@
 // Claude Code deletes old transcripts, but keeps every typed prompt of every project in `history.jsonl`.
+
+import { addToGroup } from '../../contract/groups.ts';
+import { DAY_MS } from '../../contract/limits.ts';
 import { makeId, statFile, withFile } from '../../readers/files.ts';
 import { plainChunks } from '../../readers/jsonl/chunks.ts';
 import { canResume, type FileVersion, fileVersion } from '../../readers/jsonl/cursor.ts';
@@ -31,7 +34,6 @@ interface Outline extends LineBoundary, FileVersion {
 
 /** Early versions named no session. Their prompts are grouped by day, under this and the date. */
 const UNNAMED = 'prompts-';
-const DAY_MS = 86_400_000;
 
 /** Adds the prompts of each session that has no transcript any more. Gives the sessions of all projects. */
 export function addPromptHistory(
@@ -88,10 +90,7 @@ function readOutline(path: string, earlier: Outline | undefined): Outline {
 
 function groupBySession(path: string): Map<string, TypedLine[]> {
   const groups = new Map<string, TypedLine[]>();
-  readLines(path, { offset: 0, line: 0 }, (typed) => {
-    const key = `${typed.session} ${typed.directory}`;
-    if (!groups.get(key)?.push(typed)) groups.set(key, [typed]);
-  });
+  readLines(path, { offset: 0, line: 0 }, (typed) => addToGroup(groups, `${typed.session} ${typed.directory}`, typed));
   return groups;
 }
 

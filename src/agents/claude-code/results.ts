@@ -1,9 +1,7 @@
 // What Claude Code logs on the person's side, though the person did not type it as a prompt.
-import type { Stats } from 'node:fs';
 import { join } from 'node:path';
 import { ifReadable, quietStat } from '../../project/paths.ts';
-import { withFile } from '../../readers/files.ts';
-import { readAt } from '../../readers/jsonl/chunks.ts';
+import { readTail } from '../../readers/files.ts';
 import { elementText, withoutElement } from '../../readers/jsonl/elements.ts';
 import { asFields, asString, extractTexts, type Fields, parseFields } from '../../readers/jsonl/fields.ts';
 import { refusalEvents, type SessionEvent } from '../../sessions/events.ts';
@@ -95,8 +93,6 @@ export function withSavedOutput(text: string, folder: string | undefined): strin
   return text.replace(SAVED_OUTPUT, (_, name: string, preview: string) => {
     const path = folder && name.endsWith('.txt') && join(folder, name);
     if (!path || !quietStat(path)?.isFile()) return preview;
-    const readEnd = (file: number, { size }: Stats): Buffer =>
-      readAt(file, Buffer.alloc(Math.min(size, MOST_SAVED_BYTES)), Math.max(0, size - MOST_SAVED_BYTES));
-    return ifReadable(() => withFile(path, readEnd).toString()) ?? preview;
+    return ifReadable(() => readTail(path, MOST_SAVED_BYTES)) ?? preview;
   });
 }

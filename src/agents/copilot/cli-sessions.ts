@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { basename, sep } from 'node:path';
+import { addToGroup } from '../../contract/groups.ts';
 import { ifReadable, quietList, quietStat } from '../../project/paths.ts';
 import { makeId, namesIn, statFile } from '../../readers/files.ts';
 import { asFields, asString, asTime, type Fields } from '../../readers/jsonl/fields.ts';
@@ -51,7 +52,7 @@ async function findWanted(store: SessionStore, names: string[]): Promise<CliSess
     if (omission) store.omit(omission);
     else if (session) wanted.push(session);
     if (omission !== 'otherProject' || !session?.directory) continue;
-    others.set(session.directory, [...(others.get(session.directory) ?? []), name]);
+    addToGroup(others, session.directory, name);
     count++;
   }
   if (names.length > ALWAYS_CHECKED) scan.cached<NamesByDirectory>(OTHERS, String(count), () => [...others]);

@@ -2,6 +2,7 @@ import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs
 import { basename, dirname, join, resolve } from 'node:path';
 import { isSystemError, systemCodeOf } from '../../contract/errors.ts';
 import { type Environment, tempHome, usualCacheFolder } from '../../project/environment.ts';
+import { quietList, quietStat } from '../../project/paths.ts';
 import type { Project } from '../../project/project.ts';
 import { shortHash } from '../../text/hash.ts';
 
@@ -64,18 +65,31 @@ export function ifPossible<T>(step: () => T): T | undefined {
   }
 }
 
-/** Replaces a JSON file in one step, for its owner's eyes only, unless the system refuses. */
-export function saveIfPossible(path: string, value: unknown): void {
-  const draft = `${path}.${process.pid}.tmp`;
-  ifPossible(() => {
-    makePrivate(dirname(path));
-    try {
-      writeFileSync(draft, `${JSON.stringify(value)}\n`, { mode: 0o600 });
-      renameSync(draft, path);
-    } finally {
-      rmSync(draft, { force: true });
-    }
-  });
+/** Replaces a file in one step, for its owner's eyes only. */
+export function replaceFile(path: string, text: string, { flush = false } = {}): void {
+  const draft = join(dirname(path), `.${basename(path)}.${process.pid}.tmp`);
+  makePrivate(dirname(path));
+  try {
+    writeFileSync(draft, text, { flush, mode: 0o600 });
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+/** The same for a value as JSON, unless the system refuses. */
+export const saveIfPossible = (path: string, value: unknown): void =>
+  ifPossible(() => replaceFile(path, `${JSON.stringify(value)}\n`));
+
+/** The milliseconds since a file or folder last changed. One that is not there is as old as can be. */
+export const ageOf = (path: string): number => Date.now() - (quietStat(path)?.mtimeMs ?? 0);
+
+export const removeIfPossible = (path: string): void =>
+  ifPossible(() => rmSync(path, { recursive: true, force: true }));
+
+/** Removes all in a folder that has not changed for this many milliseconds. */
+export function removeOlder(folder: string, age: number): void {
+  for (const path of quietList(folder).map((name) => join(folder, name))) if (ageOf(path) > age) removeIfPossible(path);
 }
 
 const TRIES = process.platform === 'win32' ? 10 : 1;

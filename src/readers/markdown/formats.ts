@@ -1,4 +1,4 @@
-import { basename, extname } from 'node:path';
+import { basename, dirname, extname } from 'node:path';
 import type { Markup } from '../../text/markup.ts';
 
 type Format = Markup | 'markdown' | 'mdx';
@@ -27,8 +27,16 @@ export function detectMarkup(path: string): Markup | undefined {
 }
 
 /** A path without the extension of a document. */
-export const withoutExtension = (path: string): string =>
-  detectFormat(path) ? path.slice(0, -extname(path).length) : path;
+const withoutExtension = (path: string): string => (detectFormat(path) ? path.slice(0, -extname(path).length) : path);
 
 /** Whether a document is the page that stands for its folder. */
 export const isFolderPage = (path: string): boolean => /^_?(?:readme|index)$/i.test(withoutExtension(basename(path)));
+
+/**
+ * What a file shares with the links to it. A link may leave out the extension or name the published page, and
+ * `0007-solr/README.md` goes by its folder.
+ */
+export function linkKey(path: string): string {
+  const page = path.toLowerCase().replace(/\.html$/, '');
+  return isFolderPage(page) ? dirname(page) : withoutExtension(page);
+}

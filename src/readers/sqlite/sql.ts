@@ -1,3 +1,5 @@
+import { groupBy } from '../../contract/groups.ts';
+
 /** One result row. Every statement selects a single `json_array(…)`, so both back ends give the same values. */
 export type SqlRow = unknown[];
 
@@ -20,12 +22,5 @@ export const asNumber = (value: unknown): number => (typeof value === 'number' ?
 export const NO_ROWS = 'SELECT json_array() WHERE 0';
 
 /** Rows by the value of one column. */
-export function groupRows(rows: SqlRow[], column: number): Map<unknown, SqlRow[]> {
-  const groups = new Map<unknown, SqlRow[]>();
-  for (const row of rows) {
-    const group = groups.get(row[column]);
-    if (group) group.push(row);
-    else groups.set(row[column], [row]);
-  }
-  return groups;
-}
+export const groupRows = (rows: SqlRow[], column: number): Map<unknown, SqlRow[]> =>
+  groupBy(rows, (row) => row[column]);

@@ -1,13 +1,14 @@
 // Notices for the flags and identifiers that a memory quotes, and that the code has lost since.
 import { join } from 'node:path';
 import { RecallError } from '../../contract/errors.ts';
+import { DAY_MS } from '../../contract/limits.ts';
 import type { Memory, Notice } from '../../contract/memory.ts';
 import type { Context } from '../../memory/discover.ts';
 import { Git } from '../../project/git.ts';
 import { quietStat } from '../../project/paths.ts';
 import { describeClone } from '../../sources/git/commits.ts';
 import { hashInId } from '../../sources/git/id.ts';
-import { DAY_MS, latestMoment } from '../moment.ts';
+import { latestMoment } from '../moment.ts';
 
 /** The `name_missing` notices of each of these memories. Where it cannot tell, there are none. */
 export async function findNameNotices(memories: Memory[], context: Context): Promise<Map<Memory, Notice[]>> {

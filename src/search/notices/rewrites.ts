@@ -1,5 +1,6 @@
 // Finds the later commit that undid a commit without `git revert`, by what it did to the same lines.
 import { RecallError } from '../../contract/errors.ts';
+import { addToGroup } from '../../contract/groups.ts';
 import type { Memory, Notice } from '../../contract/memory.ts';
 import { Git } from '../../project/git.ts';
 import { describeClone, listCommits } from '../../sources/git/commits.ts';
@@ -89,7 +90,7 @@ async function followLines(lines: Patch, later: AsyncIterable<[string, Patch]>):
     }
   }
   const undone = new Map<string, string[]>();
-  for (const [line, hash] of undoers) if (!undone.get(hash)?.push(line)) undone.set(hash, [line]);
+  for (const [line, hash] of undoers) addToGroup(undone, hash, line);
   return undone;
 }
 

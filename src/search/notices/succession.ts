@@ -1,10 +1,11 @@
 import { basename, dirname, resolve } from 'node:path';
+import { addToGroup } from '../../contract/groups.ts';
 import type { Notice } from '../../contract/memory.ts';
 import { type Corpus, VISIBLE } from '../../index/corpus.ts';
 import { asCommit, hashKey } from '../../index/keys.ts';
 import { isInside } from '../../project/paths.ts';
 import { projectRootOf } from '../../project/project.ts';
-import { isFolderPage, withoutExtension } from '../../readers/markdown/formats.ts';
+import { linkKey } from '../../readers/markdown/formats.ts';
 import type { Reference } from '../../sources/source.ts';
 import { hashText } from '../../text/hash.ts';
 import type { Twins } from '../twins.ts';
@@ -120,12 +121,6 @@ function buildGraph(corpus: Corpus): Map<number, Successor[]> {
   return graph;
 }
 
-// A link may leave out the extension or name the published page. `0007-solr/README.md` goes by its folder.
-function fileKey(path: string): string {
-  const page = path.toLowerCase().replace(/\.html$/, '');
-  return isFolderPage(page) ? dirname(page) : withoutExtension(page);
-}
-
 // The package whose records a folder holds: `packages/api` for `packages/api/docs/adr`.
 const packageOf = (store: string): string => store.replace(/(?:[\\/](?:docs?|architecture))*[\\/][^\\/]+$/i, '');
 
@@ -139,12 +134,12 @@ function createResolver(corpus: Corpus, entries: number[]): (to: string, from: n
     const names = [`id ${corpus.idHash(row)}`];
     if (corpus.renamed.has(row)) names.push(`id ${hashText(corpus.stored(row).id)}`);
     if (source === 'notes' || source === 'adr')
-      names.push(`path ${fileKey(unit.path)}`, `name ${basename(fileKey(unit.path))}`);
-    const number = source === 'adr' && numberIn(basename(fileKey(unit.path)), /^(?:adr[-_ ]?)?0*(\d+)/i);
+      names.push(`path ${linkKey(unit.path)}`, `name ${basename(linkKey(unit.path))}`);
+    const number = source === 'adr' && numberIn(basename(linkKey(unit.path)), /^(?:adr[-_ ]?)?0*(\d+)/i);
     const alias = corpus.facet(row).succession?.alias;
     if (alias) names.push(`name ${alias.toLowerCase()}`);
     if (number) names.push(`number ${number}`);
-    for (const name of names) if (!byName.get(name)?.push(row)) byName.set(name, [row]);
+    for (const name of names) addToGroup(byName, name, row);
   }
   const roots = new Map<string, string>();
   function projectOf(row: number): string {
@@ -157,8 +152,8 @@ function createResolver(corpus: Corpus, entries: number[]): (to: string, from: n
     const target = to.replace(/(?<=.)#.*/, '');
     const names = [
       `id ${hashText(target)}`,
-      ...[dirname(path), directory ?? ''].map((folder) => `path ${fileKey(resolve(folder, target))}`),
-      `name ${basename(fileKey(target))}`,
+      ...[dirname(path), directory ?? ''].map((folder) => `path ${linkKey(resolve(folder, target))}`),
+      `name ${basename(linkKey(target))}`,
       `number ${numberIn(target, /^(?:adr)?[-_ #]*0*(\d+)$/i)}`,
     ];
     const distance = (row: number): number => {

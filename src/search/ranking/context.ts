@@ -6,7 +6,7 @@ import { ASKS, IS_CHORE } from '../../text/cues.ts';
 import { WEIGHTS } from '../weights.ts';
 
 /** Another turn, and what a word in it counts for. */
-export interface Lender {
+interface Lender {
   row: number;
   weight: number;
 }

@@ -1,5 +1,5 @@
 import type { ParsedResult } from 'chrono-node/en';
-import { DAY_MS } from '../moment.ts';
+import { DAY_MS } from '../../contract/limits.ts';
 import { WEIGHTS } from '../weights.ts';
 
 /** A stretch of time that a query names. */

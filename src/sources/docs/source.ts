@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path';
+import { groupBy } from '../../contract/groups.ts';
 import { INSTALLER_MARK, SKILL_NAME } from '../../contract/marks.ts';
 import { makeId } from '../../readers/files.ts';
 import { dateInName } from '../../readers/markdown/dates.ts';
@@ -76,12 +77,8 @@ function documentUnit({ project }: Scan, { name, type, file }: FoundDocument): U
 // One line for each file or folder at the top.
 function reportPlaces(scan: Scan, documents: FoundDocument[]): void {
   const { root } = scan.project;
-  const places = new Map<string, DocumentType[]>();
-  for (const { name, type } of documents) {
-    const [top = name] = name.split('/', 1);
-    if (!places.get(top)?.push(type)) places.set(top, [type]);
-  }
-  for (const [top, types] of places) {
+  for (const [top, held] of groupBy(documents, ({ name }) => name.split('/', 1)[0] ?? name)) {
+    const types = held.map(({ type }) => type);
     const counts = [...new Set(types)].map((type) =>
       plural(types.filter((each) => each === type).length, `${type} file`),
     );

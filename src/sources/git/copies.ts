@@ -1,4 +1,6 @@
 // A squash, a rebase or a cherry-pick copies a branch's work under new hashes. Git keeps no record of that.
+
+import { addToGroup } from '../../contract/groups.ts';
 import type { Git } from '../../project/git.ts';
 import type { Clone, Commit } from './commits.ts';
 import { addLine, type Patch, readPatches } from './patches.ts';
@@ -43,9 +45,7 @@ function pairByFiles(
   arrivals: Commit[],
 ): { originals: Set<Commit>; candidates: Map<string, Commit[]> } {
   const byFile = new Map<string, Commit[]>();
-  for (const commit of commits) {
-    for (const file of commit.files) if (!byFile.get(file)?.push(commit)) byFile.set(file, [commit]);
-  }
+  for (const commit of commits) for (const file of commit.files) addToGroup(byFile, file, commit);
   const candidates = new Map<string, Commit[]>();
   for (const { hash, files, time } of arrivals) {
     const shared = new Map<Commit, number>();

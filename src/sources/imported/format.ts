@@ -1,11 +1,11 @@
 // The file that carries sessions to another machine. People store it, so docs/export.md documents it and it has a version.
+
 import { readFileSync, statSync } from 'node:fs';
 import * as z from 'zod/mini';
-import { isSystemError, messageOf, RecallError } from '../../contract/errors.ts';
+import { invalid, isSystemError, messageOf, RecallError } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import { TURN_TYPES } from '../../contract/memory.ts';
 import { ROLES, type Role } from '../../contract/roles.ts';
-import { invalid } from '../../contract/validation.ts';
 import { parseFields } from '../../readers/jsonl/fields.ts';
 import { decodeText, isUnicode } from '../../text/decode.ts';
 

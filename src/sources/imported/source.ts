@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path';
+import { groupBy } from '../../contract/groups.ts';
 import { isExcludedSession } from '../../exclusions/exclusions.ts';
 import { namesIn, statFile } from '../../readers/files.ts';
 import { stampOf } from '../../readers/stamps.ts';
@@ -96,10 +97,8 @@ function outline({ sessions, own, imported_at: importedAt = '' }: Export): Outli
  * longest leads. A copy with the very same turns is not even read.
  */
 function inOrderOfClaim(copies: Copy[]): Copy[] {
-  const bySession = new Map<string, Copy[]>();
-  for (const copy of copies.toSorted((a, b) => a.importedAt.localeCompare(b.importedAt))) {
-    bySession.set(copy.unit.session, [...(bySession.get(copy.unit.session) ?? []), copy]);
-  }
+  const oldestFirst = copies.toSorted((a, b) => a.importedAt.localeCompare(b.importedAt));
+  const bySession = groupBy(oldestFirst, ({ unit }) => unit.session);
   const isOthers = ({ unit }: Copy): number => Number(unit.isFromRepository);
   const seen = new Set<string>();
   return [...bySession.values()]
