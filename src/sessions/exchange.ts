@@ -65,8 +65,9 @@ export class Exchange {
     let turn: Entry | undefined;
     this.calls.delete(call);
     if (tool.kind === 'shell') {
-      if (isRecallCommand(tool.command) || isRememberCommand(tool.command)) return;
-      turn = this.addTurn(onlyLooks(tool.command) ? 'look' : 'command', id, tool.command, moment);
+      if (isRecallCommand(tool.command)) return;
+      const role = onlyLooks(tool.command) ? 'look' : 'command';
+      if (!isRememberCommand(tool.command)) turn = this.addTurn(role, id, tool.command, moment);
       if (turn && tool.directory) turn.ranIn = tool.directory;
     } else if (tool.kind === 'plan') turn = this.addTurn('plan', id, tool.text, moment);
     else if (tool.kind === 'edit') this.edits.add(tool);

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { test } from 'node:test';
+import { findAgent } from '../../src/agents/all.ts';
 import { forget, list, remember, search, unforget } from '../../src/library.ts';
 import { everyStore } from '../support/all-stores.ts';
 import { cacheText } from '../support/cache-text.ts';
@@ -8,6 +9,7 @@ import { claudeLine, claudeMemory, claudeTranscript } from '../support/claude-co
 import { entireSession } from '../support/entire.ts';
 import { commit, idAt } from '../support/git.ts';
 import { codexSaid, neighbour, said } from '../support/moves.ts';
+import { readSource } from '../support/read-source.ts';
 import { assertFails, GLOBAL_NOTES, note, notes, SETTINGS, textOf, within } from '../support/recall.ts';
 import { jsonl, scratch } from '../support/scratch.ts';
 import { NEEDS_SQLITE } from '../support/sqlite.ts';
@@ -179,4 +181,19 @@ test('a note that an agent saved does not live on in the command that saved it',
   await forget({ ids: [memory.id] }, within(box));
   assert.deepEqual((await search({ query: 'zelda' }, within(box))).results, []);
   assert.equal((await list({ type: ['command'] }, within(box))).total, 2);
+});
+
+test('a commit that was made in one command with a note still belongs to its exchange', async () => {
+  const box = scratch();
+  const saved = claudeLine.tool(
+    'Bash',
+    { command: 'remember "Use cents" && git commit -am Note' },
+    '[main 1a2b3c4] Note',
+  );
+  claudeTranscript(box, [user('note that'), saved]);
+  const { entries } = await readSource(findAgent('claude-code'), box);
+  assert.deepEqual(
+    entries.map(({ madeCommits }) => madeCommits.map(({ hash }) => hash)),
+    [['1a2b3c4']],
+  );
 });
