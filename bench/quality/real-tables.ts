@@ -1,6 +1,7 @@
 import { printTable } from '../table.ts';
 import { packIntoEntire } from './entire.ts';
 import { cell, type Figures, percent } from './figures.ts';
+import { carryToClone } from './imported.ts';
 import {
   baselineEngine,
   FIGURES,

@@ -95,9 +95,7 @@ export function firstQuestion({ newest, total }: MemorySummary): string {
 
 /** The question that starts a review of habits, if some agent has history here to learn from. */
 export const reviewQuestion = ({ sources }: MemorySummary): string | null =>
-  sources.some(({ source, count }) => count && (findAgent(source) || source === 'entire'))
-    ? 'What do I keep telling you?'
-    : null;
+  sources.some(({ source, count }) => count && findAgent(source)) ? 'What do I keep telling you?' : null;
 
 export function summaryText(memory: MemorySummary, skill: string): string {
   const counts = memory.sources.map(({ source, count }) => `${source} ${count}`).join(', ');

@@ -15,7 +15,7 @@ import { quietStat } from '../project/paths.ts';
 import { openProject, type Project, projectRootOf, rootAround } from '../project/project.ts';
 import { loadRepositorySettings, type Settings, userSettingsPath } from '../project/settings.ts';
 import { SOURCES } from '../sources/all.ts';
-import { REPOSITORY_SOURCES } from '../sources/names.ts';
+import { REPOSITORY_SOURCES, SESSION_COPIES } from '../sources/names.ts';
 import type { PlaceStatus, Scan, Source, Unit } from '../sources/source.ts';
 
 /** Whose memory is asked for. */
@@ -150,9 +150,7 @@ function scanFor(
 ): Scan {
   const { project, allProjects } = context;
   const settings =
-    findAgent(source) || ['entire', 'specstory', 'imported'].includes(source)
-      ? forHistory(context.settings)
-      : context.settings;
+    findAgent(source) || SESSION_COPIES.includes(source) ? forHistory(context.settings) : context.settings;
   const exclusions = new Map<string, boolean>();
   function isExcluded(path: string): boolean {
     if (settings.excludeProjects.length === 0) return false;

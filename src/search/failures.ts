@@ -31,12 +31,14 @@ export function rowsAfter(corpus: Corpus, row: number): number[] {
 /**
  * The command with which a session got past a failure: the first one like the failed command to succeed, unless the
  * failure came again before it. For a failure that the person pasted, any command will do, or a reply after edits.
+ * A subagent's command is not stored, so only such a reply ends its failure.
  */
 export function findEnding(corpus: Corpus, failure: number, occurrences: number[]): number | undefined {
   const failed = findFailedCommand(corpus, failure);
   const words = failed === undefined ? undefined : wordsOfCommand(corpus, failed);
   // That files can be looked at shows nothing, unless a look was what failed.
   const failedRole = failed === undefined ? 'command' : roleOf(corpus, failed);
+  const isPasted = roleOf(corpus, failure) !== 'error';
   const later = rowsAfter(corpus, failure);
   for (const [at, row] of later.entries()) {
     if (occurrences.includes(row)) return undefined;
@@ -45,7 +47,7 @@ export function findEnding(corpus: Corpus, failure: number, occurrences: number[
     if (!isCommand(corpus, row) || corpus.stored(row).exitCode) continue;
     // A pipe hides the exit code of a command that failed.
     if (roleOf(corpus, later[at + 1] ?? row) === 'error') continue;
-    if (role === failedRole && (!words || areAlike(words, wordsOfCommand(corpus, row)))) return row;
+    if (role === failedRole && (words ? areAlike(words, wordsOfCommand(corpus, row)) : isPasted)) return row;
   }
   return undefined;
 }

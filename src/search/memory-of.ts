@@ -4,7 +4,7 @@ import { type Corpus, piecesFrom, VISIBLE } from '../index/corpus.ts';
 import { planKey } from '../index/keys.ts';
 import type { Stored } from '../index/row.ts';
 import { projectRootOf } from '../project/project.ts';
-import { SOURCE_NAMES } from '../sources/names.ts';
+import { SESSION_COPIES, SOURCE_NAMES } from '../sources/names.ts';
 import type { ImportOrigin } from '../sources/source.ts';
 import { hashText } from '../text/hash.ts';
 import { openingWords } from '../text/snippet.ts';
@@ -132,9 +132,6 @@ const OWN_IDS: SourceName[] = ['notes', 'adr', 'happy-memory'];
 export function findErrorHiding(id: string, errors: StoreError[]): StoreError | undefined {
   const named = SOURCE_NAMES.find((source) => new RegExp(`^${source}-[a-z0-9]{10}(?:[#~]|$)`).test(id));
   const isUuid = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/.test(id);
-  // The turns that Entire or an import stores keep the ids of their agents.
-  const suspects = named
-    ? [named, 'entire', 'imported']
-    : OWN_IDS.filter((source) => isUuid || source !== 'happy-memory');
+  const suspects = named ? [named, ...SESSION_COPIES] : OWN_IDS.filter((source) => isUuid || source !== 'happy-memory');
   return errors.find(({ source }) => suspects.includes(source));
 }

@@ -17,3 +17,6 @@ export const SOURCE_NAMES = [
 
 /** These read only what came with the repository, so they are the ones that its settings may turn off. */
 export const REPOSITORY_SOURCES: readonly string[] = ['adr', 'git', 'docs', 'beads', 'entire', 'specstory'];
+
+/** These keep copies of agents' sessions, whose turns may have the ids that their agents gave them. */
+export const SESSION_COPIES: readonly string[] = ['entire', 'specstory', 'imported'];

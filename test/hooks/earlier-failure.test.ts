@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { HOLD_LINE } from '../../src/rules/lines.ts';
-import { claudeLine } from '../support/claude-code.ts';
+import { claudeFolder, claudeLine, claudeTranscript } from '../support/claude-code.ts';
 import { fails, history, passes, REFUSED, SOLVED } from '../support/failures.ts';
+import { jsonl, scratch } from '../support/scratch.ts';
 
 const NOW = 'Error: connect ECONNREFUSED 10.0.0.7:6543\n    at /srv/other/node_modules/pg/client.js:7:1';
 
@@ -79,4 +80,27 @@ test('a command that a hook held has not run, so it is no memory and ends no fai
     memories.map(({ snippet }) => snippet),
     ['npm run migrate'],
   );
+});
+
+test("a subagent's failure is not got past by some other command of its parent", () => {
+  const box = scratch();
+  const work = [claudeLine.user('Migrate'), ...fails('npm run migrate', REFUSED)];
+  const lines = work.map((line) => ({
+    ...line,
+    isSidechain: true,
+    cwd: box.project,
+    sessionId: 'session-0',
+    timestamp: '2026-03-04T12:00:00.000Z',
+  }));
+  claudeTranscript(
+    box,
+    [
+      { ...claudeLine.user('Apply the migrations'), timestamp: '2026-03-04T11:00:00.000Z' },
+      ...passes('git stash').map((line) => ({ ...line, timestamp: '2026-03-04T13:00:00.000Z' })),
+    ],
+    { session: 'session-0' },
+  );
+  box.write({ [`${claudeFolder(box)}/session-0/subagents/agent-a1.jsonl`]: jsonl(lines) });
+  const types = box.recall('show', 'session-0').memories.map(({ type }) => type);
+  assert.deepEqual([types, afterFailure(box, NOW)], [['user', 'error', 'command'], '']);
 });

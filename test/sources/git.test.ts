@@ -253,7 +253,7 @@ for (const moved of [['second'], ['main'], ['main', 'second']]) {
     );
     // Git still lists the files of a worktree whose repository is in its place.
     const warned = warnings.filter(namesRemedy).map(({ source }) => source);
-    assert.deepEqual(warned.sort(), moved.includes('main') ? ['adr', 'docs', 'notes'] : []);
+    assert.deepEqual(warned.sort(), moved.includes('main') ? ['adr', 'docs', 'notes', 'specstory'] : []);
 
     box.git(['worktree', 'repair', cwd], { cwd: placeOf('main') });
     const repaired = await ask();
