@@ -84,23 +84,16 @@ test('a command that a hook held has not run, so it is no memory and ends no fai
 
 test("a subagent's failure is not got past by some other command of its parent", () => {
   const box = scratch();
-  const work = [claudeLine.user('Migrate'), ...fails('npm run migrate', REFUSED)];
-  const lines = work.map((line) => ({
-    ...line,
-    isSidechain: true,
-    cwd: box.project,
-    sessionId: 'session-0',
-    timestamp: '2026-03-04T12:00:00.000Z',
-  }));
-  claudeTranscript(
-    box,
-    [
-      { ...claudeLine.user('Apply the migrations'), timestamp: '2026-03-04T11:00:00.000Z' },
-      ...passes('git stash').map((line) => ({ ...line, timestamp: '2026-03-04T13:00:00.000Z' })),
-    ],
-    { session: 'session-0' },
-  );
-  box.write({ [`${claudeFolder(box)}/session-0/subagents/agent-a1.jsonl`]: jsonl(lines) });
-  const types = box.recall('show', 'session-0').memories.map(({ type }) => type);
-  assert.deepEqual([types, afterFailure(box, NOW)], [['user', 'error', 'command'], '']);
+  const at = (hour, ...lines) => lines.flat().map((line) => ({ ...line, timestamp: `2026-03-04T${hour}:00:00.000Z` }));
+  const parent = [
+    at(11, claudeLine.user('Apply the migrations')),
+    at(13, claudeLine.user('Leave it'), passes('git stash')),
+  ];
+  claudeTranscript(box, parent, { session: 'main' });
+  const work = at(12, claudeLine.user('Migrate'), fails('npm run migrate', REFUSED));
+  box.write({
+    [`${claudeFolder(box)}/main/subagents/agent-a1.jsonl`]: jsonl(work.map((line) => ({ ...line, isSidechain: true }))),
+  });
+  const types = box.recall('show', 'main').memories.map(({ type }) => type);
+  assert.deepEqual([types, afterFailure(box, NOW)], [['user', 'error', 'user', 'command'], '']);
 });
