@@ -37,6 +37,9 @@ the cron should ping https://hc-ping.example/«{uuid}» after each backup
 fetch("https://v6.exchangerate-api.example/v6/«{h24}»/latest/USD")
 trigger https://api.vercel.example/v1/integrations/deploy/prj_shop/«{a20}» after the content changes
 https://maker.ifttt.example/trigger/door/with/key/«{u22}»
+curl "https://weather.example/data?q=Oslo&appid=«{h32}»" gives 401
+https://maps.example/route?appId=«{uuid}»&page=2
+https://maps.example/route?key=«{h32}»
 https://chat.example/hooks/«{l26}»
 https://fn.azurewebsites.example/api/sync?code=«{u54}==»
 {¶  "name": "STRIPE_WEBHOOK_SECRET",¶  "type": "encrypted",¶  "value": "«{a32}»"¶}

@@ -76,6 +76,8 @@ const PLACES: SecretContext[] = [
   ),
   // ?code=…
   place(Grade.random, /[?&]code=([\w%=-]{20,300})/),
+  // ?appid=… and ?key=…
+  place(Grade.id, /[?&](?:app[_-]?[iI][dD]|APPID|key)=([\da-fA-F-]{32,64})(?![\w.-])/),
   // machine … login … password …, a line of .netrc
   place(Grade.word, /\bmachine \S{1,100}\s{1,20}login \S{1,100}\s{1,20}password (\S{1,100})$/),
   // Each value of a Cookie header, and of curl's flag for one
