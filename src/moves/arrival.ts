@@ -53,12 +53,15 @@ export async function judgeArrival(
     tree.size > 0 && edited.length >= FEWEST_TELLING_FILES && !edited.some((file) => tree.has(file));
   const hasOtherRemote = ({ remote }: Witness): boolean =>
     !!remote && fingerprint.remotes.length > 0 && isOtherProject(remote, fingerprint.remotes);
+  // The repository that had the folder lives on elsewhere. A file of the same name may come from the same template.
+  const [before] = past.findPredecessor() ?? [];
+  const hasMovedOn = !!before?.commit && before.path !== mainRoot && !evidence.hasCommit(before.commit);
   function isOurs(witness: Witness): boolean {
     const { commit = '', remote, work } = witness;
     if (evidence.hasCommit(commit) || work.commits.some(({ hash }) => evidence.hasCommit(hash))) return true;
     if (remote && fingerprint.remotes.length > 0) return !hasOtherRemote(witness);
     // In a folder that has been there all along, any file that is still there is the very same.
-    const files = work.files.filter((file) => witness.time > folderBirth || isTelling(file));
+    const files = work.files.filter((file) => witness.time > folderBirth || (isTelling(file) && !hasMovedOn));
     return files.filter((file) => existsSync(join(mainRoot, file))).length * 2 > files.length;
   }
   function isOthers(witness: Witness): boolean {

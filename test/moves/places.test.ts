@@ -147,6 +147,18 @@ test('a repository that starts its history anew keeps its sessions', async () =>
   assert.deepEqual(await said(box), ['edited', 'memory', 'talk']);
 });
 
+test('a new repository with the same file names gets no sessions of one that has moved on', async () => {
+  const box = await shop();
+  await work(box, 'till', { edits: ['till.ts'] });
+  await said(box);
+  const moved = move(box, 'archive');
+  await said(box, moved);
+  neighbour(box, 'shop');
+  commitFile(box, 'Start from the template', { file: 'till.ts' });
+  assert.deepEqual(await said(box), []);
+  assert.deepEqual(await said(box, moved), ['memory', 'talk', 'till']);
+});
+
 test('a clone of another project at an old path is told by its remote, and so are private notes', async () => {
   const box = await shop();
   codexSaid(box, 'codex', box.project, { repository_url: 'git@example.com:acme/shop.git' });
