@@ -4,7 +4,8 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join, parse, resolve } from 'node:path';
 import { isSystemError, messageOf, RecallError } from '../contract/errors.ts';
 import { quote } from '../contract/validation.ts';
-import { replaceFile } from '../index/cache/folders.ts';
+import { cacheFolders, replaceFile } from '../index/cache/folders.ts';
+import { removeCachesOfFile, warnOfKeptCache } from '../index/cache/privacy.ts';
 import { expandHome, type RecallOptions } from '../project/environment.ts';
 import { openAskedProject } from '../project/project.ts';
 import { loadSettings } from '../project/settings.ts';
@@ -61,15 +62,19 @@ export async function listImports(options: Options = {}): Promise<{ imports: Imp
   return { imports: files.map((path) => describeImport(path, readExport(path))) };
 }
 
-/** Deletes one import, even if it is damaged. */
+/** Deletes one import, even if it is damaged, and the caches that hold its text. */
 export async function removeImport(name: string, options: Options = {}): Promise<Pick<Import, 'name' | 'path'>> {
-  const { files } = await findImports(options);
+  const { search, files } = await findImports(options);
   const path = files.find((each) => nameImport(each) === name);
   if (!path) {
     const known = files.length > 0 ? `It has ${files.map(nameImport).join(', ')}.` : 'It has none at all.';
     throw new RecallError('MEMORY_NOT_FOUND', `This project has no import named ${quote(name)}. ${known}`);
   }
   change(path, () => rmSync(path));
+  const { project, environment } = search;
+  const [kept] = removeCachesOfFile(path, cacheFolders(environment, project, false), environment);
+  if (kept)
+    throw new RecallError('STORE_ERROR', `The import is deleted. ${warnOfKeptCache(kept).message}`, { path: kept });
   return { name, path };
 }
 

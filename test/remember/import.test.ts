@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { exportSessions, importSessions, listImports, removeImport } from '../../src/library.ts';
 import { everyStore } from '../support/all-stores.ts';
+import { cacheText } from '../support/cache-text.ts';
 import { claudeLine, claudeTranscript } from '../support/claude-code.ts';
 import { assertFails, ids, notes, POSIX, SETTINGS, within } from '../support/recall.ts';
 import { jsonl, ROOT, scratch } from '../support/scratch.ts';
@@ -157,7 +158,9 @@ test('an import is masked again, is private, follows the project, and can be lis
     [[name, 1]],
   );
   await assert.rejects(removeImport('../project', options), { code: 'MEMORY_NOT_FOUND' });
+  assert.ok(cacheText(box.path('~/.cache')).includes(name));
   assert.equal(box.call('remember', ['--remove-import', name], { cwd: project }).status, 0);
+  assert.ok(!cacheText(box.path('~/.cache')).includes(name));
   assert.deepEqual(found().memories, []);
 });
 

@@ -5,7 +5,7 @@ import type { Warning } from '../../contract/memory.ts';
 import { type Environment, usualCacheFolder } from '../../project/environment.ts';
 import { quietList } from '../../project/paths.ts';
 import { type CacheFolder, ifPossible } from './folders.ts';
-import { MANIFEST_NAME, readVersion } from './manifest.ts';
+import { MANIFEST_NAME, readManifest, readVersion } from './manifest.ts';
 
 /** A hash of all the code and its libraries, which `tools/build.mjs` sets. */
 declare const BUILD_HASH: string | undefined;
@@ -46,6 +46,12 @@ export function removeCachesWithExcludedText(
   return removeCaches(listCaches(folders, environment), isForbidden).map(warnOfKeptCache);
 }
 
+/** Removes every cache that holds text of this file, and gives those that stay. */
+export const removeCachesOfFile = (path: string, folders: CacheFolder[], environment: Environment): string[] =>
+  removeCaches(listCaches(folders, environment), (version, folder) =>
+    [...readManifest(folder, version).units.keys()].some((key) => key.endsWith(path)),
+  );
+
 export function warnOfKeptCache(path: string): Warning {
   const message = `The cache in ${path} may hold excluded text, and cannot be removed from here. Delete that folder.`;
   return { code: 'cache_not_removed', message, path };
@@ -64,10 +70,10 @@ const listRoots = (folders: CacheFolder[]): string[] =>
   folders.filter((folder) => folder.isTrusted()).map(({ path }) => dirname(path));
 
 // Gives the caches that could not be removed. The manifest goes last, since it is what marks a folder as a cache.
-function removeCaches(folders: string[], isForbidden: (version: string) => boolean): string[] {
+function removeCaches(folders: string[], isForbidden: (version: string, folder: string) => boolean): string[] {
   const holdsForbidden = (folder: string): boolean => {
     const version = readVersion(folder);
-    return version !== undefined && isForbidden(version);
+    return version !== undefined && isForbidden(version, folder);
   };
   const forbidden = folders.filter(holdsForbidden);
   for (const folder of forbidden) {
