@@ -1,7 +1,7 @@
 import { adviceFor } from '../agents/retention.ts';
 import type { Health, SourceName } from '../contract/memory.ts';
 import { VERSION } from '../contract/version.ts';
-import { findUnmatchedIds, UNMATCHED } from '../exclusions/unmatched.ts';
+import { findUnmatchedDocs, findUnmatchedIds, UNMATCHED } from '../exclusions/unmatched.ts';
 import { BY_SESSION, HIDDEN } from '../index/corpus.ts';
 import type { Place } from '../memory/discover.ts';
 import { type Index, withIndex } from '../memory/open.ts';
@@ -92,7 +92,7 @@ export function diagnose(index: Index): DoctorData {
     stores: SOURCE_NAMES.map((source) => storeReport(index, source)),
     cache: cacheReport(index),
     ...health,
-    warnings: [...health.warnings, ...findUnmatchedIds(index, index.corpus)],
+    warnings: [...health.warnings, ...findUnmatchedIds(index, index.corpus), ...findUnmatchedDocs(index)],
   };
 }
 

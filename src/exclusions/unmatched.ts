@@ -1,10 +1,12 @@
 // An exclusion that matches nothing keeps nothing out, while the person believes that it does.
 import { existsSync } from 'node:fs';
 import { KNOWN_TYPES, type Warning } from '../contract/memory.ts';
+import { quote } from '../contract/validation.ts';
 import type { Corpus } from '../index/corpus.ts';
 import type { Context, Discovery } from '../memory/discover.ts';
 import { isInside } from '../project/paths.ts';
 import { userSettingsPath } from '../project/settings.ts';
+import { findInAnyCase } from '../readers/markdown/places.ts';
 import { normalizeType } from '../text/spelling.ts';
 import { listForgotten } from './forgotten.ts';
 
@@ -53,3 +55,12 @@ export function findUnmatchedIds(context: Context, corpus: Corpus): Warning[] {
     .filter(({ id, kind }) => !kind && !met.has(id))
     .map(({ id }) => warn(context, 'exclude_ids', id, 'matches no memory here. Take the id from "recall search".'));
 }
+
+/** The same for `exclude_docs`, whose entries may be meant for another project too. */
+export const findUnmatchedDocs = ({ project, settings }: Context): Warning[] =>
+  settings.excludeDocs
+    .filter((place) => place && !findInAnyCase(project.root, [place]).some(existsSync))
+    .map((place) => ({
+      code: UNMATCHED,
+      message: `${quote(place)} under exclude_docs matches nothing here. Write its path from the top of the repository.`,
+    }));
