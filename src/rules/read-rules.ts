@@ -13,6 +13,8 @@ import type { Project } from '../project/project.ts';
 import { listSettingsPaths, loadSettings, type Settings } from '../project/settings.ts';
 import { type FileSearch, quietSearch } from '../readers/repository-files.ts';
 import { stampPath } from '../readers/stamps.ts';
+import { USUAL_FOLDERS } from '../sources/adr/folders.ts';
+import { listRecords } from '../sources/adr/source.ts';
 import { listNotes, NOTES_FOLDER, type NoteUnit } from '../sources/notes/source.ts';
 import type { Entry, Unit } from '../sources/source.ts';
 import { shortHash } from '../text/hash.ts';
@@ -58,6 +60,14 @@ async function findRules(search: FileSearch, settings: Settings): Promise<Rule[]
     if (findExclusion(settings, dirname(path))) continue;
     const entry = await search.cachedAsync(path, stamp + mark, () => readForCache(unit, forgotten));
     if (entry && !settings.excludeTypes.includes(entry.type)) notes.push({ ...unit, entry });
+  }
+  // A decision record can supersede only the repository's own rules.
+  if (!settings.off.includes('adr') && notes.some(({ entry, whose }) => entry.when && whose === 'repository')) {
+    for (const folder of USUAL_FOLDERS) search.opening?.(join(search.project.root, folder));
+    for (const unit of await listRecords(search)) {
+      const entry = await search.cachedAsync(unit.path, unit.stamp + mark, () => readForCache(unit, forgotten));
+      if (entry) notes.push({ ...unit, entry, whose: 'repository', isFromRepository: true });
+    }
   }
   const rules = withoutSuperseded(notes).flatMap(({ entry, whose }): Rule[] => {
     const { id, content: text, when, evidence = [], time } = entry;

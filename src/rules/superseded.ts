@@ -1,4 +1,4 @@
-// Which notes have been replaced, as far as the notes themselves say. Hooks and `remember` ask this without the index.
+// Which notes have been replaced, as far as notes and decision records say. Hooks and `remember` ask this without the index.
 import { basename, dirname, resolve } from 'node:path';
 import { linkKey } from '../readers/markdown/formats.ts';
 import type { Entry, Reference } from '../sources/source.ts';

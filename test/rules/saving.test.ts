@@ -109,6 +109,7 @@ test('a `when` is read as its writer meant', async () => {
     ['when: [always]', 'always'],
     ['when: {always: true}', 'always'],
     ['when: commit', commit],
+    ['when: {commands: ["`git commit`", "$ git commit", "Bash(git commit)"]}', commit],
     ['When:\n  Command: git commit', commit],
     ['when: command: git commit', commit],
     ['when:\n\tcommands:\n\t\t- git commit', commit],
@@ -149,4 +150,15 @@ test('a rule stops as soon as it is deleted, superseded or excluded', async () =
     box.write({ [SETTINGS]: setting });
     assert.equal(await left(), '', setting);
   }
+});
+
+test("an adopted decision record stops a rule of the repository, and none of the person's", async () => {
+  const box = scratch(notes({ shared: ['Shared', { when: 'always' }] }));
+  const { memory } = await remember({ text: DRAFTS, when: AT_PR, private: true }, within(box));
+  const record = (status) => `---\nstatus: ${status}\nsupersedes: [shared, ${memory.id}]\n---\n# Ready for review`;
+  assert.equal(await countIn(box), 2);
+  box.write({ 'docs/adr/0003-ready.md': record('accepted') });
+  assert.deepEqual(ids(await rulesOf(box)), [memory.id]);
+  box.write({ 'docs/adr/0003-ready.md': record('proposed') });
+  assert.equal(await countIn(box), 2);
 });

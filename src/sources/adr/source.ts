@@ -21,7 +21,7 @@ export const adr: Source = {
 };
 
 /** One unit for each decision record. */
-async function listRecords(scan: FileSearch): Promise<Unit[]> {
+export async function listRecords(scan: FileSearch): Promise<Unit[]> {
   const seen = new Set<string>();
   const units: Unit[] = [];
   for (const folder of await findRecordFolders(scan)) {

@@ -14,6 +14,8 @@ const SPELLINGS: Record<keyof Steps, RegExp> = {
 const ALWAYS = /^["'“]?always["'”.]?$/i;
 const GIT_STEP = /^["'“]?(?:(?:before|on|at) )?(?:git )?(commit|push|merge|rebase|tag)["'”]?$/i;
 const KEY_IN_TEXT = /(?:^|[\s{,])["'“]?(commands?|paths?|errors?)["'”]?\s*:/gi;
+/** A command as Markdown, a shell's prompt or a permission rule shows it. */
+const DRESSED_COMMAND = /^(?:`([^`]+)`|\$ (.+)|Bash\((.+)\))$/;
 
 const MOST_STEPS = 30;
 const LONGEST_STEP = 300;
@@ -37,7 +39,8 @@ export function readWhen(value: unknown, warn: Warn): When | undefined {
     if (ALWAYS.test(name)) isAlways ||= !/^(?:false|no)$/i.test(String(given));
     else if (!key) refuse(name, forms);
     else {
-      for (const step of listValues(given, key)) {
+      for (const written of listValues(given, key)) {
+        const step = key === 'commands' ? written.replace(DRESSED_COMMAND, '$1$2$3') : written;
         const remedy = findFault(step, key, steps[key]?.length ?? 0);
         if (remedy) refuse(step, remedy);
         else steps[key] = [...new Set([...(steps[key] ?? []), step])];
