@@ -1,5 +1,5 @@
 // Whether memory speaks up at real moments when the agent needed it, through the built CLI. docs/ranking.md has the method.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { SearchData } from '../../src/library.ts';
@@ -98,6 +98,8 @@ async function* playScenes(folder: string, set: RealSet): AsyncGenerator<Scene> 
   const moments: Moment[] = JSON.parse(readFileSync(file, 'utf8'));
   const { rewinder } = await import(pathToFileURL(join(folder, 'rewind.mjs')).href);
   const goTo = rewinder({ home: set.options.env.HOME, repo: set.options.cwd });
+  // The hooks remember what they have said in a session, and earlier measures have run them on these very sessions.
+  rmSync(join(set.options.env.HOME, '.cache'), { recursive: true, force: true });
   const measured = moments.filter((moment) => measuresOf(moment).length);
   for (const moment of measured.sort((a, b) => Date.parse(timeOf(a)) - Date.parse(timeOf(b)))) {
     const findLog = goTo(timeOf(moment));
