@@ -34,7 +34,7 @@ const rows = [['Call', 'Time', 'Peak memory', 'Its time', 'Its memory', 'Time ra
 for (const scenario of scenarios) {
   for (const call of scenario()) {
     console.error(`Measuring: ${call.what}`);
-    const [own, other] = measure(call, call.isSilent ? [ROOT, BARE_NODE] : checkouts);
+    const [own, other] = measure(call, call.isSilent ? [ROOT, BARE_NODE] : call.isNew ? [ROOT] : checkouts);
     if (own)
       rows.push([
         call.what,

@@ -19,6 +19,8 @@ export interface Call {
   isFirst?: boolean;
   /** It has nothing to say, and is compared with a Node that does nothing. */
   isSilent?: boolean;
+  /** An earlier checkout may lack the command, so only this one runs it. */
+  isNew?: boolean;
 }
 
 export interface Usage {

@@ -65,6 +65,15 @@ function* realSets(): Generator<Call> {
     const logs = join(box.env.HOME, '.claude', 'projects', guessFullFolderName(box.project));
     const transcript = claudeTranscript(box, [claudeLine.user(turnText())], { folder: logs });
     yield* usualCalls(`the real set ${name}`, box, objectives, transcript);
+    const error = 'Exit code 1\nError: connect ECONNREFUSED 127.0.0.1:5432';
+    const failure = {
+      hook_event_name: 'PostToolUseFailure',
+      tool_name: 'Bash',
+      tool_input: { command: 'make' },
+      error,
+    };
+    const what = `Cue after a new failure against node -e 0, the real set ${name}`;
+    yield { what, box, args: () => ['cue'], input: () => JSON.stringify(failure), isSilent: true };
     rmSync(box.base, { recursive: true });
   }
 }
@@ -93,7 +102,7 @@ function* opencode(): Generator<Call> {
 function* usualCalls(corpus: string, box: Box, questions: Question[], transcript?: string): Generator<Call> {
   const questionOf = (round: number): Question => questions[round % questions.length] ?? QUESTION;
   yield { what: `First call, ${corpus}`, box, args: () => ['index'], isFirst: true };
-  yield { what: `Warm habits, ${corpus}`, box, args: () => ['habits'] };
+  yield { what: `Warm habits, ${corpus}`, box, args: () => ['habits'], isNew: true };
   yield { what: `Warm explore, ${corpus}`, box, args: (round) => exploring(questionOf(round)) };
   yield {
     what: `Prompt hook, ${corpus}`,

@@ -110,6 +110,7 @@ test('a `when` is read as its writer meant', async () => {
     ['when: {always: true}', 'always'],
     ['when: commit', commit],
     ['when: {commands: ["`git commit`", "$ git commit", "Bash(git commit)"]}', commit],
+    ['when: {commands: ["git commit, git commit"]}', commit],
     ['When:\n  Command: git commit', commit],
     ['when: command: git commit', commit],
     ['when:\n\tcommands:\n\t\t- git commit', commit],

@@ -76,7 +76,9 @@ function listValues(value: unknown, key: keyof Steps): string[] {
   return [value ?? []].flat(2).flatMap((item) => {
     // YAML reads `[error: timed out]` as a mapping in a list.
     const texts = isFields(item) ? Object.entries(item).map((pair) => pair.join(': ')) : [String(item ?? '')];
-    return texts.flatMap((text) => text.trim().replace(/^[“‘](.*)[”’]$/, '$1') || []);
+    const values = texts.flatMap((text) => text.trim().replace(/^[“‘](.*)[”’]$/, '$1') || []);
+    // Two commands in one pair of quotes would never match.
+    return key === 'commands' ? values.flatMap((each) => each.split(/, +/)) : values;
   });
 }
 
