@@ -76,8 +76,20 @@ export async function makeRows(entry: Entry, step: number): Promise<Row[]> {
   const title = entry.title || undefined;
   const tags = entry.tags?.length ? entry.tags : undefined;
   const paths = entry.paths?.length ? entry.paths : undefined;
-  const traits = { kind, type, role, scope, tags, importance, confidence, paths, succession };
-  const facet = { ...traits, session, directory, branch };
+  const facet = {
+    kind,
+    type,
+    role,
+    scope,
+    tags,
+    importance,
+    confidence,
+    paths,
+    succession,
+    session,
+    directory,
+    branch,
+  };
   const names = [title, entry.keywords, ...(tags ?? [])];
   const time = entry.time !== undefined && Math.abs(entry.time) <= LATEST_TIME ? entry.time : Number.NaN;
   const position = entry.position ?? entry.line ?? 0;
