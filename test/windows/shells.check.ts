@@ -11,7 +11,11 @@ import { notes } from '../support/recall.ts';
 import { ROOT, scratch } from '../support/scratch.ts';
 import { commandsIn, withRound } from '../support/skill.ts';
 
-const FILES = notes({ 'queue-backend': 'The job queue runs on Postgres.', letters: 'A dead letter is kept.' });
+const FILES = {
+  ...notes({ 'queue-backend': 'The job queue runs on Postgres.', letters: 'A dead letter is kept.' }),
+  // SKILL.md corrects and forgets a note whose id it writes as ID.
+  '.memory/old.md': '---\nid: ID\n---\nThe port is 5432.',
+};
 const OPEN_PR = { hook_event_name: 'PreToolUse', tool_name: 'PowerShell', tool_input: { command: 'gh pr create' } };
 
 /** Runs the commands of worker.md and SKILL.md as they are written, with the path of each script in quotes. */
