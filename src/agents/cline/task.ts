@@ -1,4 +1,5 @@
 // Cline's earlier format, and Roo Code's: the messages as the person saw them.
+import { addToGroup } from '../../contract/groups.ts';
 import { makeId } from '../../readers/files.ts';
 import {
   asArray,
@@ -139,10 +140,7 @@ function readOutcomes(sent: unknown): Outcomes {
   const outcomes: Outcomes = new Map();
   const subjects = new Map<unknown, string | undefined>();
   function add(subject: string | undefined, text: string): void {
-    if (subject === undefined) return;
-    const known = outcomes.get(subject.trim()) ?? [];
-    known.push(readOutcome(text));
-    outcomes.set(subject.trim(), known);
+    if (subject !== undefined) addToGroup(outcomes, subject.trim(), readOutcome(text));
   }
   for (const { role, content } of asArray(sent).map(asFields)) {
     for (const block of asArray(content).map(asFields)) {

@@ -1,3 +1,4 @@
+import { addToGroup } from '../../contract/groups.ts';
 import { makeId } from '../../readers/files.ts';
 import {
   asArray,
@@ -61,7 +62,7 @@ function* toSteps(messages: Message[]): Generator<Step> {
   // A result can sort before its call, and some models give many calls one name.
   const results = new Map<unknown, Fields[]>();
   for (const { type, id, toolResult } of messages.flatMap(({ blocks = [] }) => blocks)) {
-    if (type === 'toolResponse') results.set(id, [...(results.get(id) ?? []), asFields(toolResult)]);
+    if (type === 'toolResponse') addToGroup(results, id, asFields(toolResult));
   }
   let lastPrompt: string | undefined;
   for (const [at, { id, role, time, text, isHidden, blocks = [] }] of messages.entries()) {
