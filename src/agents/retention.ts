@@ -1,10 +1,10 @@
 // Some agents delete their own history after a time, and recall cannot read what is gone.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { Environment } from '../project/environment.ts';
 import { commandOf } from '../project/own-commands.ts';
-import { ifReadable, quietList, quietStat, realPath } from '../project/paths.ts';
+import { quietList, readIfFile, realPath } from '../project/paths.ts';
 import { asFields } from '../readers/jsonl/fields.ts';
 import { plural } from '../text/display.ts';
 import { type Agent, agentHome, type Retention } from './agent.ts';
@@ -70,11 +70,8 @@ export function adviceFor(source: string, environment: Environment): string[] {
   return retentionSettings([agent], environment).flatMap((setting) => {
     const isUsualUnread = realPath(home) !== realPath(usual) && quietList(join(usual, setting.folder)).length > 0;
     return [
-      existsSync(join(home, setting.folder)) && retentionWarning(setting, readSettings(setting.path)),
+      existsSync(join(home, setting.folder)) && retentionWarning(setting, readIfFile(setting.path)),
       isUsualUnread && `${usual} holds history too, which is not read while ${agent.home.variable} names ${home}.`,
     ].filter((advice) => typeof advice === 'string');
   });
 }
-
-const readSettings = (path: string): string | undefined =>
-  quietStat(path)?.isFile() ? ifReadable(() => readFileSync(path, 'utf8')) : undefined;

@@ -1,9 +1,9 @@
 // Finds what the installer wrote where the receipt does not say so: the project has moved, or the receipt was lost.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { SKILL_NAME } from '../contract/marks.ts';
 import { exitCodeOf, Git } from '../project/git.ts';
-import { ifReadable, isInside, quietStat, realPath, relativePath } from '../project/paths.ts';
+import { isInside, readIfFile, realPath, relativePath } from '../project/paths.ts';
 import { openProject } from '../project/project.ts';
 import { type Change, type ChangeOf, MARK } from './change.ts';
 import type { Draft } from './draft.ts';
@@ -62,9 +62,6 @@ function followMove(receipt: Receipt, project: string): Receipt {
   }
   return receipt;
 }
-
-const readIfFile = (path: string): string | undefined =>
-  quietStat(path)?.isFile() ? ifReadable(() => readFileSync(path, 'utf8')) : undefined;
 
 const isMarked = (path: string): boolean => readIfFile(path)?.includes(MARK) === true;
 

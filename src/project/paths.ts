@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
 import { RecallError, systemCodeOf } from '../contract/errors.ts';
 
@@ -51,6 +51,10 @@ export const isUnreadable = (error: unknown): boolean =>
 /** The stats of whatever is at `path`. */
 export const quietStat = (path: string): Stats | undefined =>
   ifReadable(() => statSync(path, { throwIfNoEntry: false }));
+
+/** The text at `path`, if a plain file is there and can be read. */
+export const readIfFile = (path: string): string | undefined =>
+  quietStat(path)?.isFile() ? ifReadable(() => readFileSync(path, 'utf8')) : undefined;
 
 /** When a file or folder was made, or 0 if that is not known. */
 export const birthOf = (path: string): number => quietStat(path)?.birthtimeMs ?? 0;
